@@ -1,0 +1,116 @@
+import type { FunctionSymbol } from "./module.ts";
+import { Op } from "./ops.ts";
+import type { Type } from "./types.ts";
+
+export const NO_ARGS: Value[] = [];
+
+/** Every instruction, argument and constant has this one shape. `Op` says what the payload fields hold. */
+export class Value {
+  /** Dense within its body, for side tables. */
+  readonly id: number;
+  op: Op;
+  type: Type;
+  args: Value[];
+  block: Block | null = null;
+  flags = 0;
+  imm = 0;
+  imm2 = 0;
+  data: unknown = null;
+  /** Byte offset of its source text. What lowering makes has the position of what it replaces. */
+  position: number;
+  /** May differ between the active lanes. True until uniformity analysis proves otherwise. */
+  divergent = true;
+  /** Set by a pass that replaces this value; that pass also rewrites the uses. */
+  replacement: Value | null = null;
+
+  constructor(id: number, op: Op, type: Type, args: Value[], position: number) {
+    this.id = id;
+    this.op = op;
+    this.type = type;
+    this.args = args;
+    this.position = position;
+  }
+}
+
+export class Block {
+  /** Its place in `Body.blocks`. */
+  index: number;
+  phis: Value[] = [];
+  /** All but the phis. The last one is the terminator. */
+  values: Value[] = [];
+  /** One entry per edge, so a block can appear twice. */
+  preds: Block[] = [];
+  succs: Block[] = [];
+  /** Byte offset of its label, or of its first instruction. */
+  position: number;
+  /** The innermost cycle that holds it. Set by `orderBlocks`. */
+  cycle: Cycle | null = null;
+  /** The immediate dominator, and the interval that holds those of the blocks it dominates. Set by `findDominators`. */
+  dominator: Block | null = null;
+  treeStart = 0;
+  treeEnd = 0;
+
+  constructor(index: number, position: number) {
+    this.index = index;
+    this.position = position;
+  }
+
+  get terminator(): Value {
+    return this.values[this.values.length - 1];
+  }
+
+  dominates(other: Block): boolean {
+    return this.treeStart <= other.treeStart && other.treeStart < this.treeEnd;
+  }
+}
+
+/** A strongly connected run of blocks, from `header` to `last`. Only edges to a header go backwards. */
+export class Cycle {
+  readonly header: Block;
+  last: Block;
+  parent: Cycle | null = null;
+  /** 1 for an outermost cycle. */
+  depth = 1;
+  /** Has an entry other than its header. */
+  irreducible = false;
+  /** Lanes may leave it on different trips. Set by uniformity analysis. */
+  divergentExit = false;
+
+  constructor(header: Block) {
+    this.header = header;
+    this.last = header;
+  }
+
+  contains(block: Block): boolean {
+    return this.header.index <= block.index && block.index <= this.last.index;
+  }
+}
+
+/** The code of one function. */
+export class Body {
+  readonly symbol: FunctionSymbol;
+  params: Value[] = [];
+  /** The entry comes first. */
+  blocks: Block[] = [];
+  /** Outer cycles before those in them. Set by `orderBlocks`. */
+  cycles: Cycle[] = [];
+  valueCount = 0;
+
+  constructor(symbol: FunctionSymbol) {
+    this.symbol = symbol;
+  }
+
+  /** A value that is in no block yet. */
+  create(op: Op, type: Type, args: Value[], position: number): Value {
+    return new Value(this.valueCount++, op, type, args, position);
+  }
+
+  /** `low` and `high` are its bits as int32s, zero beyond the type's width. */
+  constant(type: Type, low: number, high = 0): Value {
+    const value = this.create(Op.Constant, type, NO_ARGS, 0);
+    value.imm = low;
+    value.imm2 = high;
+    value.divergent = false;
+    return value;
+  }
+}

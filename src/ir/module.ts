@@ -1,0 +1,94 @@
+import type { WavecError } from "../error.ts";
+import type { Body, Value } from "./body.ts";
+import type { AddressSpace, Type } from "./types.ts";
+
+/** Attributes by name, without quotes. One with no argument maps to ""; `memory(none)` maps "memory" to "none". */
+export type Attributes = ReadonlyMap<string, string>;
+
+export interface ParamInfo {
+  attributes: Attributes;
+  /** The type in `byval`, `byref` or `sret`. */
+  pointee: Type | null;
+}
+
+/** A tuple, a string, a constant, or null for a node that no code depends on. */
+export type Metadata = readonly Metadata[] | string | Value | null;
+
+interface GlobalBase {
+  /** Unquoted and unescaped. An unnamed global gets `__unnamed_N`. */
+  name: string;
+  position: number;
+  /** As in the text; "external" where it is left out. */
+  linkage: string;
+  visibility: "default" | "hidden" | "protected";
+  dsoLocal: boolean;
+  space: AddressSpace;
+  /** 0 where none is stated. */
+  align: number;
+  section: string | null;
+  isDefinition: boolean;
+  /** The globals that its body or initializer names, known before that is read. */
+  references: Global[];
+  /** Named somewhere other than as the callee of a call. */
+  addressTaken: boolean;
+}
+
+export interface VariableSymbol extends GlobalBase {
+  kind: "variable";
+  valueType: Type;
+  isConstant: boolean;
+}
+
+export interface AliasSymbol extends GlobalBase {
+  kind: "alias";
+  valueType: Type;
+}
+
+export interface FunctionSymbol extends GlobalBase {
+  kind: "function";
+  /** A function type. */
+  valueType: Type;
+  /** As in the text: "amdgpu_kernel", "fastcc" and so on; "ccc" where it is left out. */
+  convention: string;
+  attributes: Attributes;
+  result: ParamInfo;
+  params: ParamInfo[];
+  /** Empty for an unnamed parameter. */
+  paramNames: string[];
+}
+
+export type Global = VariableSymbol | AliasSymbol | FunctionSymbol;
+
+export interface CallSite {
+  /** A function type. */
+  type: Type;
+  convention: string;
+  attributes: Attributes;
+  result: ParamInfo;
+  params: ParamInfo[];
+  tail: "" | "tail" | "musttail" | "notail";
+}
+
+export interface InlineAsm {
+  text: string;
+  constraints: string;
+  hasSideEffects: boolean;
+}
+
+/** An indexed module. Bodies, initializers and metadata are read when asked for, and not kept. */
+export interface Module {
+  readonly triple: string | null;
+  readonly sourceName: string;
+  /** In the order of the source. */
+  readonly globals: readonly Global[];
+  readonly moduleAsm: string;
+  /** Reads and verifies a definition. Its blocks are ordered, without unreachable ones, and have their dominators. */
+  readBody(symbol: FunctionSymbol): Body;
+  /** The initializer of a variable, or the target of an alias. */
+  readInitializer(symbol: VariableSymbol | AliasSymbol): Value;
+  /** An attachment of a function, such as "reqd_work_group_size". */
+  attachment(symbol: FunctionSymbol, name: string): Metadata | undefined;
+  namedMetadata(name: string): readonly Metadata[];
+  /** An error located at a `position`. */
+  error(position: number, message: string, hint?: string): WavecError;
+}

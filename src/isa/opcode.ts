@@ -1,0 +1,111 @@
+/** Names an operation on every chip. See `mnemonic`. */
+export type Mnemonic = number;
+
+const ids = new Map<string, Mnemonic>();
+const names: string[] = [];
+
+/**
+ * The id of an operation, by its canonical name: gfx1100's spelling, or for what gfx1100 lacks, that of the newest
+ * chip that has it. Loads no table, so it suits constants at the top of a file.
+ */
+export function mnemonic(name: string): Mnemonic {
+  let id = ids.get(name);
+  if (id === undefined) {
+    id = names.push(name) - 1;
+    ids.set(name, id);
+  }
+  return id;
+}
+
+export const canonicalName = (id: Mnemonic): string => names[id];
+
+/** The family of encodings. For a vector ALU operation, that of its shortest form. */
+export enum Format {
+  Sop1,
+  Sop2,
+  Sopk,
+  Sopc,
+  Sopp,
+  Smem,
+  Vop1,
+  Vop2,
+  Vopc,
+  Vop3,
+  Vop3p,
+  Vintrp,
+  Vinterp,
+  LdsDirect,
+  Ds,
+  Flat,
+  Global,
+  Scratch,
+  Mubuf,
+  Mtbuf,
+  Image,
+  Export,
+}
+
+/** How an operand's bits are read, which decides what its inline constants and literals mean. */
+export enum DataType {
+  /** Registers only: descriptors, addresses, memory data, matrices. */
+  Raw,
+  B16,
+  B32,
+  B64,
+  /** As B64, but a 32-bit literal is sign-extended. */
+  I64,
+  F16,
+  BF16,
+  F32,
+  F64,
+  PackedB16,
+  PackedF16,
+  PackedBF16,
+  PackedF32,
+  /** One bit a lane: as wide as the wave. */
+  LaneMask,
+}
+
+export interface OperandInfo {
+  readonly type: DataType;
+  /** In the target's wave size; 0 where the instruction's other fields decide. */
+  readonly dwords: number;
+}
+
+/** Bits of `Opcode.flags`. */
+export enum OpcodeFlag {
+  ReadsScc = 1 << 0,
+  WritesScc = 1 << 1,
+  /** Other than through an operand. Every vector instruction that obeys exec reads it. */
+  ReadsExec = 1 << 2,
+  WritesExec = 1 << 3,
+  ReadsM0 = 1 << 4,
+  Load = 1 << 5,
+  Store = 1 << 6,
+  /** Load and Store are set too. */
+  Atomic = 1 << 7,
+  /** Has a `target`. */
+  Branch = 1 << 8,
+  /** Never goes on to the next instruction. */
+  NoFallThrough = 1 << 9,
+  /** The last source is the destination's old value, in the same register. */
+  TiedDestination = 1 << 10,
+  Transcendental = 1 << 11,
+  Matrix = 1 << 12,
+  Dot = 1 << 13,
+  /** Does 64-bit float arithmetic or conversion. */
+  Double = 1 << 14,
+}
+
+/** One operation on one target. */
+export interface Opcode {
+  readonly id: Mnemonic;
+  /** As this chip spells it, without an encoding suffix. */
+  readonly name: string;
+  readonly format: Format;
+  readonly flags: number;
+  readonly dst: OperandInfo | null;
+  readonly sdst: OperandInfo | null;
+  /** Matches `Instruction.sources`; null for a slot of the format that this operation leaves empty. */
+  readonly sources: readonly (OperandInfo | null)[];
+}

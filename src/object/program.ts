@@ -1,0 +1,90 @@
+import type { CodeBlock, SymbolReference } from "../isa/instruction.ts";
+import type { Target } from "../isa/target.ts";
+
+/** A compiled module, ready to be written as assembly, an object or a code object. */
+export interface Program {
+  target: Target;
+  triple: string;
+  codeObjectVersion: number;
+  functions: ProgramFunction[];
+  variables: ProgramVariable[];
+}
+
+export interface ProgramSymbol {
+  name: string;
+  binding: "local" | "global" | "weak";
+  visibility: "default" | "hidden" | "protected";
+}
+
+export interface ProgramFunction extends ProgramSymbol {
+  /** A wave64 function in a wave32 module has a target of its own. */
+  target: Target;
+  blocks: CodeBlock[];
+  /** The first of two aligned SGPRs that hold nothing across a branch, for branches that turn out too long. */
+  spareSgprs: number;
+  resources: Resources;
+  kernel: Kernel | null;
+}
+
+export interface ProgramVariable extends ProgramSymbol {
+  section: string;
+  align: number;
+  size: number;
+  /** Null for all zeros. */
+  bytes: Uint8Array | null;
+  relocations: (SymbolReference & { offset: number })[];
+}
+
+/** What a function and all that it calls need. */
+export interface Resources {
+  /** One past the highest numbered register; vcc and the like are not counted. */
+  sgprs: number;
+  vgprs: number;
+  agprs: number;
+  usesVcc: boolean;
+  usesFlatScratch: boolean;
+  /** Bytes a lane. */
+  scratch: number;
+  /** Recursion or a dynamic alloca may need more than `scratch`. */
+  dynamicStack: boolean;
+  lds: number;
+  spilledSgprs: number;
+  spilledVgprs: number;
+}
+
+/** What the hardware hands a kernel's wave, as bits, in the order of their registers. */
+export enum KernelInput {
+  PrivateSegmentBuffer = 1 << 0,
+  DispatchPtr = 1 << 1,
+  QueuePtr = 1 << 2,
+  KernargSegmentPtr = 1 << 3,
+  DispatchId = 1 << 4,
+  FlatScratchInit = 1 << 5,
+  PrivateSegmentSize = 1 << 6,
+  WorkgroupIdX = 1 << 7,
+  WorkgroupIdY = 1 << 8,
+  WorkgroupIdZ = 1 << 9,
+  WorkgroupInfo = 1 << 10,
+  /** Scratch is on. Chips without architected flat scratch get the wave's offset in an SGPR. */
+  PrivateSegment = 1 << 11,
+  WorkitemIdY = 1 << 12,
+  WorkitemIdZ = 1 << 13,
+}
+
+export interface FloatMode {
+  /** The mode register's fields: 0 flushes inputs and results, 3 keeps both. */
+  denormals32: number;
+  denormals16And64: number;
+  ieee: boolean;
+  dx10Clamp: boolean;
+}
+
+export interface Kernel {
+  /** `KernelInput` bits. */
+  inputs: number;
+  floatMode: FloatMode;
+  /** Bytes of explicit and hidden arguments. */
+  kernargSize: number;
+  /** The kernel's entry of `amdhsa.kernels`, but for the fields that follow from `Resources` and the target. */
+  metadata: Record<string, unknown>;
+}
