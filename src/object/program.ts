@@ -8,12 +8,27 @@ export interface Program {
   codeObjectVersion: number;
   functions: ProgramFunction[];
   variables: ProgramVariable[];
+  aliases?: ProgramAlias[];
+  /** Undefined symbols that are weak or not of default visibility. Others need no entry. */
+  declarations?: ProgramSymbol[];
+  /** The metadata's `amdhsa.printf`. */
+  printfFormats?: string[];
+  /** The module's own assembly text, which goes before all else. */
+  assembly?: string;
 }
 
 export interface ProgramSymbol {
   name: string;
   binding: "local" | "global" | "weak";
   visibility: "default" | "hidden" | "protected";
+  /** In bytes. Code is always aligned to 4, and a kernel's to 256. */
+  align?: number;
+}
+
+export interface ProgramAlias extends ProgramSymbol {
+  /** A function or variable that the program defines. */
+  aliasee: string;
+  offset: number;
 }
 
 export interface ProgramFunction extends ProgramSymbol {
@@ -27,7 +42,9 @@ export interface ProgramFunction extends ProgramSymbol {
 }
 
 export interface ProgramVariable extends ProgramSymbol {
+  /** The name decides the flags; for a name that is not a standard one, `readOnly` does. */
   section: string;
+  readOnly?: boolean;
   align: number;
   size: number;
   /** Null for all zeros. */

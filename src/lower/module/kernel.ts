@@ -1,0 +1,192 @@
+import { Value } from "../../ir/body.ts";
+import type { FunctionSymbol, Metadata, Module } from "../../ir/module.ts";
+import { AddressSpace, type Type, TypeKind } from "../../ir/types.ts";
+import { Feature } from "../../isa/chips.ts";
+import type { Target } from "../../isa/target.ts";
+import { alignUp, OsAbi } from "../../object/elf.ts";
+import { osAbiOf } from "../../object/identity.ts";
+import type { MetadataMap } from "../../object/kernels.ts";
+import { type Kernel, KernelInput } from "../../object/program.ts";
+import {
+  codeObjectVersion,
+  floatModeOf,
+  integerAttribute,
+  integersOf,
+  maxFlatWorkgroupSize,
+  maxWorkgroupSize,
+  tupleOf,
+} from "./attributes.ts";
+import { hiddenArguments, hiddenBytes } from "./hidden-arguments.ts";
+
+/** What a kernel's code, with all that it calls, turned out to use. */
+export interface KernelUse {
+  /** `KernelInput` bits. */
+  inputs: number;
+  usesImplicitArguments: boolean;
+  usesDynamicLds: boolean;
+}
+
+export interface KernelDescription {
+  /** Of each parameter, in the kernel argument segment. */
+  offsets: number[];
+  /** Of the hidden arguments. */
+  implicitOffset: number;
+  maxWorkgroupSize: [number, number, number];
+  maxFlatWorkgroupSize: number;
+  /** The kernel's record for the `Program`, with its size of arguments and its metadata. */
+  finish(use: KernelUse): Kernel;
+}
+
+/** With no operating system in the triple, the sizes of the grid come before the arguments. */
+const GRID_BYTES = 36;
+
+export function describeKernel(
+  module: Module,
+  symbol: FunctionSymbol,
+  target: Target,
+  triple: string,
+): KernelDescription {
+  const osAbi = osAbiOf(triple);
+  const base = osAbi === OsAbi.None ? GRID_BYTES : 0;
+  const offsets: number[] = [];
+  let size = 0;
+  let align = 4;
+  symbol.params.forEach(({ attributes, pointee }, index) => {
+    // These stand for hidden arguments, so that they can be preloaded.
+    if (attributes.has("amdgpu-hidden-argument")) {
+      throw module.error(symbol.position, "preloaded hidden arguments are not supported");
+    }
+    const type = argumentType(symbol, index);
+    const ownAlign = (pointee && attributes.has("byref") && Number(attributes.get("align"))) || type.align;
+    offsets.push(base + alignUp(size, ownAlign));
+    size = alignUp(size, ownAlign) + type.size;
+    align = Math.max(align, ownAlign);
+  });
+  const implicitAlign = osAbi === OsAbi.Hsa ? 8 : 4;
+  const implicitOffset = base + alignUp(size, implicitAlign);
+  const flatSize = maxFlatWorkgroupSize(module, symbol, target.waveSize);
+
+  const finish = (use: KernelUse): Kernel => {
+    const version = codeObjectVersion(module);
+    const hidden = use.usesImplicitArguments ? hiddenBytes(module, symbol, osAbi, version) : 0;
+    const kernargSize = alignUp(hidden ? implicitOffset + hidden : base + size, 4);
+    const args = describeArguments(module, symbol, offsets);
+    if (hidden) {
+      const present = {
+        printf: module.namedMetadata("llvm.printf.fmts").length > 0,
+        dynamicLds: use.usesDynamicLds,
+        apertures: !target.has(Feature.ApertureRegisters),
+        // Without aperture registers, a trap finds the queue here.
+        queue: (use.inputs & KernelInput.QueuePtr) !== 0 || symbol.references.some(({ name }) => name === "llvm.trap"),
+      };
+      args.push(...hiddenArguments(symbol, version, implicitOffset, hidden, present));
+    }
+    const metadata: MetadataMap = {
+      ".args": args,
+      ".kernarg_segment_align": Math.max(align, hidden ? implicitAlign : 0),
+      ".kernarg_segment_size": kernargSize,
+      ".max_flat_workgroup_size": flatSize,
+      ".name": symbol.name,
+      ".symbol": `${symbol.name}.kd`,
+    };
+    addAttributes(module, symbol, version, metadata);
+    return { inputs: use.inputs, floatMode: floatModeOf(symbol), kernargSize, metadata };
+  };
+  const maxSizes = maxWorkgroupSize(module, symbol, target.waveSize);
+  return { offsets, implicitOffset, maxWorkgroupSize: maxSizes, maxFlatWorkgroupSize: flatSize, finish };
+}
+
+/** A `byref` argument lies in the segment itself. */
+function argumentType(symbol: FunctionSymbol, index: number): Type {
+  const { attributes, pointee } = symbol.params[index];
+  return pointee && attributes.has("byref") ? pointee : symbol.valueType.members[index];
+}
+
+const SPACE_NAMES = ["generic", "global", "region", "local", "constant", "private"];
+const ACCESSES = new Set(["read_only", "write_only", "read_write"]);
+const QUALIFIERS = new Map(["const", "restrict", "volatile", "pipe"].map((word) => [word, `.is_${word}`]));
+
+function valueKind(type: Type, baseType: string, qualifiers: string): string {
+  if (qualifiers.includes("pipe")) return "pipe";
+  if (/^image[123]d\w*_t$/.test(baseType)) return "image";
+  if (baseType === "sampler_t") return "sampler";
+  if (baseType === "queue_t") return "queue";
+  if (type.kind !== TypeKind.Pointer) return "by_value";
+  return type.space === AddressSpace.Local ? "dynamic_shared_pointer" : "global_buffer";
+}
+
+function describeArguments(module: Module, symbol: FunctionSymbol, offsets: number[]): MetadataMap[] {
+  const [names, types, baseTypes, accesses, qualifiers] = [
+    "kernel_arg_name",
+    "kernel_arg_type",
+    "kernel_arg_base_type",
+    "kernel_arg_access_qual",
+    "kernel_arg_type_qual",
+  ].map((name) => tupleOf(module.attachment(symbol, name)));
+
+  return symbol.params.map(({ attributes }, index) => {
+    const text = (list: readonly Metadata[]): string => (typeof list[index] === "string" ? list[index] : "");
+    const type = argumentType(symbol, index);
+    const kind = valueKind(type, text(baseTypes), text(qualifiers));
+    const entry: MetadataMap = { ".offset": offsets[index], ".size": type.size, ".value_kind": kind };
+    const name = index < names.length ? text(names) : symbol.paramNames[index];
+    if (name) entry[".name"] = name;
+    if (text(types)) entry[".type_name"] = text(types);
+    if (ACCESSES.has(text(accesses))) entry[".access"] = text(accesses);
+    for (const word of text(qualifiers) ? text(qualifiers).split(" ") : []) {
+      const key = QUALIFIERS.get(word);
+      if (key) entry[key] = true;
+    }
+    if (symbol.valueType.members[index].kind === TypeKind.Pointer && attributes.has("noalias")) {
+      if (attributes.has("readonly") || attributes.has("readnone")) entry[".actual_access"] = "read_only";
+      else if (attributes.has("writeonly")) entry[".actual_access"] = "write_only";
+    }
+    if (type.kind !== TypeKind.Pointer) return entry;
+    if (type.space === AddressSpace.Local) entry[".pointee_align"] = Number(attributes.get("align") ?? 1);
+    const isBuffer = kind === "global_buffer" || kind === "dynamic_shared_pointer";
+    if (isBuffer && type.space < SPACE_NAMES.length) entry[".address_space"] = SPACE_NAMES[type.space];
+    return entry;
+  });
+}
+
+const INTEGER_NAMES: Record<number, string> = { 8: "char", 16: "short", 32: "int", 64: "long" };
+const FLOAT_NAMES: Partial<Record<TypeKind, string>> = {
+  [TypeKind.Half]: "half",
+  [TypeKind.Float]: "float",
+  [TypeKind.Double]: "double",
+};
+
+function openClTypeName(type: Type, signed: boolean): string {
+  if (type.kind === TypeKind.Vector) return openClTypeName(type.element, signed) + type.count;
+  if (type.kind === TypeKind.Int) return (signed ? "" : "u") + (INTEGER_NAMES[type.bits] ?? `i${type.bits}`);
+  return FLOAT_NAMES[type.kind] ?? "unknown";
+}
+
+const NO_LIMIT = 0xffffffff;
+
+function addAttributes(module: Module, symbol: FunctionSymbol, version: number, metadata: MetadataMap): void {
+  const language = integersOf(module.namedMetadata("opencl.ocl.version")[0]);
+  if (language.length >= 2) {
+    metadata[".language"] = "OpenCL C";
+    metadata[".language_version"] = language.slice(0, 2);
+  }
+  const required = integersOf(module.attachment(symbol, "reqd_work_group_size"));
+  if (required.length === 3) metadata[".reqd_workgroup_size"] = required;
+  const hint = integersOf(module.attachment(symbol, "work_group_size_hint"));
+  if (hint.length === 3) metadata[".workgroup_size_hint"] = hint;
+  const vectorHint = module.attachment(symbol, "vec_type_hint");
+  const example = tupleOf(vectorHint)[0];
+  if (example instanceof Value)
+    metadata[".vec_type_hint"] = openClTypeName(example.type, integersOf(vectorHint)[1] > 0);
+
+  const { attributes } = symbol;
+  if (attributes.has("device-init")) metadata[".kind"] = "init";
+  else if (attributes.has("device-fini")) metadata[".kind"] = "fini";
+  if (version >= 5 && attributes.get("uniform-work-group-size") === "true") metadata[".uniform_work_group_size"] = 1;
+  integerAttribute(module, symbol, "amdgpu-max-num-workgroups").forEach((limit, axis) => {
+    if (axis < 3 && limit !== 0 && limit !== NO_LIMIT) metadata[`.max_num_workgroups_${"xyz"[axis]}`] = limit;
+  });
+  const cluster = integerAttribute(module, symbol, "amdgpu-cluster-dims");
+  const isFixed = cluster.length === 3 && cluster.every((size) => size > 0 && size < 1024);
+  if (version >= 6 && isFixed) metadata[".cluster_dims"] = cluster;
+}
