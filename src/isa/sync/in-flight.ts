@@ -9,6 +9,7 @@ import {
   counterOf,
   largestCount,
   loadsToLds,
+  NO_WAIT,
   QUEUES,
   Queue,
   queueSet,
@@ -199,13 +200,23 @@ export class InFlight {
     return queues === 0 ? "" : reason;
   }
 
+  /** Takes out of `wait` a count of translations that its other counts bring about anyway. */
+  dropImplied(wait: Wait): void {
+    if ((wait.counters & (1 << Counter.Translation)) === 0) return;
+    const { counts } = wait;
+    const vectorDone = this.untranslatedAfterLoads(wait) <= counts[Counter.Translation];
+    let left = this.busy & TRANSLATIONS;
+    if (left === 0) return;
+    if (vectorDone) left &= ~(1 << Queue.VectorTranslation);
+    if (counts[Counter.Scalar] === 0) left &= ~(1 << Queue.ScalarTranslation);
+    if (left === 0) wait.drop(Counter.Translation);
+  }
+
   /** Forgets what `wait` shows to have finished. */
   retire(wait: Wait): void {
     const { pending, model } = this;
     const { counts } = wait;
-    // What has answered was translated, and so was every earlier address.
-    const onlyLoads = (this.busy & (1 << Queue.VectorStore)) === 0;
-    const untranslated = onlyLoads ? counts[Counter.Load] : counts[Counter.Translation];
+    const untranslated = this.untranslatedAfterLoads(wait);
     if (untranslated === 0) this.busy &= ~(1 << Queue.VectorTranslation);
     if (counts[Counter.Scalar] === 0) this.busy &= ~(1 << Queue.ScalarTranslation);
     for (let counter = 0; counter < COUNTERS; counter++) if (counts[counter] === 0) this.busy &= ~model.queues[counter];
@@ -238,6 +249,11 @@ export class InFlight {
     while (pending.length > kept) pending.pop();
 
     for (let left = queues; left !== 0; left &= left - 1) this.track(31 - Math.clz32(left & -left), footprint, site);
+  }
+
+  /** A load that has answered was translated, and so was every earlier address. */
+  private untranslatedAfterLoads(wait: Wait): number {
+    return this.busy & (1 << Queue.VectorStore) ? NO_WAIT : wait.counts[Counter.Load];
   }
 
   private track(queue: Queue, footprint: Footprint, site: number): void {

@@ -1,0 +1,129 @@
+// Separates the instructions that the hazard table says can't be close.
+import { INTERP } from "../../isa/controls.ts";
+import type { CodeBlock, Instruction } from "../../isa/instruction.ts";
+import { Encoding } from "../../isa/instruction.ts";
+import { Footprint } from "../../isa/sync/footprint.ts";
+import { aluWait, fixInstructions } from "../../isa/sync/hazard-fixes.ts";
+import { Fix } from "../../isa/sync/hazard-rule.ts";
+import { HazardModel, type OpenHazard, OpenHazards } from "../../isa/sync/hazards.ts";
+import { Kind, kindsOf } from "../../isa/sync/kinds.ts";
+import { PathWalk } from "../../isa/sync/paths.ts";
+import type { Target } from "../../isa/target.ts";
+import { fallsThrough, isCall, perTarget } from "./code.ts";
+import type { FinishInput } from "./input.ts";
+import { replaceInstructions } from "./insertions.ts";
+
+const toolsOf = perTarget((target) => ({
+  model: HazardModel.of(target, true),
+  footprint: new Footprint(target, true),
+  fix: new Footprint(target, true),
+}));
+
+export function fixHazards(code: FinishInput): void {
+  const model = toolsOf(code.target).model.narrowedTo(kindsIn(code.blocks));
+  if (model.rules.length === 0) return;
+  const start = new OpenHazards(model);
+  if (!code.isKernel) start.afterUnknownCode();
+  const walk = new HazardFixer(code);
+  walk.walk(start);
+  walk.commit();
+}
+
+function kindsIn(blocks: CodeBlock[]): number {
+  // A fix may be an ALU operation that the code had none of.
+  let kinds = Kind.Valu | Kind.Salu;
+  for (const { instructions } of blocks) {
+    for (let i = 0; i < instructions.length; i++) {
+      kinds |= kindsOf(instructions[i].opcode);
+      if (instructions[i].encoding >= Encoding.Dpp16) kinds |= Kind.Dpp;
+    }
+  }
+  return kinds;
+}
+
+class HazardFixer extends PathWalk<OpenHazards> {
+  private readonly target: Target;
+  private readonly tools: ReturnType<typeof toolsOf>;
+  /** By block: its instructions with the fixes of its latest visit. */
+  private readonly results: Instruction[][];
+
+  constructor({ blocks, target }: FinishInput) {
+    super(blocks);
+    this.target = target;
+    this.tools = toolsOf(target);
+    this.results = blocks.map((block) => block.instructions);
+  }
+
+  commit(): void {
+    for (const block of this.blocks) replaceInstructions(block, this.results[block.index], this.target);
+  }
+
+  protected visit(block: CodeBlock, state: OpenHazards): void {
+    const { instructions } = block;
+    const { footprint } = this.tools;
+    // Most blocks need no fix, and keep their list.
+    let out: Instruction[] | null = null;
+    for (let i = 0; i < instructions.length; i++) {
+      const instruction = instructions[i];
+      const kinds = kindsOf(instruction.opcode);
+      if (state.open.length > 0 || kinds & state.model.firstKinds) {
+        footprint.of(instruction);
+        for (let hazard = worstOf(state, footprint); hazard !== null; hazard = worstOf(state, footprint)) {
+          out ??= instructions.slice(0, i);
+          this.separate(hazard, state, out);
+        }
+        state.advance(footprint, 0);
+      }
+      out?.push(instruction);
+      if (kinds & Kind.Transfer && isCall(instruction)) state.afterUnknownCode();
+      else if (instruction.target !== null) this.reach(instruction.target, state);
+    }
+    const next = fallsThrough(block) ? this.blocks[block.index + 1] : undefined;
+    if (next !== undefined) this.reach(next, state);
+    this.results[block.index] = out ?? instructions;
+  }
+
+  private separate(hazard: OpenHazard, state: OpenHazards, out: Instruction[]): void {
+    const { footprint, fix } = this.tools;
+    const { instruction } = footprint;
+    const { rule } = hazard;
+    const start = out.length;
+    if (rule.fix === Fix.OwnWait && (footprint.kinds & Kind.LdsDirect) !== 0) {
+      instruction.control = INTERP.waitVaVdst.set(instruction.control, 0);
+    } else if (rule.fix !== Fix.AluWait && rule.fix !== Fix.OwnWait) {
+      fixInstructions(rule, hazard.shortfall(footprint), instruction, this.target, out);
+    } else {
+      // One wait serves for all fields.
+      let fields = 0;
+      for (const other of state.open) {
+        if (other.rule.fix === Fix.AluWait && isUrgent(other, footprint)) fields |= other.rule.depctr;
+      }
+      out.push(aluWait(this.target, fields | rule.depctr));
+    }
+    state.close(hazard);
+    for (let i = start; i < out.length; i++) state.advance(fix.of(out[i]), 0);
+  }
+}
+
+/** The code on the other side of a call or a return can't know what to wait for. */
+const isUrgent = (hazard: OpenHazard, footprint: Footprint): boolean =>
+  footprint.kinds & Kind.Transfer && hazard.rule.fix === Fix.AluWait
+    ? hazard.rule.second.kinds !== 0
+    : hazard.shortfall(footprint) > 0;
+
+/** Fixes other than nops come first, since they count as wait states too. */
+function worstOf({ open }: OpenHazards, footprint: Footprint): OpenHazard | null {
+  let worst: OpenHazard | null = null;
+  let most = 0;
+  for (let i = 0; i < open.length; i++) {
+    const hazard = open[i];
+    if (!isUrgent(hazard, footprint)) continue;
+    if (hazard.rule.fix !== Fix.Nops && hazard.rule.fix !== Fix.VectorNops) return hazard;
+    const shortfall = hazard.shortfall(footprint);
+    if (shortfall > most) {
+      worst = hazard;
+      most = shortfall;
+    }
+  }
+  return worst;
+}
