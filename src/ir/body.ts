@@ -16,6 +16,8 @@ export class Value {
   imm = 0;
   imm2 = 0;
   data: unknown = null;
+  /** What `!range`, `range()` or the work-group size says of a load or call: see `boundBits`. 0 says nothing. */
+  bound = 0;
   /** Byte offset of its source text. What lowering makes has the position of what it replaces. */
   position: number;
   /** May differ between the active lanes. True until uniformity analysis proves otherwise. */
@@ -86,19 +88,9 @@ export class Cycle {
   }
 }
 
-/** The code of one function. */
-export class Body {
-  readonly symbol: FunctionSymbol;
-  params: Value[] = [];
-  /** The entry comes first. */
-  blocks: Block[] = [];
-  /** Outer cycles before those in them. Set by `orderBlocks`. */
-  cycles: Cycle[] = [];
+/** Makes values with dense ids. Initializers and metadata have a pool of their own. */
+export class ValuePool {
   valueCount = 0;
-
-  constructor(symbol: FunctionSymbol) {
-    this.symbol = symbol;
-  }
 
   /** A value that is in no block yet. */
   create(op: Op, type: Type, args: Value[], position: number): Value {
@@ -114,3 +106,26 @@ export class Body {
     return value;
   }
 }
+
+/** The code of one function. */
+export class Body extends ValuePool {
+  readonly symbol: FunctionSymbol;
+  params: Value[] = [];
+  /** The entry comes first. */
+  blocks: Block[] = [];
+  /** Outer cycles before those in them. Set by `orderBlocks`. */
+  cycles: Cycle[] = [];
+
+  constructor(symbol: FunctionSymbol) {
+    super();
+    this.symbol = symbol;
+  }
+}
+
+/** Records that only the low `bits` of an integer can be set. The width is kept too, so retyping it voids this. */
+export function boundBits(value: Value, bits: number): void {
+  if (bits < boundedBits(value)) value.bound = (value.type.bits << 8) | bits;
+}
+
+export const boundedBits = (value: Value): number =>
+  value.bound >> 8 === value.type.bits ? value.bound & 255 : value.type.bits;

@@ -1,3 +1,5 @@
+import { Op } from "./ops.ts";
+
 /** Bits of `Intrinsic.effects`. "Hidden" is state that no pointer reaches, such as the mode register. */
 export enum Effect {
   None = 0,
@@ -28,6 +30,10 @@ export interface Intrinsic {
   readonly name: string;
   /** The result, then the parameters, as intrinsic-table.ts spells them. */
   readonly signature: string;
+  /** What the reader makes of a call: `Op.Intrinsic`, unless it is plain arithmetic. */
+  readonly op: Op;
+  /** Describes the source program. The reader drops its calls. */
+  readonly isDebug: boolean;
   readonly effects: Effect;
   readonly willReturn: boolean;
   readonly convergent: boolean;
@@ -51,6 +57,8 @@ export function intrinsic(name: string): Intrinsic {
       id: rows.size,
       name,
       signature: "",
+      op: OPS[name] ?? Op.Intrinsic,
+      isDebug: name.startsWith("dbg."),
       effects: Effect.Reads | Effect.Writes,
       willReturn: false,
       convergent: true,
@@ -62,4 +70,42 @@ export function intrinsic(name: string): Intrinsic {
     rows.set(name, row);
   }
   return row;
+}
+
+const OPS: Record<string, Op> = {
+  abs: Op.Abs,
+  smin: Op.SMin,
+  smax: Op.SMax,
+  umin: Op.UMin,
+  umax: Op.UMax,
+  "uadd.sat": Op.UAddSat,
+  "usub.sat": Op.USubSat,
+  "sadd.sat": Op.SAddSat,
+  "ssub.sat": Op.SSubSat,
+  ctlz: Op.Ctlz,
+  cttz: Op.Cttz,
+  ctpop: Op.Ctpop,
+  bswap: Op.BSwap,
+  bitreverse: Op.BitReverse,
+  fshl: Op.FShl,
+  fshr: Op.FShr,
+  fabs: Op.FAbs,
+  copysign: Op.CopySign,
+  fma: Op.Fma,
+  fmuladd: Op.FMulAdd,
+  sqrt: Op.Sqrt,
+  minnum: Op.MinNum,
+  maxnum: Op.MaxNum,
+  floor: Op.Floor,
+  ceil: Op.Ceil,
+  trunc: Op.FTrunc,
+  rint: Op.RoundEven,
+  nearbyint: Op.RoundEven,
+  roundeven: Op.RoundEven,
+  ldexp: Op.Ldexp,
+  canonicalize: Op.Canonicalize,
+};
+
+export function findIntrinsic(name: string): Intrinsic | undefined {
+  return intrinsic(name.slice(5).replace(/(\.(v\d+)?(i\d+|f\d+|bf16|p\d+))+$/, ""));
 }

@@ -1,15 +1,19 @@
 import type { WavecError } from "../error.ts";
-import type { Body, Value } from "./body.ts";
+import type { Block, Body, Value } from "./body.ts";
 import type { AddressSpace, Type } from "./types.ts";
 
 /** Attributes by name, without quotes. One with no argument maps to ""; `memory(none)` maps "memory" to "none". */
 export type Attributes = ReadonlyMap<string, string>;
+
+export const NO_ATTRIBUTES: Attributes = new Map();
 
 export interface ParamInfo {
   attributes: Attributes;
   /** The type in `byval`, `byref` or `sret`. */
   pointee: Type | null;
 }
+
+export const PLAIN_PARAM: ParamInfo = { attributes: NO_ATTRIBUTES, pointee: null };
 
 /** A tuple, a string, a constant, or null for a node that no code depends on. */
 export type Metadata = readonly Metadata[] | string | Value | null;
@@ -55,6 +59,10 @@ export interface FunctionSymbol extends GlobalBase {
   params: ParamInfo[];
   /** Empty for an unnamed parameter. */
   paramNames: string[];
+  /** Its body has a call whose callee is neither a global nor inline assembly. */
+  callsIndirectly: boolean;
+  /** Its body has an `addrspacecast`. */
+  castsAddressSpace: boolean;
 }
 
 export type Global = VariableSymbol | AliasSymbol | FunctionSymbol;
@@ -75,6 +83,9 @@ export interface InlineAsm {
   hasSideEffects: boolean;
 }
 
+/** How the source spells each argument, instruction and label. */
+export type Spellings = Map<Value | Block, string>;
+
 /** An indexed module. Bodies, initializers and metadata are read when asked for, and not kept. */
 export interface Module {
   readonly triple: string | null;
@@ -83,12 +94,14 @@ export interface Module {
   readonly globals: readonly Global[];
   readonly moduleAsm: string;
   /** Reads and verifies a definition. Its blocks are ordered, without unreachable ones, and have their dominators. */
-  readBody(symbol: FunctionSymbol): Body;
+  readBody(symbol: FunctionSymbol, spellings?: Spellings): Body;
   /** The initializer of a variable, or the target of an alias. */
   readInitializer(symbol: VariableSymbol | AliasSymbol): Value;
   /** An attachment of a function, such as "reqd_work_group_size". */
   attachment(symbol: FunctionSymbol, name: string): Metadata | undefined;
   namedMetadata(name: string): readonly Metadata[];
+  /** The line of a `position`. */
+  lineOf(position: number): number;
   /** An error located at a `position`. */
   error(position: number, message: string, hint?: string): WavecError;
 }

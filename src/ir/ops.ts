@@ -11,7 +11,7 @@ export enum Op {
   Bytes,
   /** The address of a variable, function or alias: `data` is its `Global`. */
   Global,
-  /** `imm` is its position. */
+  /** `imm` is its position, and `imm2` is 1 if it is `inreg`. */
   Argument,
   /** A metadata operand of a call: `data` is its `Metadata`. */
   Metadata,
@@ -124,7 +124,7 @@ export enum Op {
   CmpXchg,
   Fence,
   VaArg,
-  /** `data` is the `Intrinsic` row. */
+  /** `data` is the `Intrinsic` row. `imm` and `imm2` are the `align` of the first two arguments, or 0. */
   Intrinsic,
   /** The arguments, then the callee. `data` is a `CallSite`. */
   Call,

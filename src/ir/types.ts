@@ -121,6 +121,112 @@ export function vectorType(element: Type, count: number): Type {
   return type;
 }
 
+const arrays = new WeakMap<Type, Map<number, Type>>();
+
+export function arrayType(element: Type, count: number): Type {
+  let byCount = arrays.get(element);
+  if (!byCount) {
+    byCount = new Map();
+    arrays.set(element, byCount);
+  }
+  let type = byCount.get(count);
+  if (!type) {
+    type = new Type(TypeKind.Array);
+    type.element = element;
+    type.count = count;
+    type.size = element.size * count;
+    type.align = element.align;
+    byCount.set(count, type);
+  }
+  return type;
+}
+
+/** Interns lists of types. Its keys are weak, so what a module's named structs lead to goes with that module. */
+class TypeList {
+  private longer: WeakMap<Type, TypeList> | null = null;
+  type: Type | null = null;
+
+  with(member: Type): TypeList {
+    this.longer ??= new WeakMap();
+    let list = this.longer.get(member);
+    if (!list) {
+      list = new TypeList();
+      this.longer.set(member, list);
+    }
+    return list;
+  }
+
+  withAll(members: readonly Type[]): TypeList {
+    let list: TypeList = this;
+    for (const member of members) list = list.with(member);
+    return list;
+  }
+}
+
+const structs = [new TypeList(), new TypeList()];
+const functions = [new TypeList(), new TypeList()];
+
+/** A named struct differs from every other type, so each call makes a new one. */
+export function namedStructType(name: string, members: readonly Type[], packed: boolean): Type {
+  const type = new Type(TypeKind.Struct);
+  const offsets: number[] = [];
+  let end = 0;
+  for (const member of members) {
+    const align = packed ? 1 : member.align;
+    const offset = Math.ceil(end / align) * align;
+    offsets.push(offset);
+    end = offset + member.size;
+    type.align = Math.max(type.align, align);
+  }
+  type.size = Math.ceil(end / type.align) * type.align;
+  type.members = members;
+  type.offsets = offsets;
+  type.special = packed;
+  type.name = name;
+  return type;
+}
+
+export function structType(members: readonly Type[], packed = false): Type {
+  const list = structs[Number(packed)].withAll(members);
+  list.type ??= namedStructType("", members, packed);
+  return list.type;
+}
+
+export function functionType(result: Type, params: readonly Type[], variadic = false): Type {
+  const list = functions[Number(variadic)].with(result).withAll(params);
+  if (!list.type) {
+    list.type = new Type(TypeKind.Function);
+    list.type.element = result;
+    list.type.members = params;
+    list.type.special = variadic;
+  }
+  return list.type;
+}
+
+export function foreignType(name: string, size: number): Type {
+  const type = new Type(TypeKind.Foreign);
+  type.name = name;
+  type.size = size;
+  type.align = size || 1;
+  return type;
+}
+
+/** The element of a vector, and else the type itself. */
+export const scalarOf = (type: Type): Type => (type.kind === TypeKind.Vector ? type.element : type);
+
+/** `element`, or a vector of it as long as `shape`. */
+export const shapedLike = (shape: Type, element: Type): Type =>
+  shape.kind === TypeKind.Vector ? vectorType(element, shape.count) : element;
+
+/** The type of one member of a struct, array or vector; undefined if it has no such member. */
+export function memberType(type: Type, index: number): Type | undefined {
+  if (type.kind === TypeKind.Struct) return type.members[index];
+  return index >= 0 && index < type.count ? type.element : undefined;
+}
+
+export const LABEL = new Type(TypeKind.Label);
+export const TOKEN = new Type(TypeKind.Token);
+export const METADATA = new Type(TypeKind.Metadata);
 export const VOID = new Type(TypeKind.Void);
 export const I1 = intType(1);
 export const I8 = intType(8);

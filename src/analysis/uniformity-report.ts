@@ -1,0 +1,165 @@
+import type { Block, Body, Value } from "../ir/body.ts";
+import type { FunctionSymbol, Module, Spellings } from "../ir/module.ts";
+import { readModule } from "../ir/read.ts";
+import { maxWorkGroupSize, requiredWorkGroupSize } from "../ir/work-group.ts";
+import { resolveTarget } from "../isa/target.ts";
+import { analyzeUniformity, Cause } from "./uniformity.ts";
+import { waveShapeOf } from "./wave-shape.ts";
+
+export interface DivergenceReason {
+  /**
+   * "source": it has a value for each lane by nature. "operand": an operand is divergent. "join": it is a phi where the
+   * lanes of a divergent branch meet. "temporal": an operand comes from a cycle that lanes leave on different trips.
+   */
+  kind: "source" | "operand" | "join" | "temporal";
+  /** That operand or that branch. */
+  from: { text: string; line: number } | null;
+}
+
+/** An argument or an instruction. */
+export interface UniformityFact {
+  /** As the source spells it. */
+  text: string;
+  line: number;
+  divergent: boolean;
+  reason: DivergenceReason | null;
+}
+
+export interface BlockUniformity {
+  name: string;
+  line: number;
+  definitions: UniformityFact[];
+  terminator: UniformityFact;
+}
+
+export interface CycleUniformity {
+  /** 1 for an outermost cycle. */
+  depth: number;
+  /** The header first. */
+  entries: string[];
+  /** The other blocks, but for those of the cycles within it. */
+  blocks: string[];
+  divergentExit: boolean;
+}
+
+export interface FunctionUniformity {
+  name: string;
+  line: number;
+  arguments: UniformityFact[];
+  /** The reachable ones, in source order. */
+  blocks: BlockUniformity[];
+  cycles: CycleUniformity[];
+}
+
+export interface UniformityReport {
+  functions: FunctionUniformity[];
+}
+
+export interface UniformityOptions {
+  /** Without one, the function's "target-cpu" is used; without that, the answer holds for any chip before gfx1250. */
+  cpu?: string;
+  features?: string;
+}
+
+/** Says which values can differ between the lanes of a wave, and why. */
+export function uniformity(source: string | Uint8Array, options: UniformityOptions = {}): UniformityReport {
+  const module = readModule(source);
+  const functions: FunctionUniformity[] = [];
+  for (const symbol of module.globals) {
+    if (symbol.kind === "function" && symbol.isDefinition) functions.push(describeFunction(module, symbol, options));
+  }
+  return { functions };
+}
+
+const KINDS = {
+  [Cause.Source]: "source",
+  [Cause.Operand]: "operand",
+  [Cause.Join]: "join",
+  [Cause.Temporal]: "temporal",
+} as const;
+
+function describeFunction(module: Module, symbol: FunctionSymbol, options: UniformityOptions): FunctionUniformity {
+  const spellings: Spellings = new Map();
+  const body = module.readBody(symbol, spellings);
+  const place = (item: Value | Block) => ({ text: spellings.get(item) ?? "", line: module.lineOf(item.position) });
+  const reasons = new Map<Value, DivergenceReason>();
+  const cpu = options.cpu ?? symbol.attributes.get("target-cpu");
+  const features = [symbol.attributes.get("target-features"), options.features].filter(Boolean).join();
+  const shape = waveShapeOf(module, symbol, cpu ? resolveTarget(cpu, features) : null);
+  if (!hasOneLane(module, symbol)) {
+    analyzeUniformity(body, shape, (value, cause, culprit) => {
+      reasons.set(value, { kind: KINDS[cause], from: culprit && place(culprit) });
+    });
+  }
+  const fact = (value: Value): UniformityFact => ({
+    ...place(value),
+    divergent: reasons.has(value),
+    reason: reasons.get(value) ?? null,
+  });
+  const describeBlock = (block: Block): BlockUniformity => ({
+    name: place(block).text,
+    line: place(block).line,
+    definitions: block.phis.concat(block.values.slice(0, -1)).map(fact),
+    terminator: fact(block.terminator),
+  });
+  return {
+    name: symbol.name,
+    line: module.lineOf(symbol.position),
+    arguments: body.params.map(fact),
+    blocks: body.blocks.toSorted((a, b) => a.position - b.position).map(describeBlock),
+    cycles: describeCycles(body, (block) => place(block).text),
+  };
+}
+
+function hasOneLane(module: Module, symbol: FunctionSymbol): boolean {
+  return maxWorkGroupSize(symbol) === 1 || requiredWorkGroupSize(module, symbol)?.every((size) => size === 1) === true;
+}
+
+function describeCycles(body: Body, nameOf: (block: Block) => string): CycleUniformity[] {
+  const described = new Map(
+    body.cycles.map((cycle) => {
+      const { depth, divergentExit } = cycle;
+      return [cycle, { depth, entries: [], blocks: [], divergentExit } as CycleUniformity];
+    }),
+  );
+  for (const block of body.blocks) {
+    for (let cycle = block.cycle; cycle !== null; cycle = cycle.parent) {
+      const isEntry = block.preds.some((pred) => !cycle.contains(pred));
+      if (isEntry || cycle === block.cycle) described.get(cycle)![isEntry ? "entries" : "blocks"].push(nameOf(block));
+      if (!isEntry) break;
+    }
+  }
+  return [...described.values()];
+}
+
+/** The report in the layout of `opt -passes='print<uniformity>'`. */
+export function printUniformity(report: UniformityReport): string {
+  return report.functions
+    .flatMap((item) => [`UniformityInfo for function '${item.name}':`, ...functionLines(item), ""].join("\n"))
+    .join("");
+}
+
+function functionLines({ arguments: args, blocks, cycles }: FunctionUniformity): string[] {
+  const isDivergent = (fact: UniformityFact): boolean => fact.divergent;
+  const varies = (block: BlockUniformity): boolean => block.terminator.divergent || block.definitions.some(isDivergent);
+  if (!args.some(isDivergent) && !blocks.some(varies)) return ["ALL VALUES UNIFORM"];
+  const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? [title].concat(lines) : []);
+  const cycleLine = ({ depth, entries, blocks: others }: CycleUniformity): string =>
+    [`  depth=${depth}: entries(${entries.join(" ")})`].concat(others).join(" ");
+  const line = (fact: UniformityFact): string => `${fact.divergent ? "  DIVERGENT:" : "            "}   ${fact.text}`;
+  return [
+    section(
+      "DIVERGENT ARGUMENTS:",
+      args.filter(isDivergent).map((fact) => `  DIVERGENT: ${fact.text}`),
+    ),
+    section("CYCLES WITH DIVERGENT EXIT:", cycles.filter((cycle) => cycle.divergentExit).map(cycleLine)),
+    blocks.flatMap((block) =>
+      ["", `BLOCK ${block.name}`, "DEFINITIONS"].concat(
+        block.definitions.map(line),
+        "TERMINATORS",
+        line(block.terminator),
+        "END BLOCK",
+      ),
+    ),
+  ].flat();
+}

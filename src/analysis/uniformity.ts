@@ -1,0 +1,209 @@
+import type { Block, Body, Cycle, Value } from "../ir/body.ts";
+import { Uniformity } from "../ir/intrinsics.ts";
+import { Op } from "../ir/ops.ts";
+import { sameValue } from "../ir/values.ts";
+import { isUniformArgument, uniformityOf } from "./divergence-sources.ts";
+import { IntTable } from "./int-table.ts";
+import { JoinFinder, type JoinListener } from "./joins.ts";
+import type { WaveShape } from "./wave-shape.ts";
+
+/** Why a value is divergent. */
+export enum Cause {
+  /** It makes a value for each lane. */
+  Source,
+  /** An operand is divergent. */
+  Operand,
+  /** It is a phi where the lanes of a divergent branch meet. */
+  Join,
+  /** An operand comes from a cycle that lanes leave on different trips. */
+  Temporal,
+}
+
+/** `culprit` is that operand or that branch. */
+export type Explainer = (value: Value, cause: Cause, culprit: Value | null) => void;
+
+const UNKNOWN_WAVE: WaveShape = { waveSize: 64, workGroupSize: null, flatScratchHasLane: false };
+
+/**
+ * Sets `Value.divergent` and `Cycle.divergentExit`. The blocks must be ordered. With `explain` it describes a source
+ * program, and like LLVM takes undefined phi inputs and `nodivergencesource` at their word; code is not made from that.
+ */
+export function analyzeUniformity(body: Body, shape = UNKNOWN_WAVE, explain: Explainer | null = null): void {
+  new Analysis(body, shape, explain).run();
+}
+
+/** Whether a use in `block` of a uniform `value` sees, in each lane, the value of that lane's last trip of a cycle. */
+export function isTemporal(value: Value, block: Block): boolean {
+  for (let cycle = value.block?.cycle; cycle && !cycle.contains(block); cycle = cycle.parent) {
+    if (cycle.divergentExit) return true;
+  }
+  return false;
+}
+
+const NONE = -1;
+const FORWARD_JOIN = 1;
+const BACKWARD_JOIN = 2;
+
+const joinTable = new IntTable();
+const watchTable = new IntTable();
+
+/**
+ * One sweep in block order settles acyclic code. In a body with cycles, a value that still looks uniform watches its
+ * operands and the cycles that they come from, and turns divergent when one of those does.
+ */
+class Analysis implements JoinListener {
+  private readonly body: Body;
+  private readonly shape: WaveShape;
+  private readonly explain: Explainer | null;
+  private readonly hasCycles: boolean;
+  /** By block index. */
+  private readonly joins: Int32Array;
+  /** The head of each list of watchers: by value id, and after those by the index of a cycle's header. */
+  private readonly firstWatcher: Int32Array;
+  private readonly watchers: Value[] = [];
+  private readonly nextWatcher: number[] = [];
+  /** Values that turned divergent after the sweep had passed them. */
+  private readonly changed: Value[] = [];
+  private finder: JoinFinder | null = null;
+  /** The blocks before this index have been swept. */
+  private swept = 0;
+  /** For `explain`: a branch whose lanes meet at a block. */
+  private readonly joinCauses: Map<Block, Value> | null;
+
+  constructor(body: Body, shape: WaveShape, explain: Explainer | null) {
+    this.body = body;
+    this.shape = shape;
+    this.explain = explain;
+    this.hasCycles = body.cycles.length > 0;
+    this.joins = joinTable.filled(body.blocks.length, 0);
+    this.firstWatcher = watchTable.filled(this.hasCycles ? body.valueCount + body.blocks.length : 0, NONE);
+    this.joinCauses = explain ? new Map() : null;
+  }
+
+  run(): void {
+    const body = this.body;
+    for (const cycle of body.cycles) cycle.divergentExit = false;
+    for (const param of body.params) {
+      param.divergent = false;
+      if (!isUniformArgument(param, body.symbol)) this.mark(param, Cause.Source, null);
+    }
+    for (const block of body.blocks) {
+      for (const phi of block.phis) this.visitPhi(phi, block);
+      for (const value of block.values) this.visit(value, block);
+      this.swept = block.index + 1;
+      if (block.terminator.divergent) this.followBranch(block);
+      this.spread();
+    }
+    while (this.finder?.followExits()) this.spread();
+  }
+
+  private visit(value: Value, block: Block): void {
+    const uniformity = uniformityOf(value, this.shape, this.explain !== null);
+    value.divergent = false;
+    if (uniformity === Uniformity.AlwaysDivergent) this.mark(value, Cause.Source, null);
+    if (uniformity !== Uniformity.Operands) return;
+    for (const arg of value.args) {
+      if (arg.divergent && (arg.block !== null || arg.op === Op.Argument)) {
+        this.mark(value, Cause.Operand, arg);
+        return;
+      }
+    }
+    if (this.hasCycles) this.watchOperands(value, block);
+  }
+
+  private visitPhi(phi: Value, block: Block): void {
+    phi.divergent = false;
+    if (this.joins[block.index] & FORWARD_JOIN && this.differsByEdge(phi, block, false)) {
+      this.mark(phi, Cause.Join, this.joinCauses?.get(block) ?? null);
+      return;
+    }
+    for (const arg of phi.args) {
+      if (arg.divergent && (arg.block !== null ? arg.block.index < block.index : arg.op === Op.Argument)) {
+        this.mark(phi, Cause.Operand, arg);
+        return;
+      }
+    }
+    if (this.hasCycles) this.watchOperands(phi, block);
+  }
+
+  /** Whether a phi has more than one value on its back edges, or on its other edges. */
+  private differsByEdge(phi: Value, block: Block, onBackEdges: boolean): boolean {
+    let first: Value | null = null;
+    for (let i = 0; i < phi.args.length; i++) {
+      const arg = phi.args[i];
+      if (block.preds[i].index >= block.index !== onBackEdges || (this.explain && arg.op === Op.Undef)) continue;
+      if (first !== null && !sameValue(first, arg)) return true;
+      first = arg;
+    }
+    return false;
+  }
+
+  private watchOperands(user: Value, block: Block): void {
+    for (const arg of user.args) {
+      if (arg.block === null) continue;
+      for (let cycle = arg.block.cycle; cycle !== null && !cycle.contains(block); cycle = cycle.parent) {
+        if (cycle.divergentExit) {
+          this.mark(user, Cause.Temporal, arg);
+          return;
+        }
+        this.watch(this.keyOf(cycle), user);
+      }
+      this.watch(arg.id, user);
+    }
+  }
+
+  private keyOf(cycle: Cycle): number {
+    return this.body.valueCount + cycle.header.index;
+  }
+
+  private watch(key: number, user: Value): void {
+    this.nextWatcher.push(this.firstWatcher[key]);
+    this.firstWatcher[key] = this.watchers.length;
+    this.watchers.push(user);
+  }
+
+  private mark(value: Value, cause: Cause, culprit: Value | null): void {
+    if (value.divergent) return;
+    value.divergent = true;
+    this.explain?.(value, cause, culprit);
+    const isPassed = value.block !== null && value.block.index < this.swept;
+    if (isPassed || (this.hasCycles && this.firstWatcher[value.id] !== NONE)) this.changed.push(value);
+  }
+
+  private spread(): void {
+    while (this.changed.length > 0) {
+      const value = this.changed.pop()!;
+      if (value.op >= Op.Jump) this.followBranch(value.block!);
+      for (let at = this.hasCycles ? this.firstWatcher[value.id] : NONE; at !== NONE; at = this.nextWatcher[at]) {
+        this.mark(this.watchers[at], Cause.Operand, value);
+      }
+    }
+  }
+
+  private followBranch(block: Block): void {
+    if (block.succs.length < 2) return;
+    this.finder ??= new JoinFinder(this.body, this);
+    this.finder.followBranch(block);
+  }
+
+  onJoin(block: Block, byBackEdges: boolean, branch: Block): void {
+    const kind = byBackEdges ? BACKWARD_JOIN : FORWARD_JOIN;
+    if (this.joins[block.index] & kind) return;
+    this.joins[block.index] |= kind;
+    this.joinCauses?.set(block, branch.terminator);
+    if (block.index >= this.swept) return;
+    for (const phi of block.phis) {
+      if (!phi.divergent && this.differsByEdge(phi, block, byBackEdges)) this.mark(phi, Cause.Join, branch.terminator);
+    }
+  }
+
+  onDivergentExit(cycle: Cycle): void {
+    if (cycle.divergentExit) return;
+    cycle.divergentExit = true;
+    for (let at = this.firstWatcher[this.keyOf(cycle)]; at !== NONE; at = this.nextWatcher[at]) {
+      const user = this.watchers[at];
+      const culprit = this.explain && user.args.find((arg) => arg.block !== null && cycle.contains(arg.block));
+      this.mark(user, Cause.Temporal, culprit ?? null);
+    }
+  }
+}

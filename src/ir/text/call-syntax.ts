@@ -1,0 +1,156 @@
+import { NO_ARGS, type Value } from "../body.ts";
+import { findIntrinsic, type Intrinsic } from "../intrinsics.ts";
+import type { CallSite, InlineAsm, ParamInfo } from "../module.ts";
+import { Op } from "../ops.ts";
+import { signatureFault } from "../signatures.ts";
+import { typeName } from "../type-name.ts";
+import { functionType, METADATA, pointerType, type Type, TypeKind, VOID } from "../types.ts";
+import {
+  atAttribute,
+  readConvention,
+  readFunctionAttributes,
+  readParamInfo,
+  skipFunctionAttributes,
+  skipParamInfo,
+} from "./attribute-syntax.ts";
+import { CALL, type Keyword, Word } from "./keywords.ts";
+import { Token } from "./lexer.ts";
+import { boundByRange, readMetadata } from "./metadata-syntax.ts";
+import type { GlobalEntry, Parser } from "./parser.ts";
+import { readAddressSpace, readType, readValueType } from "./type-syntax.ts";
+import { createConstant, currentGlobal, readFlags, readValue } from "./value-syntax.ts";
+
+/** Starts after `first`, which is `call` or a tail marker. */
+export function readCall(p: Parser, first: Keyword, start: number): Value {
+  if (first !== CALL) p.expectWord(CALL);
+  const flags = readFlags(p);
+  const convention = readConvention(p);
+  const result = readParamInfo(p);
+  const space = readAddressSpace(p);
+  const written = readType(p);
+  const type = written.kind === TypeKind.Function ? written.element : written;
+  const entry = p.at(Token.Global) ? currentGlobal(p) : null;
+  let call: Value;
+  if (entry !== null && (entry.intrinsic !== null || entry.symbol.name.startsWith("llvm."))) {
+    call = readIntrinsicCall(p, entry, type, start);
+  } else if (p.takeWord(Word.asm)) {
+    call = readInlineAsm(p, type, start);
+  } else {
+    const callee = readValue(p, pointerType(entry ? entry.symbol.space : space));
+    const params: ParamInfo[] = [];
+    const args = readArguments(p, params);
+    const attributes = readFunctionAttributes(p);
+    const tail = (first === CALL ? "" : first.text) as CallSite["tail"];
+    const signature = checkedSignature(p, written, args, start);
+    const site: CallSite = { type: signature, convention, attributes, result, params, tail };
+    args.push(callee);
+    call = p.pool.create(Op.Call, type, args, start);
+    call.data = site;
+  }
+  skipBundles(p, call);
+  call.flags = flags;
+  const range = result.attributes.size > 0 ? result.attributes.get("range") : undefined;
+  if (range) {
+    const comma = range.indexOf(",");
+    boundByRange(call, Number(range.slice(range.indexOf(" "), comma)), Number(range.slice(comma + 1)));
+  }
+  return call;
+}
+
+function checkedSignature(p: Parser, written: Type, args: Value[], start: number): Type {
+  const types = args.map((arg) => arg.type);
+  if (written.kind !== TypeKind.Function) return functionType(written, types);
+  const fits = written.members.every((member, i) => member === types[i]);
+  if (!fits || (!written.special && types.length > written.members.length)) {
+    p.fail(`the arguments do not match ${typeName(written)}`, start);
+  }
+  return written;
+}
+
+function readArguments(p: Parser, params: ParamInfo[]): Value[] {
+  const args: Value[] = [];
+  p.expect(Token.OpenParen);
+  if (!p.at(Token.CloseParen)) {
+    do {
+      const type = readValueType(p);
+      params.push(readParamInfo(p));
+      args.push(readValue(p, type));
+    } while (p.take(Token.Comma));
+  }
+  p.expect(Token.CloseParen);
+  return args;
+}
+
+function intrinsicOf(p: Parser, entry: GlobalEntry): Intrinsic {
+  const name = entry.symbol.name;
+  entry.intrinsic ??= findIntrinsic(name) ?? p.fail(`${name} is not an intrinsic that wavec knows`);
+  return entry.intrinsic;
+}
+
+/** Collects the arguments of a call, so that its own list can be made at its exact size. */
+const pending: Value[] = [];
+
+/** Its attributes say nothing that the intrinsic's row does not, apart from alignment. */
+function readIntrinsicCall(p: Parser, entry: GlobalEntry, type: Type, start: number): Value {
+  const row = intrinsicOf(p, entry);
+  const call = p.pool.create(row.op, type, NO_ARGS, start);
+  if (row.op === Op.Intrinsic) call.data = row;
+  p.next();
+  if (row.isDebug) {
+    p.skipGroup();
+  } else {
+    let count = 0;
+    p.expect(Token.OpenParen);
+    if (!p.at(Token.CloseParen)) {
+      do {
+        const argumentType = readType(p);
+        if (atAttribute(p)) {
+          const align = skipParamInfo(p);
+          if (count === 0) call.imm = align;
+          if (count === 1) call.imm2 = align;
+        }
+        pending[count++] = argumentType === METADATA ? readMetadataArgument(p) : readValue(p, argumentType);
+      } while (p.take(Token.Comma));
+    }
+    p.expect(Token.CloseParen);
+    call.args = pending.slice(0, count);
+    const fault = signatureFault(row, call);
+    if (fault) p.fail(fault, start);
+  }
+  skipFunctionAttributes(p);
+  return call;
+}
+
+function readMetadataArgument(p: Parser): Value {
+  const value = createConstant(p, Op.Metadata, METADATA, NO_ARGS, p.start);
+  value.data = readMetadata(p);
+  return value;
+}
+
+function readInlineAsm(p: Parser, type: Type, start: number): Value {
+  const hasSideEffects = p.takeWord(Word.sideeffect);
+  p.takeWord(Word.alignstack);
+  p.takeWord(Word.inteldialect);
+  p.takeWord(Word.unwind);
+  const text = p.takeString();
+  p.expect(Token.Comma);
+  const asm: InlineAsm = { text, constraints: p.takeString(), hasSideEffects };
+  const call = p.pool.create(Op.InlineAsm, type, readArguments(p, []), start);
+  call.data = asm;
+  skipFunctionAttributes(p);
+  return call;
+}
+
+/** Convergence follows the cycle nest, so its tokens go unused; what `llvm.assume` is told goes unused too. */
+function skipBundles(p: Parser, call: Value): void {
+  if (!p.take(Token.OpenBracket)) return;
+  do {
+    const start = p.start;
+    const tag = p.takeString();
+    if (tag !== "convergencectrl" && (call.op !== Op.Intrinsic || call.type !== VOID)) {
+      p.fail(`the operand bundle "${tag}" is not supported`, start);
+    }
+    p.skipGroup();
+  } while (p.take(Token.Comma));
+  p.expect(Token.CloseBracket);
+}

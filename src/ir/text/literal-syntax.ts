@@ -1,0 +1,73 @@
+import type { Value } from "../body.ts";
+import { doubleWords, narrowDouble } from "../floats.ts";
+import { MAX_INTEGER_BITS } from "../limits.ts";
+import { typeName } from "../type-name.ts";
+import { BF16, F16, F64, type Type, TypeKind } from "../types.ts";
+import { EXACT_DIGITS, hexDigit, Token } from "./lexer.ts";
+import type { Parser } from "./parser.ts";
+
+const TWO_32 = 2 ** 32;
+
+export function bigConstant(p: Parser, type: Type, number: bigint): Value {
+  const bits = BigInt.asUintN(type.bits, number);
+  const value = p.pool.constant(type, Number(BigInt.asIntN(32, bits)) | 0, Number(BigInt.asIntN(32, bits >> 32n)) | 0);
+  if (type.bits > 64) value.data = bits;
+  return value;
+}
+
+/** The current integer token as a constant. Like LLVM, it drops the bits that do not fit. */
+export function integerConstant(p: Parser, type: Type): Value {
+  if (type.kind !== TypeKind.Int) p.fail(`an integer is not a valid ${typeName(type)}`);
+  const bits = type.bits;
+  if (bits > 64 || p.end - p.start > EXACT_DIGITS) {
+    if (p.end - p.start > MAX_INTEGER_BITS) p.fail("this integer is too long");
+    return bigConstant(p, type, BigInt(p.source.text.slice(p.start, p.end)));
+  }
+  const low = p.integer | 0;
+  if (bits <= 32) return p.pool.constant(type, low & (-1 >>> (32 - bits)));
+  return p.pool.constant(type, low, Math.floor(p.integer / TWO_32) & (-1 >>> (64 - bits)));
+}
+
+/** `u0x1F` and `s0x1F`, whose sign is its highest set bit. Null if the current word is neither. */
+export function hexIntegerConstant(p: Parser, type: Type): Value | null {
+  const match = /^([us])(0x[0-9a-fA-F]+)$/.exec(p.source.text.slice(p.start, p.end));
+  if (!match || type.kind !== TypeKind.Int) return null;
+  const number = BigInt(match[2]);
+  return bigConstant(p, type, match[1] === "s" ? BigInt.asIntN(number.toString(2).length, number) : number);
+}
+
+/** The current decimal or hexadecimal token as a constant. */
+export function floatConstant(p: Parser, type: Type): Value {
+  if (type.kind === TypeKind.Foreign) p.fail(`${type.name} does not exist on AMD GPUs`);
+  if (!type.isFloat) p.fail(`a floating-point number is not a valid ${typeName(type)}`);
+  let low = 0;
+  let high = 0;
+  if (p.at(Token.Float)) {
+    const words = doubleWords(Number(p.source.text.slice(p.start, p.end)));
+    low = words[0];
+    high = words[1];
+  } else {
+    const marker = p.source.text[p.start + 2];
+    const short = marker === "H" ? F16 : marker === "R" ? BF16 : null;
+    const first = p.start + (short ? 3 : 2);
+    if (p.end === first || p.end - first > (short ? 4 : 16)) p.fail("malformed number");
+    for (let at = first; at < p.end; at++) {
+      const digit = hexDigit(p.bytes[at]);
+      if (digit < 0) p.fail("malformed number");
+      high = (high << 4) | (low >>> 28);
+      low = (low << 4) | digit;
+    }
+    if (short === type) return p.pool.constant(type, low);
+    if (short) p.fail(`a ${typeName(short)} is not a valid ${typeName(type)}`);
+  }
+  if (type === F64) return p.pool.constant(type, low, high);
+  const bits = narrowDouble(low, high, type);
+  if (bits === null) {
+    p.fail(
+      `a ${typeName(type)} cannot hold this number exactly`,
+      p.start,
+      "write the rounded value, in hexadecimal as a double",
+    );
+  }
+  return p.pool.constant(type, bits);
+}
