@@ -1,0 +1,152 @@
+// Parameters, calls and returns as the dwords of the calling convention; a kernel's parameters as loads.
+import { NO_ARGS, type Value } from "../ir/body.ts";
+import { type CallSite, type ParamInfo, PLAIN_PARAM } from "../ir/module.ts";
+import { Flag, Op } from "../ir/ops.ts";
+import { AddressSpace, I1, I32, pointerType, type Type, TypeKind, VOID } from "../ir/types.ts";
+import { Feature } from "../isa/chips.ts";
+import { type Builder, tupleType } from "./builder.ts";
+import { elementsOf, fromDwords, fromRegisters, registerType, toDwords, toInteger, toRegisters } from "./dwords.ts";
+import { offsetBy } from "./expand/addresses.ts";
+import { KERNARG_SEGMENT } from "./expand/intrinsics.ts";
+import { addStackObject, load, store } from "./expand/memory.ts";
+import { alignAt, dwordCount, isComposite, isWhole, partCount, partType } from "./values.ts";
+
+/** A result of more dwords goes through memory, by a hidden first parameter. */
+const MAX_RESULT_DWORDS = 32;
+
+const KERNARG_ALIGN = 16;
+
+const PRIVATE_POINTER = pointerType(AddressSpace.Private);
+
+/** Each part of such a type takes registers of its own. */
+const isSpread = (b: Builder, type: Type): boolean =>
+  isComposite(type) || (type.kind === TypeKind.Vector && !(type.element.bits === 16 && b.has(Feature.Insts16Bit)));
+
+function pieceCount(b: Builder, type: Type): number {
+  if (!isSpread(b, type)) return dwordCount(type);
+  let count = 0;
+  for (let i = 0; i < partCount(type); i++) count += pieceCount(b, partType(type, i));
+  return count;
+}
+
+function toPieces(b: Builder, x: Value, info: ParamInfo, out: Value[]): Value[] {
+  const { type } = x;
+  const signed = info.attributes.has("signext");
+  if (isSpread(b, type)) for (const part of x.args) toPieces(b, part, info, out);
+  else if (type.kind !== TypeKind.Int || type.bits >= 32) toDwords(b, x, out);
+  else if (signed || info.attributes.has("zeroext")) out.push(b.resize(x, I32, signed));
+  else toDwords(b, x, out);
+  return out;
+}
+
+/** Takes a value's pieces off the end of a reversed list. */
+function fromPieces(b: Builder, type: Type, reversed: Value[]): Value {
+  if (!isSpread(b, type)) return fromDwords(b, type, reversed.splice(-dwordCount(type)).reverse());
+  const parts: Value[] = [];
+  for (let i = 0; i < partCount(type); i++) parts.push(fromPieces(b, partType(type, i), reversed));
+  return b.parts(type, parts);
+}
+
+/** Shaders return in as many registers as they like. */
+const returnsInMemory = (b: Builder, type: Type, convention: string): boolean =>
+  !isWhole(type) && pieceCount(b, type) > MAX_RESULT_DWORDS && !/^amdgpu_(?!gfx)/.test(convention);
+
+function addParameter(b: Builder, type: Type, info: ParamInfo): Value {
+  const piece = b.create(Op.Argument, type, NO_ARGS);
+  piece.imm = b.body.params.length;
+  piece.imm2 = Number(info.attributes.has("inreg"));
+  piece.data = info;
+  b.body.params.push(piece);
+  return piece;
+}
+
+/** Gives each parameter its replacement. */
+export function lowerParameters(b: Builder): void {
+  const { symbol, params } = b.body;
+  b.body.params = [];
+  b.position = symbol.position;
+  if (b.context.kernel !== null) {
+    loadKernelArguments(b, params, b.context.kernel.offsets);
+    return;
+  }
+  if (returnsInMemory(b, symbol.valueType.element, symbol.convention)) addParameter(b, I32, PLAIN_PARAM);
+  for (const [i, param] of params.entries()) {
+    const info = symbol.params[i];
+    if (info.attributes.has("byval")) {
+      param.replacement = b.cast(Op.AddrSpaceCast, param.type, addParameter(b, PRIVATE_POINTER, info));
+      continue;
+    }
+    b.requireCode(param.type);
+    const pieces = Array.from({ length: pieceCount(b, param.type) }, () => addParameter(b, I32, info));
+    param.replacement = fromPieces(b, param.type, pieces.reverse());
+  }
+}
+
+function loadKernelArguments(b: Builder, params: Value[], offsets: number[]): void {
+  if (params.length === 0) return;
+  const segment = b.call(KERNARG_SEGMENT, pointerType(AddressSpace.Constant), NO_ARGS);
+  for (let i = 0; i < params.length; i++) {
+    const param = params[i];
+    const info = b.body.symbol.params[i];
+    const address = offsetBy(b, segment, offsets[i]);
+    if (info.attributes.has("byref")) {
+      param.replacement = b.cast(Op.AddrSpaceCast, param.type, address);
+      continue;
+    }
+    // The host can only pass addresses of global memory.
+    const isFlat = param.type.kind === TypeKind.Pointer && param.type.space === AddressSpace.Flat;
+    const type = isFlat ? pointerType(AddressSpace.Global) : param.type;
+    const loaded = load(b, type, address, alignAt(KERNARG_ALIGN, offsets[i]));
+    if (type.kind === TypeKind.Pointer && loaded.op === Op.Load) {
+      loaded.data = info;
+      if (info.attributes.has("noalias")) loaded.flags |= Flag.NoAlias;
+    }
+    param.replacement = isFlat ? b.cast(Op.AddrSpaceCast, param.type, loaded) : loaded;
+  }
+}
+
+export function lowerReturn(b: Builder, value: Value): Value {
+  if (value.args.length === 0) return b.append(value);
+  const { symbol, params } = b.body;
+  const x = value.args[0];
+  if (returnsInMemory(b, x.type, symbol.convention)) {
+    store(b, x, b.cast(Op.IntToPtr, PRIVATE_POINTER, params[0]), Math.min(x.type.align, 4));
+    value.args = NO_ARGS;
+  } else value.args = toPieces(b, x, symbol.result, []);
+  return b.append(value);
+}
+
+export function lowerCall(b: Builder, value: Value): Value {
+  const { type, args } = value;
+  const site = value.data as CallSite;
+  if (site.type.special) throw b.error("calls with variable arguments are not supported");
+  b.requireCode(type);
+  const pieces: Value[] = [];
+  const params: ParamInfo[] = [];
+  const slot = returnsInMemory(b, type, site.convention)
+    ? addStackObject(b, type, type.size, Math.max(type.align, 4))
+    : null;
+  if (slot !== null) {
+    pieces.push(toInteger(b, slot));
+    params.push(PLAIN_PARAM);
+  }
+  for (let i = 0; i < args.length - 1; i++) {
+    const info = site.params[i];
+    if (info.attributes.has("byval")) pieces.push(b.cast(Op.AddrSpaceCast, PRIVATE_POINTER, args[i]));
+    else toPieces(b, args[i], info, pieces);
+    while (params.length < pieces.length) params.push(info);
+  }
+  pieces.push(args[args.length - 1]);
+  const count = slot === null ? pieceCount(b, type) : 0;
+  const call = b.append(b.copy(value, count === 0 ? VOID : tupleType(count), pieces));
+  call.data = { ...site, params, tail: slot === null ? site.tail : "" } satisfies CallSite;
+  if (slot !== null) return load(b, type, slot, slot.imm);
+  return type === VOID ? call : fromPieces(b, type, elementsOf(b, call).reverse());
+}
+
+export function lowerInlineAsm(b: Builder, value: Value): Value {
+  const { type } = value;
+  if (type.members.includes(I1)) throw b.error("inline assembly with several outputs can't give an i1");
+  const operands = value.args.map((arg) => toRegisters(b, arg));
+  return fromRegisters(b, b.append(b.copy(value, registerType(type), operands)), type);
+}

@@ -1,0 +1,115 @@
+// Vectors and aggregates are lists of parts, so most of their operations make no code.
+import type { Value } from "../../ir/body.ts";
+import { Flag, IntPredicate, Op } from "../../ir/ops.ts";
+import { I32, TypeKind } from "../../ir/types.ts";
+import type { Builder } from "../builder.ts";
+import { fromDwords, toDwords } from "../dwords.ts";
+import { foldSelect } from "../fold.ts";
+import { isConstant, isWhole, log2, unsignedOf } from "../values.ts";
+
+/** Past this many elements, testing the index's bits is shorter than comparing it with each. */
+const LONGEST_SELECT_CHAIN = 8;
+
+/** The operands of one lane of a vector operation. Scalar operands serve every lane. */
+export function laneArgs(args: Value[], lane: number): Value[] {
+  const own = args.slice();
+  for (let i = 0; i < own.length; i++) if (own[i].type.kind === TypeKind.Vector) own[i] = own[i].args[lane];
+  return own;
+}
+
+export function scalarize(b: Builder, value: Value): Value {
+  const { type } = value;
+  const elements: Value[] = [];
+  for (let lane = 0; lane < type.count; lane++) {
+    elements.push(b.lower(b.copy(value, type.element, laneArgs(value.args, lane))));
+  }
+  return b.parts(type, elements);
+}
+
+export function lowerSelect(b: Builder, value: Value): Value {
+  if (isWhole(value.type)) return foldSelect(b, value);
+  const [condition, x, y] = value.args;
+  if (condition.type.kind === TypeKind.Vector) return scalarize(b, value);
+  const parts = x.args.map((part, i) => b.select(condition, part, y.args[i]));
+  return b.parts(value.type, parts);
+}
+
+function pick(b: Builder, choices: Value[], index: Value): Value {
+  if (choices.length <= LONGEST_SELECT_CHAIN) {
+    return choices.reduce((result, choice, i) => b.select(b.icmp(IntPredicate.Eq, index, i), choice, result));
+  }
+  let level = choices;
+  for (let bit = 1; level.length > 1; bit *= 2) {
+    const isOdd = b.icmp(IntPredicate.Ne, b.and(index, bit), 0);
+    const next: Value[] = [];
+    for (let i = 0; i < level.length; i += 2) next.push(b.select(isOdd, level[i + 1] ?? level[i], level[i]));
+    level = next;
+  }
+  return level[0];
+}
+
+export function lowerExtractElement(b: Builder, value: Value): Value {
+  const vector = value.args[0];
+  const { type } = value;
+  const index = isConstant(value.args[1]) ? value.args[1] : b.resize(value.args[1], I32);
+  if (isConstant(index)) return vector.args[unsignedOf(index)] ?? b.undefined(type);
+  if (type.bits !== 8 && type.bits !== 16) return pick(b, vector.args, index);
+  const perDword = 32 / type.bits;
+  const dword = pick(b, toDwords(b, vector), b.lshr(index, log2(perDword)));
+  return fromDwords(b, type, [b.lshr(dword, b.shl(b.and(index, perDword - 1), log2(type.bits)))]);
+}
+
+export function lowerInsertElement(b: Builder, value: Value): Value {
+  const elements = value.args[0].args.slice();
+  const element = value.args[1];
+  const index = isConstant(value.args[2]) ? value.args[2] : b.resize(value.args[2], I32);
+  if (!isConstant(index)) {
+    for (const [i, old] of elements.entries()) elements[i] = b.select(b.icmp(IntPredicate.Eq, index, i), element, old);
+  } else if (unsignedOf(index) < elements.length) elements[index.imm] = element;
+  return b.parts(value.type, elements);
+}
+
+export function lowerShuffle(b: Builder, value: Value): Value {
+  const first = value.args[0].args;
+  const second = value.args[1].args;
+  const elements: Value[] = [];
+  for (const lane of value.data as number[]) {
+    if (lane < 0) elements.push(b.undefined(value.type.element));
+    else elements.push(lane < first.length ? first[lane] : second[lane - first.length]);
+  }
+  return b.parts(value.type, elements);
+}
+
+export const lowerExtractValue = (value: Value): Value =>
+  (value.data as number[]).reduce((whole, index) => whole.args[index], value.args[0]);
+
+export function lowerInsertValue(b: Builder, value: Value): Value {
+  const path = value.data as number[];
+  const insert = (whole: Value, depth: number): Value => {
+    if (depth === path.length) return value.args[1];
+    return b.parts(whole.type, whole.args.with(path[depth], insert(whole.args[path[depth]], depth + 1)));
+  };
+  return insert(value.args[0], 0);
+}
+
+const POISON_FLAGS = Flag.NoUnsignedWrap | Flag.NoSignedWrap | Flag.Exact | Flag.Disjoint | Flag.NonNegative;
+
+/** As far as known bits and address folding look. */
+const FLAG_DEPTH = 6;
+
+function distrustFlags(x: Value, depth: number): void {
+  if (x.block === null || x.op >= Op.Alloca || x.type.isFloat) return;
+  x.flags &= ~POISON_FLAGS;
+  if (depth > 0 && x.args.length <= 4) for (const arg of x.args) distrustFlags(arg, depth - 1);
+}
+
+/** Registers always hold some value. What is left to do is to keep later folds from assuming it is not poison. */
+export function freeze(b: Builder, x: Value): Value {
+  if (x.op === Op.Undef) return b.constant(x.type, 0);
+  if (!isWhole(x.type)) {
+    const parts = x.args.map((part) => freeze(b, part));
+    return b.parts(x.type, parts);
+  }
+  distrustFlags(x, FLAG_DEPTH);
+  return x;
+}

@@ -1,0 +1,23 @@
+import type { Body } from "../ir/body.ts";
+import { markUnclobberedLoads } from "./clobbers.ts";
+import type { LowerContext } from "./context.ts";
+import { shapeControlFlow } from "./control-flow.ts";
+import { removeDeadCode } from "./dead-code.ts";
+import { legalize } from "./legalize.ts";
+
+export type { LowerContext } from "./context.ts";
+export { verifyLegal } from "./verify.ts";
+
+export interface LowerPass {
+  name: string;
+  run(body: Body, context: LowerContext): void;
+  optional?: boolean;
+}
+
+/** From any verified body to the IR that selection takes. `verifyLegal` spells that out. */
+export const LOWER_PASSES: readonly LowerPass[] = [
+  { name: "legalize", run: legalize },
+  { name: "shape-control-flow", run: shapeControlFlow },
+  { name: "remove-dead-ir", run: removeDeadCode },
+  { name: "mark-unclobbered-loads", run: markUnclobberedLoads },
+];

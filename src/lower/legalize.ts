@@ -1,0 +1,146 @@
+// The one walk that rebuilds a body from legal operations.
+import { orderBlocks } from "../analysis/cycles.ts";
+import { findDominators } from "../analysis/dominators.ts";
+import { type Block, type Body, NO_ARGS, type Value } from "../ir/body.ts";
+import type { Global } from "../ir/module.ts";
+import { Op } from "../ir/ops.ts";
+import { AddressSpace, I8, TypeKind } from "../ir/types.ts";
+import { Builder } from "./builder.ts";
+import { lowerParameters } from "./calls.ts";
+import type { LowerContext } from "./context.ts";
+import { fromInteger } from "./dwords.ts";
+import { addPhi, fromLeaves, leafTypes, leavesOf } from "./flow.ts";
+import { applyRule } from "./rules.ts";
+import { lowerSwitch } from "./switches.ts";
+import { bigOf, integerOf, isSame, isWhole } from "./values.ts";
+
+/** What stands for an operand. Constant expressions are computed where they are used. */
+function resolve(b: Builder, x: Value): Value {
+  if (x.replacement !== null) return x.replacement;
+  if (x.block !== null) return x;
+  const { type } = x;
+  switch (x.op) {
+    case Op.Constant:
+      if (isWhole(type)) return x;
+      b.requireCode(type);
+      return fromInteger(b, b.big(integerOf(type.bits), bigOf(x)), type);
+    case Op.Undef:
+      return isWhole(type) ? x : b.undefined(type);
+    case Op.Zero:
+      return type.kind === TypeKind.Token ? b.undefined(type) : b.constant(type, 0);
+    case Op.Bytes:
+      return b.parts(
+        type,
+        Array.from(x.data as Uint8Array, (byte) => b.constant(I8, byte)),
+      );
+    case Op.Global:
+      return resolveGlobal(b, x);
+    case Op.Metadata:
+      return x;
+    default: {
+      const args = x.args.map((arg) => resolve(b, arg));
+      return b.lower(b.copy(x, type, args));
+    }
+  }
+}
+
+function resolveGlobal(b: Builder, x: Value): Value {
+  const symbol = x.data as Global;
+  if (symbol.space !== AddressSpace.Local) return x;
+  if (symbol.kind === "variable") return b.constant(x.type, b.context.ldsAddress(symbol));
+  if (symbol.kind === "alias") return resolve(b, b.context.module.readInitializer(symbol));
+  return x;
+}
+
+/** A phi's input from one predecessor, made at the end of that block. */
+function inputFrom(b: Builder, pred: Block, input: Value, leaves: Value[] | null): Value {
+  const resumed = b.block;
+  const terminator = pred.values.pop()!;
+  b.block = pred;
+  const value = resolve(b, input);
+  if (leaves !== null) leavesOf(b, value, leaves);
+  pred.values.push(terminator);
+  b.block = resumed;
+  return value;
+}
+
+/** A source phi, and the legal ones that wait for its inputs. */
+interface OpenPhi {
+  block: Block;
+  inputs: Value[];
+  leaves: Value[];
+  isSplit: boolean;
+}
+
+function fillPhi(b: Builder, { block, inputs, leaves, isSplit }: OpenPhi): void {
+  b.position = leaves[0].position;
+  if (!isSplit) {
+    for (let i = 0; i < inputs.length; i++) inputs[i] = inputFrom(b, block.preds[i], inputs[i], null);
+    return;
+  }
+  const columns: Value[][] = leaves.map(() => []);
+  for (let i = 0; i < inputs.length; i++) {
+    const row: Value[] = [];
+    inputFrom(b, block.preds[i], inputs[i], row);
+    for (let k = 0; k < row.length; k++) columns[k].push(row[k]);
+  }
+  for (let k = 0; k < leaves.length; k++) leaves[k].args = columns[k];
+}
+
+function hasOneInput({ args }: Value): boolean {
+  for (let i = 1; i < args.length; i++) if (!isSame(args[i], args[0])) return false;
+  return true;
+}
+
+/** The phis of a cycle's header stay open until the end of the walk. */
+function lowerPhis(b: Builder, block: Block, open: OpenPhi[]): void {
+  const { phis } = block;
+  const isHeader = block.cycle?.header === block;
+  block.phis = [];
+  for (const phi of phis) {
+    b.position = phi.position;
+    const isSplit = !isWhole(phi.type);
+    const leaves = isSplit ? leafTypes(b, phi.type).map((type) => addPhi(b, type, NO_ARGS)) : [phi];
+    const record = { block, inputs: phi.args, leaves, isSplit };
+    if (!isSplit) block.phis.push(phi);
+    if (leaves.length > 0 && isHeader) open.push(record);
+    else if (leaves.length > 0) {
+      fillPhi(b, record);
+      for (let k = 0; k < leaves.length; k++) if (hasOneInput(leaves[k])) leaves[k] = leaves[k].args[0];
+    }
+    const result = isSplit ? fromLeaves(b, phi.type, leaves) : leaves[0];
+    if (result !== phi) phi.replacement = result;
+  }
+}
+
+export function legalize(body: Body, context: LowerContext): void {
+  const b = new Builder(body, context, applyRule);
+  const { blocks } = body;
+  const sourceCount = blocks.length;
+  const open: OpenPhi[] = [];
+  const switches: Block[] = [];
+  for (let index = 0; index < sourceCount; index++) {
+    const block = blocks[index];
+    const { values } = block;
+    block.values = [];
+    b.block = block;
+    if (index === 0) lowerParameters(b);
+    if (block.phis.length > 0) lowerPhis(b, block, open);
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
+      const { args } = value;
+      b.position = value.position;
+      for (let k = 0; k < args.length; k++) args[k] = resolve(b, args[k]);
+      const result = applyRule(b, value);
+      if (result !== value) value.replacement = result;
+    }
+    const tail = b.block;
+    if (tail !== block) for (const succ of tail.succs) succ.preds[succ.preds.indexOf(block)] = tail;
+    if (tail.terminator.op === Op.Switch) switches.push(tail);
+  }
+  for (const phi of open) fillPhi(b, phi);
+  for (const block of switches) lowerSwitch(b, block);
+  if (blocks.length === sourceCount && switches.length === 0) return;
+  orderBlocks(body);
+  findDominators(body);
+}
