@@ -84,6 +84,8 @@ function foldShift(b: Builder, value: Value, x: Value, amount: number): Value | 
     const total = amount + x.args[1].imm;
     return b.binary(op, x.args[0], op === Op.AShr ? Math.min(total, type.bits - 1) : total, value.flags & x.flags);
   }
+  const undoesShift = x.op === Op.Shl && isSame(x.args[1], value.args[1]);
+  if (undoesShift && x.flags & (op === Op.LShr ? Flag.NoUnsignedWrap : Flag.NoSignedWrap)) return x.args[0];
   if (type !== I64) return null;
   if (amount >= 32) {
     if (op === Op.Shl) return b.join(b.int(0), b.shl(b.low(x), amount - 32));

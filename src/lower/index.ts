@@ -4,6 +4,8 @@ import type { LowerContext } from "./context.ts";
 import { shapeControlFlow } from "./control-flow.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { legalize } from "./legalize.ts";
+import { promoteAllocas } from "./optimize/allocas.ts";
+import { hoistInvariants, sinkIntoBranches } from "./optimize/motion.ts";
 
 export type { LowerContext } from "./context.ts";
 export { verifyLegal } from "./verify.ts";
@@ -16,8 +18,11 @@ export interface LowerPass {
 
 /** From any verified body to the IR that selection takes. `verifyLegal` spells that out. */
 export const LOWER_PASSES: readonly LowerPass[] = [
+  { name: "promote-allocas", run: promoteAllocas, optional: true },
   { name: "legalize", run: legalize },
   { name: "shape-control-flow", run: shapeControlFlow },
   { name: "remove-dead-ir", run: removeDeadCode },
+  { name: "hoist-invariants", run: hoistInvariants, optional: true },
+  { name: "sink", run: sinkIntoBranches, optional: true },
   { name: "mark-unclobbered-loads", run: markUnclobberedLoads },
 ];

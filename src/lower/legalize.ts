@@ -4,12 +4,13 @@ import { findDominators } from "../analysis/dominators.ts";
 import { type Block, type Body, NO_ARGS, type Value } from "../ir/body.ts";
 import type { Global } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
-import { AddressSpace, I8, TypeKind } from "../ir/types.ts";
+import { AddressSpace, I8, I64, TypeKind } from "../ir/types.ts";
 import { Builder } from "./builder.ts";
 import { lowerParameters } from "./calls.ts";
 import type { LowerContext } from "./context.ts";
 import { fromInteger } from "./dwords.ts";
 import { addPhi, fromLeaves, leafTypes, leavesOf } from "./flow.ts";
+import { findReadUpperHalves, lowerLowHalf } from "./optimize/narrow.ts";
 import { applyRule } from "./rules.ts";
 import { lowerSwitch } from "./switches.ts";
 import { bigOf, integerOf, isSame, isWhole } from "./values.ts";
@@ -117,6 +118,7 @@ export function legalize(body: Body, context: LowerContext): void {
   const b = new Builder(body, context, applyRule);
   const { blocks } = body;
   const sourceCount = blocks.length;
+  const needsHigh = context.optimize > 0 ? findReadUpperHalves(body) : null;
   const open: OpenPhi[] = [];
   const switches: Block[] = [];
   for (let index = 0; index < sourceCount; index++) {
@@ -131,7 +133,8 @@ export function legalize(body: Body, context: LowerContext): void {
       const { args } = value;
       b.position = value.position;
       for (let k = 0; k < args.length; k++) args[k] = resolve(b, args[k]);
-      const result = applyRule(b, value);
+      const isHalfRead = value.type === I64 && needsHigh !== null && needsHigh[value.id] === 0;
+      const result = (isHalfRead ? lowerLowHalf(b, value) : null) ?? applyRule(b, value);
       if (result !== value) value.replacement = result;
     }
     const tail = b.block;

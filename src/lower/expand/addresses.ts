@@ -143,6 +143,7 @@ export function lowerPtrToInt(b: Builder, value: Value): Value {
   if (type.bits !== x.type.bits || !isWhole(x.type)) return b.resize(toInteger(b, x), type);
   if (isConstant(x)) return b.body.constant(type, x.imm, x.imm2);
   if (x.op === Op.Undef) return b.undefined(type);
+  if (x.op === Op.PtrAdd && x.args[0].op === Op.IntToPtr) return b.add(x.args[0].args[0], x.args[1]);
   return x.op === Op.IntToPtr ? x.args[0] : b.place(value);
 }
 

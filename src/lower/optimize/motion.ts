@@ -1,0 +1,136 @@
+// Moves pure instructions to where they run less often: out of cycles, and into the branch that uses them.
+import { IntTable } from "../../analysis/int-table.ts";
+import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
+import { Effect, type Intrinsic } from "../../ir/intrinsics.ts";
+import { Flag, Op } from "../../ir/ops.ts";
+import { isConstant } from "../values.ts";
+
+function isMovable(value: Value): boolean {
+  if (value.op < Op.Alloca) return (value.flags & Flag.Volatile) === 0;
+  if (value.op !== Op.Intrinsic) return false;
+  const row = value.data as Intrinsic;
+  return row.effects === Effect.None && row.speculatable && !row.convergent;
+}
+
+/** Makes no instruction of its own, so moving it alone would only hold a register for longer. */
+function isFree({ op, args }: Value): boolean {
+  switch (op) {
+    case Op.BitCast:
+    case Op.Trunc:
+    case Op.PtrToInt:
+    case Op.IntToPtr:
+    case Op.ExtractElement:
+    case Op.Aggregate:
+    case Op.FNeg:
+    case Op.FAbs:
+      return true;
+    case Op.PtrAdd:
+      return isConstant(args[1]);
+    default:
+      return args.length === 0;
+  }
+}
+
+const table = new IntTable();
+
+/** Drops what has moved to another block. */
+function keepOwn(block: Block): void {
+  const { values } = block;
+  let kept = 0;
+  for (let i = 0; i < values.length; i++) if (values[i].block === block) values[kept++] = values[i];
+  values.length = kept;
+}
+
+/** Takes along the free instructions that it needs. */
+function hoistOutOf(cycle: Cycle, value: Value): void {
+  for (const arg of value.args) if (arg.block !== null && cycle.contains(arg.block)) hoistOutOf(cycle, arg);
+  const preheader = cycle.header.preds[0];
+  const { values } = preheader;
+  value.block = preheader;
+  values.push(values[values.length - 1]);
+  values[values.length - 2] = value;
+}
+
+export function hoistInvariants(body: Body): void {
+  if (body.cycles.length === 0) return;
+  // For each value, the index of the earliest block that could hold it.
+  const earliest = table.filled(body.valueCount, 0);
+  for (const block of body.blocks) {
+    for (const phi of block.phis) earliest[phi.id] = block.index;
+    for (const value of block.values) {
+      earliest[value.id] = block.index;
+      if (block.cycle === null || !isMovable(value)) continue;
+      const { args } = value;
+      let bound = 0;
+      for (let i = 0; i < args.length; i++) bound = Math.max(bound, earliest[args[i].id]);
+      // The preheader of an irreducible cycle is not the only way in.
+      let left: Cycle | null = null;
+      for (let cycle: Cycle | null = block.cycle; cycle !== null; cycle = cycle.parent) {
+        if (cycle.irreducible || cycle.header.index <= bound) break;
+        left = cycle;
+      }
+      if (left === null) continue;
+      earliest[value.id] = left.header.index - 1;
+      if (!isFree(value)) hoistOutOf(left, value);
+    }
+  }
+  for (const block of body.blocks) if (block.cycle !== null) keepOwn(block);
+}
+
+/** How far up the dominator tree a search goes before it gives up. */
+const MAX_CLIMB = 16;
+
+const UNUSED = -1;
+
+/** The nearest block that dominates both, or `home`, which does. */
+function commonDominator(first: Block, second: Block, home: Block): Block {
+  let block = first;
+  for (let step = 0; step < MAX_CLIMB; step++, block = block.dominator!) if (block.dominates(second)) return block;
+  return home;
+}
+
+/** The innermost arm of a branch that holds `block` and lies in the same cycle as `home`; else `home`. */
+function armOf(block: Block, home: Block): Block {
+  let arm = block;
+  for (let step = 0; step < MAX_CLIMB && arm !== home; step++, arm = arm.dominator!) {
+    if (arm.cycle === home.cycle && arm.preds.length === 1 && arm.preds[0].cycle === home.cycle) return arm;
+  }
+  return home;
+}
+
+export function sinkIntoBranches(body: Body): void {
+  const { blocks } = body;
+  if (blocks.length < 3) return;
+  // For each value, the index of the nearest block that dominates the uses seen so far.
+  const usedIn = table.filled(body.valueCount, UNUSED);
+  const noteUse = (value: Value, block: Block): void => {
+    const known = usedIn[value.id];
+    if (value.block === null || known === block.index) return;
+    usedIn[value.id] = known === UNUSED ? block.index : commonDominator(block, blocks[known], value.block).index;
+  };
+  for (const block of blocks) {
+    for (const phi of block.phis) for (let i = 0; i < phi.args.length; i++) noteUse(phi.args[i], block.preds[i]);
+  }
+  const arrivals: Value[][] = [];
+  for (let index = blocks.length - 1; index >= 0; index--) {
+    const block = blocks[index];
+    const { values } = block;
+    let hasMoved = false;
+    for (let i = values.length - 1; i >= 0; i--) {
+      const value = values[i];
+      const user = usedIn[value.id];
+      const target = user > index && isMovable(value) ? armOf(blocks[user], block) : block;
+      if (target !== block) {
+        value.block = target;
+        arrivals[target.index] ??= [];
+        arrivals[target.index].push(value);
+        hasMoved = true;
+      }
+      for (let k = 0; k < value.args.length; k++) noteUse(value.args[k], target);
+    }
+    if (hasMoved) keepOwn(block);
+  }
+  arrivals.forEach((values, index) => {
+    blocks[index].values = values.reverse().concat(blocks[index].values);
+  });
+}
