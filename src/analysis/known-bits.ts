@@ -166,8 +166,7 @@ function intrinsicWidth(call: Value, depth: number): number {
     case "amdgcn.workitem.id.x":
     case "amdgcn.workitem.id.y":
     case "amdgcn.workitem.id.z":
-      // Lowering leaves the size of the dimension in `imm2`.
-      return widthOf((call.imm2 || MAX_WORK_GROUP) - 1, 0);
+      return widthOf(MAX_WORK_GROUP - 1, 0);
     case "amdgcn.mbcnt.lo":
     case "amdgcn.mbcnt.hi": {
       const base = depth < 0 ? 32 : width(args[1], depth);

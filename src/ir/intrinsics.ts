@@ -1,3 +1,12 @@
+import { AMDGCN } from "./intrinsics/amdgcn.ts";
+import { bufferTable } from "./intrinsics/buffers.ts";
+import { CONVERSIONS } from "./intrinsics/conversions.ts";
+import { type Generations, generationsOf } from "./intrinsics/generations.ts";
+import { ARITHMETIC, GENERIC } from "./intrinsics/generic.ts";
+import { imageTable } from "./intrinsics/images.ts";
+import { MATRIX } from "./intrinsics/matrix.ts";
+import { type Definition, definitionsOf, type Table } from "./intrinsics/table.ts";
+import { WATERFALL } from "./intrinsics/waterfall.ts";
 import { Op } from "./ops.ts";
 
 /** Bits of `Intrinsic.effects`. "Hidden" is state that no pointer reaches, such as the mode register. */
@@ -22,13 +31,24 @@ export enum Uniformity {
   AlwaysDivergent,
 }
 
+const EFFECTS: Record<string, Effect | undefined> = {
+  reads: Effect.Reads,
+  writes: Effect.Writes,
+  "reads-args": Effect.ReadsArguments,
+  "writes-args": Effect.WritesArguments,
+  "reads-hidden": Effect.ReadsHidden,
+  "writes-hidden": Effect.WritesHidden,
+};
+
+let rowCount = 0;
+
 /** One row of the table, shared by all the overloads of an intrinsic. */
-export interface Intrinsic {
+export class Intrinsic {
   /** Dense and below `MAX_INTRINSICS`. Rows are made on first use, so it is only for side tables. */
-  readonly id: number;
+  readonly id = rowCount++;
   /** Without "llvm." and type suffixes: "amdgcn.workitem.id.x", "memcpy". */
   readonly name: string;
-  /** The result, then the parameters, as intrinsic-table.ts spells them. */
+  /** In the notation of intrinsics/table.ts. */
   readonly signature: string;
   /** What the reader makes of a call: `Op.Intrinsic`, unless it is plain arithmetic. */
   readonly op: Op;
@@ -41,71 +61,95 @@ export interface Intrinsic {
   /** A call whose result is unused can be deleted. */
   readonly removable: boolean;
   readonly uniformity: Uniformity;
+
+  constructor(name: string, { properties, signature }: Definition) {
+    const words = properties.split(" ");
+    // The engine interns property keys, and interned strings compare by address.
+    this.name = Object.keys({ [name]: true })[0];
+    this.signature = signature;
+    this.op = ARITHMETIC.get(name) ?? Op.Intrinsic;
+    this.isDebug = name.startsWith("dbg.");
+    this.effects = words.reduce((all, word) => all | (EFFECTS[word] ?? Effect.None), Effect.None);
+    this.willReturn = !words.includes("may-not-return");
+    this.convergent = words.includes("convergent");
+    this.speculatable = words.includes("speculatable");
+    this.removable = this.willReturn && (this.effects & Effect.Writes) === 0;
+    const unlessDivergent = words.includes("uniform") ? Uniformity.AlwaysUniform : Uniformity.Operands;
+    this.uniformity = words.includes("divergent") ? Uniformity.AlwaysDivergent : unlessDivergent;
+  }
+
   /** The first and last chip generation that may have it. Selection has the final word. */
-  readonly generations: readonly [number, number];
+  get generations(): Generations {
+    return generationsOf(this.name);
+  }
 }
 
 export const MAX_INTRINSICS = 4096;
 
+/** A part of the table, which is expanded when a name first needs it. */
+interface Family {
+  names: RegExp;
+  prefix: string;
+  table(): Table;
+  definitions?: Map<string, Definition>;
+}
+
+/** A name belongs to the first that matches. */
+const FAMILIES: Family[] = [
+  { names: /^amdgcn\.(raw|struct)\./, prefix: "amdgcn.", table: bufferTable },
+  { names: /^amdgcn\.image\.(?!bvh)/, prefix: "amdgcn.", table: imageTable },
+  { names: /^amdgcn\.(mfma|smfmac|wmma|swmmac)\./, prefix: "amdgcn.", table: () => MATRIX },
+  { names: /^amdgcn\.cvt\./, prefix: "amdgcn.", table: () => CONVERSIONS },
+  { names: /^amdgcn\.waterfall\./, prefix: "amdgcn.", table: () => WATERFALL },
+  { names: /^amdgcn\./, prefix: "amdgcn.", table: () => AMDGCN },
+  { names: /^/, prefix: "", table: () => GENERIC },
+];
+
+function definitionsIn(family: Family): Map<string, Definition> {
+  family.definitions ??= definitionsOf(family.prefix, family.table());
+  return family.definitions;
+}
+
 const rows = new Map<string, Intrinsic>();
 
-/** The row of a name such as "amdgcn.rcp". Look it up once, not per instruction. */
-export function intrinsic(name: string): Intrinsic {
+function rowOf(name: string): Intrinsic | undefined {
   let row = rows.get(name);
-  if (!row) {
-    row = {
-      id: rows.size,
-      name,
-      signature: "",
-      op: OPS[name] ?? Op.Intrinsic,
-      isDebug: name.startsWith("dbg."),
-      effects: Effect.Reads | Effect.Writes,
-      willReturn: false,
-      convergent: true,
-      speculatable: false,
-      removable: false,
-      uniformity: Uniformity.AlwaysDivergent,
-      generations: [6, 12],
-    };
-    rows.set(name, row);
-  }
+  if (row) return row;
+  const definition = definitionsIn(FAMILIES.find((family) => family.names.test(name))!).get(name);
+  if (!definition) return undefined;
+  row = new Intrinsic(name, definition);
+  rows.set(name, row);
   return row;
 }
 
-const OPS: Record<string, Op> = {
-  abs: Op.Abs,
-  smin: Op.SMin,
-  smax: Op.SMax,
-  umin: Op.UMin,
-  umax: Op.UMax,
-  "uadd.sat": Op.UAddSat,
-  "usub.sat": Op.USubSat,
-  "sadd.sat": Op.SAddSat,
-  "ssub.sat": Op.SSubSat,
-  ctlz: Op.Ctlz,
-  cttz: Op.Cttz,
-  ctpop: Op.Ctpop,
-  bswap: Op.BSwap,
-  bitreverse: Op.BitReverse,
-  fshl: Op.FShl,
-  fshr: Op.FShr,
-  fabs: Op.FAbs,
-  copysign: Op.CopySign,
-  fma: Op.Fma,
-  fmuladd: Op.FMulAdd,
-  sqrt: Op.Sqrt,
-  minnum: Op.MinNum,
-  maxnum: Op.MaxNum,
-  floor: Op.Floor,
-  ceil: Op.Ceil,
-  trunc: Op.FTrunc,
-  rint: Op.RoundEven,
-  nearbyint: Op.RoundEven,
-  roundeven: Op.RoundEven,
-  ldexp: Op.Ldexp,
-  canonicalize: Op.Canonicalize,
-};
+/** The row of a name such as "amdgcn.rcp", which must be in the table. Look it up once, not per instruction. */
+export function intrinsic(name: string): Intrinsic {
+  const row = rowOf(name);
+  if (!row) throw new Error(`llvm.${name} is not in the intrinsic table`);
+  return row;
+}
 
-export function findIntrinsic(name: string): Intrinsic | undefined {
-  return intrinsic(name.slice(5).replace(/(\.(v\d+)?(i\d+|f\d+|bf16|p\d+))+$/, ""));
+/** A part of a name that spells a type, or starts to: the name of a struct can have dots in it. */
+const TYPE_SUFFIX = /^([afipv]\d|bf16|sl?_|token$)/;
+const MAX_NAME_PARTS = 12;
+
+/** Finds the longest known name that `symbol` is once "llvm." and some type suffixes are taken off. */
+export function findByPrefix<T>(symbol: string, find: (name: string) => T | undefined): T | undefined {
+  const parts = symbol.split(".", MAX_NAME_PARTS).slice(1);
+  for (let count = parts.length; count > 0; count--) {
+    const found =
+      count === parts.length || TYPE_SUFFIX.test(parts[count]) ? find(parts.slice(0, count).join(".")) : undefined;
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The row that a function's name, such as "llvm.amdgcn.rcp.f32", stands for. */
+export const findIntrinsic = (symbol: string): Intrinsic | undefined => findByPrefix(symbol, rowOf);
+
+/** Every row, by name. */
+export function allIntrinsics(): Intrinsic[] {
+  return FAMILIES.flatMap((family) => [...definitionsIn(family).keys()])
+    .sort()
+    .map(intrinsic);
 }

@@ -1,8 +1,7 @@
 import { NO_ARGS, type Value } from "../body.ts";
-import { findIntrinsic, type Intrinsic } from "../intrinsics.ts";
+import { type IntrinsicCallee, intrinsicCallee, signatureFault } from "../callee.ts";
 import type { CallSite, InlineAsm, ParamInfo } from "../module.ts";
 import { Op } from "../ops.ts";
-import { signatureFault } from "../signatures.ts";
 import { typeName } from "../type-name.ts";
 import { functionType, METADATA, pointerType, type Type, TypeKind, VOID } from "../types.ts";
 import {
@@ -81,9 +80,9 @@ function readArguments(p: Parser, params: ParamInfo[]): Value[] {
   return args;
 }
 
-function intrinsicOf(p: Parser, entry: GlobalEntry): Intrinsic {
+function calleeOf(p: Parser, entry: GlobalEntry): IntrinsicCallee {
   const name = entry.symbol.name;
-  entry.intrinsic ??= findIntrinsic(name) ?? p.fail(`${name} is not an intrinsic that wavec knows`);
+  entry.intrinsic ??= intrinsicCallee(name) ?? p.fail(`${name} is not an intrinsic that wavec knows`);
   return entry.intrinsic;
 }
 
@@ -92,7 +91,8 @@ const pending: Value[] = [];
 
 /** Its attributes say nothing that the intrinsic's row does not, apart from alignment. */
 function readIntrinsicCall(p: Parser, entry: GlobalEntry, type: Type, start: number): Value {
-  const row = intrinsicOf(p, entry);
+  const { current, old } = calleeOf(p, entry);
+  const row = (current ?? old)!;
   const call = p.pool.create(row.op, type, NO_ARGS, start);
   if (row.op === Op.Intrinsic) call.data = row;
   p.next();
@@ -115,7 +115,11 @@ function readIntrinsicCall(p: Parser, entry: GlobalEntry, type: Type, start: num
     p.expect(Token.CloseParen);
     call.args = pending.slice(0, count);
     const fault = signatureFault(row, call);
-    if (fault) p.fail(fault, start);
+    if (fault !== null && (!old || signatureFault(old, call) !== null)) p.fail(fault, start);
+    if (fault !== null || row === old) {
+      call.data = old;
+      p.needsUpgrade = true;
+    }
   }
   skipFunctionAttributes(p);
   return call;

@@ -1,6 +1,6 @@
 import { NO_ARGS, type Value } from "../body.ts";
 import { AtomicOp, atomicInfo, Flag, Op, Ordering, Scope } from "../ops.ts";
-import { I1, I32, pointerType, structType, type Type, VOID } from "../types.ts";
+import { AddressSpace, I1, I32, pointerType, structType, type Type, VOID } from "../types.ts";
 import { readAlignment } from "./attribute-syntax.ts";
 import { Word } from "./keywords.ts";
 import { Token } from "./lexer.ts";
@@ -108,13 +108,14 @@ export function readAlloca(p: Parser, start: number): Value {
   const allocated = readSizedType(p);
   let count: Value | null = null;
   let align = allocated.align | 0;
-  let space = 0;
+  let space = AddressSpace.Flat;
   while (p.take(Token.Comma) && !p.at(Token.MetadataName)) {
     if (p.takeWord(Word.align)) align = readAlignment(p);
     else if (p.word === Word.addrspace) space = readAddressSpace(p);
     else count = readTypedValue(p);
   }
   const alloca = p.pool.create(Op.Alloca, pointerType(space), [count ?? p.pool.constant(I32, 1)], start);
+  p.needsUpgrade ||= space === AddressSpace.Flat;
   alloca.imm = align;
   alloca.data = allocated;
   return alloca;

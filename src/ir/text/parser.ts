@@ -1,5 +1,5 @@
 import { type Block, type Value, ValuePool } from "../body.ts";
-import type { Intrinsic } from "../intrinsics.ts";
+import type { IntrinsicCallee } from "../callee.ts";
 import { MAX_NESTING } from "../limits.ts";
 import type { Attributes, Global, Metadata } from "../module.ts";
 import type { Type } from "../types.ts";
@@ -35,7 +35,7 @@ export class GlobalEntry {
   calls = 0;
   /** The global that named it last, so that each reference is listed once. */
   namedBy: GlobalEntry | null = null;
-  intrinsic: Intrinsic | null = null;
+  intrinsic: IntrinsicCallee | null = null;
 
   constructor(symbol: Global) {
     this.symbol = symbol;
@@ -59,6 +59,8 @@ export class Parser extends Lexer {
   locals = NO_LOCALS;
   /** Locals that were used before their definition. */
   forward: Name<Value | Block>[] = [];
+  /** The body has something that `upgradeBody` rewrites. */
+  needsUpgrade = false;
   private depth = 0;
 
   /** Starts on a body, or with no `locals` on something outside one. */
@@ -66,6 +68,7 @@ export class Parser extends Lexer {
     this.pool = pool;
     this.locals = locals;
     this.forward = [];
+    this.needsUpgrade = false;
     this.depth = 0;
     this.seek(position);
   }

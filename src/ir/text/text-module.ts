@@ -3,6 +3,7 @@ import { type Body, type Value, ValuePool } from "../body.ts";
 import { finishBody } from "../finish-body.ts";
 import type { AliasSymbol, FunctionSymbol, Global, Metadata, Module, Spellings, VariableSymbol } from "../module.ts";
 import { pointerType } from "../types.ts";
+import { upgradeBody, upgradeFunction } from "../upgrade.ts";
 import { readFunctionAttributes } from "./attribute-syntax.ts";
 import { BodyReader } from "./body-syntax.ts";
 import { BraceScanner } from "./brace-scanner.ts";
@@ -124,6 +125,7 @@ export class TextModule implements Module {
     if (symbol.kind === "function" && entry.attributesAt > 0) {
       p.seek(entry.attributesAt);
       symbol.attributes = readFunctionAttributes(p);
+      upgradeFunction(symbol);
     }
     let directCalls = 0;
     for (let i = entry.firstMention; i < entry.lastMention; i++) {
@@ -152,6 +154,7 @@ export class TextModule implements Module {
   readBody(symbol: FunctionSymbol, spellings?: Spellings): Body {
     const entry = this.entries.get(symbol)!;
     const body = new BodyReader(this.p, entry, spellings).read(entry.definitionAt);
+    if (this.p.needsUpgrade) upgradeBody(body);
     finishBody(body, this);
     return body;
   }

@@ -1,0 +1,37 @@
+import type { Value } from "./body.ts";
+import { Signature } from "./intrinsics/signature.ts";
+import { findIntrinsic, type Intrinsic } from "./intrinsics.ts";
+import { findOldIntrinsic } from "./upgrade.ts";
+
+/** What a function whose name starts with "llvm." stands for. A name can have both meanings. */
+export interface IntrinsicCallee {
+  current: Intrinsic | undefined;
+  /** What it meant to an older LLVM. `upgradeBody` rewrites its calls. */
+  old: Intrinsic | undefined;
+}
+
+const MAX_REMEMBERED = 4096;
+const callees = new Map<string, IntrinsicCallee>();
+
+/** Null for a name that neither means anything nor used to. */
+export function intrinsicCallee(symbol: string): IntrinsicCallee | null {
+  let callee = callees.get(symbol);
+  if (!callee) {
+    callee = { current: findIntrinsic(symbol), old: findOldIntrinsic(symbol) };
+    if (!callee.current && !callee.old) return null;
+    if (callees.size === MAX_REMEMBERED) callees.clear();
+    // A copy of the name, because a slice would keep the whole source alive.
+    callees.set([...symbol].join(""), callee);
+  }
+  return callee;
+}
+
+const signatures: (Signature | undefined)[] = [];
+
+/** What is wrong with the types or the constant operands of a call, or null. */
+export function signatureFault(row: Intrinsic, call: Value): string | null {
+  while (signatures.length <= row.id) signatures.push(undefined);
+  signatures[row.id] ??= new Signature(row.signature);
+  const fault = signatures[row.id]!.faultOf(call);
+  return fault && `llvm.${row.name} ${fault}`;
+}

@@ -1,0 +1,46 @@
+/**
+ * Properties, then names, then their signature.
+ *
+ * Properties: `pure` alone for none; `reads` and `writes`, which `-args` or `-hidden` narrows; `convergent`,
+ * `speculatable`, `may-not-return`; `uniform` or `divergent` where that does not follow from the operands.
+ *
+ * Names: blanks separate them, and `{a,b}` stands for each of its choices.
+ *
+ * Signature: results, `<-`, parameters. Several results make a struct. `i32`, `f16`, `v4f32`, `p3`, `token` and `md` are
+ * fixed types. `any`, `int`, `fp`, `ptr` and `vec` are overloaded, and `int`, `fp` and `ptr` include vectors. `$1` repeats
+ * the second overloaded type; `mask` is i1 in the shape of the first, and `element` its element. `#` marks a constant,
+ * and `...` any further operands.
+ */
+export type Table = Record<string, Record<string, string>>;
+
+export interface Definition {
+  properties: string;
+  signature: string;
+}
+
+function expand(pattern: string): string[] {
+  const open = pattern.indexOf("{");
+  if (open < 0) return [pattern];
+  const close = pattern.indexOf("}", open);
+  const rests = expand(pattern.slice(close + 1));
+  const choices = pattern.slice(open + 1, close).split(",");
+  return choices.flatMap((choice) => rests.map((rest) => pattern.slice(0, open) + choice + rest));
+}
+
+export function definitionsOf(prefix: string, table: Table): Map<string, Definition> {
+  const definitions = new Map<string, Definition>();
+  for (const properties in table) {
+    for (const names in table[properties]) {
+      const definition = { properties, signature: table[properties][names] };
+      for (const pattern of names.split(" "))
+        for (const name of expand(pattern)) definitions.set(prefix + name, definition);
+    }
+  }
+  return definitions;
+}
+
+/** For the families that are made by loops. */
+export function addRow(table: Table, properties: string, names: string, signature: string): void {
+  table[properties] ??= {};
+  table[properties][names] = signature;
+}
