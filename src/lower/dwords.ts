@@ -92,6 +92,11 @@ class FieldPacker {
       this.source = source;
       return;
     }
+    const below = this.source;
+    if (below?.op === Op.LShr && isConstant(below.args[1]) && below.args[1].imm === width && filled + width === 32) {
+      this.source = b.make(Op.FShr, I32, [field, below.args[0], below.args[1]]);
+      return;
+    }
     if (this.source !== null) this.dword = b.and(this.source, lowMask(filled));
     this.source = null;
     let placed: Value;
@@ -180,7 +185,9 @@ export function lowerBitCast(b: Builder, value: Value): Value {
   if (isConstant(x)) return b.body.constant(type, x.imm, x.imm2);
   if (x.op === Op.Undef) return b.undefined(type);
   if (x.op !== Op.BitCast) return b.place(value);
-  return x.args[0].type.kind === TypeKind.Vector ? b.fromPair(x.args[0], type) : b.bitcast(x.args[0], type);
+  const source = x.args[0];
+  if (source.type.kind !== TypeKind.Vector) return b.bitcast(source, type);
+  return type.bits === 64 ? b.fromPair(source, type) : b.place(value);
 }
 
 /** An integer from its dwords, lowest first. */

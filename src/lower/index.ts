@@ -8,6 +8,7 @@ import { promoteAllocas } from "./optimize/allocas.ts";
 import { hoistInvariants, sinkIntoBranches } from "./optimize/motion.ts";
 
 export type { LowerContext } from "./context.ts";
+export { inlineCalls } from "./optimize/inline.ts";
 export { verifyLegal } from "./verify.ts";
 
 export interface LowerPass {

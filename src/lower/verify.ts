@@ -3,11 +3,13 @@ import type { Block, Body, Value } from "../ir/body.ts";
 import type { Global } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { typeName } from "../ir/type-name.ts";
-import { AddressSpace, F16, F32, F64, I1, I32, I64, type Type, TypeKind } from "../ir/types.ts";
+import { AddressSpace, F16, F32, F64, I1, I16, I32, I64, type Type, TypeKind } from "../ir/types.ts";
 import { hasSideEffects } from "./dead-code.ts";
+import { PACKED_FLOAT_OPS, PACKED_INTEGER_OPS } from "./expand/packed.ts";
 import { isSame, isWhole } from "./values.ts";
 
 const isTuple = (type: Type): boolean => type.kind === TypeKind.Vector && type.element === I32 && type.count > 1;
+const isPair = (type: Type): boolean => type.count === 2 && (type.element === I16 || type.element === F16);
 const isInteger = (type: Type): boolean => type.kind === TypeKind.Int;
 const isNumber = (type: Type): boolean => isInteger(type) && type !== I1;
 const isPointer = (type: Type): boolean => type.kind === TypeKind.Pointer;
@@ -103,12 +105,15 @@ function verifyValues(body: Body): void {
       const types = value.args.map((arg) => arg.type);
       require(value.block === block, "names another block");
       require(value.op >= Op.Jump === (value === block.terminator), "is out of place");
-      require(isWhole(value.type) || isTuple(value.type), "has an illegal type");
-      require(checks.get(value.op)?.(value.type, types, value) === true, "is not a legal operation");
+      require(isWhole(value.type) || isTuple(value.type) || isPair(value.type), "has an illegal type");
+      const packedOps = value.type.element === F16 ? PACKED_FLOAT_OPS : PACKED_INTEGER_OPS;
+      const check = isPair(value.type) && packedOps.includes(value.op) ? uniform(isPair) : checks.get(value.op);
+      require(check?.(value.type, types, value) === true, "is not a legal operation");
       require(used.has(value) || hasSideEffects(value), "is dead");
       for (const [i, arg] of value.args.entries()) {
         require(arg.replacement === null, "uses a replaced value");
-        if (arg.block === null) require(isWhole(arg.type) && isLegalLeaf(body, arg), "has an illegal operand");
+        if (arg.block === null)
+          require((isWhole(arg.type) || isPair(arg.type)) && isLegalLeaf(body, arg), "has an illegal operand");
         else if (value.op === Op.Phi)
           require(places.has(arg) && arg.block.dominates(block.preds[i]), "has an input out of reach");
         else

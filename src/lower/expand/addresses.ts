@@ -5,7 +5,7 @@ import { Flag, Op } from "../../ir/ops.ts";
 import { AddressSpace, I32, I64, type Type, TypeKind } from "../../ir/types.ts";
 import type { Builder } from "../builder.ts";
 import { fromInteger, toInteger } from "../dwords.ts";
-import { integerOf, isConstant, isWhole, isZero, signedOf } from "../values.ts";
+import { integerOf, isConstant, isPowerOfTwo, isWhole, isZero, log2, signedOf } from "../values.ts";
 
 const NO_WRAP = Flag.NoUnsignedWrap;
 
@@ -71,6 +71,13 @@ function peel(b: Builder, x: Value, scale: number, extension: Extension, limit: 
   return b.binary(isSum ? Op.Add : op, left, right, noWrap & peeledFlags);
 }
 
+function scaled(b: Builder, index: Value, size: number, flags: number): Value {
+  if (size === 1) return index;
+  return size < 2 ** 31 && isPowerOfTwo(size)
+    ? b.binary(Op.Shl, index, log2(size), flags)
+    : b.binary(Op.Mul, index, size, flags);
+}
+
 export function lowerGetElementPtr(b: Builder, value: Value): Value {
   const { args } = value;
   const pointer = args[0];
@@ -98,7 +105,7 @@ export function lowerGetElementPtr(b: Builder, value: Value): Value {
     index = peel(b, index, type.size, Extension.None, limit, PEEL_DEPTH);
     constant += peeled;
     if (peeledFlags === 0) flags = 0;
-    const term = b.binary(Op.Mul, index, type.size, flags & NO_WRAP);
+    const term = scaled(b, index, type.size, flags & NO_WRAP);
     variable = variable === null ? term : b.binary(Op.Add, variable, term, flags & NO_WRAP);
   }
   if (variable === null) return offsetBy(b, pointer, constant, flags);

@@ -6,6 +6,7 @@ import type { Builder } from "../builder.ts";
 import { fromDwords, toDwords } from "../dwords.ts";
 import { foldSelect } from "../fold.ts";
 import { isConstant, isWhole, log2, unsignedOf } from "../values.ts";
+import { lowerPacked } from "./packed.ts";
 
 /** Past this many elements, testing the index's bits is shorter than comparing it with each. */
 const LONGEST_SELECT_CHAIN = 8;
@@ -19,6 +20,8 @@ export function laneArgs(args: Value[], lane: number): Value[] {
 
 export function scalarize(b: Builder, value: Value): Value {
   const { type } = value;
+  const packed = lowerPacked(b, value);
+  if (packed !== null) return packed;
   const elements: Value[] = [];
   for (let lane = 0; lane < type.count; lane++) {
     elements.push(b.lower(b.copy(value, type.element, laneArgs(value.args, lane))));
@@ -29,7 +32,7 @@ export function scalarize(b: Builder, value: Value): Value {
 export function lowerSelect(b: Builder, value: Value): Value {
   if (isWhole(value.type)) return foldSelect(b, value);
   const [condition, x, y] = value.args;
-  if (condition.type.kind === TypeKind.Vector) return scalarize(b, value);
+  if (value.type.kind === TypeKind.Vector) return scalarize(b, value);
   const parts = x.args.map((part, i) => b.select(condition, part, y.args[i]));
   return b.parts(value.type, parts);
 }

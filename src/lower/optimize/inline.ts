@@ -1,0 +1,237 @@
+// Inlines `alwaysinline` functions, and internal ones that are small or called once.
+import { orderBlocks } from "../../analysis/cycles.ts";
+import { findDominators } from "../../analysis/dominators.ts";
+import { Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
+import { intrinsic } from "../../ir/intrinsics.ts";
+import type { CallSite, FunctionSymbol, Global, Module } from "../../ir/module.ts";
+import { Op } from "../../ir/ops.ts";
+import { I1, I32, VOID } from "../../ir/types.ts";
+import { boundWorkItemIds } from "../../ir/work-group.ts";
+import { isEntry } from "../module/attributes.ts";
+import { isConstant } from "../values.ts";
+import { applyReplacements, promoteAllocas } from "./allocas.ts";
+
+/** In instructions. A call costs about this many in arguments, saved registers and lost context. */
+const SMALL = 200;
+/** A function stops taking in others at this size, which bounds the growth of a deep call tree. */
+const LARGEST = 100_000;
+
+const LOCAL_LINKAGES = ["internal", "private"];
+/** Their bodies may be used in place of whichever definition the linker picks. */
+const EXACT_LINKAGES = [...LOCAL_LINKAGES, "external", "linkonce_odr", "weak_odr", "available_externally"];
+const MODE_ATTRIBUTES = ["denormal-fp-math", "denormal-fp-math-f32", "amdgpu-ieee", "amdgpu-dx10-clamp"];
+
+function isCandidate(symbol: Global): symbol is FunctionSymbol {
+  if (symbol.kind !== "function" || !symbol.isDefinition || isEntry(symbol) || symbol.valueType.special) return false;
+  const { attributes, linkage } = symbol;
+  if (attributes.has("noinline") || attributes.has("optnone") || !EXACT_LINKAGES.includes(linkage)) return false;
+  return attributes.has("alwaysinline") || linkage !== "external" || symbol.visibility === "hidden";
+}
+
+const calleeOf = (value: Value): FunctionSymbol | null => {
+  const callee = value.op === Op.Call ? value.args[value.args.length - 1] : null;
+  return callee?.op === Op.Global && isCandidate(callee.data as Global) ? (callee.data as FunctionSymbol) : null;
+};
+
+const sizeOf = (body: Body): number =>
+  body.blocks.reduce((sum, block) => sum + block.phis.length + block.values.length, 0);
+
+const instructionsOf = (body: Body): Value[] => body.blocks.flatMap((block) => block.values);
+
+/** Inlined, a dynamic alloca would grow the stack on each trip of a caller's loop. */
+const hasFixedFrame = (body: Body): boolean =>
+  instructionsOf(body).every(
+    (value) => value.op !== Op.Alloca || (value.block!.index === 0 && isConstant(value.args[0])),
+  );
+
+function agree(caller: FunctionSymbol, callee: FunctionSymbol, site: CallSite): boolean {
+  const hasSameMode = (name: string) => {
+    const mode = callee.attributes.get(name);
+    return mode === undefined || mode === caller.attributes.get(name) || mode.startsWith("dynamic");
+  };
+  return site.type === callee.valueType && !site.attributes.has("noinline") && MODE_ATTRIBUTES.every(hasSameMode);
+}
+
+/** Copies functions into one body. */
+class Splicer {
+  private readonly body: Body;
+  /** They go to the top of the entry block at the end. */
+  readonly allocas: Value[] = [];
+
+  constructor(body: Body) {
+    this.body = body;
+  }
+
+  private add(block: Block, op: Op, args: Value[], position: number): Value {
+    const value = this.body.create(op, VOID, args, position);
+    value.block = block;
+    block.values.push(value);
+    return value;
+  }
+
+  /** What a parameter stands for. A `byval` one points to a copy. */
+  private argumentFor(block: Block, call: Value, callee: FunctionSymbol, index: number): Value {
+    const { body } = this;
+    const { attributes, pointee } = callee.params[index];
+    const argument = call.args[index];
+    if (!attributes.has("byval")) return argument;
+    const copy = body.create(Op.Alloca, argument.type, [body.constant(I32, 1)], call.position);
+    copy.data = pointee;
+    copy.imm = Math.max(pointee!.align, Number(attributes.get("align") ?? 1));
+    this.allocas.push(copy);
+    const operands = [copy, argument, body.constant(I32, pointee!.size), body.constant(I1, 0)];
+    Object.assign(this.add(block, Op.Intrinsic, operands, call.position), { data: intrinsic("memcpy"), imm: copy.imm });
+    return copy;
+  }
+
+  /** Ends `block` with a copy of `callee` in place of `call`, and gives the block where the caller goes on. */
+  splice(block: Block, call: Value, callee: Body): Block {
+    const { body } = this;
+    const values = new Array<Value | undefined>(callee.valueCount);
+    for (const [i, param] of callee.params.entries())
+      values[param.id] = this.argumentFor(block, call, callee.symbol, i);
+    const shell = (source: Value): Value => {
+      const value = body.create(source.op, source.type, NO_ARGS, source.position);
+      const { flags, imm, imm2, data, bound, divergent } = source;
+      values[source.id] = Object.assign(value, { flags, imm, imm2, data, bound, divergent });
+      // A call may now be passed the caller's allocas.
+      if (source.op === Op.Call) value.data = { ...(data as CallSite), tail: "" };
+      return value;
+    };
+    const operandOf = (source: Value): Value => {
+      const value = values[source.id] ?? shell(source);
+      if (source.block === null && source.args.length > 0 && value.args === NO_ARGS)
+        value.args = source.args.map(operandOf);
+      return value;
+    };
+    const blocks = callee.blocks.map((source) => new Block(0, source.position));
+    const rest = new Block(0, call.position);
+    const results: Value[] = [];
+    for (const source of callee.blocks) {
+      const copy = blocks[source.index];
+      const copyOf = (original: Value) =>
+        Object.assign(operandOf(original), { block: copy, args: original.args.map(operandOf) });
+      copy.preds = source.preds.map((pred) => blocks[pred.index]);
+      copy.succs = source.succs.map((succ) => blocks[succ.index]);
+      copy.phis = source.phis.map(copyOf);
+      for (const value of source.values.map(copyOf)) (value.op === Op.Alloca ? this.allocas : copy.values).push(value);
+      body.blocks.push(copy);
+      const { terminator } = copy;
+      if (terminator.op !== Op.Return) continue;
+      results.push(terminator.args[0]);
+      Object.assign(terminator, { op: Op.Jump, args: NO_ARGS });
+      copy.succs = [rest];
+      rest.preds.push(copy);
+    }
+    if (call.type !== VOID && results.length === 1) call.replacement = results[0];
+    else if (call.type !== VOID) {
+      call.replacement = Object.assign(body.create(Op.Phi, call.type, results, call.position), { block: rest });
+      rest.phis.push(call.replacement);
+    }
+    rest.succs = block.succs;
+    this.add(block, Op.Jump, NO_ARGS, call.position);
+    block.succs = [blocks[0]];
+    blocks[0].preds = [block];
+    body.blocks.push(rest);
+    return rest;
+  }
+}
+
+/** Inlines each call for which `choose` gives a body. */
+function inlineInto(body: Body, choose: (call: Value) => Body | null): void {
+  const splicer = new Splicer(body);
+  const count = body.blocks.length;
+  for (const block of body.blocks.slice()) {
+    const { values } = block;
+    let tail = block;
+    block.values = [];
+    for (const value of values) {
+      const callee = value.op === Op.Call ? choose(value) : null;
+      if (callee !== null) tail = splicer.splice(tail, value, callee);
+      else {
+        value.block = tail;
+        tail.values.push(value);
+      }
+    }
+    if (tail !== block) for (const succ of tail.succs) succ.preds[succ.preds.indexOf(block)] = tail;
+  }
+  if (body.blocks.length === count) return;
+  const entry = body.blocks[0];
+  for (const alloca of splicer.allocas) alloca.block = entry;
+  entry.values = splicer.allocas.concat(entry.values);
+  orderBlocks(body);
+  applyReplacements(body);
+  findDominators(body);
+}
+
+/** Callees before their callers, but for calls that close a cycle. */
+function calleesFirst(roots: FunctionSymbol[]): FunctionSymbol[] {
+  const order: FunctionSymbol[] = [];
+  const seen = new Set<FunctionSymbol>();
+  const work = roots.map((symbol): [FunctionSymbol, boolean] => [symbol, false]);
+  while (work.length > 0) {
+    const [symbol, isDone] = work.pop()!;
+    if (isDone) order.push(symbol);
+    if (seen.has(symbol)) continue;
+    seen.add(symbol);
+    work.push([symbol, true]);
+    for (const callee of symbol.references) if (isCandidate(callee) && !seen.has(callee)) work.push([callee, false]);
+  }
+  return order;
+}
+
+/** The module with calls inlined, and without the internal functions that only those calls used. It changes the symbols. */
+export function inlineCalls(module: Module): Module {
+  const callers = module.globals.filter(
+    (symbol): symbol is FunctionSymbol => symbol.kind === "function" && symbol.references.some(isCandidate),
+  );
+  if (callers.length === 0) return module;
+  const bodies = new Map(calleesFirst(callers).map((symbol) => [symbol, module.readBody(symbol)]));
+  const callCounts = new Map<FunctionSymbol | null, number>();
+  for (const body of bodies.values()) {
+    for (const callee of instructionsOf(body).map(calleeOf)) callCounts.set(callee, (callCounts.get(callee) ?? 0) + 1);
+  }
+
+  /** The size of each function that is finished and can be inlined. */
+  const sizes = new Map<FunctionSymbol, number>();
+  const inlined = new Set<Global>();
+  for (const [symbol, body] of bodies) {
+    let size = sizeOf(body);
+    const taken = new Set<Global>();
+    const kept = new Set<Global>();
+    inlineInto(body, (call) => {
+      const callee = calleeOf(call);
+      if (callee === null) return null;
+      const cost = sizes.get(callee) ?? Infinity;
+      const isWanted = cost <= SMALL || callCounts.get(callee) === 1 || callee.attributes.has("alwaysinline");
+      const fits = isWanted && size + cost <= LARGEST && agree(symbol, callee, call.data as CallSite);
+      (fits ? taken : kept).add(callee);
+      if (fits) size += cost;
+      return fits ? bodies.get(callee)! : null;
+    });
+    const references = symbol.references.filter((used) => !taken.has(used) || kept.has(used) || used.addressTaken);
+    for (const callee of taken as Set<FunctionSymbol>) {
+      references.push(...callee.references);
+      symbol.castsAddressSpace ||= callee.castsAddressSpace;
+      symbol.callsIndirectly ||= callee.callsIndirectly;
+      inlined.add(callee);
+    }
+    symbol.references = [...new Set(references)];
+    if (taken.size > 0) boundWorkItemIds(body, module);
+    if (!isCandidate(symbol)) continue;
+    promoteAllocas(body);
+    if (hasFixedFrame(body)) sizes.set(symbol, sizeOf(body));
+  }
+
+  const mayGo = (symbol: Global) =>
+    inlined.has(symbol) && !["external", "weak_odr"].includes(symbol.linkage) && !symbol.addressTaken;
+  const needed = new Set(module.globals.filter((symbol) => !mayGo(symbol)));
+  for (const symbol of needed) for (const used of symbol.references) needed.add(used);
+  const readBody = (symbol: FunctionSymbol): Body => {
+    const body = bodies.get(symbol) ?? module.readBody(symbol);
+    bodies.delete(symbol);
+    return body;
+  };
+  const globals = module.globals.filter((symbol) => needed.has(symbol));
+  return Object.create(module, { globals: { value: globals }, readBody: { value: readBody } });
+}
