@@ -24,7 +24,7 @@ export function uniformityOf(value: Value, shape: WaveShape, describesSource: bo
     case Op.VaArg:
       return Uniformity.AlwaysDivergent;
     case Op.Intrinsic:
-      return intrinsicUniformity(value, shape);
+      return intrinsicUniformity(value, shape, describesSource);
     case Op.Call:
       return divergentIf(!describesSource || !promisesNoDivergence(value));
     case Op.InlineAsm:
@@ -58,11 +58,13 @@ function castUniformity(cast: Value, shape: WaveShape): Uniformity {
   return divergentIf(shape.flatScratchHasLane && scalarOf(cast.args[0].type).space === AddressSpace.Private);
 }
 
-function intrinsicUniformity(call: Value, shape: WaveShape): Uniformity {
+function intrinsicUniformity(call: Value, shape: WaveShape, describesSource: boolean): Uniformity {
   const row = call.data as Intrinsic;
   if (row.uniformity !== Uniformity.AlwaysDivergent) {
     return row.name === "amdgcn.addrspacecast.nonnull" ? castUniformity(call, shape) : row.uniformity;
   }
+  // It differs from its operand only in the inactive lanes, which code must keep and a description can leave out.
+  if (describesSource && row.name.startsWith("amdgcn.set.inactive")) return Uniformity.Operands;
   if (row.name === "read_register")
     return divergentIf(call.type === I1 || !namesScalarRegister(call.args[0].data as Metadata));
   const size = shape.workGroupSize;
@@ -84,7 +86,7 @@ function promisesNoDivergence(call: Value): boolean {
   return declared || (call.data as CallSite).attributes.has("nodivergencesource");
 }
 
-const SCALAR_OUTPUT = /^=&?(s|r|\{(s\d+|s\[.*\]|vcc.*|exec.*|m0|scc|ttmp.*|flat_scratch.*)\})$/;
+const SCALAR_OUTPUT = /^=&?\$?(s|r|\{(s\d+|s\[.*\]|vcc.*|exec.*|m0|scc|ttmp.*|flat_scratch.*)\})$/;
 
 /** Of one output, or with -1 of them all. */
 function assemblyUniformity(call: Value, output: number, describesSource: boolean): Uniformity {

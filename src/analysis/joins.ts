@@ -1,11 +1,12 @@
 import type { Block, Body, Cycle } from "../ir/body.ts";
-import { type Arc, LevelGraph, type LevelNode, NodeKind } from "./level-graph.ts";
+import { type Arc, LevelGraph, type LevelNode } from "./level-graph.ts";
 
 /** Hears what follows from a divergent branch. It may hear the same thing again. */
 export interface JoinListener {
-  /** Lanes can come to a block together by different forward edges, or to a header by different back edges. */
-  onJoin(block: Block, byBackEdges: boolean, branch: Block): void;
-  onDivergentExit(cycle: Cycle): void;
+  /** Lanes can come to a block together by different edges. */
+  onJoin(block: Block, branch: Block): void;
+  /** Lanes can leave a cycle early, by an edge that leaves no cycle around it if `isOutermost`. */
+  onDivergentExit(cycle: Cycle, isOutermost: boolean): void;
 }
 
 const UNLABELLED = 0;
@@ -73,7 +74,7 @@ export class JoinFinder {
     const isJoin = node.label !== label;
     if (isJoin) node.label = ++this.labels;
     if (node.isIrreducible) node.arrivals!.push({ target, label });
-    else if (isJoin) this.listener.onJoin(target, node.kind === NodeKind.Repeat, this.origin);
+    else if (isJoin) this.listener.onJoin(target, this.origin);
   }
 
   private search(): void {
@@ -113,7 +114,7 @@ export class JoinFinder {
     exit.leavesEarly = true;
     if (!cycle.staleBy) this.staleCycles.push(cycle);
     cycle.staleBy = this.origin;
-    this.listener.onDivergentExit(cycle.cycle);
+    this.listener.onDivergentExit(cycle.cycle, exit.to !== null);
   }
 }
 

@@ -121,11 +121,17 @@ export class LevelGraph {
       if (below) below.above = arc;
       if (to) {
         to.arcsIn++;
+        if (to.isIrreducible) this.countSideEntry(to, target);
         return;
       }
       below = arc;
       node = level!;
     }
+  }
+
+  /** Lanes can arrive at these nodes from outside their level, so no shortcut may skip them. */
+  private countSideEntry(cycle: LevelNode, target: Block): void {
+    for (let node = this.blockNodes[target.index]; node !== cycle; node = node.level!) node.arcsIn++;
   }
 }
 

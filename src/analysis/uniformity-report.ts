@@ -10,8 +10,9 @@ export interface DivergenceReason {
   /**
    * "source": it has a value for each lane by nature. "operand": an operand is divergent. "join": it is a phi where the
    * lanes of a divergent branch meet. "temporal": an operand comes from a cycle that lanes leave on different trips.
+   * "irreducible": it is in a cycle with several entries, where LLVM leaves open which lanes run together.
    */
-  kind: "source" | "operand" | "join" | "temporal";
+  kind: "source" | "operand" | "join" | "temporal" | "irreducible";
   /** That operand or that branch. */
   from: { text: string; line: number } | null;
 }
@@ -76,6 +77,7 @@ const KINDS = {
   [Cause.Operand]: "operand",
   [Cause.Join]: "join",
   [Cause.Temporal]: "temporal",
+  [Cause.Irreducible]: "irreducible",
 } as const;
 
 function describeFunction(module: Module, symbol: FunctionSymbol, options: UniformityOptions): FunctionUniformity {

@@ -17,6 +17,8 @@ export enum Cause {
   Join,
   /** An operand comes from a cycle that lanes leave on different trips. */
   Temporal,
+  /** It is in an irreducible cycle where which lanes run together depends on the choice of a header. */
+  Irreducible,
 }
 
 /** `culprit` is that operand or that branch. */
@@ -25,8 +27,10 @@ export type Explainer = (value: Value, cause: Cause, culprit: Value | null) => v
 const UNKNOWN_WAVE: WaveShape = { waveSize: 64, workGroupSize: null, flatScratchHasLane: false };
 
 /**
- * Sets `Value.divergent` and `Cycle.divergentExit`. The blocks must be ordered. With `explain` it describes a source
- * program, and like LLVM takes undefined phi inputs and `nodivergencesource` at their word; code is not made from that.
+ * Sets `Value.divergent` and `Cycle.divergentExit`. The blocks must be ordered.
+ *
+ * With `explain` it describes a source program under LLVM's rules, and code must not be made from the result: it takes
+ * undefined phi inputs and `nodivergencesource` at their word, and does not count on wavec's choice of cycle headers.
  */
 export function analyzeUniformity(body: Body, shape = UNKNOWN_WAVE, explain: Explainer | null = null): void {
   new Analysis(body, shape, explain).run();
@@ -41,8 +45,16 @@ export function isTemporal(value: Value, block: Block): boolean {
 }
 
 const NONE = -1;
-const FORWARD_JOIN = 1;
-const BACKWARD_JOIN = 2;
+
+/** What only a description of the source needs. */
+interface Explanation {
+  explain: Explainer;
+  /** A branch whose lanes meet at a block. */
+  joinCauses: Map<Block, Value>;
+  /** Cycles whose values are all to be called divergent, each with the branch to blame; and those where that is done. */
+  unsettled: [Cycle, Value][];
+  settled: Set<Cycle>;
+}
 
 const joinTable = new IntTable();
 const watchTable = new IntTable();
@@ -54,9 +66,9 @@ const watchTable = new IntTable();
 class Analysis implements JoinListener {
   private readonly body: Body;
   private readonly shape: WaveShape;
-  private readonly explain: Explainer | null;
+  private readonly explanation: Explanation | null;
   private readonly hasCycles: boolean;
-  /** By block index. */
+  /** By block index: 1 where lanes that a branch has parted meet. */
   private readonly joins: Int32Array;
   /** The head of each list of watchers: by value id, and after those by the index of a cycle's header. */
   private readonly firstWatcher: Int32Array;
@@ -67,17 +79,14 @@ class Analysis implements JoinListener {
   private finder: JoinFinder | null = null;
   /** The blocks before this index have been swept. */
   private swept = 0;
-  /** For `explain`: a branch whose lanes meet at a block. */
-  private readonly joinCauses: Map<Block, Value> | null;
 
   constructor(body: Body, shape: WaveShape, explain: Explainer | null) {
     this.body = body;
     this.shape = shape;
-    this.explain = explain;
+    this.explanation = explain && { explain, joinCauses: new Map(), unsettled: [], settled: new Set() };
     this.hasCycles = body.cycles.length > 0;
     this.joins = joinTable.filled(body.blocks.length, 0);
     this.firstWatcher = watchTable.filled(this.hasCycles ? body.valueCount + body.blocks.length : 0, NONE);
-    this.joinCauses = explain ? new Map() : null;
   }
 
   run(): void {
@@ -94,11 +103,25 @@ class Analysis implements JoinListener {
       if (block.terminator.divergent) this.followBranch(block);
       this.spread();
     }
-    while (this.finder?.followExits()) this.spread();
+    do {
+      for (const [cycle, branch] of this.explanation?.unsettled.splice(0) ?? []) this.markCycle(cycle, branch);
+      this.spread();
+    } while (this.finder?.followExits() || this.explanation?.unsettled.length);
+  }
+
+  private markCycle(cycle: Cycle, branch: Value): void {
+    if (this.explanation?.settled.has(cycle)) return;
+    this.explanation?.settled.add(cycle);
+    for (const block of this.body.blocks.slice(cycle.header.index, cycle.last.index + 1)) {
+      for (const value of block.phis.concat(block.values.slice(0, -1))) {
+        if (uniformityOf(value, this.shape, true) !== Uniformity.AlwaysUniform)
+          this.mark(value, Cause.Irreducible, branch);
+      }
+    }
   }
 
   private visit(value: Value, block: Block): void {
-    const uniformity = uniformityOf(value, this.shape, this.explain !== null);
+    const uniformity = uniformityOf(value, this.shape, this.explanation !== null);
     value.divergent = false;
     if (uniformity === Uniformity.AlwaysDivergent) this.mark(value, Cause.Source, null);
     if (uniformity !== Uniformity.Operands) return;
@@ -113,8 +136,8 @@ class Analysis implements JoinListener {
 
   private visitPhi(phi: Value, block: Block): void {
     phi.divergent = false;
-    if (this.joins[block.index] & FORWARD_JOIN && this.differsByEdge(phi, block, false)) {
-      this.mark(phi, Cause.Join, this.joinCauses?.get(block) ?? null);
+    if (this.joins[block.index] === 1 && this.hasSeveralInputs(phi)) {
+      this.mark(phi, Cause.Join, this.explanation?.joinCauses.get(block) ?? null);
       return;
     }
     for (const arg of phi.args) {
@@ -126,12 +149,10 @@ class Analysis implements JoinListener {
     if (this.hasCycles) this.watchOperands(phi, block);
   }
 
-  /** Whether a phi has more than one value on its back edges, or on its other edges. */
-  private differsByEdge(phi: Value, block: Block, onBackEdges: boolean): boolean {
+  private hasSeveralInputs(phi: Value): boolean {
     let first: Value | null = null;
-    for (let i = 0; i < phi.args.length; i++) {
-      const arg = phi.args[i];
-      if (block.preds[i].index >= block.index !== onBackEdges || (this.explain && arg.op === Op.Undef)) continue;
+    for (const arg of phi.args) {
+      if (this.explanation && arg.op === Op.Undef) continue;
       if (first !== null && !sameValue(first, arg)) return true;
       first = arg;
     }
@@ -165,7 +186,7 @@ class Analysis implements JoinListener {
   private mark(value: Value, cause: Cause, culprit: Value | null): void {
     if (value.divergent) return;
     value.divergent = true;
-    this.explain?.(value, cause, culprit);
+    this.explanation?.explain(value, cause, culprit);
     const isPassed = value.block !== null && value.block.index < this.swept;
     if (isPassed || (this.hasCycles && this.firstWatcher[value.id] !== NONE)) this.changed.push(value);
   }
@@ -186,24 +207,36 @@ class Analysis implements JoinListener {
     this.finder.followBranch(block);
   }
 
-  onJoin(block: Block, byBackEdges: boolean, branch: Block): void {
-    const kind = byBackEdges ? BACKWARD_JOIN : FORWARD_JOIN;
-    if (this.joins[block.index] & kind) return;
-    this.joins[block.index] |= kind;
-    this.joinCauses?.set(block, branch.terminator);
+  onJoin(block: Block, branch: Block): void {
+    const unsettled = this.explanation && headerDependentCycle(block, branch);
+    if (unsettled) this.explanation!.unsettled.push([unsettled, branch.terminator]);
+    if (this.joins[block.index] === 1) return;
+    this.joins[block.index] = 1;
+    this.explanation?.joinCauses.set(block, branch.terminator);
     if (block.index >= this.swept) return;
     for (const phi of block.phis) {
-      if (!phi.divergent && this.differsByEdge(phi, block, byBackEdges)) this.mark(phi, Cause.Join, branch.terminator);
+      if (!phi.divergent && this.hasSeveralInputs(phi)) this.mark(phi, Cause.Join, branch.terminator);
     }
   }
 
-  onDivergentExit(cycle: Cycle): void {
-    if (cycle.divergentExit) return;
+  onDivergentExit(cycle: Cycle, isOutermost: boolean): void {
+    if (cycle.divergentExit || (this.explanation && !isOutermost)) return;
     cycle.divergentExit = true;
     for (let at = this.firstWatcher[this.keyOf(cycle)]; at !== NONE; at = this.nextWatcher[at]) {
       const user = this.watchers[at];
-      const culprit = this.explain && user.args.find((arg) => arg.block !== null && cycle.contains(arg.block));
+      const culprit = this.explanation && user.args.find((arg) => arg.block !== null && cycle.contains(arg.block));
       this.mark(user, Cause.Temporal, culprit ?? null);
     }
   }
+}
+
+/** The outermost irreducible cycle in which another header could change whether the lanes of a branch meet at `join`. */
+function headerDependentCycle(join: Block, branch: Block): Cycle | null {
+  const isAbove = (block: Block): boolean => block !== join && block.dominates(join);
+  let entered: Cycle | null = null;
+  let common = join.cycle;
+  for (; common !== null && !common.contains(branch); common = common.parent) entered = common;
+  if (!common?.irreducible || isAbove(branch) || isAbove(common.header)) return entered?.irreducible ? entered : null;
+  while (common.parent !== null && !isAbove(common.parent.header)) common = common.parent;
+  return common;
 }
