@@ -81,12 +81,19 @@ export const findChip = (name: string): Chip | undefined => chipsByName.get(name
  */
 export type ChipRange = string;
 
+const ranges = new Map<ChipRange, Uint8Array>();
+
 export function inRange(chip: Chip, range: ChipRange): boolean {
-  if (range === "") return false;
-  return range.split(",").some((part) => {
-    const [from, to = from] = part.split("-");
-    return chip.index >= groups.get(from)!.first && (to === "" || chip.index <= groups.get(to)!.last);
-  });
+  let members = ranges.get(range);
+  if (members === undefined) {
+    members = new Uint8Array(chips.length);
+    for (const part of range === "" ? [] : range.split(",")) {
+      const [from, to = from] = part.split("-");
+      members.fill(1, groups.get(from)!.first, to === "" ? chips.length : groups.get(to)!.last + 1);
+    }
+    ranges.set(range, members);
+  }
+  return members[chip.index] === 1;
 }
 
 export { Feature } from "./features.ts";

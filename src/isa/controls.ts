@@ -162,6 +162,27 @@ export const INTERP = {
 /** With MFMA operations. For f64, `blgp` holds the three negations. */
 export const MFMA = { cbsz: field(0, 3), abid: field(3, 4), blgp: field(7, 3) };
 
+/** With WMMA operations. */
+export const WMMA = {
+  indexKey: field(0, 2),
+  reuseA: field(2),
+  reuseB: field(3),
+  formatA: field(4, 3),
+  formatB: field(7, 3),
+  scaleRowA: field(10),
+  scaleRowB: field(11),
+  scaleFormatA: field(12, 2),
+  scaleFormatB: field(14, 2),
+};
+
+/** With `Format.Smem`. */
+export const SMEM = {
+  /** The number that a prefetch or a probe has in place of data. */
+  argument: field(0, 7),
+  /** gfx9 has two encodings of a register offset plus 0; this is the one that spells the 0 out. */
+  bothOffsets: field(7),
+};
+
 /** The immediate of `s_getreg` and `s_setreg`. */
 export const HWREG = { id: field(0, 6), offset: field(6, 5), sizeMinusOne: field(11, 5) };
 
@@ -190,6 +211,7 @@ export enum Message {
   GsDone = 3,
   GetDoorbell = 10,
   /** From gfx11 on. */
+  // biome-ignore lint/suspicious/noDuplicateEnumValues: the hardware reuses the number
   DeallocVgprs = 3,
   ReturnDoorbell = 128,
   ReturnRealtime = 131,

@@ -135,6 +135,8 @@ export enum Feature {
   WaitsBeforeSystemStores,
   PreciseMemory,
   FineGrainedAgentAtomics,
+  /** Every atomic works on fine-grained remote memory. */
+  EmulatedSystemAtomics,
   AtomicAddF32Denormals,
   AtomicAddF32Returns,
   Images,
@@ -147,6 +149,8 @@ export enum Feature {
 
   // Faults of the hardware
   NoDataDependencyHazard,
+  FrexpInfinityBug,
+  DivScaleFlagBug,
   SgprInitBug,
   UserSgprInit16Bug,
   ImageGather4D16Bug,
@@ -281,6 +285,7 @@ export const FEATURES: Record<Feature, readonly [chips: ChipRange, attribute?: s
   [Feature.WaitsBeforeSystemStores]: ["120", "waits-before-system-scope-stores"],
   [Feature.PreciseMemory]: ["", "precise-memory"],
   [Feature.FineGrainedAgentAtomics]: ["94,12", "agent-scope-fine-grained-remote-memory-atomics"],
+  [Feature.EmulatedSystemAtomics]: ["1250", "emulated-system-scope-atomics"],
   [Feature.AtomicAddF32Denormals]: ["94,11-", "memory-atomic-fadd-f32-denormal-support"],
   [Feature.AtomicAddF32Returns]: ["90a-94,11-", "atomic-fadd-rtn-insts"],
   [Feature.Images]: ["6-90a,10-120", "image-insts"],
@@ -291,6 +296,8 @@ export const FEATURES: Record<Feature, readonly [chips: ChipRange, attribute?: s
   [Feature.ImageG16]: ["10-", "g16"],
   [Feature.Exports]: ["6-908,10-120"],
   [Feature.NoDataDependencyHazard]: ["10-", "no-data-dep-hazard"],
+  [Feature.FrexpInfinityBug]: ["6"],
+  [Feature.DivScaleFlagBug]: ["6"],
   [Feature.SgprInitBug]: ["802,805", "sgpr-init-bug"],
   [Feature.UserSgprInit16Bug]: ["11g-1100,1102", "user-sgpr-init16-bug"],
   [Feature.ImageGather4D16Bug]: ["810-908", "image-gather4-d16-bug"],

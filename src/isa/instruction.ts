@@ -48,6 +48,10 @@ export enum MemoryModifier {
   Gds = 1 << 12,
   Lds = 1 << 13,
   Tfe = 1 << 14,
+  /** gfx1250's `nv`. */
+  NonVolatile = 1 << 15,
+  /** gfx1250: the address's offset register counts elements, not bytes. */
+  ScaleOffset = 1 << 16,
 }
 
 export type RelocationKind =
@@ -95,12 +99,14 @@ export class Instruction {
   sources: Operand[];
   /** The literal dword as an int32. Of a 64-bit literal, the lower one. */
   literal = 0;
-  /** A memory offset (for a DS pair, offset0 | offset1 << 8), or the 16 bits of a SOPP or SOPK. */
+  /** The upper dword of a `Reg.Literal64`. */
+  literalHigh = 0;
+  /** A memory offset (for a DS pair, offset0 | offset1 << 8), the 16 bits of a SOPP or SOPK, or `bitop3`. */
   immediate = 0;
   modifiers = 0;
   /** What only some encodings have: DPP and SDWA controls, image and export fields. */
   control = 0;
-  /** The second operation of a VOPD pair. */
+  /** The second operation of a VOPD pair. `Encoding.Vop3` on the first makes the pair a VOPD3. */
   paired: Instruction | null = null;
   /** For a branch in a `CodeBlock`, where it goes; `immediate` is then set by layout. */
   target: CodeBlock | null = null;

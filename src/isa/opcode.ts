@@ -1,3 +1,5 @@
+import type { Form } from "./forms.ts";
+
 /** Names an operation on every chip. See `mnemonic`. */
 export type Mnemonic = number;
 
@@ -66,10 +68,26 @@ export enum DataType {
   LaneMask,
 }
 
+/** Kinds of operand, as bits. */
+export enum Kind {
+  /** Also vcc, exec, m0 and the like. */
+  Sgpr = 1 << 0,
+  Vgpr = 1 << 1,
+  Agpr = 1 << 2,
+  Constant = 1 << 3,
+  Literal = 1 << 4,
+}
+
 export interface OperandInfo {
   readonly type: DataType;
   /** In the target's wave size; 0 where the instruction's other fields decide. */
   readonly dwords: number;
+  /** The `Kind`s that it can be in the operation's most general encoding. */
+  readonly kinds: number;
+  /** Has no field of its own: a tied destination, vcc, or the literal of `fmamk` and its kin. */
+  readonly implied: "tied" | "vcc" | "literal" | null;
+  /** With `Feature.True16`, it is half a VGPR, and `Modifier.OpSel` says which. */
+  readonly isHalf: boolean;
 }
 
 /** Bits of `Opcode.flags`. */
@@ -88,13 +106,16 @@ export enum OpcodeFlag {
   Branch = 1 << 8,
   /** Never goes on to the next instruction. */
   NoFallThrough = 1 << 9,
-  /** The last source is the destination's old value, in the same register. */
+  /** The last source, or a memory operation's data, is the destination's old value, in the same register. */
   TiedDestination = 1 << 10,
   Transcendental = 1 << 11,
   Matrix = 1 << 12,
   Dot = 1 << 13,
   /** Does 64-bit float arithmetic or conversion. */
   Double = 1 << 14,
+  /** Writes its first source too, as `v_swap_b32` does. */
+  WritesSource = 1 << 15,
+  WritesM0 = 1 << 16,
 }
 
 /** One operation on one target. */
@@ -108,4 +129,16 @@ export interface Opcode {
   readonly sdst: OperandInfo | null;
   /** Matches `Instruction.sources`; null for a slot of the format that this operation leaves empty. */
   readonly sources: readonly (OperandInfo | null)[];
+  /** The opcode field's value in its own format. */
+  readonly code: number;
+  /** The `Modifier`s that a vector ALU operation takes in its most general encoding. */
+  readonly modifiers: number;
+  /** What a plain use has: `OpSelHi` on each source of packed math. */
+  readonly defaultModifiers: number;
+  /** Its opcode in a VOPD pair, or -1. */
+  readonly dualCode: number;
+  /** The row's traits that hold on this chip, with their values; tables/README.md lists them. */
+  readonly traits: ReadonlyMap<string, string>;
+  /** By `Encoding`; `formOf` fills it. */
+  readonly forms: (Form | null | undefined)[];
 }

@@ -17,15 +17,21 @@ export enum Reg {
   ExecHi = 127,
   /** Inline integers: 0 to 64 count up from here, and -1 to -16 from 193. */
   Zero = 128,
+  FlatScratchBaseLo = 230,
+  FlatScratchBaseHi = 231,
   SharedBase = 235,
   SharedLimit = 236,
   PrivateBase = 237,
   PrivateLimit = 238,
+  PopsExitingWaveId = 239,
   /** Inline floats: 0.5, -0.5, 1, -1, 2, -2, 4, -4 and 1/(2 pi). */
   Half = 240,
+  /** With `Feature.Literal64`: the value is `Instruction.literal` and `literalHigh`. */
+  Literal64 = 249,
   Vccz = 251,
   Execz = 252,
   Scc = 253,
+  LdsDirect = 254,
   /** The value is `Instruction.literal`. */
   Literal = 255,
   /** v0 to v1023. */
@@ -34,6 +40,9 @@ export enum Reg {
   A0 = 1280,
   FlatScratchLo = 1536,
   FlatScratchHi = 1537,
+  XnackMaskLo = 1538,
+  TbaLo = 1540,
+  TmaLo = 1542,
 }
 
 /** An operand that is absent, or `off`. */

@@ -1,6 +1,146 @@
-import type { Mnemonic, Opcode } from "./opcode.ts";
+// Finds rows of the instruction table by canonical name, by a chip's spelling and by opcode.
+import { CHIPS, type Chip, inRange } from "./chips.ts";
+import { canonicalName, Format, type Mnemonic, mnemonic, type Opcode } from "./opcode.ts";
+import { buildOpcode, type Placement } from "./rows.ts";
+import { VOPC } from "./tables/compare.ts";
+import { IMAGE } from "./tables/image.ts";
+import { DS, EXPORT, LDSDIR } from "./tables/lds.ts";
+import { FLAT, GLOBAL, MTBUF, MUBUF, SCRATCH, SMEM } from "./tables/memory.ts";
+import { VOP3P } from "./tables/packed.ts";
+import { SOP1, SOP2, SOPC, SOPK, SOPP } from "./tables/scalar.ts";
+import { DUAL, VINTERP, VINTRP, VOP1, VOP2, VOP3 } from "./tables/vector.ts";
 import type { Target } from "./target.ts";
 
-export function loadOpcode(_target: Target, _id: Mnemonic): Opcode | null {
-  throw new Error("the instruction table is not there yet");
+/** Each section's rows and format, by the name that placements use. */
+const SECTIONS: Record<string, [rows: string, format: Format]> = {
+  sop1: [SOP1, Format.Sop1],
+  sop2: [SOP2, Format.Sop2],
+  sopk: [SOPK, Format.Sopk],
+  sopc: [SOPC, Format.Sopc],
+  sopp: [SOPP, Format.Sopp],
+  smem: [SMEM, Format.Smem],
+  vop1: [VOP1, Format.Vop1],
+  vop2: [VOP2, Format.Vop2],
+  vopc: [VOPC, Format.Vopc],
+  vop3: [VOP3, Format.Vop3],
+  vop3p: [VOP3P, Format.Vop3p],
+  dual: [DUAL, Format.Vop2],
+  vintrp: [VINTRP, Format.Vintrp],
+  vinterp: [VINTERP, Format.Vinterp],
+  ldsdir: [LDSDIR, Format.LdsDirect],
+  ds: [DS, Format.Ds],
+  flat: [FLAT, Format.Flat],
+  global: [GLOBAL, Format.Global],
+  scratch: [SCRATCH, Format.Scratch],
+  mubuf: [MUBUF, Format.Mubuf],
+  mtbuf: [MTBUF, Format.Mtbuf],
+  image: [IMAGE, Format.Image],
+  export: [EXPORT, Format.Export],
+};
+
+interface Row {
+  name: string;
+  text: string;
+  section: string;
+  /** The same operation, on chips where its operands differ. */
+  next: Row | undefined;
+}
+
+let rowsByName: Map<string, Row> | undefined;
+
+function rows(): Map<string, Row> {
+  if (rowsByName !== undefined) return rowsByName;
+  rowsByName = new Map();
+  for (const section in SECTIONS) {
+    for (const text of SECTIONS[section][0].trim().split("\n")) {
+      const name = text.slice(0, text.indexOf(" "));
+      rowsByName.set(name, { name, text, section, next: rowsByName.get(name) });
+    }
+  }
+  return rowsByName;
+}
+
+/** Where an operation lies on a chip. */
+function place(first: Row | undefined, chip: Chip): Placement | undefined {
+  for (let row = first; row !== undefined; row = row.next) {
+    for (const word of row.text.slice(row.text.lastIndexOf("|") + 2).split(" ")) {
+      const equals = word.indexOf("=");
+      if (!inRange(chip, word.slice(0, equals))) continue;
+      const dot = word.indexOf(".");
+      const colon = word.indexOf(":");
+      const section = dot < 0 ? row.section : word.slice(equals + 1, dot);
+      return {
+        row: row.text,
+        format: SECTIONS[section][1],
+        code: Number.parseInt(word.slice(Math.max(equals, dot) + 1), 16),
+        spelling: colon < 0 ? row.name : word.slice(colon + 1),
+        onlyDual: section === "dual",
+      };
+    }
+  }
+  return undefined;
+}
+
+/** What `Target.opcode` caches. */
+export function loadOpcode(target: Target, id: Mnemonic): Opcode | null {
+  const placement = place(rows().get(canonicalName(id)), target.chip);
+  return placement === undefined ? null : buildOpcode(id, placement, target);
+}
+
+/** Every operation's canonical name. */
+export const canonicalNames = (): string[] => [...rows().keys()];
+
+/** The canonical names of one chip's operations. */
+interface ChipIndex {
+  bySpelling: Map<string, string>;
+  byCode: Map<number, string>;
+  byDualCode: Map<number, string>;
+}
+
+const indexes: ChipIndex[] = [];
+const codeKey = (format: Format, code: number): number => (code << 5) | format;
+
+function indexOf(chip: Chip): ChipIndex {
+  if (indexes[chip.index] !== undefined) return indexes[chip.index];
+  const index: ChipIndex = { bySpelling: new Map(), byCode: new Map(), byDualCode: new Map() };
+  for (const [name, row] of rows()) {
+    const placement = place(row, chip);
+    if (placement === undefined) continue;
+    index.bySpelling.set(placement.spelling, name);
+    const dual = / dual=(\w+)(?:@(\S+))?/.exec(placement.row);
+    const prefix = / prefix=(\w+)/.exec(placement.row);
+    if (dual !== null && inRange(chip, dual[2] ?? "11-")) index.byDualCode.set(Number.parseInt(dual[1], 16), name);
+    const code = prefix === null ? placement.code : prefixedCode(Number.parseInt(prefix[1], 16), placement.code);
+    if (placement.onlyDual) index.byDualCode.set(code, name);
+    else index.byCode.set(codeKey(placement.format, code), name);
+  }
+  indexes[chip.index] = index;
+  return index;
+}
+
+const opcodeNamed = (target: Target, name: string | undefined): Opcode | undefined =>
+  name === undefined ? undefined : target.opcode(mnemonic(name));
+
+/** The key of a scaled matrix operation, which is two VOP3P instructions in a row. */
+export const prefixedCode = (prefix: number, code: number): number => (prefix << 8) | code;
+
+export const opcodeByCode = (target: Target, format: Format, code: number): Opcode | undefined =>
+  opcodeNamed(target, indexOf(target.chip).byCode.get(codeKey(format, code)));
+
+export const opcodeByDualCode = (target: Target, code: number): Opcode | undefined =>
+  opcodeNamed(target, indexOf(target.chip).byDualCode.get(code));
+
+export const opcodeBySpelling = (target: Target, spelling: string): Opcode | undefined =>
+  opcodeNamed(target, indexOf(target.chip).bySpelling.get(spelling));
+
+/** The operations that some chip spells so, those of newer chips first. */
+export function operationsSpelled(spelling: string): { id: Mnemonic; chip: Chip }[] {
+  const found: { id: Mnemonic; chip: Chip }[] = [];
+  for (const [name, first] of rows()) {
+    let mentions = name === spelling;
+    for (let row: Row | undefined = first; row !== undefined; row = row.next) mentions ||= row.text.includes(spelling);
+    if (!mentions) continue;
+    for (const chip of CHIPS) if (place(first, chip)?.spelling === spelling) found.push({ id: mnemonic(name), chip });
+  }
+  return found.sort((a, b) => b.chip.index - a.chip.index);
 }

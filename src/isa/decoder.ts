@@ -1,0 +1,308 @@
+import { Family } from "./chips.ts";
+import { DPP, DPP8, EXPORT, SDWA, SdwaSelect, SdwaUnused, SMEM } from "./controls.ts";
+import { Feature } from "./features.ts";
+import {
+  absentBase,
+  DPP8_MARKER,
+  DPP16_MARKER,
+  HAS_SDST,
+  HAS_VADDR,
+  SDWA_MARKER,
+  SMEM_HAS_BOTH,
+  SMEM_HAS_IMMEDIATE,
+  unpackValues,
+  values,
+} from "./fields.ts";
+import { type Form, formOf, MAX_DWORDS, parseLayout } from "./forms.ts";
+import { Encoding, Instruction, MemoryModifier, Modifier } from "./instruction.ts";
+import { DualForm, Slot, SPACES, type Space, vop3Base } from "./layouts.ts";
+import { DataType, Format, Kind, type Opcode, type OperandInfo } from "./opcode.ts";
+import { codeOf, NONE, type Operand, operand, Reg } from "./operand.ts";
+import { ACCUMULATOR_BIT, KIND_OF, registerNumbers, SCALAR_BIT, VECTOR_BIT } from "./registers.ts";
+import { isBuffer, isFlat, isVectorAlu } from "./rows.ts";
+import { isDppPattern } from "./syntax/lanes.ts";
+import { opcodeByCode, opcodeByDualCode, prefixedCode } from "./table.ts";
+import type { Target } from "./target.ts";
+import { bufferAddressDwords, imageAddressWidths, imageDataDwords, matrixDwords, resultDwords } from "./widths.ts";
+
+export interface Decoded {
+  instruction: Instruction;
+  dwords: number;
+}
+
+/** Stands for an operand that the chip doesn't have or the field can't hold. */
+const INVALID: Operand = -1;
+
+/** The instruction at `words[at]`, or null if those bits are none or it runs past the end. Unused bits are ignored. */
+export function decode(words: Int32Array, at: number, target: Target): Decoded | null {
+  if (at >= words.length) return null;
+  const word = words[at];
+  if (target.has(Feature.Vopd) && word >>> 26 === 0x32) return decodePair(words, at, false, target);
+  if (target.has(Feature.Vopd3) && word >>> 24 === 0xcf) return decodePair(words, at, true, target);
+
+  const { generation } = target;
+  const space = SPACES.find(
+    ([, from, to, bits, mask]) => generation >= from && generation <= to && (word & mask) === (bits | 0),
+  );
+  const opcode = space === undefined ? undefined : findOpcode(words, at, space, target);
+  if (opcode === undefined) return null;
+  const encoding = findEncoding(words, at, space![0], opcode);
+  const form = formOf(opcode, encoding, target);
+  if (form === null) return null;
+
+  let dwords = form.dwords;
+  unpackValues(form, words, at, MAX_DWORDS);
+  if (opcode.format === Format.Image && generation < 12) dwords += values[Slot.Extra];
+  const instruction = build(opcode, encoding, form, target);
+  if (instruction === null) return null;
+  if (opcode.format === Format.Smem && instruction.sources[1] === operand(Reg.Literal)) {
+    instruction.sources[1] = NONE;
+    instruction.immediate = words[at + dwords++] << 2;
+  }
+  dwords += readLiteral(instruction, words, at + dwords);
+  return at + dwords <= words.length ? { instruction, dwords } : null;
+}
+
+function codeIn(words: Int32Array, at: number, [, , , , , op]: Space): number {
+  let code = 0;
+  for (const { shift, mask, position } of parseLayout(op)) {
+    code |= ((words[at + (position >> 5)] >>> (position & 31)) & mask) << shift;
+  }
+  return code;
+}
+
+function findOpcode(words: Int32Array, at: number, space: Space, target: Target): Opcode | undefined {
+  const [format, , , bits, mask] = space;
+  let code = codeIn(words, at, space);
+  // On gfx90a and later, the bit above a buffer opcode has no part in it.
+  if (format === Format.Mubuf && target.generation < 10) code &= 0x7f;
+  if (format === Format.Vop3p && (words[at + 2] & mask) === (bits | 0)) {
+    const scaled = opcodeByCode(target, format, prefixedCode(code, codeIn(words, at + 2, space)));
+    if (code !== 0 && scaled !== undefined) return scaled;
+  }
+  const own = opcodeByCode(target, format, code);
+  if (own !== undefined || format !== Format.Vop3) return own;
+  for (const short of [Format.Vintrp, Format.Vop1, Format.Vop2, Format.Vopc]) {
+    const base = vop3Base(short, target.generation);
+    if (code >= base) return opcodeByCode(target, short, code - base);
+  }
+  return undefined;
+}
+
+function findEncoding(words: Int32Array, at: number, format: Format, opcode: Opcode): Encoding {
+  if (format < Format.Vop1 || format > Format.Vop3p) return Encoding.Short;
+  const isLong = format >= Format.Vop3;
+  const plain = format === opcode.format ? Encoding.Short : Encoding.Vop3;
+  if (opcode.traits.has("attribute")) return plain;
+  const source = words[isLong ? at + 1 : at] & 0x1ff;
+  if (source === DPP16_MARKER) return isLong ? Encoding.Vop3Dpp16 : Encoding.Dpp16;
+  if (source === DPP8_MARKER || source === DPP8_MARKER + 1) return isLong ? Encoding.Vop3Dpp8 : Encoding.Dpp8;
+  return source === SDWA_MARKER && !isLong ? Encoding.Sdwa : plain;
+}
+
+function readLiteral(inst: Instruction, words: Int32Array, at: number): number {
+  const codes = inst.sources.map(codeOf);
+  const dwords = codes.includes(Reg.Literal64) ? 2 : codes.includes(Reg.Literal) ? 1 : 0;
+  if (dwords > 0) inst.literal = words[at] | 0;
+  if (dwords > 1) inst.literalHigh = words[at + 1] | 0;
+  return dwords;
+}
+
+function decodePair(words: Int32Array, at: number, isWide: boolean, target: Target): Decoded | null {
+  const word = words[at];
+  const half = (code: number, encoding: DualForm): Instruction | null => {
+    const opcode = opcodeByDualCode(target, code);
+    const form = opcode === undefined ? null : formOf(opcode, encoding, target);
+    if (form === null) return null;
+    unpackValues(form, words, at, form.dwords);
+    // The second result is odd if the first is even.
+    if (encoding === DualForm.Y) values[Slot.Dst] |= (~words[at + 1] >>> 24) & 1;
+    return build(opcode!, Encoding.Short, form, target);
+  };
+  const x = isWide ? half((word >> 18) & 63, DualForm.WideX) : half((word >> 22) & 15, DualForm.X);
+  const y = isWide ? half((word >> 12) & 63, DualForm.WideY) : half((word >> 17) & 31, DualForm.Y);
+  if (x === null || y === null) return null;
+  x.paired = y;
+  if (isWide) x.encoding = Encoding.Vop3;
+  const dwords = isWide ? 3 : 2 + Math.max(readLiteral(x, words, at + 2), readLiteral(y, words, at + 2));
+  return at + dwords <= words.length ? { instruction: x, dwords } : null;
+}
+
+/** Makes the instruction whose fields are in `values`. */
+function build(opcode: Opcode, encoding: Encoding, form: Form, target: Target): Instruction | null {
+  const inst = new Instruction(opcode, NONE, new Array<Operand>(opcode.sources.length).fill(NONE));
+  const { format } = opcode;
+  inst.encoding = encoding;
+  inst.immediate = values[Slot.Immediate];
+  inst.modifiers = values[Slot.Modifiers];
+  inst.control = values[Slot.Control];
+  if (isVectorAlu(format) && !readVectorControls(inst, form, target)) return null;
+
+  const reader = new OperandReader(form, target);
+  const dwords = resultDwords(inst, target);
+  if (dwords > 0) inst.dst = reader.read(Slot.Dst, opcode.dst!, dwords);
+  if (opcode.sdst !== null) inst.sdst = reader.read(Slot.Sdst, opcode.sdst);
+  if (format === Format.Vopc) readCompareResult(inst, reader);
+  opcode.sources.forEach((info, index) => {
+    if (info === null) return;
+    if (info.implied === "tied") inst.sources[index] = inst.dst;
+    else if (info.dwords > 0) inst.sources[index] = reader.read(Slot.Source0 + index, info);
+    else if (format === Format.Vop3p)
+      inst.sources[index] = reader.source(inst, index, matrixDwords(inst, index, target));
+  });
+
+  if (format === Format.Smem) readSmem(inst, reader);
+  else if (isFlat(format)) readFlat(inst, reader);
+  else if (isBuffer(format)) readBuffer(inst, reader);
+  else if (format === Format.Image) readImage(inst, reader);
+  else if (format === Format.Export) readExport(inst);
+  return inst.dst === INVALID || inst.sdst === INVALID || inst.sources.includes(INVALID) ? null : inst;
+}
+
+class OperandReader {
+  readonly form: Form;
+  readonly target: Target;
+
+  constructor(form: Form, target: Target) {
+    this.form = form;
+    this.target = target;
+  }
+
+  source(inst: Instruction, index: number, dwords: number): Operand {
+    const infos = inst.opcode.sources;
+    return this.read(Slot.Source0 + index, infos[Math.min(index, infos.length - 1)]!, dwords);
+  }
+
+  read(slot: number, info: OperandInfo, dwords = info.dwords): Operand {
+    if (info.implied === "literal") return operand(dwords === 2 ? Reg.Literal64 : Reg.Literal, dwords);
+    const held = this.form.held[slot];
+    if (held === 0) return info.type === DataType.LaneMask ? operand(Reg.VccLo, dwords) : NONE;
+    const value = values[slot];
+    let isVector = (info.kinds & (Kind.Vgpr | Kind.Agpr)) !== 0;
+    if (held & VECTOR_BIT) isVector = (value & VECTOR_BIT) !== 0;
+    else if (held & SCALAR_BIT) isVector = (value & SCALAR_BIT) === 0;
+    const result = isVector ? this.vector(value, info, dwords) : this.scalar(value & 0xff, dwords);
+    const kinds = slot >= Slot.Source0 ? (this.form.kinds[slot - Slot.Source0] ?? info.kinds) : info.kinds;
+    return result !== INVALID && KIND_OF[codeOf(result)] & kinds ? result : INVALID;
+  }
+
+  private vector(value: number, info: OperandInfo, dwords: number): Operand {
+    const isAgpr = value & ACCUMULATOR_BIT || (info.kinds & (Kind.Vgpr | Kind.Agpr)) === Kind.Agpr;
+    const fits = (value & 0xff) + dwords <= 256 || this.target.has(Feature.VgprMsb);
+    return fits ? operand((isAgpr ? Reg.A0 : Reg.V0) + (value & 0xff), dwords) : INVALID;
+  }
+
+  scalar(number: number, dwords: number): Operand {
+    const { codes } = registerNumbers(this.target.chip);
+    const code = codes[number];
+    if (code < 0) return INVALID;
+    if (dwords === 1 || code === Reg.Null || (code >= Reg.Zero && code < Reg.V0)) return operand(code, dwords);
+    const isAligned = number % Math.min(4, dwords === 3 ? 4 : dwords) === 0;
+    const isOneRun =
+      dwords === 2 ? code !== Reg.M0 : code < Reg.VccLo === code + dwords <= Reg.VccLo && code + dwords <= Reg.M0;
+    return isAligned && isOneRun && codes[number + dwords - 1] === code + dwords - 1 ? operand(code, dwords) : INVALID;
+  }
+}
+
+/** Takes halves and DPP's flag out of the fields that hide them. False for controls that mean nothing. */
+function readVectorControls(inst: Instruction, form: Form, target: Target): boolean {
+  const { encoding, control } = inst;
+  if (inst.opcode.sources[2]?.implied === "tied" && inst.opcode.format === Format.Vop2)
+    inst.modifiers &= ~(Modifier.OpSel << 2);
+  if (inst.modifiers & ~form.modifiers) return false;
+  for (let index = 0; index < 4; index++) {
+    const slot = index === 3 ? Slot.Dst : Slot.Source0 + index;
+    const isVector = (form.held[slot] & VECTOR_BIT) === 0 || values[slot] & VECTOR_BIT;
+    if ((form.halves >> index) & 1 && isVector && values[slot] & 128) {
+      values[slot] &= ~128;
+      inst.modifiers |= Modifier.OpSel << index;
+    }
+  }
+  if (encoding === Encoding.Dpp8 || encoding === Encoding.Vop3Dpp8) {
+    inst.control |= DPP8.fetchInactive.of(values[Slot.Extra] - DPP8_MARKER);
+  } else if (encoding === Encoding.Dpp16 || encoding === Encoding.Vop3Dpp16) {
+    return isDppPattern(DPP.pattern.get(control), target);
+  } else if (encoding === Encoding.Sdwa) {
+    const selects = [SDWA.dstSelect, SDWA.src0Select, SDWA.src1Select];
+    return (
+      selects.every((select) => select.get(control) <= SdwaSelect.Dword) &&
+      SDWA.dstUnused.get(control) <= SdwaUnused.Preserve
+    );
+  }
+  return true;
+}
+
+function readCompareResult(inst: Instruction, reader: OperandReader): void {
+  const { maskDwords } = reader.target;
+  const extra = values[Slot.Extra];
+  if (reader.form.impliesExec) inst.dst = operand(Reg.ExecLo, maskDwords);
+  else if (inst.encoding === Encoding.Sdwa && extra & HAS_SDST) inst.dst = reader.scalar(extra & 0x7f, maskDwords);
+}
+
+const signExtend = (value: number, bits: number): number => (value << (32 - bits)) >> (32 - bits);
+const immediateBits = (form: Form): number => 32 - Math.clz32(form.held[Slot.Immediate]);
+
+function readSmem(inst: Instruction, reader: OperandReader): void {
+  const { generation } = reader.target;
+  const extra = values[Slot.Extra];
+  if (inst.opcode.sources[1] === null) return;
+  if (generation < 10 && (extra & SMEM_HAS_IMMEDIATE) === 0) {
+    const number = extra & SMEM_HAS_BOTH ? values[Slot.Source0 + 1] : inst.immediate & 0xff;
+    const isLiteral = number === Reg.Literal && reader.target.family === Family.Gfx7;
+    inst.sources[1] = number < Reg.Zero || isLiteral ? reader.scalar(number, 1) : INVALID;
+    inst.immediate = 0;
+    return;
+  }
+  if (generation >= 9) inst.immediate = signExtend(inst.immediate, immediateBits(reader.form));
+  else if (generation < 8) inst.immediate <<= 2;
+  if (generation >= 10 ? codeOf(inst.sources[1]) === Reg.Null : (extra & SMEM_HAS_BOTH) === 0) inst.sources[1] = NONE;
+  else if (generation === 9 && inst.immediate === 0) inst.control |= SMEM.bothOffsets.of(1);
+}
+
+function readFlat(inst: Instruction, reader: OperandReader): void {
+  const { target, form } = reader;
+  const { format, sources } = inst.opcode;
+  const extra = values[Slot.Extra];
+  const base = extra & 0x7f;
+  const hasNoAddress = format === Format.Scratch && target.generation === 10 && base === 0x7f;
+  const hasBase = sources[1] !== null && base !== absentBase(format, target) && !hasNoAddress;
+  inst.sources[1] = hasBase ? reader.scalar(base, sources[1]!.dwords) : NONE;
+  let hasVaddr = sources[0] !== null;
+  if (format === Format.Scratch) {
+    hasVaddr = form.held[Slot.Extra] & HAS_VADDR ? (extra & HAS_VADDR) !== 0 : !hasBase && !hasNoAddress;
+  }
+  if (hasVaddr) inst.sources[0] = reader.source(inst, 0, hasBase || format === Format.Scratch ? 1 : 2);
+  if (target.generation >= 12 || format !== Format.Flat)
+    inst.immediate = signExtend(inst.immediate, immediateBits(form));
+}
+
+function readBuffer(inst: Instruction, reader: OperandReader): void {
+  const dwords = bufferAddressDwords(inst.modifiers);
+  const [vaddr, , , data] = inst.opcode.sources;
+  if (dwords > 0 && vaddr !== null) inst.sources[0] = reader.source(inst, 0, dwords);
+  if (data?.implied === null && inst.modifiers & MemoryModifier.Tfe)
+    inst.sources[3] = reader.source(inst, 3, data.dwords + 1);
+  if (reader.target.generation >= 12) inst.immediate = signExtend(inst.immediate, 24);
+}
+
+function readImage(inst: Instruction, reader: OperandReader): void {
+  const { opcode, sources } = inst;
+  const { target } = reader;
+  if (opcode.traits.has("tensor")) {
+    if (codeOf(sources[2]) === Reg.Null && codeOf(sources[3]) === Reg.Null) sources.fill(NONE, 2);
+    return;
+  }
+  if (opcode.sources[2] !== null) sources[2] = reader.source(inst, 2, imageDataDwords(inst, target));
+  const moreDwords = values[Slot.Extra];
+  const widths = imageAddressWidths(opcode, inst.control, moreDwords > 0, target);
+  widths.forEach((dwords, index) => {
+    sources[3 + index] =
+      target.generation >= 12 || index <= 4 * moreDwords ? reader.source(inst, 3 + index, dwords) : INVALID;
+  });
+}
+
+function readExport(inst: Instruction): void {
+  const [first, second] = inst.sources;
+  if (EXPORT.compressed.get(inst.control)) inst.sources = [first, first, second, second];
+  inst.sources = inst.sources.map((source, channel) => ((values[Slot.Extra] >> channel) & 1 ? source : NONE));
+}

@@ -1,0 +1,199 @@
+// One operation in one encoding: which bits go where, and which operands and modifiers it can hold.
+import { Feature } from "./features.ts";
+import { Encoding, Modifier } from "./instruction.ts";
+import {
+  DualForm,
+  FIELDS,
+  isWide,
+  layoutOf,
+  Slot,
+  SPACES,
+  usesSampleEncoding,
+  vop3Base,
+  writesOnlyExec,
+} from "./layouts.ts";
+import { DataType, Format, Kind, type Opcode, type OperandInfo } from "./opcode.ts";
+import { registerNumbers } from "./registers.ts";
+import { isVectorAlu } from "./rows.ts";
+import type { Target } from "./target.ts";
+
+/** `mask` of the bits of a `Slot` from `shift` up lie at `position`. */
+export interface Move {
+  readonly slot: number;
+  readonly shift: number;
+  readonly mask: number;
+  readonly position: number;
+}
+
+/** The slot of constant bits, whose value is the move's mask. */
+const CONSTANT = -1;
+
+/** The longest instruction without its literal: an image operation with thirteen addresses. */
+export const MAX_DWORDS = 5;
+
+export class Form {
+  /** Without a literal or an image's further addresses. */
+  dwords = 1;
+  /** The constant bits and the opcode. */
+  readonly template = [0, 0, 0, 0, 0];
+  /** Four numbers for each field, as in `Move`. */
+  readonly moves: number[] = [];
+  /** By `Slot`, the bits that some field holds. */
+  readonly held: number[] = [];
+  /** The `Modifier`s or `MemoryModifier`s that it can hold. */
+  modifiers = 0;
+  /** The `Kind`s that each source can be. */
+  readonly kinds: number[] = [];
+  /** Its lane masks have no field, and are vcc. */
+  impliesVcc = false;
+  /** Its result has no field, and is exec. */
+  impliesExec = false;
+  /** Operands that reach only v0 to v127, because their top bit picks a half: a bit a source, then 8 for the result. */
+  halves = 0;
+  /** How many different scalars it may read. */
+  scalarLimit = 0;
+  readonly numbers: Int16Array;
+
+  constructor(target: Target) {
+    this.numbers = registerNumbers(target.chip).numbers;
+  }
+}
+
+const parsedLayouts = new Map<string, Move[]>();
+
+export function parseLayout(layout: string): Move[] {
+  let moves = parsedLayouts.get(layout);
+  if (moves === undefined) {
+    moves = (layout.match(/\S+/g) ?? []).map((word) => {
+      const [, equals, name, shift = 0, width, position] = /^(=?)(\w+)(?:>>(\d+))?(?::(\d+))?@(\d+)$/.exec(word)!;
+      if (equals) return { slot: CONSTANT, shift: 0, mask: Number.parseInt(name, 16), position: Number(position) };
+      const [slot, lowest, usualWidth] = FIELDS[name];
+      const mask = (1 << Number(width ?? usualWidth)) - 1;
+      return { slot, shift: lowest + Number(shift), mask, position: Number(position) };
+    });
+    parsedLayouts.set(layout, moves);
+  }
+  return moves;
+}
+
+/** Null where the operation has no such encoding. `encoding` is an `Encoding` or a `DualForm`. */
+export function formOf(opcode: Opcode, encoding: number, target: Target): Form | null {
+  const known = opcode.forms[encoding];
+  if (known !== undefined) return known;
+  const form = hasEncoding(opcode, encoding, target) ? buildForm(opcode, encoding, target) : null;
+  opcode.forms[encoding] = form;
+  return form;
+}
+
+export const hasShortForm = (opcode: Opcode): boolean =>
+  (opcode.format >= Format.Vop1 && opcode.format <= Format.Vopc) || opcode.format === Format.Vintrp;
+
+function hasEncoding(opcode: Opcode, encoding: number, target: Target): boolean {
+  const { format, traits } = opcode;
+  if (encoding >= DualForm.X) return hasDualForm(opcode, encoding, target);
+  if (traits.has("onlydual")) return false;
+  if (encoding === Encoding.Short) return true;
+  if (!isVectorAlu(format) || (isWide(encoding) && traits.has("novop3") && hasShortForm(opcode))) return false;
+  if (encoding === Encoding.Vop3) return true;
+
+  const isNarrow = [opcode.dst, ...opcode.sources].every(
+    (each) => each?.dwords === 1 || each?.type === DataType.LaneMask,
+  );
+  const isShort = format <= Format.Vopc;
+  if (encoding === Encoding.Sdwa)
+    return isShort && (isNarrow || traits.has("nodstsel")) && target.has(Feature.Sdwa) && !traits.has("nosdwa");
+  if (!target.has(Feature.Dpp) || traits.has("nodpp") || format > Format.Vop3p || traits.has("attribute")) return false;
+  if (!traits.has("dpp") && (!isNarrow || format === Format.Vop3p)) return false;
+  if (isWide(encoding)) return target.has(Feature.Vop3Dpp) && !traits.has("novop3dpp");
+  if (!isShort || (format === Format.Vopc && !target.has(Feature.Vop3Dpp))) return false;
+  return encoding === Encoding.Dpp16 || target.has(Feature.Dpp8);
+}
+
+function hasDualForm(opcode: Opcode, form: DualForm, target: Target): boolean {
+  const code = opcode.dualCode;
+  if (code < 0 || target.waveSize !== 32) return false;
+  const isBitop = opcode.traits.has("bitop3");
+  if (form === DualForm.X) return code < 16;
+  if (form === DualForm.Y) return code < 32 && opcode.format !== Format.Vop3 && !isBitop;
+  if (!target.has(Feature.Vopd3) || opcode.sources.some((source) => source?.implied === "literal")) return false;
+  return form === DualForm.WideY ? code < 32 : !isBitop && code !== 23 && code !== 24;
+}
+
+function buildForm(opcode: Opcode, encoding: number, target: Target): Form {
+  const form = new Form(target);
+  let code = opcode.dualCode;
+  let moves = parseLayout(layoutOf(opcode, encoding, target));
+  if (encoding < DualForm.X) {
+    const widened = isWide(encoding) && hasShortForm(opcode);
+    const format = widened ? Format.Vop3 : opcode.format;
+    const spaces = SPACES.filter(
+      ([each, from, to]) => each === format && target.generation >= from && target.generation <= to,
+    );
+    const [, , , bits, , op, dwords] =
+      format === Format.Image && usesSampleEncoding(opcode) ? spaces.at(-1)! : spaces[0];
+    code = opcode.code + (widened ? vop3Base(opcode.format, target.generation) : 0);
+    form.template[0] = bits | 0;
+    form.dwords = opcode.traits.has("prefix") ? 4 : dwords + Number(encoding >= Encoding.Sdwa);
+    if (!opcode.traits.has("prefix")) moves = moves.concat(parseLayout(op));
+  } else {
+    form.dwords = encoding >= DualForm.WideX ? 3 : 2;
+  }
+
+  for (const move of moves) {
+    if (move.slot === CONSTANT || move.slot === Slot.Op) {
+      const value = move.slot === CONSTANT ? move.mask : (code >> move.shift) & move.mask;
+      form.template[move.position >> 5] |= value << (move.position & 31);
+      continue;
+    }
+    const slot = slotOf(move.slot, opcode);
+    if (slot < 0) continue;
+    form.moves.push(slot, move.shift, move.mask, move.position);
+    while (form.held.length <= slot) form.held.push(0);
+    form.held[slot] |= move.mask << move.shift;
+  }
+  while (form.held.length < Slot.Source0 + opcode.sources.length) form.held.push(0);
+
+  form.modifiers = form.held[Slot.Modifiers];
+  for (const source of opcode.sources) form.kinds.push(source?.kinds ?? 0);
+  if (isVectorAlu(opcode.format)) restrictVectorForm(form, opcode, encoding, target);
+  return form;
+}
+
+/** The slot that fills a field, or -1 for none. An ALU layout's `src1` is the second source that has a field. */
+function slotOf(slot: number, opcode: Opcode): number {
+  if (slot === Slot.Dst) return opcode.dst === null ? -1 : slot;
+  if (slot < Slot.Source0) return slot;
+  const index = slot - Slot.Source0;
+  const hasField = (source: OperandInfo | null): boolean => source !== null && source.implied === null;
+  if (opcode.format === Format.Image && index >= opcode.sources.length) return slot;
+  if (opcode.format === Format.Smem || opcode.format >= Format.Ds) return hasField(opcode.sources[index]) ? slot : -1;
+  let remaining = index;
+  const found = opcode.sources.findIndex((source) => hasField(source) && remaining-- === 0);
+  return found < 0 ? -1 : Slot.Source0 + found;
+}
+
+function restrictVectorForm(form: Form, opcode: Opcode, encoding: number, target: Target): void {
+  const isDual = encoding >= DualForm.X;
+  const isShort = !isDual && hasShortForm(opcode) && !isWide(encoding);
+  const isSdwa = encoding === Encoding.Sdwa;
+  const isDpp = !isDual && encoding > Encoding.Sdwa;
+  const hasLiteral = encoding >= DualForm.WideX || isSdwa || isDpp ? false : isShort || target.has(Feature.Vop3Literal);
+  form.impliesVcc = isShort || encoding === DualForm.X || encoding === DualForm.Y;
+  form.impliesExec = opcode.format === Format.Vopc && writesOnlyExec(opcode, target);
+  form.scalarLimit = opcode.traits.has("onescalar") ? 1 : target.constantBusWidth;
+
+  opcode.sources.forEach((source, index) => {
+    if (source!.implied !== null || source!.type === DataType.LaneMask) return;
+    if (!hasLiteral) form.kinds[index] &= ~Kind.Literal;
+    const reachesScalars = (form.held[Slot.Source0 + index] & ~0xff) !== 0;
+    const dppNeedsVgpr = isDpp && index === 1 && !target.has(Feature.DppScalarSource1);
+    if ((!reachesScalars || dppNeedsVgpr) && source!.kinds & Kind.Vgpr) form.kinds[index] = Kind.Vgpr;
+    if (isShort && source!.isHalf) form.halves |= 1 << index;
+  });
+  if (isShort && opcode.dst?.isHalf) form.halves |= 8;
+
+  // SDWA clamps any result, and the short DPP form of an operation with no VOP3 form still negates floats.
+  form.modifiers &= opcode.modifiers | (isSdwa ? Modifier.Clamp : 0);
+  if (target.has(Feature.HalfRegisterNames)) form.modifiers |= form.halves * Modifier.OpSel;
+  if (opcode.format === Format.Vop3p) form.modifiers |= 7 * Modifier.OpSelHi;
+}

@@ -1,0 +1,144 @@
+// Which operands and modifiers a vector ALU instruction's encodings can hold.
+import { Family } from "./chips.ts";
+import { type Form, formOf } from "./forms.ts";
+import { Encoding, type Instruction, Modifier } from "./instruction.ts";
+import { DualForm } from "./layouts.ts";
+import { DataType, Format, Kind, OpcodeFlag } from "./opcode.ts";
+import { codeOf, dwordsOf, NONE, type Operand, Reg } from "./operand.ts";
+import { KIND_OF } from "./registers.ts";
+import { isVectorAlu } from "./rows.ts";
+import type { Target } from "./target.ts";
+
+/** The longer encoding to try where one fails. */
+const WIDER = [Encoding.Vop3, Encoding.Vop3, Encoding.Sdwa, Encoding.Vop3Dpp16, Encoding.Vop3Dpp8];
+const SHORTER = [
+  Encoding.Short,
+  Encoding.Short,
+  Encoding.Sdwa,
+  Encoding.Dpp16,
+  Encoding.Dpp8,
+  Encoding.Dpp16,
+  Encoding.Dpp8,
+];
+
+/**
+ * Sets the shortest encoding that holds the operands and modifiers, keeping to SDWA or DPP if the instruction has
+ * them. False if none does, as when it reads too many scalars.
+ */
+export function pickEncoding(inst: Instruction, target: Target): boolean {
+  if (!isVectorAlu(inst.opcode.format)) return true;
+  inst.encoding = SHORTER[inst.encoding];
+  if (vectorProblem(inst, inst.encoding, target) === null) return true;
+  inst.encoding = WIDER[inst.encoding];
+  return vectorProblem(inst, inst.encoding, target) === null;
+}
+
+const LAST_HALF_REGISTER = Reg.V0 + 127;
+
+/** Why a vector ALU instruction doesn't fit an `Encoding` or `DualForm`, or null if it does. */
+export function vectorProblem(inst: Instruction, encoding: number, target: Target): string | null {
+  const { opcode, sources } = inst;
+  const form = formOf(opcode, encoding, target);
+  if (form === null) return "this instruction has no such encoding";
+  if ((inst.modifiers & ~form.modifiers) !== 0) return "this encoding of the instruction lacks that modifier";
+  if (form.impliesVcc && !masksAreImplied(inst, form, encoding, target)) return "this encoding's lane masks are vcc";
+  if (form.halves & 8 && codeOf(inst.dst) > LAST_HALF_REGISTER) return "this encoding reaches only v0 to v127";
+
+  let scalars = opcode.flags & OpcodeFlag.ReadsM0 ? 1 : 0;
+  for (let index = 0; index < sources.length; index++) {
+    const code = codeOf(sources[index]);
+    const kind = KIND_OF[code];
+    if ((kind & form.kinds[index]) === 0) return KIND_PROBLEMS[31 - Math.clz32(kind)];
+    if ((form.halves >> index) & 1) {
+      if (code > LAST_HALF_REGISTER) return "this encoding reaches only v0 to v127";
+      if (kind !== Kind.Vgpr && inst.modifiers & (Modifier.OpSel << index)) return "only a VGPR has halves here";
+    }
+    if (code === Reg.Literal64 && !form.impliesVcc) return "this encoding has no 64-bit literal";
+    if (kind & (Kind.Sgpr | Kind.Literal) && takesScalarBus(inst, index)) scalars++;
+  }
+  return scalars > form.scalarLimit && !isExempt(inst) ? "too many different SGPRs and literals" : null;
+}
+
+const KIND_PROBLEMS = ["an SGPR", "a VGPR", "an AGPR", "a constant", "a literal"].map(
+  (kind) => `this encoding can't have ${kind} there`,
+);
+
+function masksAreImplied(inst: Instruction, form: Form, encoding: number, target: Target): boolean {
+  const { opcode } = inst;
+  if (opcode.sdst !== null && codeOf(inst.sdst) !== Reg.VccLo) return false;
+  if (opcode.format === Format.Vopc) {
+    return form.impliesExec || codeOf(inst.dst) === Reg.VccLo || (encoding === Encoding.Sdwa && target.generation >= 9);
+  }
+  return (
+    opcode.sources.length < 3 || opcode.sources[2]!.type !== DataType.LaneMask || codeOf(inst.sources[2]) === Reg.VccLo
+  );
+}
+
+/** Whether a scalar source is one that no earlier source has read. */
+function takesScalarBus(inst: Instruction, index: number): boolean {
+  const source = inst.sources[index];
+  const code = codeOf(source);
+  if (code === Reg.Null || (code === Reg.M0 && inst.opcode.flags & OpcodeFlag.ReadsM0)) return false;
+  for (let earlier = 0; earlier < index; earlier++) if (inst.sources[earlier] === source) return false;
+  return true;
+}
+
+/** `v_writelane` may take its lane from m0 besides its one scalar. */
+const isExempt = (inst: Instruction): boolean =>
+  (inst.opcode.flags & OpcodeFlag.ReadsExec) === 0 && codeOf(inst.sources[1]) === Reg.M0;
+
+/**
+ * The encoding for `x` with `y` as its `paired`: `Short` for VOPD, `Vop3` for gfx1250's VOPD3, or -1. It looks at
+ * registers, banks and literals, not at whether `y` reads what `x` writes.
+ */
+export function pairEncoding(x: Instruction, y: Instruction, target: Target): Encoding | -1 {
+  if (pairProblem(x, y, Encoding.Short, target) === null) return Encoding.Short;
+  return pairProblem(x, y, Encoding.Vop3, target) === null ? Encoding.Vop3 : -1;
+}
+
+export function pairProblem(x: Instruction, y: Instruction, encoding: Encoding, target: Target): string | null {
+  const isWide = encoding === Encoding.Vop3;
+  const first = isWide ? DualForm.WideX : DualForm.X;
+  const problem = vectorProblem(x, first, target) ?? vectorProblem(y, first + 1, target);
+  if (problem !== null) return problem;
+  if (isWide ? overlap(x.dst, y.dst) : ((x.dst ^ y.dst) & 1) === 0) {
+    return isWide ? "the results must be different registers" : "one result must be even and the other odd";
+  }
+  for (let port = 0; port < 3; port++) {
+    if (sharesBank(x, y, port, isWide, target)) return "sources in the same place must be in different VGPR banks";
+  }
+  return pairScalarProblem(x, y);
+}
+
+const overlap = (a: Operand, b: Operand): boolean =>
+  codeOf(a) < codeOf(b) + dwordsOf(b) && codeOf(b) < codeOf(a) + dwordsOf(a);
+
+function sharesBank(x: Instruction, y: Instruction, port: number, isWide: boolean, target: Target): boolean {
+  const a = x.sources[port] ?? NONE;
+  const b = y.sources[port] ?? NONE;
+  if (KIND_OF[codeOf(a)] !== Kind.Vgpr || KIND_OF[codeOf(b)] !== Kind.Vgpr) return false;
+  if (target.generation >= 12 && port === 0 && x.opcode.dualCode === MOVE && y.opcode.dualCode === MOVE) return false;
+  if (target.family === Family.Gfx125 && a === b) return false;
+  // The third sources come over two ports, not four.
+  const banks = port === 2 && !isWide ? 1 : 3;
+  for (let i = 0; i < dwordsOf(a); i++) {
+    for (let j = 0; j < dwordsOf(b); j++) if ((((a + i) ^ (b + j)) & banks) === 0) return true;
+  }
+  return false;
+}
+
+const MOVE = 8;
+
+function pairScalarProblem(x: Instruction, y: Instruction): string | null {
+  let scalars = 0;
+  for (let index = 0; index < x.sources.length; index++) {
+    if (KIND_OF[codeOf(x.sources[index])] & (Kind.Sgpr | Kind.Literal) && takesScalarBus(x, index)) scalars++;
+  }
+  for (let index = 0; index < y.sources.length; index++) {
+    const kind = KIND_OF[codeOf(y.sources[index])];
+    if ((kind & (Kind.Sgpr | Kind.Literal)) === 0 || !takesScalarBus(y, index)) continue;
+    if (!x.sources.includes(y.sources[index])) scalars++;
+    else if (kind === Kind.Literal && x.literal !== y.literal) return "a pair can have only one literal";
+  }
+  return scalars > 2 ? "too many different SGPRs and literals" : null;
+}

@@ -1,0 +1,1 @@
+export const isDppPattern = (_p: number, _t: unknown): boolean => true;
