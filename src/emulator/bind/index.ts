@@ -1,0 +1,60 @@
+// Turns an instruction into steps.
+import { Format } from "../../isa/opcode.ts";
+import { COUNTERS, counterOf, Kind, kindsOf, NO_WAIT, Queue, queuesOf, Wait } from "../../isa/sync/index.ts";
+import { latencyOf } from "../timeline.ts";
+import { bindArithmetic } from "./arithmetic.ts";
+import { bindBuffer } from "./buffer.ts";
+import { bindControl } from "./control.ts";
+import { bindCrossLane } from "./cross-lane.ts";
+import { bindFlat } from "./flat.ts";
+import { bindHardwareState } from "./hardware-state.ts";
+import { bindIndexed } from "./indexed.ts";
+import { bindLds } from "./lds.ts";
+import { bindScalarMemory } from "./scalar-memory.ts";
+import type { Site } from "./site.ts";
+
+/** Adds an instruction's steps and says so, or leaves it to the next binder. */
+type Binder = (site: Site) => boolean;
+
+const ALU: readonly Binder[] = [bindArithmetic, bindControl, bindHardwareState, bindCrossLane, bindIndexed];
+
+const BINDERS: Partial<Record<Format, readonly Binder[]>> = {
+  [Format.Smem]: [bindScalarMemory, bindHardwareState],
+  [Format.Ds]: [bindCrossLane, bindLds],
+  [Format.Flat]: [bindFlat, bindHardwareState],
+  [Format.Global]: [bindFlat, bindHardwareState],
+  [Format.Scratch]: [bindFlat],
+  [Format.Mubuf]: [bindBuffer, bindHardwareState],
+};
+
+export function bind(site: Site): void {
+  const { opcode } = site.instruction;
+  if (kindsOf(opcode) & Kind.Wait) bindWait(site);
+  else if ((BINDERS[opcode.format] ?? ALU).some((binder) => binder(site))) joinQueues(site);
+  else site.refuse();
+}
+
+function bindWait(site: Site): void {
+  const wait = new Wait();
+  wait.include(site.instruction, site.target);
+  for (let counter = 0; counter < COUNTERS; counter++) {
+    const left = wait.counts[counter];
+    if (left !== NO_WAIT) site.emit((wave, step) => wave.timeline.wait(counter, left, step.delay));
+  }
+}
+
+function joinQueues(site: Site): void {
+  const { instruction, target } = site;
+  const queues = queuesOf(instruction, target);
+  for (let queue = 0; queues >> queue !== 0 && queue < Queue.ColorExport; queue++) {
+    if (((queues >> queue) & 1) === 0) continue;
+    const counter = counterOf(queue, target);
+    const latency = latencyOf(instruction.opcode);
+    const isLds = queue === Queue.Lds || queue === Queue.FlatLds;
+    site.emit((wave, step) => {
+      wave.timeline.issue(queue, counter, step.delay + latency, isLds ? wave.ldsStore : wave.globalStore);
+      if (isLds) wave.ldsStore = null;
+      else wave.globalStore = null;
+    });
+  }
+}

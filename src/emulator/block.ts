@@ -1,0 +1,58 @@
+import { WavecError } from "../error.ts";
+import { decode } from "../isa/decoder.ts";
+import type { Instruction } from "../isa/instruction.ts";
+import { bind } from "./bind/index.ts";
+import { Site } from "./bind/site.ts";
+import { applyVgprBanks } from "./bind/vgpr-banks.ts";
+import { hex } from "./findings.ts";
+import type { Kernel } from "./kernel.ts";
+import type { Step } from "./step.ts";
+import { costOf } from "./timeline.ts";
+
+/** Waves switch only between blocks, so none is long. */
+const MAX_INSTRUCTIONS = 256;
+
+/** Instructions that run one after another in one mode, ready to run. Only the last can jump, wait or change the mode. */
+export class Block {
+  readonly address: number;
+  readonly mode: number;
+  /** The address after it. */
+  end: number;
+  readonly instructions: { instruction: Instruction; address: number }[] = [];
+  readonly steps: Step[] = [];
+  /** Its instructions, but for waits, nops and hints. */
+  work = 0;
+  /** Without stalls or a taken branch. */
+  cycles = 0;
+
+  constructor(address: number, mode: number) {
+    this.address = address;
+    this.mode = mode;
+    this.end = address;
+  }
+
+  fill(kernel: Kernel): this {
+    const { target, image } = kernel;
+    const code = image.codeAt(this.address);
+    for (let ended = false; !ended && this.instructions.length < MAX_INSTRUCTIONS; ) {
+      const address = this.end;
+      const decoded = code && address < code.end ? decode(code.words, (address - code.start) >> 2, target) : null;
+      if (decoded === null && this.instructions.length > 0) break;
+      if (decoded === null) {
+        const problem = code && address < code.end ? `no instruction of ${target.chip.name}` : "outside the code";
+        throw new WavecError(`execution reaches ${hex(address)} (${image.locate(address)}), which is ${problem}`);
+      }
+      const { instruction, dwords } = decoded;
+      applyVgprBanks(instruction, this.mode, target);
+      this.end += dwords * 4;
+      this.instructions.push({ instruction, address });
+      const site = new Site(kernel, instruction, address, this);
+      bind(site);
+      const { cycles, isWork } = costOf(instruction, target.generation);
+      this.cycles += cycles;
+      if (isWork) this.work++;
+      ended = site.endsBlock;
+    }
+    return this;
+  }
+}

@@ -1,0 +1,229 @@
+// Runs the waves of one launch, in a seeded order.
+import { WavecError } from "../error.ts";
+import { alignUp } from "../object/elf.ts";
+import { LaunchMemory } from "./arguments.ts";
+import { Findings, Halt, hex } from "./findings.ts";
+import type { Kernel } from "./kernel.ts";
+import { type Launch, launchError } from "./launch.ts";
+import { Memory, Region } from "./memory.ts";
+import { Noise } from "./noise.ts";
+import { REGISTERS, ROW, Slot } from "./registers.ts";
+import { traceBlock } from "./trace.ts";
+import { Wave, WaveState, Workgroup } from "./wave.ts";
+import { setUpWave } from "./wave-setup.ts";
+
+export interface RunOptions {
+  /** Decides the order of waves and the noise. 0 by default. */
+  seed?: number;
+  /** How many instructions, waits and hints included, all waves together may run. */
+  stepLimit?: number;
+  /** Bytes a lane on top of the fixed scratch, for a kernel whose stack is dynamic. */
+  stackBytes?: number;
+  /** Gets a line for each instruction that a wave runs, with what it wrote. */
+  trace?: (line: string) => void;
+}
+
+const DEFAULT_STEP_LIMIT = 200_000_000;
+const DEFAULT_STACK_BYTES = 16384;
+const MAX_SCRATCH_BYTES = 2 ** 18;
+const MAX_RESIDENT_WAVES = 128;
+const MAX_RESIDENT_SCRATCH = 2 ** 26;
+/** A wave runs for a random number of instructions below this, unless it must wait. */
+const LONGEST_TURN = 2048;
+const LISTED_WAVES = 8;
+
+export class Dispatch {
+  readonly kernel: Kernel;
+  readonly noise: Noise;
+  readonly memory: Memory;
+  readonly launchMemory: LaunchMemory;
+  readonly findings = new Findings();
+  /** Of each lane. */
+  readonly scratchBytes: number;
+  readonly scratchStride: number;
+  /** Orders stores, waits and cache operations across waves. */
+  clock = 0;
+  instructions = 0;
+  cycles = 0;
+
+  private readonly launch: Launch;
+  private readonly stepLimit: number;
+  private readonly trace: RunOptions["trace"];
+  private steps = 0;
+  private readonly groupCounts: number[];
+  private readonly waveDwords: number;
+  private readonly wavesPerGroup: number;
+  private groupsStarted = 0;
+  private readonly resident = new Set<Workgroup>();
+  private readonly ready: Wave[] = [];
+
+  constructor(kernel: Kernel, launch: Launch, options: RunOptions) {
+    const { descriptor, target } = kernel;
+    this.kernel = kernel;
+    this.launch = launch;
+    this.stepLimit = options.stepLimit ?? DEFAULT_STEP_LIMIT;
+    this.trace = options.trace;
+    this.groupCounts = launch.grid.map((items, axis) => Math.ceil(items / launch.workgroup[axis]));
+    this.waveDwords = Slot.Vectors + (kernel.vgprs + kernel.agprs) * ROW;
+    this.wavesPerGroup = Math.ceil(product(launch.workgroup) / target.waveSize);
+    const stack = descriptor.uses_dynamic_stack ? (options.stackBytes ?? DEFAULT_STACK_BYTES) : 0;
+    this.scratchBytes = descriptor.enable_private_segment
+      ? alignUp(descriptor.private_segment_fixed_size + stack, 4)
+      : 0;
+    this.scratchStride = alignUp(this.scratchBytes, 16);
+    this.checkFit();
+
+    this.noise = new Noise(options.seed ?? 0);
+    this.memory = new Memory(this.noise);
+    kernel.image.mapInto(this.memory);
+    this.launchMemory = new LaunchMemory(kernel, launch, this.memory, this.scratchBytes);
+  }
+
+  run(): void {
+    const groupScratch = this.scratchStride * this.kernel.target.waveSize * this.wavesPerGroup;
+    const seats = Math.min(
+      Math.min(MAX_RESIDENT_WAVES, REGISTERS.length / this.waveDwords) / this.wavesPerGroup,
+      Math.max(MAX_RESIDENT_SCRATCH / groupScratch, 1),
+    );
+    for (let seat = 0; seat + 1 <= seats; seat++) this.startGroup(seat);
+    try {
+      while (this.ready.length > 0) this.takeTurn();
+    } catch (error) {
+      // A finding explains whatever went wrong after it.
+      if (error instanceof Halt || (error instanceof WavecError && this.findings.list.length > 0)) return;
+      throw error;
+    }
+    this.reportDeadlock();
+  }
+
+  private checkFit(): void {
+    const { kernel, launch } = this;
+    const fail = (message: string): never => {
+      throw launchError(launch, message);
+    };
+    const items = product(launch.workgroup);
+    const most = kernel.metadata[".max_flat_workgroup_size"];
+    if (typeof most === "number" && items > most)
+      fail(`workgroup has ${items} work-items; ${kernel.name} allows ${most}`);
+    const required = kernel.metadata[".reqd_workgroup_size"];
+    if (Array.isArray(required) && required.some((size, axis) => size !== (launch.workgroup[axis] ?? 1))) {
+      fail(`workgroup is ${launch.workgroup.join(",")}; ${kernel.name} requires ${required.join(",")}`);
+    }
+    if (this.scratchBytes > MAX_SCRATCH_BYTES) {
+      fail(`${kernel.name} needs ${this.scratchBytes} bytes of scratch a lane; the limit is ${MAX_SCRATCH_BYTES}`);
+    }
+    const { totalVgprs, simdsPerUnit, chip } = kernel.target;
+    const wavesPerSimd = Math.ceil(this.wavesPerGroup / simdsPerUnit);
+    if (wavesPerSimd * kernel.descriptor.next_free_vgpr > totalVgprs) {
+      fail(
+        `${this.wavesPerGroup} waves of ${kernel.descriptor.next_free_vgpr} VGPRs don't fit one work-group on ${chip.name}`,
+      );
+    }
+  }
+
+  private startGroup(seat: number): void {
+    if (this.groupsStarted === product(this.groupCounts)) return;
+    const { grid, workgroup } = this.launch;
+    const number = this.groupsStarted++;
+    const id = this.groupCounts.map(
+      (count, axis) => Math.floor(number / product(this.groupCounts.slice(0, axis))) % count,
+    );
+    const size = [0, 1, 2].map((axis) =>
+      axis < id.length ? Math.min(workgroup[axis], grid[axis] - id[axis] * workgroup[axis]) : 1,
+    );
+    const group = new Workgroup(id, seat, new Region("LDS", 0, this.launchMemory.ldsBytes, true, this.noise));
+    for (let index = 0; index * this.kernel.target.waveSize < product(size); index++) {
+      const wave = new Wave(this, group, index, (seat * this.wavesPerGroup + index) * this.waveDwords);
+      setUpWave(wave, size);
+      group.waves.push(wave);
+      this.ready.push(wave);
+    }
+    this.resident.add(group);
+  }
+
+  private takeTurn(): void {
+    const { ready, noise } = this;
+    const index = noise.below(ready.length);
+    const wave = ready[index];
+    this.advance(wave, this.steps + noise.below(LONGEST_TURN));
+    if (wave.state === WaveState.Yielding) wave.state = WaveState.Running;
+    if (wave.state !== WaveState.Running) {
+      ready[index] = ready[ready.length - 1];
+      ready.pop();
+    }
+    if (wave.state === WaveState.Ended) this.retire(wave);
+    this.openBarrier(wave.group);
+    if (this.steps > this.stepLimit) throw this.hang();
+  }
+
+  /** Runs whole blocks, until the wave stops or the dispatch has taken `until` steps. */
+  private advance(wave: Wave, until: number): void {
+    const { paths } = this.kernel;
+    do {
+      wave.path = paths.follow(wave.path, wave.pc, wave.mode);
+      const { block, findings } = wave.path;
+      if (findings.length > 0)
+        for (const { kind, address, text } of findings) this.findings.add(kind, wave, address, text);
+      wave.pc = block.end;
+      const { steps } = block;
+      if (this.trace !== undefined) traceBlock(wave, block, this.trace);
+      else for (let index = 0; index < steps.length; index++) steps[index].run(wave, steps[index]);
+      wave.timeline.now += block.cycles;
+      this.instructions += block.work;
+      this.steps += block.instructions.length;
+    } while (wave.state === WaveState.Running && this.steps < until);
+  }
+
+  private retire(wave: Wave): void {
+    const { group } = wave;
+    wave.timeline.drain();
+    wave.scratch = null;
+    this.cycles += wave.timeline.now;
+    if (group.waves.some(({ state }) => state !== WaveState.Ended)) return;
+    this.resident.delete(group);
+    group.lds = null;
+    this.startGroup(group.seat);
+  }
+
+  private openBarrier(group: Workgroup): void {
+    const completed = group.completedBarriers;
+    for (const wave of group.waves) {
+      if (wave.state !== WaveState.AtBarrier || wave.passages >= completed) continue;
+      wave.passages++;
+      wave.state = WaveState.Running;
+      this.ready.push(wave);
+    }
+  }
+
+  private liveWaves(): Wave[] {
+    return [...this.resident].flatMap(({ waves }) => waves.filter(({ state }) => state !== WaveState.Ended));
+  }
+
+  private reportDeadlock(): void {
+    for (const wave of this.liveWaves()) {
+      const last = wave.path.block.instructions.at(-1)!;
+      const absent = wave.group.waves.find(
+        ({ state, arrivals }) => state !== WaveState.Ended && arrivals <= wave.passages,
+      )!;
+      const text = `${this.kernel.describe(last)}: the barrier can't complete, since wave ${absent.index} never arrives`;
+      this.findings.add("barrier", wave, last.address, text);
+    }
+  }
+
+  private hang(): WavecError {
+    const places = new Map<string, Wave[]>();
+    for (const wave of this.liveWaves()) {
+      const verb = wave.state === WaveState.AtBarrier ? "at the barrier before" : "at";
+      const place = `${verb} ${hex(wave.pc)} (${this.kernel.image.locate(wave.pc)})`;
+      places.set(place, [...(places.get(place) ?? []), wave]);
+    }
+    const lines = [...places].map(([place, waves]) => {
+      const names = waves.slice(0, LISTED_WAVES).map(({ name }) => name);
+      return `\n  ${place}: ${names.join("; ")}${waves.length > names.length ? `; and ${waves.length - names.length} more` : ""}`;
+    });
+    const message = `${this.kernel.name} has not ended after ${this.stepLimit} steps; its waves are${lines.join("")}`;
+    return launchError(this.launch, message, "if the launch is just long, raise the step limit");
+  }
+}
+
+const product = (sizes: readonly number[]): number => sizes.reduce((a, b) => a * b, 1);

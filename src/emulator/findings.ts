@@ -1,0 +1,48 @@
+import { WavecError } from "../error.ts";
+import type { Step } from "./step.ts";
+import type { Wave } from "./wave.ts";
+
+export type FindingKind = "wait" | "hazard" | "register" | "access" | "barrier" | "scalar-load" | "release" | "acquire";
+
+/** Something that the code does which hardware may get wrong. */
+export interface Finding {
+  kind: FindingKind;
+  /** What happened, the instruction with its address, and the wave. */
+  message: string;
+  /** Of the instruction, in the code object. */
+  address: number;
+}
+
+/** Thrown after a finding that leaves nothing sensible to do next. */
+export class Halt extends Error {}
+
+export const MAX_FINDINGS = 100;
+
+export const hex = (value: number): string => `${value < 0 ? "-" : ""}0x${Math.abs(value).toString(16)}`;
+
+/** Keeps the first finding of each kind at each instruction. */
+export class Findings {
+  readonly list: Finding[] = [];
+
+  isNew(kind: FindingKind, address: number): boolean {
+    const isSame = (finding: Finding): boolean => finding.address === address && finding.kind === kind;
+    return this.list.length < MAX_FINDINGS && !this.list.some(isSame);
+  }
+
+  add(kind: FindingKind, wave: Wave, address: number, text: string): void {
+    if (!this.isNew(kind, address)) return;
+    this.list.push({ kind, address, message: `${text} (${wave.dispatch.kernel.image.locate(address)}, ${wave.name})` });
+  }
+}
+
+export function halt(kind: FindingKind, wave: Wave, step: Step, text: string): never {
+  const { findings, kernel } = wave.dispatch;
+  findings.add(kind, wave, step.address, `${kernel.describe(step)}: ${text}`);
+  throw new Halt();
+}
+
+/** Ends the run with an error: the emulator can't tell what comes next. */
+export function stop(wave: Wave, step: Step, text: string): never {
+  const { kernel } = wave.dispatch;
+  throw new WavecError(`${kernel.describe(step)}: ${text} (${kernel.image.locate(step.address)}, ${wave.name})`);
+}

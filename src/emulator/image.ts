@@ -1,0 +1,102 @@
+// A code object as the loader leaves it.
+import { WavecError } from "../error.ts";
+import {
+  alignUp,
+  Binding,
+  FileType,
+  RelocationType,
+  SegmentFlag,
+  SegmentType,
+  SymbolType,
+  setInt64,
+  viewOf,
+} from "../object/elf.ts";
+import { type ElfFile, readElf } from "../object/elf-reader.ts";
+import { type FoundKernel, findKernels } from "../object/kernels.ts";
+import { hex } from "./findings.ts";
+import { MAX_BUFFER_BYTES } from "./launch.ts";
+import { IMAGE_BASE, type Memory } from "./memory.ts";
+
+/** A segment, widened at its start to a boundary that no load straddles. */
+interface Loaded {
+  start: number;
+  end: number;
+  flags: number;
+  words: Int32Array;
+}
+
+export class Image {
+  readonly bytes: Uint8Array;
+  readonly kernels: FoundKernel[];
+  private readonly file: ElfFile;
+  private readonly segments: Loaded[];
+
+  constructor(codeObject: Uint8Array) {
+    this.bytes = new Uint8Array(codeObject);
+    this.file = readElf(this.bytes);
+    if (this.file.type !== FileType.Shared) {
+      throw new WavecError(
+        "this ELF file is not a code object",
+        {},
+        "compile with filetype hsaco, or link it with ld.lld -shared",
+      );
+    }
+    const loads = this.file.segments
+      .filter(({ type }) => type === SegmentType.Load)
+      .sort((a, b) => a.address - b.address);
+    const size = Math.max(0, ...loads.map(({ address, memorySize }) => address + memorySize));
+    if (size > MAX_BUFFER_BYTES || loads[0]?.address < 0) {
+      throw new WavecError(`the code object takes ${size} bytes of memory; the limit is ${MAX_BUFFER_BYTES}`);
+    }
+    this.segments = loads.map(({ address, memorySize, flags, bytes }) => {
+      const start = address - (address % 64);
+      const words = new Int32Array(alignUp(address + memorySize - start, 4) / 4);
+      new Uint8Array(words.buffer).set(bytes, address - start);
+      return { start, end: address + memorySize, flags, words };
+    });
+    this.relocate();
+    this.kernels = findKernels(this.file);
+  }
+
+  /** Gives a launch its own copy. */
+  mapInto(memory: Memory): void {
+    for (const { start, end, flags, words } of this.segments) {
+      const name = `the code object's segment at ${hex(start)}`;
+      memory.map(name, IMAGE_BASE + start, end - start, (flags & SegmentFlag.Write) !== 0).words.set(words);
+    }
+  }
+
+  codeAt(address: number): Loaded | undefined {
+    const segment = this.segmentAt(address, 4);
+    return segment && segment.flags & SegmentFlag.Execute && address % 4 === 0 ? segment : undefined;
+  }
+
+  /** Such as `scale+0x1c`. */
+  locate(address: number): string {
+    const starts = this.file.symbols.filter(({ type, value }) => type === SymbolType.Function && value <= address);
+    if (starts.length === 0) return "no function";
+    const { name, value } = starts.reduce((a, b) => (b.value > a.value ? b : a));
+    return `${name}+${hex(address - value)}`;
+  }
+
+  private segmentAt(address: number, size: number): Loaded | undefined {
+    return this.segments.find(({ start, end }) => address >= start && address + size <= end);
+  }
+
+  private relocate(): void {
+    for (const { offset, type, symbol, addend } of this.file.dynamicRelocations) {
+      const segment = this.segmentAt(offset, 8);
+      if (!segment || (type !== RelocationType.Abs64 && type !== RelocationType.Relative64)) {
+        throw new WavecError(
+          `the code object has a relocation that no loader applies (type ${type} at ${hex(offset)})`,
+        );
+      }
+      let value = IMAGE_BASE;
+      if (symbol?.section) value += symbol.value;
+      else if (symbol?.absolute) value = symbol.value;
+      else if (symbol?.binding === Binding.Weak) value = 0;
+      else if (symbol) throw new WavecError(`the code object needs ${symbol.name}, which it doesn't define`);
+      setInt64(viewOf(new Uint8Array(segment.words.buffer)), offset - segment.start, value + addend);
+    }
+  }
+}

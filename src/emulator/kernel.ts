@@ -1,0 +1,91 @@
+import { WavecError } from "../error.ts";
+import { Family, Feature } from "../isa/chips.ts";
+import { printInstruction } from "../isa/printer.ts";
+import { extraSgprs, type Target } from "../isa/target.ts";
+import { inputsOf, type KernelDescriptor } from "../object/descriptor.ts";
+import { type KernelRegisterLayout, kernelRegisterLayout } from "../object/kernel-inputs.ts";
+import type { FoundKernel, MetadataMap } from "../object/kernels.ts";
+import { hex } from "./findings.ts";
+import { Image } from "./image.ts";
+import { initialMode } from "./mode.ts";
+import { Paths } from "./paths.ts";
+import type { Step } from "./step.ts";
+
+/** A kernel that may preload arguments starts with this many bytes of code for firmware that can't. */
+const PRELOAD_PROLOGUE = 256;
+
+/** What all launches of one kernel share. */
+export class Kernel {
+  readonly name: string;
+  readonly image: Image;
+  readonly target: Target;
+  readonly descriptor: KernelDescriptor;
+  readonly metadata: MetadataMap;
+  readonly layout: KernelRegisterLayout;
+  readonly entry: number;
+  readonly mode: number;
+  /** The registers that a wave is given. */
+  readonly sgprs: number;
+  readonly vgprs: number;
+  readonly agprs: number;
+  /** A work-group's waves may sit behind different caches. */
+  readonly spansCaches: boolean;
+  /** One wave's global store may be overtaken by another wave of its work-group. */
+  readonly reordersWithinGroup: boolean;
+  readonly paths: Paths;
+
+  constructor(image: Image, { name, target, descriptor, metadata, entry }: FoundKernel) {
+    if (metadata === undefined) throw new WavecError(`the code object has no metadata for kernel ${name}`);
+    this.name = name;
+    this.image = image;
+    this.target = target;
+    this.descriptor = descriptor;
+    this.metadata = metadata;
+    this.layout = kernelRegisterLayout(inputsOf(descriptor, target), target, descriptor.user_sgpr_count);
+    const skipsPrologue = descriptor.user_sgpr_kernarg_preload_length > 0 && target.family !== Family.Gfx125;
+    this.entry = entry + (skipsPrologue ? PRELOAD_PROLOGUE : 0);
+    this.mode = initialMode(descriptor);
+
+    const total = descriptor.next_free_vgpr;
+    const isUnified = target.has(Feature.UnifiedRegisterFile);
+    // A descriptor doesn't say whether vcc and flat scratch take their places, so only what is certain is left out.
+    const optional = extraSgprs(target, true, true) - extraSgprs(target, false, false);
+    this.sgprs = Math.min(descriptor.next_free_sgpr + optional, target.maxSgprs);
+    this.vgprs = isUnified ? Math.min(descriptor.accum_offset, total) : total;
+    this.agprs = isUnified ? total - this.vgprs : target.has(Feature.Agprs) ? total : 0;
+    this.spansCaches = descriptor.workgroup_processor_mode !== 0 || descriptor.tg_split !== 0;
+    this.reordersWithinGroup = this.spansCaches || target.family === Family.Gfx125;
+    this.paths = new Paths(this);
+  }
+
+  describe({ instruction, address }: Pick<Step, "instruction" | "address">): string {
+    return `\`${printInstruction(instruction, this.target)}\` at ${hex(address)}`;
+  }
+}
+
+const loaded = new WeakMap<Uint8Array, { image: Image; kernels: Map<string, Kernel> }>();
+
+function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
+}
+
+/** Keeps what it decoded for as long as the caller keeps `codeObject` unchanged. */
+export function loadKernel(codeObject: Uint8Array, name: string): Kernel {
+  let entry = loaded.get(codeObject);
+  if (entry === undefined || !sameBytes(entry.image.bytes, codeObject)) {
+    entry = { image: new Image(codeObject), kernels: new Map() };
+    loaded.set(codeObject, entry);
+  }
+  const { image, kernels } = entry;
+  if (!kernels.has(name)) {
+    const found = image.kernels.find((kernel) => kernel.name === name);
+    if (found === undefined) {
+      const names = image.kernels.map((kernel) => kernel.name).join(", ");
+      throw new WavecError(`the code object has no kernel ${name}; it has ${names || "none"}`);
+    }
+    kernels.set(name, new Kernel(image, found));
+  }
+  return kernels.get(name)!;
+}

@@ -1,0 +1,64 @@
+// Comparisons of both units. A `v_cmpx` has the meaning of its `v_cmp`.
+import { below64, less64 } from "./bits.ts";
+import { define } from "./table.ts";
+
+const EITHER: Record<string, (a: number, b: number) => boolean> = {
+  f: () => false,
+  t: () => true,
+  lt: (a, b) => a < b,
+  eq: (a, b) => a === b,
+  le: (a, b) => a <= b,
+  gt: (a, b) => a > b,
+  ge: (a, b) => a >= b,
+};
+
+const INTEGER: typeof EITHER = { ...EITHER, ne: (a, b) => a !== b, lg: (a, b) => a !== b };
+
+const FLOAT: typeof EITHER = {
+  ...EITHER,
+  lg: (a, b) => a < b || a > b,
+  o: (a, b) => a < b || a >= b,
+  u: (a, b) => !(a < b || a >= b),
+  nge: (a, b) => !(a >= b),
+  nlg: (a, b) => !(a < b || a > b),
+  ngt: (a, b) => !(a > b),
+  nle: (a, b) => !(a <= b),
+  neq: (a, b) => a !== b,
+  nlt: (a, b) => !(a < b),
+};
+
+/**
+ * Which bit of a class mask describes a float: its signalling or quiet NaN, then from -infinity up to +infinity.
+ * `bits` has the sign on top, and anything in `lower` extends the fraction.
+ */
+function classOf(bits: number, lower: number, exponentBits: number): number {
+  const exponent = (bits << 1) >>> (32 - exponentBits);
+  const fraction = bits << (exponentBits + 1);
+  const hasFraction = (fraction | lower) !== 0;
+  const isSpecial = exponent === (1 << exponentBits) - 1;
+  if (isSpecial && hasFraction) return fraction < 0 ? 1 : 0;
+  const size = isSpecial ? 3 : exponent !== 0 ? 2 : hasFraction ? 1 : 0;
+  return bits < 0 ? 5 - size : 6 + size;
+}
+
+export function defineComparisons(): void {
+  for (const [name, test] of Object.entries(INTEGER)) {
+    for (const type of ["i16", "u16", "i32", "u32"]) {
+      define(`v_cmp_${name}_${type} s_cmp_${name}_${type} s_cmpk_${name}_${type}`, `${type} ${type} > bit`, test);
+    }
+    for (const [type, less] of Object.entries({ i64: less64, u64: below64 })) {
+      define(`v_cmp_${name}_${type} s_cmp_${name}_${type}`, "b64 b64 > bit", (aLow, aHigh, bLow, bHigh) =>
+        test(less(bLow, bHigh, aLow, aHigh) ? 1 : 0, less(aLow, aHigh, bLow, bHigh) ? 1 : 0),
+      );
+    }
+  }
+  for (const [name, test] of Object.entries(FLOAT)) {
+    for (const type of ["f16", "f32", "f64"]) {
+      define(`v_cmp_${name}_${type} v_cmps_${name}_${type} s_cmp_${name}_${type}`, `${type} ${type} > bit`, test);
+    }
+  }
+  const has = (mask: number, bit: number): boolean => ((mask >>> bit) & 1) !== 0;
+  define("v_cmp_class_f16", "u16 u16 > bit", (bits, mask) => has(mask, classOf(bits << 16, 0, 5)));
+  define("v_cmp_class_f32", "i32 i32 > bit", (bits, mask) => has(mask, classOf(bits, 0, 8)));
+  define("v_cmp_class_f64", "b64 i32 > bit", (low, high, mask) => has(mask, classOf(high, low, 11)));
+}

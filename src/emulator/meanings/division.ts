@@ -1,0 +1,102 @@
+// The steps of correctly rounded division, and of argument reduction for sine and cosine.
+import {
+  current,
+  exponentOf,
+  F16,
+  F32,
+  F64,
+  type FloatFormat,
+  fmaDouble,
+  fmaNarrow,
+  isNegative,
+  overflowOf,
+  scaleDouble,
+  scaledFma,
+} from "../floats.ts";
+import { define, flagged } from "./table.ts";
+
+/** The exponent field. */
+function biasedExponent(value: number, { bias }: FloatFormat): number {
+  return Number.isFinite(value) ? Math.max(exponentOf(value) + bias, 0) : 2 * bias + 1;
+}
+
+/**
+ * Scales the numerator or denominator so that no step of the refinement is denormal, and flags a quotient that must be
+ * scaled back. Where a huge denominator gives a denormal quotient, AMD's pseudocode scales it up, to infinity; the
+ * sequence is right only if it goes down.
+ */
+function scaleForDivision(format: FloatFormat, scale: number, widestGap: number) {
+  const { minNormal } = format;
+  return (value: number, denominator: number, numerator: number): number => {
+    if (numerator === 0 || denominator === 0) return flagged(NaN, false);
+    const numeratorExponent = biasedExponent(numerator, format);
+    if (numeratorExponent - biasedExponent(denominator, format) >= widestGap) {
+      return flagged(value === denominator ? value * scale : value, true);
+    }
+    if (Math.abs(denominator) < minNormal) return flagged(value * scale, false);
+    const hasTinyReciprocal = Math.abs(denominator) > 1 / minNormal;
+    const hasTinyQuotient = Math.abs(numerator) < Math.abs(denominator) * minNormal;
+    if (hasTinyReciprocal)
+      return flagged(!hasTinyQuotient || value === denominator ? value / scale : value, hasTinyQuotient);
+    if (hasTinyQuotient) return flagged(value === numerator ? value * scale : value, true);
+    return flagged(numeratorExponent <= format.fractionBits + 1 ? value * scale : value, false);
+  };
+}
+
+/** Gives the special cases their results, and the quotient its sign. */
+function fixQuotient(format: FloatFormat) {
+  const smallestGap = -(format.bias + format.fractionBits);
+  return (quotient: number, denominator: number, numerator: number): number => {
+    if (numerator === 0 || denominator === 0 || !Number.isFinite(numerator) || !Number.isFinite(denominator)) {
+      return numerator / denominator;
+    }
+    const negative = isNegative(numerator) !== isNegative(denominator);
+    if (format !== F16) {
+      if (biasedExponent(numerator, format) - biasedExponent(denominator, format) < smallestGap)
+        return negative ? -0 : 0;
+      if (!Number.isFinite(quotient)) return overflowOf(negative, format, current.rounding);
+    } else if (Number.isNaN(quotient)) return overflowOf(negative, format, current.rounding);
+    return negative ? -Math.abs(quotient) : Math.abs(quotient);
+  };
+}
+
+const TWO_OVER_PI_BITS = 1201;
+let twoOverPi: bigint | undefined;
+
+/** The first bits of 2/pi, by Machin's formula. */
+function computeTwoOverPi(): bigint {
+  const one = 1n << BigInt(TWO_OVER_PI_BITS + 64);
+  const arctangentOfInverse = (inverse: bigint): bigint => {
+    let sum = 0n;
+    for (let term = one / inverse, odd = 1n; term !== 0n; term /= -inverse * inverse, odd += 2n) sum += term / odd;
+    return sum;
+  };
+  const pi = 16n * arctangentOfInverse(5n) - 4n * arctangentOfInverse(239n);
+  return (one << BigInt(TWO_OVER_PI_BITS + 1)) / pi;
+}
+
+/** 53 bits of 2/pi, past those that would only add whole turns to `value`. */
+function segmentOfTwoOverPi(value: number, segment: number): number {
+  twoOverPi ??= computeTwoOverPi();
+  const exponent = biasedExponent(value, F64);
+  const end = ((segment & 31) + 1) * 53 + Math.max(exponent - 1077, 0);
+  const digits = BigInt.asUintN(53, twoOverPi >> BigInt(TWO_OVER_PI_BITS - end));
+  return scaleDouble(Number(digits), (exponent >= 1968 ? 128 : 0) - end);
+}
+
+export function defineDivision(): void {
+  define("v_div_scale_f32", "f32 f32 f32 > f32 flag", scaleForDivision(F32, 2 ** 64, 96));
+  define("v_div_scale_f64", "f64 f64 f64 > f64 flag", scaleForDivision(F64, 2 ** 128, 768));
+  // The pseudocode always scales up. Undoing `v_div_scale` takes the direction that the quotient's size shows.
+  define("v_div_fmas_f32", "f32 f32 f32 bit > f32 keeps", (a, b, quotient, scaled) => {
+    return fmaNarrow(a, b, quotient) * (scaled ? 2 ** (Math.abs(quotient) >= 2 ? 64 : -64) : 1);
+  });
+  define("v_div_fmas_f64", "f64 f64 f64 bit > f64 keeps", (a, b, quotient, scaled) =>
+    scaled ? scaledFma(a, b, quotient, Math.abs(quotient) >= 2 ? 128 : -128) : fmaDouble(a, b, quotient),
+  );
+  define("v_div_fixup_f16", "f16 f16 f16 > f16", fixQuotient(F16));
+  define("v_div_fixup_legacy_f16", "f16 f16 f16 > f16 zeroes", fixQuotient(F16));
+  define("v_div_fixup_f32", "f32 f32 f32 > f32", fixQuotient(F32));
+  define("v_div_fixup_f64", "f64 f64 f64 > f64", fixQuotient(F64));
+  define("v_trig_preop_f64", "f64 i32 > f64 truncates", segmentOfTwoOverPi);
+}

@@ -1,0 +1,81 @@
+// The address space of one launch.
+import { alignUp } from "../object/elf.ts";
+import type { Noise } from "./noise.ts";
+import { Shadow } from "./shadow.ts";
+
+const DWORD_RANGE = 2 ** 32;
+
+// The upper dwords of the addresses that are not global memory.
+export const SHARED_APERTURE = 0x10000;
+export const PRIVATE_APERTURE = 0x20000;
+/** Where scratch is globally addressable, its addresses hold the lane from this bit of the upper dword on. */
+export const SCRATCH_LANE_SHIFT = 20;
+export const GLOBAL_SCRATCH_APERTURE = 0x4000000;
+
+/** What the private segment buffer and the initial flat scratch point to, before a wave's offset is added. */
+export const SCRATCH_BASE = 0x70 * DWORD_RANGE - 0x1000;
+export const isScratchAddress = (address: number): boolean => Math.abs(address - SCRATCH_BASE) < DWORD_RANGE;
+
+/** The code object's address 0. */
+export const IMAGE_BASE = 0x7e * DWORD_RANGE + 0x7fff0000;
+
+/** The widest load, and so the most that one can run past the end of a region. */
+const SLACK = 64;
+
+export class Region {
+  readonly name: string;
+  readonly base: number;
+  readonly size: number;
+  readonly writable: boolean;
+  readonly bytes: Uint8Array;
+  readonly words: Int32Array;
+  readonly view: DataView;
+  readonly shadow = new Shadow();
+
+  /** It starts as noise. */
+  constructor(name: string, base: number, size: number, writable: boolean, noise: Noise) {
+    this.name = name;
+    this.base = base;
+    this.size = size;
+    this.writable = writable;
+    const buffer = new ArrayBuffer(alignUp(size, 4) + SLACK);
+    this.bytes = new Uint8Array(buffer, 0, size);
+    this.words = new Int32Array(buffer);
+    this.view = new DataView(buffer);
+    noise.fill(this.words);
+  }
+}
+
+export class Memory {
+  private readonly regions: Region[] = [];
+  private readonly noise: Noise;
+
+  constructor(noise: Noise) {
+    this.noise = noise;
+  }
+
+  /** Regions lie far apart, each just below a multiple of 4 GiB, so that a lost carry in an address shows. */
+  allocate(name: string, size: number, writable: boolean): Region {
+    return this.map(name, (0x80 + 4 * this.regions.length) * DWORD_RANGE - 256, size, writable);
+  }
+
+  /** In the order of addresses. */
+  map(name: string, base: number, size: number, writable: boolean): Region {
+    const region = new Region(name, base, size, writable, this.noise);
+    this.regions.push(region);
+    return region;
+  }
+
+  /** The region that holds an address or, failing that, the nearest. */
+  nearest(address: number): Region {
+    const { regions } = this;
+    let low = 0;
+    for (let high = regions.length; high - low > 1; ) {
+      const middle = (low + high) >> 1;
+      if (regions[middle].base <= address) low = middle;
+      else high = middle;
+    }
+    const beyond = address - (regions[low].base + regions[low].size);
+    return low + 1 < regions.length && regions[low + 1].base - address < beyond ? regions[low + 1] : regions[low];
+  }
+}

@@ -1,0 +1,84 @@
+// Waits and hazards depend only on the way that a wave took. So the checker runs once for each block and each state in
+// which it is entered, and a wave just follows the graph of those pairs.
+import { describeViolation, SyncTracker } from "../isa/sync/index.ts";
+import { Block } from "./block.ts";
+import { type FindingKind, hex } from "./findings.ts";
+import type { Kernel } from "./kernel.ts";
+
+export interface PathFinding {
+  kind: FindingKind;
+  address: number;
+  text: string;
+}
+
+/** A block, as entered in one state of the checker. */
+export class Path {
+  readonly block: Block;
+  readonly findings: PathFinding[] = [];
+  /** The checker's state after the block. */
+  readonly tracker: SyncTracker;
+  readonly successors: Path[] = [];
+
+  constructor(block: Block, tracker: SyncTracker) {
+    this.block = block;
+    this.tracker = tracker;
+  }
+}
+
+/** Past this many, the graph starts over, so that a program with endless states can't fill the memory. */
+const MAX_PATHS = 50_000;
+/** A return or a computed jump can have many successors; the rest are looked up by key. */
+const MAX_SUCCESSORS = 64;
+
+export class Paths {
+  /** Comes before the kernel's first block. */
+  readonly start: Path;
+  private readonly kernel: Kernel;
+  private readonly blocks = new Map<string, Block>();
+  private readonly known = new Map<string, Path>();
+
+  constructor(kernel: Kernel) {
+    this.kernel = kernel;
+    this.start = new Path(new Block(-1, 0), SyncTracker.start(kernel.target));
+  }
+
+  follow(from: Path, address: number, mode: number): Path {
+    const { successors } = from;
+    for (let index = 0; index < successors.length; index++) {
+      const { block } = successors[index];
+      if (block.address === address && block.mode === mode) return successors[index];
+    }
+    return this.extend(from, address, mode);
+  }
+
+  private extend(from: Path, address: number, mode: number): Path {
+    if (this.known.size >= MAX_PATHS) this.forget();
+    const place = `${address} ${mode}`;
+    const key = `${place} ${from.tracker.key()}`;
+    let path = this.known.get(key);
+    if (path === undefined) {
+      const block = this.blocks.get(place) ?? new Block(address, mode).fill(this.kernel);
+      this.blocks.set(place, block);
+      path = this.check(block, from.tracker.clone());
+      this.known.set(key, path);
+    }
+    if (from.successors.length < MAX_SUCCESSORS) from.successors.push(path);
+    return path;
+  }
+
+  private check(block: Block, tracker: SyncTracker): Path {
+    const path = new Path(block, tracker);
+    for (const { instruction, address } of block.instructions) {
+      for (const violation of tracker.step(instruction, address)) {
+        const text = describeViolation(violation, this.kernel.target, (site) => `at ${hex(site)}`);
+        path.findings.push({ kind: violation.rule === "wait" ? "wait" : "hazard", address, text });
+      }
+    }
+    return path;
+  }
+
+  private forget(): void {
+    for (const path of [this.start, ...this.known.values()]) path.successors.length = 0;
+    this.known.clear();
+  }
+}

@@ -1,0 +1,39 @@
+// The registers of all resident waves share one array, which compiled lane loops see as a constant.
+
+export const REGISTERS = new Int32Array(1 << 21);
+export const FLOAT_REGISTERS = new Float32Array(REGISTERS.buffer);
+
+/** Dwords from one vector register to the next, in either wave size. */
+export const ROW = 64;
+
+/** Places in a wave's part of the array. A scalar register's place is its `Reg` code. */
+export enum Slot {
+  Vcc = 106,
+  M0 = 124,
+  Exec = 126,
+  Scc = 253,
+  /** Then the other registers whose codes follow the vector registers'. */
+  FlatScratch = 256,
+  /** The lanes that a DPP operation writes. */
+  DppExec = 264,
+  /** Two dwords for each source, filled by the instruction that needs them. */
+  Constants = 272,
+  /** Takes up to 16 dwords of a result that goes nowhere. */
+  Discard = 288,
+  /** Two rows, for a source that DPP has permuted. */
+  Permuted = 320,
+  /** Two rows, for the first result of a VOPD pair. */
+  Held = 448,
+  Vectors = 576,
+}
+
+/** Whether a lane's bit is set in the mask at `at`. */
+export const hasLane = (at: number, lane: number): boolean => ((REGISTERS[at + (lane >> 5)] >>> lane) & 1) !== 0;
+
+/** The 64-bit value in two registers. It is exact for every address in use. */
+export const readAddress = (at: number, stride = 1): number => REGISTERS[at + stride] * 2 ** 32 + (REGISTERS[at] >>> 0);
+
+export function writeAddress(at: number, address: number): void {
+  REGISTERS[at] = address;
+  REGISTERS[at + 1] = Math.floor(address / 2 ** 32);
+}

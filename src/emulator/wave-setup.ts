@@ -1,0 +1,102 @@
+// What the hardware puts in a new wave's registers, by the kernel descriptor alone. All else is noise.
+import { Feature } from "../isa/chips.ts";
+import { Reg } from "../isa/operand.ts";
+import { lowMask } from "./meanings/bits.ts";
+import { Region, SCRATCH_BASE } from "./memory.ts";
+import { REGISTERS, ROW, Slot, writeAddress } from "./registers.ts";
+import type { Wave } from "./wave.ts";
+
+/** Before gfx9, flat scratch is set from an offset into the private aperture. */
+export const FLAT_SCRATCH_OFFSET = 0x100000;
+const SWIZZLE_ENABLE = 1 << 31;
+const ADD_THREAD_ID = 1 << 23;
+
+/** `size` is the work-group's own, which at the grid's edge is less than the launch's. */
+export function setUpWave(wave: Wave, size: readonly number[]): void {
+  const { dispatch, base } = wave;
+  const { kernel, noise, scratchStride } = dispatch;
+  const { target, vgprs, agprs } = kernel;
+  noise.fill(REGISTERS, base, base + Slot.FlatScratch + 4);
+  noise.fill(REGISTERS, base + Slot.Vectors, base + Slot.Vectors + (vgprs + agprs) * ROW);
+  REGISTERS[base + Slot.Scc] &= 1;
+  if (scratchStride > 0) wave.scratch = new Region("scratch", 0, scratchStride * target.waveSize, true, noise);
+  wave.scratchOffset = ((wave.group.seat * 32 + wave.index) % 1024) * 0x10000 + 0x10000;
+  if (target.has(Feature.ArchitectedFlatScratch))
+    writeAddress(base + Slot.FlatScratch, SCRATCH_BASE + wave.scratchOffset);
+  setUserSgprs(wave);
+  setSystemSgprs(wave, Math.ceil((size[0] * size[1] * size[2]) / target.waveSize));
+  setLanes(wave, size);
+}
+
+function put(wave: Wave, sgpr: number, value: number): void {
+  if (sgpr >= 0) REGISTERS[wave.base + sgpr] = value;
+}
+
+function putAddress(wave: Wave, sgpr: number, address: number): void {
+  if (sgpr >= 0) writeAddress(wave.base + sgpr, address);
+}
+
+function setUserSgprs(wave: Wave): void {
+  const { kernel, launchMemory, scratchBytes } = wave.dispatch;
+  const { layout, descriptor, target } = kernel;
+  if (layout.privateSegmentBuffer >= 0) {
+    const at = wave.base + layout.privateSegmentBuffer;
+    writeAddress(at, SCRATCH_BASE);
+    REGISTERS[at + 1] |= SWIZZLE_ENABLE;
+    REGISTERS[at + 2] = -1;
+    REGISTERS[at + 3] = ADD_THREAD_ID | ((target.waveSize === 64 ? 3 : 2) << 21);
+  }
+  putAddress(wave, layout.dispatchPtr, launchMemory.packet.base);
+  putAddress(wave, layout.queuePtr, launchMemory.queue.base);
+  putAddress(wave, layout.kernargSegmentPtr, launchMemory.kernarg.base);
+  putAddress(wave, layout.dispatchId, 0);
+  putAddress(
+    wave,
+    layout.flatScratchInit,
+    target.generation >= 9 ? SCRATCH_BASE : scratchBytes * 2 ** 32 + FLAT_SCRATCH_OFFSET,
+  );
+  put(wave, layout.privateSegmentSize, scratchBytes);
+  for (let index = 0; index < descriptor.user_sgpr_kernarg_preload_length; index++) {
+    const dword = launchMemory.kernarg.words[descriptor.user_sgpr_kernarg_preload_offset + index];
+    put(wave, layout.preloadedArguments + index, dword);
+  }
+}
+
+function setSystemSgprs(wave: Wave, waves: number): void {
+  const { layout, target, descriptor } = wave.dispatch.kernel;
+  const [x, y = 0, z = 0] = wave.group.id;
+  put(wave, layout.workgroupIdX, x);
+  put(wave, layout.workgroupIdY, y);
+  put(wave, layout.workgroupIdZ, z);
+  const place = target.generation >= 10 ? wave.index << 20 : wave.index << 6;
+  put(wave, layout.workgroupInfo, (wave.index === 0 ? 1 << 31 : 0) | place | waves);
+  put(wave, layout.scratchWaveOffset, wave.scratchOffset);
+  if (!target.has(Feature.ArchitectedSgprs)) return;
+  put(wave, Reg.Ttmp0 + 9, x);
+  put(wave, Reg.Ttmp0 + 8, wave.index << 25);
+  if (descriptor.system_sgpr_workgroup_id_y || descriptor.system_sgpr_workgroup_id_z) {
+    put(wave, Reg.Ttmp0 + 7, y | (descriptor.system_sgpr_workgroup_id_z ? z << 16 : 0));
+  }
+  // Each work-group is a cluster of its own.
+  if (target.has(Feature.Clusters)) put(wave, Reg.Ttmp0 + 6, 0);
+}
+
+function setLanes(wave: Wave, [width, height, depth]: readonly number[]): void {
+  const { target, descriptor } = wave.dispatch.kernel;
+  const first = wave.index * target.waveSize;
+  const lanes = Math.min(target.waveSize, width * height * depth - first);
+  put(wave, Slot.Exec, lowMask(lanes));
+  put(wave, Slot.Exec + 1, lowMask(lanes - 32));
+  const axes = descriptor.system_vgpr_workitem_id;
+  const isPacked = target.has(Feature.PackedWorkitemIds);
+  for (let lane = 0; lane < lanes; lane++) {
+    const at = wave.base + Slot.Vectors + lane;
+    const row = Math.floor((first + lane) / width);
+    const x = first + lane - row * width;
+    const y = axes >= 1 ? row % height : 0;
+    const z = axes >= 2 ? Math.floor(row / height) : 0;
+    REGISTERS[at] = isPacked ? x | (y << 10) | (z << 20) : x;
+    if (!isPacked && axes >= 1) REGISTERS[at + ROW] = y;
+    if (!isPacked && axes >= 2) REGISTERS[at + 2 * ROW] = z;
+  }
+}
