@@ -18,6 +18,7 @@ export const needsCorpus = { skip: hasCorpus ? false : "there is no corpus (set 
 export const needsLlvmAndCorpus = { skip: needsLlvm.skip || needsCorpus.skip };
 
 export const corpusPath = (...parts: string[]): string => join(CORPUS, ...parts);
+export const llvmPath = (tool: string): string => join(LLVM_BIN, tool);
 
 /** Runs an LLVM tool, named without its version, and returns its standard output. Throws if it fails. */
 export function llvm(tool: string, args: string[], input?: string | Uint8Array): Buffer {

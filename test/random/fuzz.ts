@@ -1,0 +1,103 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import type { Launch } from "../../src/emulator/index.ts";
+import { FEATURES, type Feature } from "./generator/features.ts";
+import { type Case, generate } from "./generator/index.ts";
+import { reduce } from "./reduce.ts";
+import * as trial from "./trial.ts";
+
+const HELP = `Usage: npm run fuzz -- [options]
+
+Compiles random programs, runs them in the emulator and compares them with the IR interpreter.
+
+  --seeds A..B      the seeds to try, or one seed (default 0..199)
+  --cpu A,B         the chips to draw from (default ${trial.CHIPS.join(",")})
+  --without A,B     leave out some of: ${FEATURES.join(" ")}
+  --size N          scale the number of blocks (default 1)
+  --llc             test llc's code, and with it the generator, the interpreter and the emulator
+  --out DIR         where failing cases go (default fuzz-failures)
+  --reduce SECONDS  time for reducing the first failure of each kind (default 60)
+`;
+
+const { values: options } = parseArgs({
+  options: {
+    seeds: { type: "string", default: "0..199" },
+    cpu: { type: "string" },
+    without: { type: "string" },
+    size: { type: "string", default: "1" },
+    llc: { type: "boolean" },
+    out: { type: "string", default: "fuzz-failures" },
+    reduce: { type: "string", default: "60" },
+    help: { type: "boolean" },
+  },
+});
+
+function usage(problem: string): never {
+  console.error(`${problem}\n\n${HELP}`);
+  process.exit(2);
+}
+
+/** The launch with the interpreter's buffers as its expected values. */
+function withExpectations(subject: Case): Launch {
+  const buffers = trial.expectedBuffers(subject);
+  const args = subject.launch.args.map((argument, index) => {
+    return buffers[index] ? { ...argument, expect: [...new Uint32Array(buffers[index].buffer)] } : argument;
+  });
+  return { ...subject.launch, args };
+}
+
+function save(seed: number, subject: Case, settings: trial.Settings, failure: trial.Failure): string {
+  const stem = join(options.out, `seed-${seed}`);
+  const hasRun = failure.stage !== "compile" && failure.stage !== "program";
+  const command = [
+    `wavec run ${stem}.ll --launch ${stem}.launch.json -verify-machineinstrs`,
+    ...trial.sharedFlags(settings),
+    ...(settings.maxVgprs ? [`-max-vgprs=${settings.maxVgprs}`] : []),
+    ...(settings.maxSgprs ? [`-max-sgprs=${settings.maxSgprs}`] : []),
+  ];
+  mkdirSync(options.out, { recursive: true });
+  writeFileSync(`${stem}.ll`, `; ${failure.stage}: ${failure.message}\n; ${command.join(" ")}\n${subject.source}`);
+  writeFileSync(`${stem}.launch.json`, `${JSON.stringify([hasRun ? withExpectations(subject) : subject.launch])}\n`);
+  return `${stem}.ll`;
+}
+
+if (options.help) {
+  console.log(HELP);
+  process.exit(0);
+}
+const [, first, last = first] = /^(\d+)(?:\.\.(\d+))?$/.exec(options.seeds) ?? usage("--seeds takes N or A..B");
+const without = (options.without?.split(",") ?? []) as Feature[];
+for (const feature of without) if (!FEATURES.includes(feature)) usage(`there is no feature ${feature}`);
+if (Number(first) > Number(last)) usage("the range of seeds is empty");
+
+const compiler = options.llc ? trial.llc : (await import("./wavec.ts")).wavec;
+const seedsByKind = new Map<string, number[]>();
+for (let seed = Number(first); seed <= Number(last); seed++) {
+  const settings = trial.settingsFor(seed, options.cpu?.split(","));
+  const subject = generate(seed, {
+    without: [...without, ...trial.missingFeatures(settings)],
+    size: Number(options.size),
+  });
+  let failure = trial.judge(subject, settings, compiler);
+  if (!failure) continue;
+  const kind = trial.kindOf(failure);
+  seedsByKind.set(kind, [...(seedsByKind.get(kind) ?? []), seed]);
+  if (seedsByKind.get(kind)!.length > 1) continue;
+
+  console.log(`FAIL seed ${seed} ${JSON.stringify(settings)}\n  ${failure.stage}: ${failure.stack ?? failure.message}`);
+  const stillFails = (candidate: Case): boolean => {
+    const found = trial.judge(candidate, settings, compiler);
+    if (!found || trial.kindOf(found) !== kind) return false;
+    failure = found;
+    return true;
+  };
+  const reduced = reduce(subject, stillFails, Number(options.reduce));
+  console.log(`  ${save(seed, reduced, settings, failure)}: ${reduced.source.split("\n").length} lines`);
+}
+
+for (const [kind, seeds] of seedsByKind)
+  console.log(`${seeds.length} x ${kind}\n    seeds ${seeds.slice(0, 12).join(" ")}`);
+const failed = [...seedsByKind.values()].flat().length;
+console.log(`${Number(last) - Number(first) + 1 - failed} passed, ${failed} failed`);
+process.exitCode = failed ? 1 : 0;

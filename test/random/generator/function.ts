@@ -1,0 +1,230 @@
+import { typeName } from "../../../src/ir/type-name.ts";
+import { I1, I32 } from "../../../src/ir/types.ts";
+import { type Builder, Operand, type Statement } from "./builder.ts";
+import { CALL_STATEMENT } from "./calls.ts";
+import { COMPOSITE_STATEMENTS } from "./composites.ts";
+import { FLOAT_STATEMENTS } from "./floats.ts";
+import { findDominators, type GraphShape, type Node, randomGraph } from "./graph.ts";
+import { INTEGER_PREDICATES, INTEGER_STATEMENTS } from "./integers.ts";
+import { isPointer, loadInput, MEMORY_STATEMENTS } from "./memory.ts";
+import { times } from "./random.ts";
+
+const STATEMENTS = [
+  ...INTEGER_STATEMENTS,
+  ...FLOAT_STATEMENTS,
+  ...COMPOSITE_STATEMENTS,
+  ...MEMORY_STATEMENTS,
+  CALL_STATEMENT,
+];
+
+export interface FunctionPlan extends GraphShape {
+  /** The most statements in a block. */
+  statements: number;
+  /** Values that stay live from the entry to each return. */
+  pressure: number;
+  /** Rises with the lane, so that comparing it can split the work-items by whole waves. */
+  lane: Operand;
+  exchange?(): void;
+  leave(): string;
+}
+
+interface Phi {
+  result: Operand;
+  variable: number;
+}
+
+interface WrittenBlock {
+  phis: Phi[];
+  lines: string[];
+  /** The values that it adds to the scope of the blocks it dominates. */
+  values: Operand[];
+  /** At its end. */
+  variables: Operand[];
+}
+
+/**
+ * Fills a random graph with code. Variables become phis at every join, and the needless ones are dropped at the end.
+ * Variable 0 is the checksum. Then come the trip counters, one for each backward edge, and then the plain ones.
+ */
+class FunctionWriter {
+  private readonly b: Builder;
+  private readonly plan: FunctionPlan;
+  private readonly nodes: Node[];
+  private readonly latches: Node[];
+  private readonly statements: Statement[];
+  private readonly uniformShare: number;
+  private readonly blocks: WrittenBlock[] = [];
+  private variables: Operand[] = [];
+  private longLived: Operand[] = [];
+
+  constructor(b: Builder, plan: FunctionPlan) {
+    this.b = b;
+    this.plan = plan;
+    this.nodes = randomGraph(b.random, b.context.features, plan);
+    this.latches = this.nodes.filter((node) => node.loopsBack);
+    this.statements = STATEMENTS.filter(({ needs }) => needs?.(b.context) ?? true);
+    this.uniformShare = b.random.pick([0.1, 0.4, 0.4, 0.8]);
+  }
+
+  write(): string {
+    const { b } = this;
+    const dominators = findDominators(this.nodes);
+    for (const node of this.nodes) {
+      const above = this.nodes.filter((other) => other !== node && dominators[node.index].has(other));
+      const inherited = above.flatMap(({ index }) => this.blocks[index].values);
+      if (node.index > 0) {
+        b.lines = [];
+        b.scope = [...inherited];
+      }
+      const phis = node.index > 0 ? this.join(node) : this.start();
+      this.fill(node, b.scope.length);
+      const terminator = this.terminator(node);
+      b.lines.push(terminator);
+      const variables = this.variables.with(0, b.checksum);
+      this.blocks.push({ phis, lines: b.lines, values: b.scope.slice(inherited.length), variables });
+    }
+    return this.print();
+  }
+
+  private chooseUniformity(): void {
+    this.b.uniform = this.b.random.chance(this.uniformShare);
+  }
+
+  private start(): Phi[] {
+    const { b } = this;
+    const { random } = b;
+    const plain = times(random.between(1, 7), () => {
+      this.chooseUniformity();
+      const pointer = random.chance(0.15) && b.find(isPointer);
+      const { type, text } = pointer || b.pickOrConstant(random.pick([I1, I32, ...b.context.palette.all]));
+      return new Operand(type, text, b.uniform);
+    });
+    this.variables = [b.checksum, ...this.latches.map(() => b.constant(I32, 0)), ...plain];
+    this.longLived = times(this.plan.pressure, () => {
+      this.chooseUniformity();
+      const loaded = loadInput(b, random.chance(0.7) ? I32 : undefined);
+      return b.keep(loaded.type === I32 ? b.binary("add", loaded, b.pick(I32)) : loaded);
+    });
+    return [];
+  }
+
+  private join(node: Node): Phi[] {
+    const { b } = this;
+    this.variables = [...this.blocks[node.preds[0].index].variables];
+    const phis: Phi[] = [];
+    if (node.preds.length > 1) {
+      this.variables = this.blocks[0].variables.map(({ type, uniform }) => new Operand(type, b.name(), uniform));
+      phis.push(...this.variables.map((result, variable) => ({ result, variable })));
+      b.scope.push(...this.variables.slice(1));
+    }
+    b.checksum = this.variables[0];
+    return phis;
+  }
+
+  private fill(node: Node, firstNew: number): void {
+    const { b } = this;
+    const { random } = b;
+    if (node.convergent) {
+      b.uniform = false;
+      this.plan.exchange?.();
+    }
+    if (random.chance(0.15)) return;
+    for (let count = random.below(this.plan.statements + 1); count > 0; count--) {
+      const statement = random.weighted(this.statements);
+      this.chooseUniformity();
+      if (statement.divergent) b.uniform = false;
+      const result = statement.write(b);
+      if (result) b.keep(result);
+    }
+    const plainStart = 1 + this.latches.length;
+    for (let variable = plainStart; variable < this.variables.length; variable++) {
+      if (random.chance(0.7)) continue;
+      const { type, uniform } = this.blocks[0]?.variables[variable] ?? this.variables[variable];
+      b.uniform = uniform;
+      const { text } = isPointer(type) ? b.find((each) => each === type)! : b.pickOrConstant(type);
+      this.variables[variable] = new Operand(type, text, uniform);
+    }
+    b.uniform = false;
+    for (const value of b.scope.slice(firstNew)) if (!value.used && random.chance(0.8)) b.observe(value);
+    if (random.chance(0.3)) b.observe(random.pick(b.scope));
+    if (random.chance(0.6)) b.observe(b.constant(I32, node.index));
+  }
+
+  private condition(): Operand {
+    const { b } = this;
+    if (!b.uniform && b.random.chance(0.25)) {
+      return b.compare(b.random.pick(INTEGER_PREDICATES), this.plan.lane, b.random.pick([0, 1, 5, 31, 32, 33, 64]));
+    }
+    return b.pick(I1);
+  }
+
+  /** Whether to go round again. Each latch refuses at least every fourth time, so every path ends. */
+  private repeats(latch: Node): Operand {
+    const { b } = this;
+    const position = this.latches.indexOf(latch);
+    const trips = b.binary("add", this.variables[1 + position], 1);
+    this.variables[1 + position] = trips;
+    if (latch.convergent) return b.compare("ult", trips, 2);
+    // A counter that never starts again keeps deep nests from taking exponential time.
+    const count = position < 2 ? b.binary("and", trips, 3) : trips;
+    const limit = b.random.chance(0.5) ? b.binary("and", b.pick(I32), 3) : b.constant(I32, b.random.between(1, 3));
+    const hasTrips = b.compare("ult", b.binary("sub", count, 1), limit);
+    return b.random.chance(0.3) ? b.binary("and", hasTrips, this.condition()) : hasTrips;
+  }
+
+  private terminator(node: Node): string {
+    const { b } = this;
+    const { random } = b;
+    const labels = node.succs.map(({ index }) => `label %b${index}`);
+    if (labels.length === 0) {
+      b.uniform = false;
+      for (const value of [...this.variables.slice(1), ...this.longLived]) b.observe(value);
+      for (const value of times(3, () => random.pick(b.scope))) b.observe(value);
+      return this.plan.leave();
+    }
+    if (labels.length === 1) return `br ${labels[0]}`;
+    this.chooseUniformity();
+    if (labels.length === 2) {
+      const condition = node.loopsBack ? this.repeats(node) : this.condition();
+      if (random.chance(0.7)) return `br ${condition}, ${labels.join(", ")}`;
+      return `br ${b.binary("xor", condition, 1)}, ${labels.toReversed().join(", ")}`;
+    }
+    const type = random.pick(b.context.palette.integers.filter(({ bits }) => bits >= 8));
+    const [stride, offset] = [random.pick([1, 1, 1, 3, 5]), random.pick([0, 0, -3, 100])];
+    const slot = b.binary("and", b.pick(type), labels.length > 8 ? 15 : 7);
+    const key = b.binary("add", b.binary("mul", slot, stride), offset);
+    const cases = labels.slice(1).map((label, index) => `${b.constant(type, index * stride + offset)}, ${label}`);
+    return `switch ${key}, ${labels[0]} [ ${cases.join(" ")} ]`;
+  }
+
+  private print(): string {
+    const replacements = new Map<string, string>();
+    const resolve = (text: string): string => (replacements.has(text) ? resolve(replacements.get(text)!) : text);
+    const inputs = (node: Node, { variable }: Phi): string[] =>
+      node.preds.map(({ index }) => resolve(this.blocks[index].variables[variable].text));
+    const livePhis = (node: Node): Phi[] =>
+      this.blocks[node.index].phis.filter(({ result }) => !replacements.has(result.text));
+
+    for (let before = -1; before < replacements.size; ) {
+      before = replacements.size;
+      for (const node of this.nodes) {
+        for (const phi of livePhis(node)) {
+          const others = new Set(inputs(node, phi).filter((text) => text !== phi.result.text));
+          if (others.size === 1) replacements.set(phi.result.text, [...others][0]);
+        }
+      }
+    }
+
+    const printBlock = (node: Node): string => {
+      const phis = livePhis(node).map((phi) => {
+        const edges = inputs(node, phi).map((text, edge) => `[ ${text}, %b${node.preds[edge].index} ]`);
+        return `${phi.result.text} = phi ${typeName(phi.result.type)} ${edges.join(", ")}`;
+      });
+      return [`b${node.index}:`, ...phis, ...this.blocks[node.index].lines].join("\n  ");
+    };
+    return this.nodes.map(printBlock).join("\n").replace(/%v\d+/g, resolve);
+  }
+}
+
+/** The blocks of a function. The builder holds what its entry has so far. */
+export const writeBlocks = (builder: Builder, plan: FunctionPlan): string => new FunctionWriter(builder, plan).write();

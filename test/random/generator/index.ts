@@ -1,0 +1,210 @@
+import type { Launch } from "../../../src/emulator/index.ts";
+import { typeName } from "../../../src/ir/type-name.ts";
+import { AddressSpace, I1, I8, I16, I32, pointerType, type Type, vectorType } from "../../../src/ir/types.ts";
+import { Builder, type Context, INPUT_WORDS, Operand, type Signature, SLOT_ALIGN, SLOT_BYTES } from "./builder.ts";
+import { resultText } from "./calls.ts";
+import { FEATURES, type Feature, type Features } from "./features.ts";
+import { writeBlocks } from "./function.ts";
+import { advance, COUNTER_OPS, isPointer, loadInput, TABLE } from "./memory.ts";
+import { Random, times } from "./random.ts";
+import { Palette } from "./types.ts";
+
+/** A kernel with no undefined behaviour and no race, and a launch for it. */
+export interface Case {
+  source: string;
+  launch: Launch;
+}
+
+export interface GeneratorOptions {
+  without?: readonly Feature[];
+  /** Scales the number of blocks. 1 by default. */
+  size?: number;
+}
+
+const GLOBAL = pointerType(AddressSpace.Global);
+const LOCAL = pointerType(AddressSpace.Local);
+const PRIVATE = pointerType(AddressSpace.Private);
+const FLAT = pointerType(AddressSpace.Flat);
+const QUAD = vectorType(I32, 4);
+
+const ITEM_ID = "amdgcn.workitem.id.x";
+const GROUP_ID = "amdgcn.workgroup.id.x";
+
+function initialize(b: Builder, slot: Operand): Operand {
+  for (let quad = 0; quad < SLOT_BYTES / QUAD.size; quad++) {
+    const index = b.constant(I32, quad);
+    const content = b.emit(QUAD, `load ${typeName(QUAD)}, ${advance(b, TABLE, QUAD.size, index)}, align ${SLOT_ALIGN}`);
+    b.lines.push(`store ${content}, ${advance(b, slot, QUAD.size, index)}, align ${SLOT_ALIGN}`);
+  }
+  return b.keep(slot);
+}
+
+const allocate = (b: Builder): Operand =>
+  initialize(b, b.emit(PRIVATE, `alloca [${SLOT_BYTES / 4} x i32], align ${SLOT_ALIGN}, addrspace(5)`));
+
+function seedScope(b: Builder): void {
+  b.uniform = true;
+  b.keep(b.intrinsic(I32, GROUP_ID, [], []));
+  b.keep(loadInput(b, I32));
+  b.uniform = false;
+}
+
+function slotTypes(features: Features): Type[] {
+  const types = [features.has("global") && GLOBAL, features.has("lds") && LOCAL, features.has("private") && PRIVATE];
+  return types.filter((type) => type !== false);
+}
+
+function randomSignature({ random, features, palette, callees }: Context): Signature {
+  const name = `@helper${callees.length}`;
+  // Over 31 dwords of arguments go on the stack.
+  const params = times(random.pick([0, 2, 4, 8, 36]), () => random.pick(palette.all));
+  const slots = slotTypes(features);
+  if (slots.length) params.splice(random.below(params.length + 1), 0, random.pick(slots));
+  if (slots.length && features.has("flat") && random.chance(0.3)) params.push(FLAT);
+  return {
+    names: features.has("indirect") && random.chance(0.4) ? [`${name}a`, `${name}b`] : [name],
+    convention: random.pick(["ccc", "fastcc"]),
+    params,
+    result: random.chance(0.7) ? random.pick(palette.all) : null,
+  };
+}
+
+function writeHelper(context: Context, signature: Signature, name: string): string {
+  const { random, features } = context;
+  const b = new Builder(context);
+  b.checksum = new Operand(I32, "%checksum", false);
+  b.input = new Operand(GLOBAL, "%input", false);
+  const params = signature.params.map((type, index) => b.keep(new Operand(type, `%p${index}`, false)));
+  const header = `${signature.convention} ${resultText(signature)} ${name}(${[b.checksum, b.input, ...params].join(", ")})`;
+  const lane = b.keep(b.intrinsic(I32, ITEM_ID, [], []));
+  seedScope(b);
+  if (features.has("private") && random.chance(0.4)) allocate(b);
+  const leave = (): string => {
+    const result = signature.result && b.pick(signature.result);
+    for (const param of params) if (random.chance(0.5)) b.observe(param);
+    if (!result) return `ret ${b.checksum}`;
+    const type = resultText(signature);
+    const half = b.define(`insertvalue ${type} poison, ${b.checksum}, 0`);
+    return `ret ${type} ${b.define(`insertvalue ${type} ${half}, ${result}, 1`)}`;
+  };
+  const pressure = features.has("pressure") ? random.pick([0, 0, 40]) : 0;
+  const blocks = writeBlocks(b, { blocks: random.below(5), loops: 1, phases: 1, statements: 3, pressure, lane, leave });
+  const attributes = random.pick(["noinline", "noinline", "noinline", "alwaysinline", ""]);
+  return `define ${random.pick(["internal", "hidden"])} ${header} ${attributes} {\n${blocks}\n}`;
+}
+
+/** Each work-item publishes a value, and reads another's between two barriers. */
+function exchange(b: Builder, lane: Operand, groupSize: number, mailboxes: Operand[]): void {
+  const barrier = (): void => {
+    const call = b.intrinsicCall("void", "amdgcn.s.barrier", [], []);
+    b.lines.push('fence syncscope("workgroup") release', call, 'fence syncscope("workgroup") acquire');
+  };
+  const boxes = b.random.pick(mailboxes);
+  b.lines.push(`store ${b.checksum}, ${advance(b, boxes, 4, lane)}, align 4`);
+  barrier();
+  b.uniform = b.random.chance(0.5);
+  const other = b.intrinsic(I32, "umin", [b.binary("and", b.pick(I32), 127), b.constant(I32, groupSize - 1)]);
+  const received = b.keep(b.emit(I32, `load i32, ${advance(b, boxes, 4, other)}, align 4`));
+  b.uniform = false;
+  barrier();
+  b.observe(received);
+}
+
+function writeKernel(context: Context, size: number, groupSize: number, scalars: Type[]): string {
+  const { random, features } = context;
+  const b = new Builder(context);
+  const [output, input, slots] = ["%output", "%input", "%slots"].map((name) => new Operand(GLOBAL, name, true));
+  const params = scalars.map((type, index) => b.keep(new Operand(type, `%p${index}`, true)));
+  b.input = input;
+  seedScope(b);
+  const lane = b.keep(b.intrinsic(I32, ITEM_ID, [], []));
+  const groupStart = b.binary("mul", b.intrinsic(I32, GROUP_ID, [], []), groupSize);
+  const item = b.binary("add", groupStart, lane);
+  b.checksum = b.keep(b.binary("mul", b.binary("add", item, 1), 0x9e3779b1));
+  b.keep(b.binary("xor", b.binary("lshr", b.checksum, 15), b.checksum));
+  if (features.has("global")) b.keep(advance(b, slots, SLOT_BYTES, item));
+  if (features.has("lds")) initialize(b, advance(b, new Operand(LOCAL, "@slots", true), SLOT_BYTES, lane));
+  if (features.has("private")) times(random.between(1, 2), () => allocate(b));
+  const owned = b.scope.filter(({ type }) => isPointer(type) && type !== GLOBAL);
+
+  const blocks = writeBlocks(b, {
+    blocks: Math.ceil(random.pick([1, 4, 8, 14, 24]) * size),
+    loops: random.between(1, 5),
+    phases: features.has("barriers") ? random.between(1, 3) : 1,
+    statements: random.pick([1, 3, 6, 12]),
+    pressure: features.has("pressure") ? random.pick([0, 12, 40, 130]) : 0,
+    lane,
+    exchange: () => {
+      const mailboxes = [advance(b, output, 4, groupStart)];
+      if (features.has("lds")) mailboxes.push(new Operand(LOCAL, "@mailboxes", true));
+      exchange(b, lane, groupSize, mailboxes);
+    },
+    leave: () => {
+      for (const slot of owned) {
+        const quad = advance(b, slot, QUAD.size, b.constant(I32, random.below(SLOT_BYTES / QUAD.size)));
+        b.observe(b.emit(QUAD, `load ${typeName(QUAD)}, ${quad}, align ${SLOT_ALIGN}`));
+      }
+      b.lines.push(`store ${b.checksum}, ${advance(b, output, 4, item)}, align 4`);
+      return "ret void";
+    },
+  });
+  const pointers = [output, input, slots].map(
+    ({ type, text }) => `${typeName(type)} ${random.pick(["", "noalias "])}${text}`,
+  );
+  const attributes = `"amdgpu-flat-work-group-size"="1,${random.pick([groupSize, 256, 1024])}"`;
+  return `define amdgpu_kernel void @main(${[...pointers, ...params].join(", ")}) ${attributes} {\n${blocks}\n}`;
+}
+
+function scalarArgument(random: Random, type: Type): Launch["args"][number] {
+  if (type.isFloat) return { value: `f${type.bits}`, data: [random.between(-800, 800) / 16] };
+  return { value: `u${type.size * 8}`, data: [String(random.bits(type.bits))] };
+}
+
+/** The same seed and options always give the same case. */
+export function generate(seed: number, { without = [], size = 1 }: GeneratorOptions = {}): Case {
+  const random = new Random(seed);
+  const share = random.pick([0.3, 0.6, 0.9]);
+  const isLikely = (feature: Feature): boolean => feature === "branches" || feature === "loops";
+  const chosen = FEATURES.filter((feature) => random.chance(isLikely(feature) ? 0.9 : share));
+  const features = new Set(chosen.filter((feature) => !without.includes(feature)));
+  const palette = new Palette(random, features);
+  const context: Context = { random, features, palette, declarations: new Set(), callees: [] };
+
+  const functions: string[] = [];
+  for (let count = features.has("calls") ? random.between(1, 3) : 0; count > 0; count--) {
+    const signature = randomSignature(context);
+    functions.push(...signature.names.map((name) => writeHelper(context, signature, name)));
+    context.callees.push(signature);
+  }
+  const groupSize = random.pick([7, 32, 40, 64, 64, 70]);
+  const items = groupSize * (groupSize > 40 ? 1 : 2);
+  const passable = [
+    I1,
+    ...palette.floats,
+    ...palette.integers.filter((type) => [I8, I16, I32].includes(type) || type.bits === 64),
+  ];
+  const scalars = [I32, ...times(random.below(6), () => random.pick(passable))];
+  functions.push(writeKernel(context, size, groupSize, scalars));
+
+  const words = (count: number): number[] => times(count, () => random.word());
+  const table = words(INPUT_WORDS).map((word) => `i32 ${word | 0}`);
+  const source = [
+    'target triple = "amdgcn-amd-amdhsa"',
+    `@table = internal addrspace(4) constant [${INPUT_WORDS} x i32] [${table.join(", ")}], align ${SLOT_ALIGN}`,
+    `@slots = internal addrspace(3) global [${groupSize * SLOT_BYTES} x i8] poison, align ${SLOT_ALIGN}`,
+    `@mailboxes = internal addrspace(3) global [${groupSize} x i32] poison, align 4`,
+    ...functions,
+    ...context.declarations,
+    "",
+  ].join("\n");
+  const args = [
+    { buffer: "u32", count: items },
+    { buffer: "u32", data: words(INPUT_WORDS + COUNTER_OPS.length) },
+    { buffer: "u32", count: (items * SLOT_BYTES) / 4, data: words(37) },
+    ...scalars.map((type) => scalarArgument(random, type)),
+  ];
+  return {
+    source,
+    launch: { name: `seed ${seed}`, kernel: "main", grid: [items], workgroup: [groupSize], args } as Launch,
+  };
+}

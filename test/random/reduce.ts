@@ -1,0 +1,161 @@
+import { readModule } from "../../src/ir/read.ts";
+import { type Type, TypeKind } from "../../src/ir/types.ts";
+import type { Case } from "./generator/index.ts";
+import {
+  hasEffect,
+  operandsOf,
+  parseListing,
+  printListing,
+  resultOf,
+  substitute,
+  type TextFunction,
+  targetsOf,
+  tidy,
+} from "./listing.ts";
+
+type Types = Map<string, Type>;
+
+/** A way to shrink a function: the places where it applies, and the edit at a run of them. */
+interface Shrinker {
+  places(code: TextFunction): string[];
+  apply(code: TextFunction, places: string[], types: Types): void;
+  /** Tried in halves, quarters and so on, rather than one by one. */
+  inRuns: boolean;
+}
+
+const instructions = (code: TextFunction): string[] => code.blocks.flatMap(({ lines }) => lines.slice(0, -1));
+
+function zeroOf(type: Type): string {
+  return type.kind === TypeKind.Int ? "0" : type.isFloat ? "0.0" : "zeroinitializer";
+}
+
+/** Deletes lines. Their users get the `nth` operand of the same type, or else zero. */
+const bypassing = (nth: number) => (code: TextFunction, doomed: string[], types: Types) => {
+  const replacements = new Map<string, string>();
+  for (const line of doomed) {
+    const name = resultOf(line);
+    const type = name && types.get(name);
+    if (type) replacements.set(name, operandsOf(line).filter((each) => types.get(each) === type)[nth] ?? zeroOf(type));
+  }
+  const set = new Set(doomed);
+  for (const block of code.blocks) block.lines = block.lines.filter((line) => !set.has(line));
+  substitute(code, replacements);
+};
+
+/** Turns branches into jumps to their `nth` target. */
+const straightening = (nth: number): Shrinker => ({
+  inRuns: nth === -1,
+  places: ({ blocks }) =>
+    blocks.filter((block) => targetsOf(block).length > Math.max(nth, 1)).map(({ label }) => label),
+  apply({ blocks }, labels) {
+    for (const block of blocks.filter(({ label }) => labels.includes(label))) {
+      block.lines.splice(-1, 1, `br label ${targetsOf(block).at(nth)}`);
+    }
+  },
+});
+
+/** Steps of the checksum, and side effects. Whatever only they use goes with them, and no guard is lost. */
+function sinks(code: TextFunction): string[] {
+  const lines = instructions(code);
+  const isStep = (line?: string): boolean => line?.endsWith(", 16777619") ?? false;
+  return lines.filter((line, index) => hasEffect(line) || isStep(line) || isStep(lines[index - 1]));
+}
+
+const SHRINKERS: Shrinker[] = [
+  { inRuns: true, places: sinks, apply: bypassing(0) },
+  ...[-1, 0, 1, 2].map(straightening),
+  { inRuns: true, places: instructions, apply: bypassing(0) },
+  { inRuns: false, places: instructions, apply: bypassing(1) },
+];
+
+/** The types of the named values of each function. */
+function typesByFunction(source: string): Map<string, Types> {
+  const module = readModule(source);
+  const result = new Map<string, Types>();
+  for (const symbol of module.globals) {
+    if (symbol.kind !== "function" || !symbol.isDefinition) continue;
+    const types: Types = new Map(symbol.paramNames.map((name, index) => [`%${name}`, symbol.valueType.members[index]]));
+    for (const { position, type } of module
+      .readBody(symbol)
+      .blocks.flatMap((block) => [...block.phis, ...block.values])) {
+      const name = resultOf(source.slice(source.lastIndexOf("\n", position), position + 20).trim());
+      if (name) types.set(name, type);
+    }
+    result.set(symbol.name, types);
+  }
+  return result;
+}
+
+class Reducer {
+  best: Case;
+  private readonly stillFails: (candidate: Case) => boolean;
+  private readonly deadline: number;
+  /** Edits never change the type of a name. */
+  private readonly types: Map<string, Types>;
+
+  constructor(start: Case, stillFails: (candidate: Case) => boolean, seconds: number) {
+    this.best = start;
+    this.stillFails = stillFails;
+    this.deadline = Date.now() + seconds * 1000;
+    this.types = typesByFunction(start.source);
+  }
+
+  reduce(): void {
+    for (let before = Number.POSITIVE_INFINITY; this.best.source.length < before; ) {
+      before = this.best.source.length;
+      this.shrinkLaunch();
+      for (const shrinker of SHRINKERS)
+        for (const name of [...this.types.keys()].reverse()) this.shrink(name, shrinker);
+    }
+  }
+
+  private adopt(candidate: Case): boolean {
+    if (Date.now() > this.deadline || !this.stillFails(candidate)) return false;
+    this.best = candidate;
+    return true;
+  }
+
+  private shrinkLaunch(): void {
+    const { source, launch } = this.best;
+    const sizes = [1, 2, 4, 8, 33, launch.workgroup[0]].filter(
+      (size) => size < launch.grid[0] && size <= launch.workgroup[0],
+    );
+    sizes.some((size) => this.adopt({ source, launch: { ...launch, grid: [size], workgroup: [size] } }));
+  }
+
+  private shrink(name: string, { places, apply, inRuns }: Shrinker): void {
+    const open = () => {
+      const listing = parseListing(this.best.source);
+      const code = listing.functions.find(({ header }) => header.includes(`@${name}(`));
+      return { listing, code, all: code ? places(code) : [] };
+    };
+    for (let length = inRuns ? open().all.length : 1; length > 0; length >>= 1) {
+      // From the end, so that a success leaves the places before it where they were.
+      for (let end = open().all.length; end > 0 && Date.now() < this.deadline; end -= length) {
+        const { listing, code, all } = open();
+        const chosen = all.slice(Math.max(end - length, 0), end);
+        if (!code || !chosen.length) continue;
+        apply(code, chosen, this.types.get(name)!);
+        tidy(code);
+        const source = printListing(listing);
+        if (isValid(source)) this.adopt({ source, launch: this.best.launch });
+      }
+    }
+  }
+}
+
+function isValid(source: string): boolean {
+  try {
+    typesByFunction(source);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The smallest case found within `seconds` that still fails. It reads IR as the generator lays it out. */
+export function reduce(start: Case, stillFails: (candidate: Case) => boolean, seconds: number): Case {
+  const reducer = new Reducer(start, stillFails, seconds);
+  reducer.reduce();
+  return reducer.best;
+}

@@ -1,0 +1,118 @@
+// Compiles one case, runs it in the emulator, and compares its buffers with the interpreter's.
+import { isDeepStrictEqual } from "node:util";
+import { runInNewContext } from "node:vm";
+import { run } from "../../src/emulator/index.ts";
+import { WavecError } from "../../src/error.ts";
+import { resolveTarget } from "../../src/isa/target.ts";
+import { interpret, UndefinedBehaviour } from "../support/interpreter/index.ts";
+import { llcCodeObject } from "../support/reference.ts";
+import type { Feature } from "./generator/features.ts";
+import type { Case } from "./generator/index.ts";
+import { Random } from "./generator/random.ts";
+
+export interface Settings {
+  cpu: string;
+  features?: string;
+  optimize: number;
+  maxVgprs?: number;
+  maxSgprs?: number;
+}
+
+/** Makes a code object. */
+export type Compiler = (source: string, settings: Settings) => Uint8Array;
+
+export interface Failure {
+  /** "program" means that the case itself is at fault. */
+  stage: "program" | "compile" | "emulate" | "finding" | "result";
+  message: string;
+  /** For an exception that is no `WavecError`. */
+  stack?: string;
+}
+
+export const CHIPS = ["gfx700", "gfx803", "gfx900", "gfx90a", "gfx942", "gfx1010", "gfx1030", "gfx1100", "gfx1201"];
+
+const COMPILE_LIMIT_MS = 30_000;
+const STEP_LIMIT = 20_000_000;
+
+export function settingsFor(seed: number, chips: readonly string[] = CHIPS): Settings {
+  const random = new Random(~seed);
+  const cpu = random.pick(chips);
+  const { generation, chip } = resolveTarget(cpu);
+  const isWave64 = random.chance(0.3) && generation >= 10 && !chip.name.startsWith("gfx125");
+  return {
+    cpu,
+    features: isWave64 ? "+wavefrontsize64" : undefined,
+    optimize: random.pick([0, 2, 2, 2]),
+    maxVgprs: random.pick([undefined, undefined, 64, 40]),
+    maxSgprs: random.pick([undefined, undefined, 64, 48]),
+  };
+}
+
+/** What programs for a chip must leave out. */
+export const missingFeatures = ({ cpu }: Settings): Feature[] => (resolveTarget(cpu).generation === 6 ? ["flat"] : []);
+
+/** The flags that llc and wavec's command share. */
+export const sharedFlags = ({ cpu, features, optimize }: Settings): string[] => [
+  `-mcpu=${cpu}`,
+  `-O${optimize}`,
+  ...(features ? [`-mattr=${features}`] : []),
+];
+
+export const llc: Compiler = (source, settings) => llcCodeObject(source, sharedFlags(settings));
+
+function caught(stage: Failure["stage"], error: unknown): Failure {
+  const { message, stack } = error as Error;
+  return { stage, message: message.trim().split("\n")[0], stack: error instanceof WavecError ? undefined : stack };
+}
+
+/** The only right buffers. Throws if there are others too. */
+export function expectedBuffers({ source, launch }: Case, backwards = false): (Uint8Array | null)[] {
+  const { buffers, choices } = interpret(source, launch, { backwards, stepLimit: STEP_LIMIT });
+  if (choices.length) throw new UndefinedBehaviour(`the result depends on ${choices[0]}`);
+  return buffers;
+}
+
+function difference(found: (Uint8Array | null)[], expected: (Uint8Array | null)[]): Failure | null {
+  for (const [argument, bytes] of expected.entries()) {
+    const at = bytes?.findIndex((byte, index) => byte !== found[argument]?.[index]) ?? -1;
+    if (at >= 0) return { stage: "result", message: `argument ${argument} is wrong at word ${at >> 2}` };
+  }
+  return null;
+}
+
+export function judge(subject: Case, settings: Settings, compiler: Compiler): Failure | null {
+  let codeObject: Uint8Array;
+  try {
+    const compile = () => compiler(subject.source, settings);
+    codeObject = runInNewContext("compile()", { compile }, { timeout: COMPILE_LIMIT_MS });
+  } catch (error) {
+    return caught("compile", error);
+  }
+
+  let stage: Failure["stage"] = "program";
+  let failure: Failure | null;
+  let expected: (Uint8Array | null)[] = [];
+  try {
+    expected = expectedBuffers(subject);
+    stage = "emulate";
+    const { findings, buffers } = run(codeObject, subject.launch, { stepLimit: STEP_LIMIT });
+    failure = findings.length ? { stage: "finding", message: findings[0].message } : difference(buffers, expected);
+  } catch (error) {
+    failure = caught(stage, error);
+  }
+  return failure && stage !== "program" ? (findRace(subject, expected) ?? failure) : failure;
+}
+
+/** Reducing a case can give it a race, which excuses any result. */
+function findRace(subject: Case, expected: (Uint8Array | null)[]): Failure | null {
+  try {
+    if (isDeepStrictEqual(expectedBuffers(subject, true), expected)) return null;
+    return { stage: "program", message: "the result depends on the order of the work-items" };
+  } catch (error) {
+    return caught("program", error);
+  }
+}
+
+/** Equal for failures that differ only in registers, addresses and other numbers. */
+export const kindOf = ({ stage, message }: Failure): string =>
+  `${stage}: ${message.replace(/0x[\da-f]+|\d+/g, "#").slice(0, 100)}`;

@@ -1,0 +1,144 @@
+import type { Block, Body, Value } from "../../../src/ir/body.ts";
+import type { Intrinsic } from "../../../src/ir/intrinsics.ts";
+import type { Global, ParamInfo } from "../../../src/ir/module.ts";
+import { atomicOpOf, Op } from "../../../src/ir/ops.ts";
+import { AddressSpace, type Type } from "../../../src/ir/types.ts";
+import { type Caller, callIntrinsic } from "./intrinsics.ts";
+import { Allocation, copy, load, type Memory, type Place, store } from "./memory.ts";
+import { atomicResult, evaluate, exposeBits, strictly } from "./operations.ts";
+import { type Choice, type Datum, defined, UndefinedBehaviour } from "./values.ts";
+
+/** What the work-items of a launch share. */
+export interface Program {
+  addressOf(symbol: Global): bigint;
+  functionAt(address: bigint): Body;
+  /** Counts instructions, and throws once there have been too many. */
+  spend(steps: number): void;
+  choose: Choice;
+}
+
+export function constantOf(value: Value, program: Program): Datum {
+  if (value.op === Op.Global) return program.addressOf(value.data as Global);
+  const operands = value.args.map((arg) => constantOf(arg, program));
+  return evaluate(value, operands, program.choose);
+}
+
+/** Runs one work-item alone. Its generators pause at each barrier, and yield that call. */
+export class WorkItem implements Caller {
+  readonly program: Program;
+  readonly memory: Memory;
+  readonly inputs: Record<string, bigint>;
+  readonly choose: Choice;
+
+  constructor(program: Program, memory: Memory, inputs: Record<string, bigint>) {
+    this.program = program;
+    this.memory = memory;
+    this.inputs = inputs;
+    this.choose = program.choose;
+  }
+
+  *call(body: Body, args: Datum[]): Generator<Value, Datum> {
+    const stackDepth = this.memory.stack.allocations.length;
+    const results: Datum[] = Array(body.valueCount);
+    const read = (value: Value): Datum => {
+      if (results[value.id] === undefined) results[value.id] = constantOf(value, this.program);
+      return results[value.id];
+    };
+    body.params.forEach((param, index) => {
+      results[param.id] = this.receive(body.symbol.params[index], args[index]);
+    });
+
+    let block = body.blocks[0];
+    for (;;) {
+      this.program.spend(block.phis.length + block.values.length);
+      for (const value of block.values.slice(0, -1)) {
+        const operands = value.args.map(read);
+        if (value.op === Op.Call) {
+          const callee = this.program.functionAt(defined(operands.pop()!, "a callee"));
+          results[value.id] = yield* this.call(callee, operands);
+        } else if (value.op === Op.Intrinsic && (value.data as Intrinsic).name === "amdgcn.s.barrier") yield value;
+        else results[value.id] = this.execute(value, operands);
+      }
+
+      const operands = block.terminator.args.map(read);
+      if (block.terminator.op === Op.Return) {
+        this.memory.stack.allocations.length = stackDepth;
+        return operands[0] ?? null;
+      }
+      const next = successor(block, operands);
+      const edge = next.preds.indexOf(block);
+      const incoming = next.phis.map((phi) => read(phi.args[edge]));
+      next.phis.forEach((phi, index) => {
+        results[phi.id] = incoming[index];
+      });
+      block = next;
+    }
+  }
+
+  /** A `byval` parameter points to a copy. */
+  private receive({ attributes, pointee }: ParamInfo, arg: Datum): Datum {
+    if (!attributes.has("byval")) return arg;
+    const { size } = pointee!;
+    const allocation = new Allocation(size);
+    copy({ allocation, offset: 0 }, this.memory.locate(AddressSpace.Private, defined(arg, "an address"), size), size);
+    return this.memory.stack.add(allocation);
+  }
+
+  private execute(value: Value, operands: Datum[]): Datum {
+    const place = (pointer: number, type: Type): Place => {
+      const address = defined(operands[pointer], "an address");
+      return this.memory.locate(value.args[pointer].type.space, address, type.storeSize, value.imm || 1);
+    };
+    const write = (pointer: number, type: Type, datum: Datum): void => {
+      exposeBits(type, datum, this.choose);
+      store(type, place(pointer, type), datum);
+    };
+    switch (value.op) {
+      case Op.Alloca: {
+        const size = (value.data as Type).size * Number(defined(operands[0], "a count"));
+        return this.memory.stack.add(new Allocation(size));
+      }
+      case Op.Load:
+        return load(value.type, place(0, value.type));
+      case Op.Store:
+        write(1, value.args[0].type, operands[0]);
+        return null;
+      case Op.AtomicRmw: {
+        const { type } = value;
+        const old = load(type, place(0, type));
+        const update = ([a, b]: bigint[]) => atomicResult(atomicOpOf(value.imm2), type.element, a, b, this.choose);
+        write(0, type, strictly(type, [old, operands[1]], update));
+        return old;
+      }
+      case Op.CmpXchg: {
+        const { type } = value.args[1];
+        const old = defined(load(type, place(0, type)), "the memory of a cmpxchg");
+        const matches = old === defined(operands[1], "an expected value");
+        if (matches) write(0, type, operands[2]);
+        return [old, BigInt(matches)];
+      }
+      case Op.Fence:
+        return null;
+      case Op.Intrinsic:
+        return callIntrinsic(value, operands, this);
+      case Op.InlineAsm:
+      case Op.VaArg:
+        throw new Error(`the interpreter lacks ${Op[value.op]}`);
+      default:
+        return evaluate(value, operands, this.choose);
+    }
+  }
+}
+
+function successor({ terminator, succs }: Block, operands: Datum[]): Block {
+  switch (terminator.op) {
+    case Op.Jump:
+      return succs[0];
+    case Op.Branch:
+      return succs[defined(operands[0], "a branch condition") ? 0 : 1];
+    case Op.Switch:
+      return succs[Math.max(operands.indexOf(defined(operands[0], "a switch value"), 1), 0)];
+    default:
+      throw new UndefinedBehaviour("unreachable code was reached");
+  }
+}
