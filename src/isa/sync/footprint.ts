@@ -1,6 +1,6 @@
 import { Feature } from "../features.ts";
 import { Encoding, type Instruction, MemoryModifier, Modifier } from "../instruction.ts";
-import { DataType, Format, OpcodeFlag, type OperandInfo } from "../opcode.ts";
+import { DataType, OpcodeFlag } from "../opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand, operand, Reg } from "../operand.ts";
 import type { Target } from "../target.ts";
 import { Kind, kindsOf, Trait, traitsOf } from "./kinds.ts";
@@ -52,7 +52,7 @@ const READ_ROLES = new Uint8Array(4096)
   .fill(Role.ReadExec, Reg.ExecLo, Reg.ExecHi + 1)
   .fill(Role.ReadVgpr, Reg.V0, Reg.A0)
   .fill(Role.ReadAgpr, Reg.A0, Reg.FlatScratchLo)
-  .fill(Role.ReadSgpr, Reg.FlatScratchLo, Reg.FlatScratchHi + 1);
+  .fill(Role.ReadSgpr, Reg.FlatScratchLo, Reg.TmaLo + 2);
 
 /** Past the last half of any register. */
 export const ALL_HALVES = 8192;
@@ -62,9 +62,6 @@ enum Half {
   Low,
   High,
 }
-
-const is16Bit = (info: OperandInfo | null | undefined): boolean =>
-  info != null && (info.type === DataType.B16 || info.type === DataType.F16 || info.type === DataType.BF16);
 
 /** A bit for each register modulo 32: runs whose digests share no bit don't overlap. */
 export function digestOf(from: number, to: number): number {
@@ -95,6 +92,8 @@ export function describeRegisters(from: number, to: number): string {
  */
 export class Footprint {
   readonly target: Target;
+  /** For a compiler: a 16-bit ALU operand counts as its whole register, and each dword of a tuple as an operand. */
+  readonly cautious: boolean;
   instruction!: Instruction;
   /** `Kind` bits. */
   kinds = 0;
@@ -108,10 +107,10 @@ export class Footprint {
   private readonly aluHalves: boolean;
   private readonly memoryHalves: boolean;
 
-  /** With `wholeRegisters`, a 16-bit ALU operand counts as its whole register. */
-  constructor(target: Target, wholeRegisters = false) {
+  constructor(target: Target, cautious = false) {
     this.target = target;
-    this.aluHalves = !wholeRegisters && target.has(Feature.HalfRegisterNames);
+    this.cautious = cautious;
+    this.aluHalves = !cautious && target.has(Feature.HalfRegisterNames);
     // With error correction on, a 16-bit load writes its whole register.
     const mayCorrect = target.sramecc === "on" || target.sramecc === "any";
     this.memoryHalves = target.has(Feature.D16Loads) && !mayCorrect;
@@ -131,9 +130,9 @@ export class Footprint {
     }
     const { flags } = instruction.opcode;
     if (flags & OpcodeFlag.ReadsM0) this.add(operand(Reg.M0), Role.Implied, 0, Half.Both);
+    if (flags & OpcodeFlag.WritesM0) this.add(operand(Reg.M0), Role.Implied, READ_TO_WRITE, Half.Both);
     if (flags & OpcodeFlag.WritesExec) this.addMask(Reg.ExecLo, READ_TO_WRITE);
     if (flags & OpcodeFlag.ReadsExec && (this.kinds & Kind.Valu) === 0) this.addMask(Reg.ExecLo, 0);
-    if (this.kinds & Kind.ReadsVccz && (this.roles & Role.ReadVcc) === 0) this.addMask(Reg.VccLo, 0);
     return this;
   }
 
@@ -155,14 +154,14 @@ export class Footprint {
 
   private addAlu(instruction: Instruction): void {
     const { opcode, sources, modifiers } = instruction;
-    const halves = this.aluHalves && opcode.format !== Format.Vop3p;
-    const dstHalf = !halves || !is16Bit(opcode.dst) ? Half.Both : modifiers & Modifier.OpSelDst ? Half.High : Half.Low;
+    const halves = this.aluHalves;
+    const dstHalf = !halves || !opcode.dst?.isHalf ? Half.Both : modifiers & Modifier.OpSelDst ? Half.High : Half.Low;
     for (let slot = 0; slot < sources.length; slot++) {
       const info = opcode.sources[slot];
       let place = Role.Source0 << Math.min(slot, 3);
       if (info != null && info.type === DataType.LaneMask) place |= Role.LaneMask;
       let half = Half.Both;
-      if (halves && is16Bit(info)) {
+      if (halves && info?.isHalf) {
         const isTied = opcode.flags & OpcodeFlag.TiedDestination && slot === sources.length - 1;
         half = isTied ? dstHalf : modifiers & (Modifier.OpSel << slot) ? Half.High : Half.Low;
       }
@@ -170,10 +169,7 @@ export class Footprint {
     }
     this.add(instruction.dst, Role.Result, READ_TO_WRITE, dstHalf);
     this.add(instruction.sdst, Role.Result, READ_TO_WRITE, Half.Both);
-    if (this.kinds & Kind.Swap) {
-      this.add(instruction.dst, Role.Source1, 0, dstHalf);
-      this.add(sources[0], Role.Result, READ_TO_WRITE, Half.Both);
-    }
+    if (opcode.flags & OpcodeFlag.WritesSource) this.add(sources[0], Role.Result, READ_TO_WRITE, Half.Both);
   }
 
   private addMemory(instruction: Instruction): void {

@@ -131,7 +131,12 @@ export class OpenHazard {
       needed = Math.max(needed, this.distanceFor(footprint, i));
     }
     if (needed <= this.elapsed || (second.test !== null && !second.test(footprint))) return 0;
-    if (rule.link === Link.AlsoUses && footprint.find(second.roles, this.otherFrom, this.otherTo) < 0) return 0;
+    if (rule.link === Link.AlsoUses) {
+      const other = footprint.find(second.roles, this.otherFrom, this.otherTo);
+      if (other < 0) return 0;
+      if (!footprint.cautious && (footprint.from[other] < this.otherFrom || footprint.to[other] > this.otherTo))
+        return 0;
+    }
     return needed === UNBOUNDED ? 1 : needed - this.elapsed;
   }
 

@@ -239,11 +239,17 @@ export class InFlight {
     if (queues === 0) return;
     // The hardware finishes one unit's translations before it starts the other's.
     if (queues & TRANSLATIONS) this.busy &= ~TRANSLATIONS;
-    this.busy |= queues;
+    // Nothing depends on when an invalidation finishes, but for a later release.
+    const isInvalidation = footprint.kinds & Kind.CacheControl && !(traitsOf(instruction.opcode) & Trait.WritesBack);
+    if (model.cautious || !isInvalidation) this.busy |= queues;
     let kept = 0;
     for (let i = 0; i < pending.length; i++) {
       const entry = pending[i];
-      if (queues & (1 << entry.queue) && entry.age < model.oldestAges[entry.queue]) entry.age++;
+      if (queues & (1 << entry.queue)) {
+        if (entry.age < model.oldestAges[entry.queue]) entry.age++;
+        // A full export counter stalls the wave, so the oldest operation is gone.
+        else if (model.counters[entry.queue] === Counter.Export) continue;
+      }
       if (this.busy & (1 << entry.queue)) pending[kept++] = entry;
     }
     while (pending.length > kept) pending.pop();

@@ -27,8 +27,6 @@ export enum Kind {
   DivFmas = 1 << 17,
   /** Reaches registers through an index, so its operands don't say which. */
   Indexed = 1 << 18,
-  /** Writes its first source too. */
-  Swap = 1 << 19,
 
   /** Waits for a memory counter. */
   Wait = 1 << 20,
@@ -102,7 +100,6 @@ const NAME_KINDS: readonly [RegExp, Kind][] = [
   [/^v_permlane/, Kind.Permlane],
   [/^v_div_fmas/, Kind.DivFmas],
   [/^[sv]_movrel|^v_swaprel|^s_set_gpr_idx_on/, Kind.Indexed],
-  [/^v_swap|^v_permlane\d+_swap/, Kind.Swap],
   [/^s_waitcnt(_(vs|vm|exp|lgkm)cnt)?$|^s_wait_(\w+cnt|idle)$/, Kind.Wait],
   [/^s_waitcnt_depctr|^s_wait_alu/, Kind.AluWait],
   [/^s_(set_?pc|swap_?pc|call|add_pc)/, Kind.Transfer],

@@ -89,7 +89,7 @@ function moveShiftAmount(
   shift.dst = moved(shift.dst);
   shift.sources = shift.sources.map(moved);
   const swap = (half: number): Instruction =>
-    new Instruction(target.opcode(V_SWAP)!, vgpr(spare + half), [vgpr(amount - 1 + half)]);
+    new Instruction(target.opcode(V_SWAP)!, vgpr(spare + half), [vgpr(amount - 1 + half), vgpr(spare + half)]);
   return [swap(0), swap(1), shift, swap(0), swap(1)];
 }
 
