@@ -85,7 +85,8 @@ for (let seed = Number(first); seed <= Number(last); seed++) {
   seedsByKind.set(kind, [...(seedsByKind.get(kind) ?? []), seed]);
   if (seedsByKind.get(kind)!.length > 1) continue;
 
-  console.log(`FAIL seed ${seed} ${JSON.stringify(settings)}\n  ${failure.stage}: ${failure.stack ?? failure.message}`);
+  console.log(`FAIL seed ${seed} ${JSON.stringify(settings)}\n  ${failure.stage}: ${failure.message}`);
+  if (failure.stack) console.log(failure.stack);
   const stillFails = (candidate: Case): boolean => {
     const found = trial.judge(candidate, settings, compiler);
     if (!found || trial.kindOf(found) !== kind) return false;

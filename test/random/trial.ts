@@ -62,7 +62,8 @@ export const llc: Compiler = (source, settings) => llcCodeObject(source, sharedF
 
 function caught(stage: Failure["stage"], error: unknown): Failure {
   const { message, stack } = error as Error;
-  return { stage, message: message.trim().split("\n")[0], stack: error instanceof WavecError ? undefined : stack };
+  const frames = error instanceof WavecError ? null : stack?.match(/^ +at .*/gm);
+  return { stage, message: message.trim().split("\n")[0], stack: frames?.slice(0, 6).join("\n") };
 }
 
 /** The only right buffers. Throws if there are others too. */

@@ -1,0 +1,69 @@
+// The generator, the judge and the reducer, tested without wavec's compiler.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { readModule } from "../../src/ir/read.ts";
+import { llvm, needsLlvm } from "../support/environment.ts";
+import { FEATURES } from "./generator/features.ts";
+import { generate } from "./generator/index.ts";
+import { times } from "./generator/random.ts";
+import { reduce } from "./reduce.ts";
+import { expectedBuffers, judge, llc } from "./trial.ts";
+
+const SETTINGS = { cpu: "gfx900", optimize: 2 };
+
+test("a seed decides its program", () => {
+  assert.deepEqual(generate(7), generate(7));
+  assert.notEqual(generate(7).source, generate(8).source);
+});
+
+test("programs have one right result, in either order of work-items", () => {
+  for (let seed = 0; seed < 12; seed++) {
+    const subject = generate(seed);
+    assert.deepEqual(expectedBuffers(subject, true), expectedBuffers(subject), `seed ${seed}`);
+  }
+});
+
+test("features appear, unless they are turned off", () => {
+  const corpus = (without) => times(60, (seed) => generate(seed, { without }).source);
+  const [all, none] = [corpus([]).join(), corpus(FEATURES).join()];
+  for (const pattern of [
+    /switch/,
+    /phi i1 /,
+    /atomicrmw/,
+    /barrier/,
+    /half/,
+    /sdiv/,
+    /alloca/,
+    /addrspacecast/,
+    /@helper/,
+  ]) {
+    assert.match(all, pattern);
+    assert.doesNotMatch(none, pattern);
+  }
+  const isIrreducible = (source) => {
+    const module = readModule(source);
+    return module
+      .readBody(module.globals.find(({ name }) => name === "main"))
+      .cycles.some((cycle) => cycle.irreducible);
+  };
+  assert.ok(corpus([]).some(isIrreducible));
+  assert.ok(!corpus(["irreducible"]).some(isIrreducible));
+});
+
+test("LLVM accepts the programs", needsLlvm, () => {
+  for (let seed = 0; seed < 20; seed++)
+    assert.doesNotThrow(() => llvm("llvm-as", ["--disable-output"], generate(seed).source));
+});
+
+test("llc's code agrees with the interpreter", needsLlvm, () => {
+  for (let seed = 0; seed < 8; seed++) assert.equal(judge(generate(seed), SETTINGS, llc), null, `seed ${seed}`);
+});
+
+test("a planted miscompile is found and reduced", needsLlvm, () => {
+  const faulty = (source, settings) => llc(source.replaceAll("= ashr i32", "= lshr i32"), settings);
+  const fails = (subject) => judge(subject, SETTINGS, faulty)?.stage === "result";
+  const start = times(20, (seed) => generate(seed, { without: FEATURES.slice(2), size: 0.2 })).find(fails);
+  const { source } = reduce(start, (subject) => subject.source.includes("ashr") && fails(subject), 600);
+  assert.match(source, /ashr i32/);
+  assert.ok(source.split("\n").length < 16, source);
+});
