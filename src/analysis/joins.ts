@@ -12,13 +12,38 @@ export interface JoinListener {
 const UNLABELLED = 0;
 
 /**
+ * Most graphs take a few steps per block. A few, such as thousands of branches into one chain of blocks, would take
+ * quadratic time; past this many steps every join and every cycle's exit is taken to be divergent.
+ */
+export const stepLimit = (body: Body): number => 1_000_000 + 32 * body.blocks.length;
+
+/** How many times edges leave or enter a cycle, which is what a `LevelGraph` costs to make. */
+function countCrossings(body: Body): number {
+  let crossings = 0;
+  for (const block of body.blocks) {
+    for (const succ of block.succs) {
+      let from = block.cycle;
+      let to = succ.cycle;
+      for (; from !== to && crossings <= stepLimit(body); crossings++) {
+        if ((from?.depth ?? 0) > (to?.depth ?? 0)) from = from!.parent;
+        else to = to!.parent;
+      }
+    }
+  }
+  return crossings;
+}
+
+/**
  * Finds where lanes that a branch has parted meet again. Each way out of the branch gets a label, and labels flow
  * through the branch's level in order. A node that two labels reach is a join and starts a label of its own. The
  * search ends when one node is left: all the lanes still on the level pass through it. Those that left the level
  * before that left their cycle early, which makes the cycle a divergent branch on the level above.
  */
 export class JoinFinder {
-  private readonly graph: LevelGraph;
+  private readonly body: Body;
+  /** Null once the steps have run out. */
+  private graph: LevelGraph | null;
+  private stepsLeft: number;
   private readonly listener: JoinListener;
   /** The labelled nodes, as a heap by rank. */
   private readonly frontier: LevelNode[] = [];
@@ -30,12 +55,16 @@ export class JoinFinder {
   private origin: Block;
 
   constructor(body: Body, listener: JoinListener) {
-    this.graph = new LevelGraph(body);
+    this.body = body;
+    this.stepsLeft = stepLimit(body) - countCrossings(body);
+    this.graph = this.stepsLeft > 0 ? new LevelGraph(body) : null;
     this.listener = listener;
     this.origin = body.blocks[0];
+    if (!this.graph) this.giveUp();
   }
 
   followBranch(block: Block): void {
+    if (!this.graph) return;
     const node = this.graph.blockNodes[block.index];
     this.origin = block;
     for (const arc of node.arcs) this.send(node, arc, ++this.labels);
@@ -45,7 +74,7 @@ export class JoinFinder {
   /** Follows the early exits of one cycle that has new ones. Returns false if there is none. */
   followExits(): boolean {
     const node = this.staleCycles.pop();
-    if (!node) return false;
+    if (!node || !this.graph) return false;
     this.origin = node.staleBy!;
     node.staleBy = null;
     // The lanes that are last in the cycle take one of its other exits together.
@@ -65,6 +94,7 @@ export class JoinFinder {
   }
 
   private arrive(node: LevelNode, target: Block, label: number): void {
+    this.stepsLeft--;
     if (node.label === UNLABELLED) {
       node.label = label;
       push(this.frontier, node);
@@ -80,9 +110,16 @@ export class JoinFinder {
   private search(): void {
     this.flow();
     for (let cycle = this.splitCycles.pop(); cycle; cycle = this.splitCycles.pop()) {
-      for (const { target, label } of cycle.arrivals!) this.arrive(this.graph.nodeOn(cycle, target), target, label);
+      for (const { target, label } of cycle.arrivals!) this.arrive(this.graph!.nodeOn(cycle, target), target, label);
       this.flow();
     }
+    if (this.stepsLeft < 0) this.giveUp();
+  }
+
+  private giveUp(): void {
+    this.graph = null;
+    for (const block of this.body.blocks) if (block.preds.length > 1) this.listener.onJoin(block, this.origin);
+    for (const cycle of this.body.cycles) this.listener.onDivergentExit(cycle, true);
   }
 
   private flow(): void {

@@ -38,6 +38,9 @@ function shiftOf(shift: Value): number {
 
 const isConstant = (value: Value): boolean => value.op === Op.Constant;
 
+const isCall = (value: Value, name: string): boolean =>
+  value.op === Op.Intrinsic && (value.data as Intrinsic).name === name;
+
 /** The two dwords of a 64-bit value that is made of them. */
 function halvesOf(value: Value): Value[] | null {
   const tuple = value.args[0];
@@ -170,7 +173,9 @@ function intrinsicWidth(call: Value, depth: number): number {
     case "amdgcn.mbcnt.lo":
     case "amdgcn.mbcnt.hi": {
       const base = depth < 0 ? 32 : width(args[1], depth);
-      return base === 0 ? 6 : Math.max(base, 6) + 1;
+      // The two halves together count at most the 63 lanes below.
+      const addsHalves = isCall(call, "amdgcn.mbcnt.hi") && isCall(args[1], "amdgcn.mbcnt.lo");
+      return base === 0 || (addsHalves && width(args[1].args[1], 0) === 0) ? 6 : Math.max(base, 6) + 1;
     }
     case "amdgcn.ubfe":
       return args[2].op === Op.Constant && args[2].imm >>> 0 < 32 ? args[2].imm : 64;
@@ -288,7 +293,7 @@ function operationSignedWidth(value: Value, depth: number): number {
       return whole ? Math.max(1, signedWidth(whole, depth) - (args[1].imm === 1 ? 32 : 0)) : -1;
     }
     case Op.Intrinsic: {
-      const isField = (value.data as Intrinsic).name === "amdgcn.sbfe" && isSmallConstant(args[2]) && args[2].imm < 32;
+      const isField = isCall(value, "amdgcn.sbfe") && isSmallConstant(args[2]) && args[2].imm < 32;
       return isField ? Math.max(1, args[2].imm) : -1;
     }
     default:

@@ -40,6 +40,8 @@ export class LevelNode {
   shortcut: Arc[];
   /** The nodes that the shortcut skips, each of which stands for those that it skips. */
   skipped: LevelNode[] | null = null;
+  /** It leads to too many nodes for a shortcut, so none skips it. */
+  fansOut = false;
   /** Of a cycle. */
   repeat: LevelNode | null = null;
 
@@ -155,7 +157,7 @@ function findShortcut(node: LevelNode): void {
         left++;
       }
       arc.count += count;
-      if (arc.count === to.arcsIn && to.kind !== NodeKind.Repeat && to.shortcut.length <= MAX_SHORTCUT) {
+      if (arc.count === to.arcsIn && to.kind !== NodeKind.Repeat && !to.fansOut) {
         arc.count = 0;
         skipped.push(to);
         left--;
@@ -164,7 +166,8 @@ function findShortcut(node: LevelNode): void {
     if (next === skipped.length) break;
   }
   for (const arc of reached) arc.to!.pendingArc = null;
-  if (left > MAX_SHORTCUT) return;
+  node.fansOut = left > MAX_SHORTCUT;
+  if (node.fansOut) return;
   node.shortcut = reached.filter((arc) => arc.count > 0);
   node.skipped = skipped;
 }

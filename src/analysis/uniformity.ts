@@ -4,7 +4,7 @@ import { Op } from "../ir/ops.ts";
 import { sameValue } from "../ir/values.ts";
 import { isUniformArgument, uniformityOf } from "./divergence-sources.ts";
 import { IntTable } from "./int-table.ts";
-import { JoinFinder, type JoinListener } from "./joins.ts";
+import { JoinFinder, type JoinListener, stepLimit } from "./joins.ts";
 import type { WaveShape } from "./wave-shape.ts";
 
 /** Why a value is divergent. */
@@ -163,7 +163,7 @@ class Analysis implements JoinListener {
     for (const arg of user.args) {
       if (arg.block === null) continue;
       for (let cycle = arg.block.cycle; cycle !== null && !cycle.contains(block); cycle = cycle.parent) {
-        if (cycle.divergentExit) {
+        if (cycle.divergentExit || this.watchers.length > stepLimit(this.body) + 4 * this.body.valueCount) {
           this.mark(user, Cause.Temporal, arg);
           return;
         }

@@ -2,7 +2,8 @@ import type { FunctionSymbol } from "./module.ts";
 import { Op } from "./ops.ts";
 import type { Type } from "./types.ts";
 
-export const NO_ARGS: Value[] = [];
+/** Made from a list of objects, because the engine gives `[]` another shape, which slows every loop over operands. */
+export const NO_ARGS = [{}].slice(1) as Value[];
 
 /** Every instruction, argument and constant has this one shape. `Op` says what the payload fields hold. */
 export class Value {

@@ -46,7 +46,8 @@ export function readAlignment(p: Parser): number {
   const start = p.start;
   const parenthesized = p.take(Token.OpenParen);
   const align = p.takeCount("an alignment", 2 ** 32);
-  if (!Number.isInteger(Math.log2(align))) p.fail("an alignment must be a power of two", start);
+  if (align < 2 ** 32 && (align === 0 || (align & (align - 1)) !== 0))
+    p.fail("an alignment must be a power of two", start);
   if (parenthesized) p.expect(Token.CloseParen);
   return Math.min(align, MAX_ALIGNMENT) | 0;
 }

@@ -47,8 +47,8 @@ export class BodyReader {
     return this.body;
   }
 
-  /** Takes the name that the current token defines. */
-  private takeName(): Local {
+  /** The name that the current token defines. */
+  private newName(): Local {
     const p = this.p;
     const name = p.locals.current(p);
     if (name.defined) p.fail(`${p.spellingAt(p.start)} is defined twice`);
@@ -56,7 +56,12 @@ export class BodyReader {
       if (p.number < this.nextNumber) p.fail(`unnamed values must count up: expected %${this.nextNumber} or more`);
       this.nextNumber = p.number + 1;
     }
-    p.next();
+    return name;
+  }
+
+  private takeName(): Local {
+    const name = this.newName();
+    this.p.next();
     return name;
   }
 
@@ -111,8 +116,8 @@ export class BodyReader {
       const start = p.start;
       let name: Local | null = null;
       if (p.at(Token.Local)) {
-        name = this.takeName();
-        p.expect(Token.Equals);
+        name = this.newName();
+        p.skipToAssigned();
       } else if (p.at(Token.Label) || p.at(Token.CloseBrace)) {
         p.fail("the block before this does not end in a terminator");
       }

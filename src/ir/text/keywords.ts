@@ -1,5 +1,19 @@
 import { AtomicOp, Flag, FloatPredicate, IntPredicate, Op, Ordering } from "../ops.ts";
-import { BF16, F16, F32, F64, foreignType, intType, LABEL, METADATA, TOKEN, type Type, VOID } from "../types.ts";
+import {
+  BF16,
+  F16,
+  F32,
+  F64,
+  foreignType,
+  intType,
+  LABEL,
+  METADATA,
+  pointerType,
+  TOKEN,
+  type Type,
+  VOID,
+  vectorType,
+} from "../types.ts";
 
 /** How the operands of an instruction are written. */
 export enum Syntax {
@@ -33,6 +47,7 @@ export enum Role {
 /** A word and all its meanings. -1 stands for a meaning that it lacks. */
 export class Keyword {
   readonly text: string;
+  readonly length: number;
   readonly hash: number;
   /** The next in its bucket. */
   next: Keyword | null = null;
@@ -48,13 +63,15 @@ export class Keyword {
 
   constructor(text: string) {
     this.text = text;
+    this.length = text.length;
     let hash = 0;
     for (let i = 0; i < text.length; i++) hash = hashStep(hash, text.charCodeAt(i));
     this.hash = hash;
   }
 }
 
-export const hashStep = (hash: number, byte: number): number => (Math.imul(hash, 31) + byte) | 0;
+/** The factor exceeds any ASCII byte, so words that differ only in their last four bytes never share a hash. */
+export const hashStep = (hash: number, byte: number): number => (Math.imul(hash, 131) + byte) | 0;
 
 const BUCKETS = 2048;
 const buckets: (Keyword | null)[] = new Array(BUCKETS).fill(null);
@@ -66,11 +83,10 @@ export const NOT_A_KEYWORD = new Keyword("");
 export function findKeyword(bytes: Uint8Array, start: number, length: number, hash: number): Keyword {
   for (let word = buckets[hash & (BUCKETS - 1)]; word !== null; word = word.next) {
     const text = word.text;
-    if (word.hash !== hash || text.length !== length) continue;
-    // Equal hashes and equal other bytes imply an equal first byte.
-    let i = 1;
-    while (i < length && bytes[start + i] === text.charCodeAt(i)) i++;
-    if (i === length) return word;
+    if (word.hash !== hash || word.length !== length) continue;
+    let unchecked = length - 4;
+    while (unchecked > 0 && bytes[start + unchecked - 1] === text.charCodeAt(unchecked - 1)) unchecked--;
+    if (unchecked <= 0) return word;
   }
   return NOT_A_KEYWORD;
 }
@@ -197,6 +213,12 @@ const TYPES = {
 for (const [text, type] of Object.entries(TYPES)) keyword(text).type = type;
 for (const bits of [1, 8, 16, 32, 64]) keyword(`i${bits}`).type = intType(bits);
 for (const word of keywords("fp128 ppc_fp128 x86_fp80")) word.type = foreignType(word.text, 16);
+
+// The lexer takes these types as single words, when they are spaced as LLVM prints them.
+for (let space = 0; space < 10; space++) keyword(`ptr addrspace(${space})`).type = pointerType(space);
+for (const element of keywords("i8 i16 i32 i64 half bfloat float double")) {
+  for (const count of [2, 3, 4, 8, 16]) keyword(`<${count} x ${element.text}>`).type = vectorType(element.type!, count);
+}
 
 // These four lists follow their enums.
 export const INT_PREDICATES = keywords("eq ne ugt uge ult ule sgt sge slt sle");

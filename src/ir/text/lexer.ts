@@ -1,4 +1,4 @@
-import { findKeyword, hashStep, type Keyword, NOT_A_KEYWORD } from "./keywords.ts";
+import { findKeyword, hashStep, type Keyword, NOT_A_KEYWORD, Word } from "./keywords.ts";
 import { type Source, utf8 } from "./source.ts";
 
 /** Punctuation is its own character code. */
@@ -48,6 +48,7 @@ export enum Char {
   Nine = 57,
   Semicolon = 59,
   Backslash = 92,
+  LowerA = 97,
   LowerE = 101,
   LowerI = 105,
   LowerX = 120,
@@ -96,6 +97,7 @@ export function hexDigit(byte: number): number {
 /** More digits than this may not be exact in `Lexer.integer`. */
 export const EXACT_DIGITS = 15;
 const MAX_NUMBERED_DIGITS = 9;
+const LONGEST_TYPE_WORD = 16;
 
 /** Holds one token at a time, as offsets into the bytes. */
 export class Lexer {
@@ -130,6 +132,7 @@ export class Lexer {
     let at = this.end;
     this.previousEnd = at;
     let byte = bytes[at];
+    if (byte === Char.Space) byte = bytes[++at];
     let kind: Class = CLASSES[byte];
     while (kind === Class.Blank || kind === Class.Comment) {
       at = kind === Class.Blank ? at + 1 : this.skipComment(at);
@@ -141,6 +144,7 @@ export class Lexer {
     if (kind === Class.Punctuation) {
       this.token = byte;
       this.end = at + 1;
+      if (byte === Token.OpenAngle) this.tryTypeWord(at, 0, Token.CloseAngle);
     } else if (kind === Class.Letter) {
       const end = this.scanName(at);
       if (bytes[end] === Token.Colon) {
@@ -150,6 +154,8 @@ export class Lexer {
         this.token = Token.Word;
         this.word = findKeyword(bytes, at, end - at, this.hash);
         this.end = end;
+        if (this.word === Word.ptr && bytes[end + 1] === Char.LowerA)
+          this.tryTypeWord(end, this.hash, Token.CloseParen);
       }
     } else if (kind === Class.Sigil) {
       this.token = byte;
@@ -159,6 +165,34 @@ export class Lexer {
       this.scanNumber(at);
     } else {
       this.scanRare(at, kind);
+    }
+  }
+
+  /** Extends the token through `closer` if that makes it a type in the keyword table. `hash` covers it up to `from`. */
+  private tryTypeWord(from: number, hash: number, closer: Token): void {
+    const { bytes, start } = this;
+    let at = from;
+    let extended = hash;
+    let byte: number;
+    do {
+      byte = bytes[at++];
+      if (byte === 0 || byte > Token.CloseBrace || at - start > LONGEST_TYPE_WORD) return;
+      extended = hashStep(extended, byte);
+    } while (byte !== closer);
+    const word = findKeyword(bytes, start, at - start, extended);
+    if (word === NOT_A_KEYWORD) return;
+    this.token = Token.Word;
+    this.word = word;
+    this.end = at;
+  }
+
+  /** Moves past the current token and the "=" after it. */
+  skipToAssigned(): void {
+    if (this.bytes[this.end] === Char.Space && this.bytes[this.end + 1] === Token.Equals) {
+      this.seek(this.end + 2);
+    } else {
+      this.next();
+      this.expect(Token.Equals);
     }
   }
 
@@ -181,8 +215,9 @@ export class Lexer {
   private scanName(start: number): number {
     const bytes = this.bytes;
     let at = start;
+    const classes = CLASSES;
     let hash = 0;
-    for (let byte = bytes[at]; CLASSES[byte] >= Class.Letter; byte = bytes[++at]) hash = hashStep(hash, byte);
+    for (let byte = bytes[at]; classes[byte] >= Class.Letter; byte = bytes[++at]) hash = hashStep(hash, byte);
     this.nameStart = start;
     this.nameEnd = at;
     this.hash = hash;

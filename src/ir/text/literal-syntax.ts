@@ -3,7 +3,7 @@ import { doubleWords, narrowDouble } from "../floats.ts";
 import { MAX_INTEGER_BITS } from "../limits.ts";
 import { typeName } from "../type-name.ts";
 import { BF16, F16, F64, type Type, TypeKind } from "../types.ts";
-import { EXACT_DIGITS, hexDigit, Token } from "./lexer.ts";
+import { Char, EXACT_DIGITS, hexDigit, Token } from "./lexer.ts";
 import type { Parser } from "./parser.ts";
 
 const TWO_32 = 2 ** 32;
@@ -36,6 +36,26 @@ export function hexIntegerConstant(p: Parser, type: Type): Value | null {
   return bigConstant(p, type, match[1] === "s" ? BigInt.asIntN(number.toString(2).length, number) : number);
 }
 
+/** Powers of ten that a double holds exactly. */
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+
+/** LLVM prints "d.dddddde+dd", which one exact multiplication or division rounds correctly. */
+function decimalValue({ bytes, start, end, source }: Parser): number {
+  const at = bytes[start] === Char.Minus ? start + 1 : start;
+  const sign = bytes[at + 9];
+  if (end - at === 12 && bytes[at + 1] === Char.Dot && (sign === Char.Plus || sign === Char.Minus)) {
+    let digits = bytes[at] - Char.Zero;
+    for (let i = 2; i < 8; i++) digits = digits * 10 + bytes[at + i] - Char.Zero;
+    const exponent = (bytes[at + 10] - Char.Zero) * 10 + bytes[at + 11] - Char.Zero;
+    const power = (sign === Char.Plus ? exponent : -exponent) - 6;
+    if (Math.abs(power) < POWERS_OF_TEN.length) {
+      const size = power < 0 ? digits / POWERS_OF_TEN[-power] : digits * POWERS_OF_TEN[power];
+      return at > start ? -size : size;
+    }
+  }
+  return Number(source.text.slice(start, end));
+}
+
 /** The current decimal or hexadecimal token as a constant. */
 export function floatConstant(p: Parser, type: Type): Value {
   if (type.kind === TypeKind.Foreign) p.fail(`${type.name} does not exist on AMD GPUs`);
@@ -43,7 +63,7 @@ export function floatConstant(p: Parser, type: Type): Value {
   let low = 0;
   let high = 0;
   if (p.at(Token.Float)) {
-    const words = doubleWords(Number(p.source.text.slice(p.start, p.end)));
+    const words = doubleWords(decimalValue(p));
     low = words[0];
     high = words[1];
   } else {

@@ -113,9 +113,10 @@ function readCompoundConstant(p: Parser, type: Type): Value {
     p.expect(Token.OpenParen);
     if (type.kind !== TypeKind.Vector || readValueType(p) !== type.element)
       p.fail(`this splat is not a ${typeName(type)}`, start);
-    const element = readConstant(p, type.element);
+    const elements = [readConstant(p, type.element)];
+    while (elements.length < type.count) elements.push(elements[0]);
     p.expect(Token.CloseParen);
-    return createConstant(p, Op.Aggregate, type, new Array(type.count).fill(element), start);
+    return createConstant(p, Op.Aggregate, type, elements, start);
   }
   if (p.takeWord(Word.c)) return readBytes(p, type, start);
   if (p.takeWord(Word.dso_local_equivalent) || p.takeWord(Word.no_cfi)) return readConstant(p, type);
