@@ -79,6 +79,8 @@ export interface HazardRow {
   readonly transcendentals?: number;
   /** What else ends the hazard when it lies between them. */
   readonly endedBy?: readonly Side[];
+  /** So does a scalar instruction with one of these `Role`s. A compiler relies on that only for a primed register. */
+  readonly endedByScalarUse?: number;
   /** A vector ALU write of the registers ends it. */
   readonly endedByOverwrite?: boolean;
   /** `Nops` if absent, or `AluWait` if there is a `depctr`. */
@@ -92,6 +94,8 @@ export interface HazardRow {
   readonly endsAtCalls?: boolean;
   /** wavec's code keeps to it, but it is wider than what is known to fail, so no checker reports it. */
   readonly cautious?: boolean;
+  /** The part of a `cautious` row that a checker does report. */
+  readonly checkerOnly?: boolean;
 }
 
 /** An access that leaves an SGPR open to the `primed` rows, however long ago it was. */

@@ -107,8 +107,24 @@ function replayRows(unit: string, kinds: number, on: (target: Target) => boolean
   };
   const overwriter = side(kinds, Role.Write);
   return [
-    { ...common, first: side(kinds, Role.Read, hasResult), second: overwriter },
-    { ...common, first: side(kinds, Role.Read, stores), second: overwriter, cautious: true },
+    // LLVM looks only five instructions back. Unless XNACK is surely on, a checker asks no more of code than that.
+    {
+      ...common,
+      on: (target) => on(target) && target.xnack !== "on",
+      first: side(kinds, Role.Read, hasResult),
+      second: overwriter,
+      distance: 5,
+      needs: (_first, _second, _access, elapsed) => elapsed + 1,
+      checkerOnly: true,
+    },
+    {
+      ...common,
+      on: (target) => on(target) && target.xnack === "on",
+      first: side(kinds, Role.Read, hasResult),
+      second: overwriter,
+      checkerOnly: true,
+    },
+    { ...common, first: side(kinds, Role.Read), second: overwriter, cautious: true },
     { ...common, first: side(kinds, 0, overwritesSource), second: side(kinds) },
     { ...common, first: side(kinds, 0, hasResult), second: side(kinds, 0, overwritesSource) },
     {
@@ -487,7 +503,6 @@ const CDNA_ROWS: readonly HazardRow[] = [
   },
 ];
 
-const readsScalars = (roles: number) => side(Kind.Scalar, roles);
 const SGPR_FLUSHERS = side(Kind.Smem | Kind.Buffer | Kind.Image);
 const PRIMED_READ = "after the vector ALU has read an SGPR, a new value of it may not be forwarded";
 
@@ -658,7 +673,8 @@ const RDNA_ROWS: readonly HazardRow[] = [
     reason: PRIMED_READ,
     first: valuWrites(Role.WriteSgpr),
     second: side(Kind.Valu, Role.ReadSgpr),
-    endedBy: [SGPR_FLUSHERS, readsScalars(Role.ReadSgpr)],
+    endedBy: [SGPR_FLUSHERS],
+    endedByScalarUse: Role.ReadSgpr,
     depctr: VA_SDST,
     primed: true,
     endsAtCalls: true,
@@ -669,7 +685,8 @@ const RDNA_ROWS: readonly HazardRow[] = [
     reason: PRIMED_READ,
     first: valuWrites(Role.WriteVcc),
     second: side(Kind.Valu, Role.ReadVcc),
-    endedBy: [SGPR_FLUSHERS, readsScalars(Role.ReadVcc | Role.WriteVcc)],
+    endedBy: [SGPR_FLUSHERS],
+    endedByScalarUse: Role.ReadVcc | Role.WriteVcc,
     depctr: VA_VCC,
     primed: true,
     endsAtCalls: true,
@@ -682,7 +699,13 @@ const RDNA_ROWS: readonly HazardRow[] = [
     on: chips("1250"),
     reason: "a transcendental runs alongside the next vector operation",
     first,
-    second: side(Kind.Valu, roles, isNot(Kind.Transcendental)),
+    // LLVM overlooks what a pair writes, so only a compiler minds that.
+    second: side(
+      Kind.Valu,
+      roles,
+      ({ kinds, cautious, instruction }) =>
+        !(kinds & Kind.Transcendental) && (cautious || roles !== Role.WriteVgpr || instruction.paired === null),
+    ),
     distance: 1,
     counts: Kind.Valu,
     fix: Fix.VectorNops,

@@ -25,6 +25,7 @@ export class HazardRule {
   readonly endedBy: readonly Side[];
   /** No instruction outside these kinds ends it early. */
   readonly enderKinds: number;
+  readonly endedByScalarUse: number;
   readonly endedByOverwrite: boolean;
   readonly fix: Fix;
   readonly depctr: number;
@@ -43,6 +44,7 @@ export class HazardRule {
     this.counts = row.counts ?? (row.distance === undefined ? 0 : Kind.Any);
     this.transcendentals = row.transcendentals ?? 0;
     this.endedBy = row.endedBy ?? [];
+    this.endedByScalarUse = row.endedByScalarUse ?? 0;
     this.endedByOverwrite = row.endedByOverwrite ?? false;
     this.depctr = row.depctr ?? 0;
     this.enderKinds = this.endedBy.reduce((kinds, ender) => kinds | ender.kinds, Kind.AluWait | Kind.Transfer);
@@ -69,7 +71,7 @@ export class HazardModel {
 
   static of(target: Target, cautious: boolean): HazardModel {
     const rules = HAZARDS.flatMap((row, index) =>
-      row.on(target) && (cautious || !row.cautious) ? [new HazardRule(row, index)] : [],
+      row.on(target) && !(cautious ? row.checkerOnly : row.cautious) ? [new HazardRule(row, index)] : [],
     );
     return new HazardModel(rules, PRIMERS.find((primer) => primer.on(target)) ?? null);
   }
@@ -228,6 +230,7 @@ export class OpenHazards {
   advance(footprint: Footprint, site: number): void {
     const { rules, primer, firstKinds } = this.model;
     const { kinds, roles } = footprint;
+    if (primer?.lasting) this.prime(primer, footprint);
     if (kinds & firstKinds) {
       for (let i = 0; i < rules.length; i++) {
         const { first } = rules[i];
@@ -237,7 +240,10 @@ export class OpenHazards {
     if (this.open.length > 0) this.age(footprint);
     for (let i = 0; i < started.length; i++) this.add(started[i]);
     while (started.length > 0) started.pop();
-    if (primer !== null && roles & (Role.ReadScalar | Role.WriteScalar)) this.prime(primer, footprint);
+    if (primer === null || primer.lasting) return;
+    if (kinds & Kind.Transfer) this.primed.fill(0);
+    if (roles & Role.WriteScalar) this.unprime(footprint);
+    this.prime(primer, footprint);
   }
 
   private age(footprint: Footprint): void {
@@ -250,6 +256,7 @@ export class OpenHazards {
       const { rule } = hazard;
       // A jump through a register takes longer than any hazard lasts.
       if (kinds & rule.enderKinds && (kinds & Kind.Transfer || hazard.isEndedBy(footprint))) continue;
+      if (kinds & Kind.Scalar && this.usesPrimed(footprint, rule.endedByScalarUse)) continue;
       if (kinds & rule.counts) hazard.elapsed += steps;
       if (kinds & Kind.Transcendental && rule.transcendentals > 0 && ++hazard.transcendentals >= rule.transcendentals) {
         continue;
@@ -304,6 +311,14 @@ export class OpenHazards {
     return true;
   }
 
+  private usesPrimed(footprint: Footprint, roles: number): boolean {
+    for (let i = 0; i < footprint.count && roles & footprint.roles; i++) {
+      if (footprint.role[i] & roles && (!footprint.cautious || this.isPrimed(footprint.from[i], footprint.to[i])))
+        return true;
+    }
+    return false;
+  }
+
   private isPrimed(from: number, to: number): boolean {
     for (let code = from >> 1; code < Math.min(to, SGPR_HALVES) >> 1; code++) {
       if (this.primed[code >> 5] & (1 << code)) return true;
@@ -312,14 +327,20 @@ export class OpenHazards {
   }
 
   private prime({ by, lasting }: Primer, footprint: Footprint): void {
-    // Reads come first in a footprint, so an instruction's own write undoes what it primed.
+    if ((footprint.kinds & by.kinds) === 0 || (footprint.roles & by.roles) === 0) return;
     for (let i = 0; i < footprint.count; i++) {
-      const role = footprint.role[i];
-      const primes = (footprint.kinds & by.kinds) !== 0 && isAtStake(by, role);
-      if (!primes && (lasting || (role & Role.WriteScalar) === 0)) continue;
+      if (!isAtStake(by, footprint.role[i])) continue;
       for (let code = footprint.from[i] >> 1; code < Math.min(footprint.to[i], SGPR_HALVES) >> 1; code++) {
-        if (primes) this.primed[code >> 5] |= lasting ? 3 << (code & 30) : 1 << code;
-        else this.primed[code >> 5] &= ~(1 << code);
+        this.primed[code >> 5] |= lasting ? 3 << (code & 30) : 1 << code;
+      }
+    }
+  }
+
+  private unprime(footprint: Footprint): void {
+    for (let i = 0; i < footprint.count; i++) {
+      if ((footprint.role[i] & Role.WriteScalar) === 0) continue;
+      for (let code = footprint.from[i] >> 1; code < Math.min(footprint.to[i], SGPR_HALVES) >> 1; code++) {
+        this.primed[code >> 5] &= ~(1 << code);
       }
     }
   }

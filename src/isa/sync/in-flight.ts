@@ -204,7 +204,7 @@ export class InFlight {
   dropImplied(wait: Wait): void {
     if ((wait.counters & (1 << Counter.Translation)) === 0) return;
     const { counts } = wait;
-    const vectorDone = this.untranslatedAfterLoads(wait) <= counts[Counter.Translation];
+    const vectorDone = this.untranslatedAfter(wait) <= counts[Counter.Translation];
     let left = this.busy & TRANSLATIONS;
     if (left === 0) return;
     if (vectorDone) left &= ~(1 << Queue.VectorTranslation);
@@ -216,7 +216,7 @@ export class InFlight {
   retire(wait: Wait): void {
     const { pending, model } = this;
     const { counts } = wait;
-    const untranslated = this.untranslatedAfterLoads(wait);
+    const untranslated = this.untranslatedAfter(wait);
     if (untranslated === 0) this.busy &= ~(1 << Queue.VectorTranslation);
     if (counts[Counter.Scalar] === 0) this.busy &= ~(1 << Queue.ScalarTranslation);
     for (let counter = 0; counter < COUNTERS; counter++) if (counts[counter] === 0) this.busy &= ~model.queues[counter];
@@ -236,9 +236,11 @@ export class InFlight {
     const { instruction } = footprint;
     const { pending, model } = this;
     const queues = queuesOf(instruction, model.target, model.flatMayBeLds);
-    if (queues === 0) return;
-    // The hardware finishes one unit's translations before it starts the other's.
-    if (queues & TRANSLATIONS) this.busy &= ~TRANSLATIONS;
+    // The hardware finishes one unit's translations before it starts the other's, or follows a call.
+    const translated = footprint.kinds & Kind.Transfer || queues & TRANSLATIONS ? this.busy & TRANSLATIONS : 0;
+    if (queues === 0 && translated === 0) return;
+    this.busy &= ~translated;
+    if (queues & translated & (1 << Queue.VectorTranslation) && !model.cautious) this.passTranslations(footprint);
     // Nothing depends on when an invalidation finishes, but for a later release.
     const isInvalidation = footprint.kinds & Kind.CacheControl && !(traitsOf(instruction.opcode) & Trait.WritesBack);
     if (model.cautious || !isInvalidation) this.busy |= queues;
@@ -257,9 +259,22 @@ export class InFlight {
     for (let left = queues; left !== 0; left &= left - 1) this.track(31 - Math.clz32(left & -left), footprint, site);
   }
 
-  /** A load that has answered was translated, and so was every earlier address. */
-  private untranslatedAfterLoads(wait: Wait): number {
-    return this.busy & (1 << Queue.VectorStore) ? NO_WAIT : wait.counts[Counter.Load];
+  /** An access that has answered was translated, and so was every earlier address. */
+  private untranslatedAfter(wait: Wait): number {
+    const { counts } = wait;
+    if ((this.busy & (1 << Queue.VectorStore)) === 0) return counts[Counter.Load];
+    const loadsDone = (this.busy & (1 << Queue.VectorLoad)) === 0 || counts[Counter.Load] === 0;
+    return loadsDone && counts[Counter.Store] === 0 ? 0 : NO_WAIT;
+  }
+
+  /** A load that overwrites an untranslated address answers only once that, and all before it, are translated. */
+  private passTranslations(footprint: Footprint): void {
+    const passed = this.pending.filter(
+      ({ queue, from, to }) => queue === Queue.VectorTranslation && footprint.find(Role.Write, from, to) >= 0,
+    );
+    const age = Math.min(...passed.map((entry) => entry.age));
+    const left = this.pending.filter((entry) => entry.queue !== Queue.VectorTranslation || entry.age < age);
+    this.pending.splice(0, this.pending.length, ...left);
   }
 
   private track(queue: Queue, footprint: Footprint, site: number): void {
