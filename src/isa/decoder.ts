@@ -207,8 +207,7 @@ class OperandReader {
 /** Takes halves and DPP's flag out of the fields that hide them. False for controls that mean nothing. */
 function readVectorControls(inst: Instruction, form: Form, target: Target): boolean {
   const { encoding, control } = inst;
-  if (inst.opcode.sources[2]?.implied === "tied" && inst.opcode.format === Format.Vop2)
-    inst.modifiers &= ~(Modifier.OpSel << 2);
+
   if (inst.modifiers & ~form.modifiers) return false;
   for (let index = 0; index < 4; index++) {
     const slot = index === 3 ? Slot.Dst : Slot.Source0 + index;

@@ -10,14 +10,15 @@ import type { Target } from "./target.ts";
 export { pairEncoding, pickEncoding } from "./rules.ts";
 
 function requireForm(inst: Instruction, encoding: number, target: Target): Form {
-  const form = formOf(inst.opcode, encoding, target);
-  if (form === null) {
-    throw new Error(`${inst.opcode.name} has no ${Encoding[encoding] ?? "VOPD"} encoding on ${target.chip.name}`);
-  }
-  return form;
+  return formOf(inst.opcode, encoding, target) ?? missingForm(inst, encoding, target);
 }
 
-const firstForm = (inst: Instruction): number =>
+export function missingForm(inst: Instruction, encoding: number, target: Target): never {
+  throw new Error(`${inst.opcode.name} has no ${Encoding[encoding] ?? "VOPD"} encoding on ${target.chip.name}`);
+}
+
+/** The `Encoding` or `DualForm` of an instruction; that of its pair is the next. */
+export const firstForm = (inst: Instruction): number =>
   inst.paired === null ? inst.encoding : inst.encoding === Encoding.Vop3 ? DualForm.WideX : DualForm.X;
 
 function literalDwords(inst: Instruction): number {
@@ -31,7 +32,7 @@ function literalDwords(inst: Instruction): number {
 }
 
 /** The literal dword: where only 16-bit operands read it, its upper half is zero. */
-export function literalBits(inst: Instruction): number {
+function literalBits(inst: Instruction): number {
   const { sources } = inst;
   for (let index = 0; index < sources.length; index++) {
     if (codeOf(sources[index]) === Reg.Literal && !is16Bit(inst.opcode.sources[index]!.type)) return inst.literal;
@@ -66,7 +67,7 @@ export function encode(inst: Instruction, target: Target, out: Int32Array, at: n
 
   const literals = literalDwords(owner);
   if (literals === 1) {
-    out[at + dwords] = literalBits(owner);
+    out[at + dwords] = owner.reference === null ? literalBits(owner) : 0;
   } else if (literals === 2) {
     out[at + dwords] = owner.literal;
     out[at + dwords + 1] = owner.literalHigh;

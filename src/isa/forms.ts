@@ -15,6 +15,7 @@ import {
 import { DataType, Format, Kind, type Opcode, type OperandInfo } from "./opcode.ts";
 import { registerNumbers } from "./registers.ts";
 import { isVectorAlu } from "./rows.ts";
+import type { Syntax } from "./syntax/parts.ts";
 import type { Target } from "./target.ts";
 
 /** `mask` of the bits of a `Slot` from `shift` up lie at `position`. */
@@ -53,6 +54,8 @@ export class Form {
   /** How many different scalars it may read. */
   scalarLimit = 0;
   readonly numbers: Int16Array;
+  /** `syntaxOf` fills it. */
+  syntax: Syntax | null = null;
 
   constructor(target: Target) {
     this.numbers = registerNumbers(target.chip).numbers;
@@ -97,7 +100,7 @@ function hasEncoding(opcode: Opcode, encoding: number, target: Target): boolean 
   if (encoding === Encoding.Vop3) return true;
 
   const isNarrow = [opcode.dst, ...opcode.sources].every(
-    (each) => each?.dwords === 1 || each?.type === DataType.LaneMask,
+    (each) => each === null || each.dwords === 1 || each.type === DataType.LaneMask,
   );
   const isShort = format <= Format.Vopc;
   if (encoding === Encoding.Sdwa)

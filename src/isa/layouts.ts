@@ -209,6 +209,7 @@ function shortLayout(opcode: Opcode, encoding: number, target: Target): string {
   const first = `src0@32 src0Select@48 src0SignExtend@51 neg:1@52 abs:1@53 ${when(scalars, "src0>>10:1@55")}`;
   const second = `src1Select@56 src1SignExtend@59 neg>>1:1@60 abs>>1:1@61 ${when(scalars, "src1>>10:1@63")}`;
   let result = `dstSelect@40 dstUnused@43 clamp@45 ${when(scalars, "omod@46")}`;
+  if (opcode.traits.has("nodstsel")) result = "=6@40 clamp@45 omod@46";
   if (isCompare) result = scalars ? "extra:8@40" : "clamp@45";
   return `=f9@0 ${common} ${first} ${when(isBinary, second)} ${result}`;
 }
@@ -225,10 +226,8 @@ function vop3Layout(opcode: Opcode, encoding: number, target: Target): string {
   }
   const sources = `${firstSource(encoding, 32, 64)} src1:9@41 src2:9@50`;
   if (traits.has("bitop3")) return `${dst} imm>>3:3@8 ${selects} ${sources} imm>>6:2@59 imm:3@61`;
-  if (opcode.sdst !== null) return `${dst} sdst@8 ${when(generation >= 8, "clamp@15")} ${sources} omod@59 neg@61`;
-  // A tied half goes with the result's.
-  const tiedHalf = when(opcode.sources[2]?.implied === "tied" && opcode.format === Format.Vop2, "opsel>>3:1@13");
-  return `${dst} abs@8 ${selects} ${tiedHalf} clamp@${generation >= 8 ? 15 : 11} ${sources} omod@59 neg@61`;
+  if (opcode.sdst !== null) return `${dst} sdst@8 clamp@15 ${sources} omod@59 neg@61`;
+  return `${dst} abs@8 ${selects} clamp@${generation >= 8 ? 15 : 11} ${sources} omod@59 neg@61`;
 }
 
 export const writesOnlyExec = (opcode: Opcode, target: Target): boolean =>

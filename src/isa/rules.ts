@@ -79,7 +79,10 @@ function takesScalarBus(inst: Instruction, index: number): boolean {
   const source = inst.sources[index];
   const code = codeOf(source);
   if (code === Reg.Null || (code === Reg.M0 && inst.opcode.flags & OpcodeFlag.ReadsM0)) return false;
-  for (let earlier = 0; earlier < index; earlier++) if (inst.sources[earlier] === source) return false;
+  const hasAnyWidth = (code >= Reg.Zero && code < Reg.V0) || inst.opcode.sources[index]!.implied === "vcc";
+  for (let earlier = 0; earlier < index; earlier++) {
+    if (hasAnyWidth ? codeOf(inst.sources[earlier]) === code : inst.sources[earlier] === source) return false;
+  }
   return true;
 }
 

@@ -256,7 +256,7 @@ cluster_load_async_to_lds_b8 | = v1    | load m0 ldsaddress | 1250=6a
 cluster_load_async_to_lds_b32 | = v1    | load m0 ldsaddress | 1250=6b
 cluster_load_async_to_lds_b64 | = v1    | load m0 ldsaddress | 1250=6c
 cluster_load_async_to_lds_b128 | = v1    | load m0 ldsaddress | 1250=6d
-tensor_save               | =       | novaddr         | 1250=6e
+tensor_save               | =       | store novaddr   | 1250=6e
 tensor_stop               | =       | noaddress       | 1250=6f
 global_load_monitor_b32   | v1 =    | load            | 1250=70
 global_load_monitor_b64   | v2 =    | load            | 1250=71

@@ -47,7 +47,7 @@ v_fmaak_f16      | f16 = f16 v.f16 k.f16 | nodpp nosdwa novop3 | 10-=38
 v_max_f16        | f16 = f16 f16         | clamp omod          | 8-9=2d 10-11=39 12=31:v_max_num_f16
 v_min_f16        | f16 = f16 f16         | clamp omod          | 8-9=2e 10-11=3a 12=30:v_min_num_f16
 v_ldexp_f16      | f16 = f16 f16         | clamp omod neg=0    | 8-9=33 10-=3b
-v_pk_fmac_f16    | pf16 = pf16 pf16 tied | clamp omod nodpp@11- nosdwa@10 novop3@10- | 908-=3c
+v_pk_fmac_f16    | pf16 = pf16 pf16 tied | clamp omod nodpp@11- nosdwa@10 novop3@10- splat@11- | 908-=3c
 v_fmac_f64       | f64 = f64 f64 tied    | clamp omod dpp@9    | 90a-9=4 1250=17
 v_fmamk_f64      | f64 = f64 k.f64 v.f64 | novop3              | 1250=23
 v_fmaak_f64      | f64 = f64 v.f64 k.f64 | novop3              | 1250=24
@@ -175,8 +175,8 @@ v_cvt_pk_f32_bf8 | pf32 = b32  | clamp omod dpp nodstsel | 942-9=57
 v_cvt_f32_bf16   | f32 = bf16  | clamp@9 omod@9 opsel@12 | 950=5b 1250=72
 v_sat_pk4_i4_i8  | b32 = b32   | halves=d             | 1250=73
 v_sat_pk4_u4_u8  | b32 = b32   | halves=d             | 1250=74
-v_cvt_pk_f16_fp8 | pf16 = b16  | novop3dpp unsuffixed | 1250=75
-v_cvt_pk_f16_bf8 | pf16 = b16  | novop3dpp unsuffixed | 1250=76
+v_cvt_pk_f16_fp8 | pf16 = b16  | opsel=0 unsuffixed   | 1250=75
+v_cvt_pk_f16_bf8 | pf16 = b16  | opsel=0 unsuffixed   | 1250=76
 v_cvt_f16_fp8    | f16 = b32   | opsel=d byte_sel     | 1250=77
 v_cvt_f16_bf8    | f16 = b32   | opsel=d byte_sel     | 1250=78
 v_rcp_bf16       | bf16 = bf16 | trans                | 1250=79
@@ -323,9 +323,9 @@ v_trig_preop_f64           | f64 = f64 b32      | clamp omod       | 6-7,10=174 
 v_lshlrev_b16              | b16 = b16 b16      | clamp@10 opsel@10 | 8-9=vop2.2a 10=314 11-=338
 v_lshrrev_b16              | b16 = b16 b16      | clamp@10 opsel@10 | 8-9=vop2.2b 10=307 11-=339
 v_ashrrev_i16              | b16 = b16 b16      | clamp@10 opsel@10 | 8-9=vop2.2c 10=308 11-=33a
-v_lshlrev_b64              | b64 = b32 b64      | onescalar        | 8-9=28f 10=2ff 11=33c 12=vop2.1f
-v_lshrrev_b64              | b64 = b32 b64      | onescalar        | 8-9=290 10=300 11-=33d
-v_ashrrev_i64              | b64 = b32 i64      | onescalar        | 8-9=291 10=301 11-=33e
+v_lshlrev_b64              | b64 = b32 b64      | onescalar@8-120  | 8-9=28f 10=2ff 11=33c 12=vop2.1f
+v_lshrrev_b64              | b64 = b32 b64      | onescalar@8-120  | 8-9=290 10=300 11-=33d
+v_ashrrev_i64              | b64 = b32 i64      | onescalar@8-120  | 8-9=291 10=301 11-=33e
 v_readlane_b32             | s.b32 = v.b32 sc.b32 | noexec nodpp novop3@6-7 | 6-7=vop2.1 8-9=289 10-=360
 v_writelane_b32            | b32 = sck.b32 sc.b32 tied | noexec nodpp novop3@6-7 | 6-7=vop2.2 10-=361
 v_writelane_b32            | b32 = sc.b32 sc.b32 tied | noexec           | 8-9=28a

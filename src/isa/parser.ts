@@ -1,0 +1,253 @@
+import { decode } from "./decoder.ts";
+import { encode } from "./encoder.ts";
+import { Feature } from "./features.ts";
+import { formOf, hasShortForm } from "./forms.ts";
+import { Encoding, Instruction, MemoryModifier } from "./instruction.ts";
+import { DualForm, isWide } from "./layouts.ts";
+import { DataType, Format, type Opcode, OpcodeFlag } from "./opcode.ts";
+import { codeOf, NONE, type Operand, operand, Reg } from "./operand.ts";
+import { isBuffer, isVectorAlu } from "./rows.ts";
+import { pairEncoding, pairProblem, vectorProblem } from "./rules.ts";
+import { syntaxOf } from "./syntax/index.ts";
+import { DPP_PATTERN_NAMES } from "./syntax/lanes.ts";
+import { narrowLiteral } from "./syntax/numbers.ts";
+import { printRegister } from "./syntax/operands.ts";
+import type { Option, Syntax } from "./syntax/parts.ts";
+import { type ParseContext, Scanner } from "./syntax/scanner.ts";
+import { opcodeBySpelling, operationsSpelled } from "./table.ts";
+import type { Target } from "./target.ts";
+import { atomicReturns, maxImageAddresses } from "./widths.ts";
+
+export type { Evaluated, ExpressionUse, ParseContext } from "./syntax/scanner.ts";
+
+/**
+ * Reads one instruction, without a label or comment. What it returns encodes as written; anything else is a
+ * `WavecError` with a column.
+ */
+export function parseInstruction(text: string, target: Target, context?: ParseContext): Instruction {
+  const scanner = new Scanner(text, context);
+  const inst = scanner.sees("v_dual_") ? parsePair(scanner, target) : parseSingle(scanner, target);
+  if (scanner.position < text.length) scanner.fail("only v_dual_ instructions come in pairs");
+  return inst;
+}
+
+const SUFFIX = /_(e64_dpp|e32|e64|sdwa|dpp)$/;
+const USES_DPP16 = new RegExp(`[\\s,](${DPP_PATTERN_NAMES.join("|")})\\b`);
+const USES_DPP8 = /[\s,]dpp8\s*:/;
+const USES_SDWA = /[\s,]((dst_sel|dst_unused|src[01]_sel)\s*:|sext\s*\()/;
+
+/** Spellings that no chip prints. */
+const ALIASES: Record<string, string> = {
+  v_dot4_i32_i8: "v_dot4_i32_iu8",
+  v_dot8_i32_i4: "v_dot8_i32_iu4",
+};
+
+function findOpcode(scanner: Scanner, name: string, start: number, target: Target): Opcode {
+  const own =
+    opcodeBySpelling(target, name) ?? opcodeBySpelling(target, Object.hasOwn(ALIASES, name) ? ALIASES[name] : "");
+  if (own !== undefined) return own;
+  if (name === "") scanner.fail("expected an instruction", start);
+  const others = operationsSpelled(name);
+  if (others.length === 0) scanner.fail(`unknown instruction ${name}`, start);
+  const match = others.find(({ id }) => target.opcode(id) !== undefined);
+  const opcode = match === undefined ? undefined : target.opcode(match.id)!;
+  // The chips that renamed instructions still take the names before.
+  const takesOldNames = target.generation >= 11 || (opcode !== undefined && opcode.flags & OpcodeFlag.Matrix);
+  if (opcode !== undefined && takesOldNames && match!.chip.generation >= 9) return opcode;
+  const hint = opcode === undefined ? undefined : `${target.chip.name} calls it ${opcode.name}`;
+  return scanner.fail(`${name} does not exist on ${target.chip.name}`, start, hint);
+}
+
+/** The encodings that the text allows, the shortest first. */
+function candidateEncodings(text: string, suffix: string): Encoding[] {
+  if (suffix === "sdwa" || (suffix === "" && USES_SDWA.test(text))) return [Encoding.Sdwa];
+  if (suffix === "e32") return [Encoding.Short];
+  const isDpp8 = USES_DPP8.test(text);
+  let both = isDpp8 ? [Encoding.Dpp8, Encoding.Vop3Dpp8] : [Encoding.Dpp16, Encoding.Vop3Dpp16];
+  if (!suffix.endsWith("dpp") && !isDpp8 && !USES_DPP16.test(text)) both = [Encoding.Short, Encoding.Vop3];
+  return suffix.startsWith("e64") ? both.slice(1) : both;
+}
+
+function parseSingle(scanner: Scanner, target: Target): Instruction {
+  const start = scanner.position;
+  const written = scanner.word().toLowerCase();
+  const suffix = SUFFIX.exec(written)?.[1] ?? "";
+  const opcode = findOpcode(scanner, written.replace(SUFFIX, ""), start, target);
+  const isVector = isVectorAlu(opcode.format);
+  let encodings = isVector || suffix !== "" ? candidateEncodings(scanner.text, suffix) : [Encoding.Short];
+  encodings = encodings.filter((encoding) => formOf(opcode, encoding, target) !== null);
+  if (encodings.length === 0 || (suffix === "e32" && isVector && !hasShortForm(opcode))) {
+    scanner.fail(`${opcode.name} has no such encoding on ${target.chip.name}`, start);
+  }
+
+  // The longest encoding's text includes that of the others.
+  const { inst, given } = parseParts(scanner, opcode, syntaxOf(opcode, encodings.at(-1)!, target)!, target);
+  if (isVector) {
+    if (given.has("op_sel")) encodings = encodings.slice(-1);
+    chooseEncoding(scanner, inst, encodings, start, target);
+  } else {
+    checkMemory(scanner, inst, start, target);
+  }
+  checkRoundTrip(scanner, inst, start, target);
+  return inst;
+}
+
+function chooseEncoding(
+  scanner: Scanner,
+  inst: Instruction,
+  encodings: Encoding[],
+  start: number,
+  target: Target,
+): void {
+  let problem: string | null = null;
+  for (const encoding of encodings) {
+    const isOwn = hasShortForm(inst.opcode) || encoding !== Encoding.Vop3;
+    inst.encoding = isOwn ? encoding : Encoding.Short;
+    if (isWide(encoding) || !hasShortForm(inst.opcode)) narrowLiteral(inst);
+    problem = vectorProblem(inst, inst.encoding, target);
+    if (problem === null) return;
+  }
+  scanner.fail(problem!, start);
+}
+
+function parseParts(
+  scanner: Scanner,
+  opcode: Opcode,
+  syntax: Syntax,
+  target: Target,
+): { inst: Instruction; given: Set<string> } {
+  const inst = new Instruction(opcode, NONE, new Array<Operand>(opcode.sources.length).fill(NONE));
+  let missing = syntax.operands.length - scanner.countOperands();
+  // A flat atomic that lacks one operand lacks its result if nothing says that it returns, and else its base.
+  const keepsResult = opcode.format === Format.Flat && /_RETURN\b/.test(scanner.text);
+  syntax.operands.forEach((part, index) => {
+    const lastsOnly = opcode.format === Format.Smem || (keepsResult && index === 0);
+    if (
+      part.omit !== undefined &&
+      missing > 0 &&
+      (!lastsOnly || scanner.atEnd() || scanner.peek(/[gd]lc\b/y) !== null)
+    ) {
+      part.omit(inst);
+      missing--;
+      return;
+    }
+    if (scanner.atEnd()) scanner.fail(`too few operands for ${opcode.name}`);
+    part.parse(scanner, inst);
+    scanner.eat(",");
+  });
+
+  const given = new Set<string>();
+  const seen = new Set<Option>();
+  while (!scanner.atEnd()) {
+    const start = scanner.position;
+    const name = scanner.word();
+    const option = syntax.options.find(({ names }) => names.includes(name));
+    if (option === undefined) {
+      scanner.fail(
+        name === "" ? "unexpected text" : `${opcode.name} takes no ${name} here on ${target.chip.name}`,
+        start,
+      );
+    }
+    if (seen.has(option)) scanner.fail(`${name} is given twice`, start);
+    seen.add(option);
+    given.add(name);
+    option.parse(scanner, inst, name);
+    scanner.eat(",");
+  }
+  for (const option of syntax.options) if (!seen.has(option)) option.omit?.(inst);
+  fillImplied(inst, target);
+  return { inst, given };
+}
+
+function fillImplied(inst: Instruction, target: Target): void {
+  const { opcode, sources } = inst;
+  if (opcode.format === Format.Vopc && inst.dst === NONE) inst.dst = operand(Reg.ExecLo, target.maskDwords);
+  opcode.sources.forEach((info, index) => {
+    if (info?.implied === "tied") sources[index] = inst.dst;
+    else if (info?.type === DataType.LaneMask && sources[index] === NONE)
+      sources[index] = operand(Reg.VccLo, target.maskDwords);
+  });
+  if (opcode.format === Format.Smem && codeOf(sources[1]) === Reg.Null) sources[1] = NONE;
+  if (
+    opcode.flags & OpcodeFlag.Atomic &&
+    opcode.flags & OpcodeFlag.TiedDestination &&
+    atomicReturns(inst.modifiers, target)
+  ) {
+    inst.dst = sources[isBuffer(opcode.format) ? 3 : 2];
+  }
+  if (opcode.traits.has("gds")) inst.modifiers |= MemoryModifier.Gds;
+}
+
+function checkMemory(scanner: Scanner, inst: Instruction, start: number, target: Target): void {
+  const { opcode, sources, modifiers } = inst;
+  const { traits, format } = opcode;
+  if (opcode.flags & OpcodeFlag.Atomic && format !== Format.Ds) {
+    const returns = atomicReturns(modifiers, target);
+    const bit = target.has(Feature.TemporalHints) ? "th:TH_ATOMIC_RETURN" : "glc (sc0 on gfx942)";
+    if (traits.has(returns ? "noreturn" : "returnonly")) {
+      scanner.fail(`${opcode.name} ${returns ? "can't" : "must"} return a value on ${target.chip.name}`, start);
+    }
+    if (returns !== (inst.dst !== NONE)) scanner.fail(`an atomic has a result exactly if it has ${bit}`, start);
+  }
+  if (format === Format.Image && !traits.has("tensor") && sources.length - 3 > maxImageAddresses(opcode, target)) {
+    scanner.fail(`too many separate addresses for ${target.chip.name}`, start);
+  }
+  if (
+    format === Format.Scratch &&
+    sources[0] === NONE &&
+    sources[1] === NONE &&
+    !target.has(Feature.ScratchWithoutAddress)
+  ) {
+    scanner.fail(`a scratch access needs an address on ${target.chip.name}`, start);
+  }
+}
+
+const words = new Int32Array(8);
+
+/** Fields decide the widths of some operands, and share bits with others: the bits must say what the text said. */
+function checkRoundTrip(scanner: Scanner, inst: Instruction, start: number, target: Target): void {
+  words.fill(0);
+  encode(inst, target, words, 0);
+  const decoded =
+    decode(words, 0, target)?.instruction ?? scanner.fail("these operands and modifiers don't go together", start);
+  const expected = [decoded.dst, ...decoded.sources];
+  const written = [inst.dst, ...inst.sources];
+  const isOldImage = inst.opcode.format === Format.Image && target.generation < 10;
+  if (expected.length !== written.length)
+    scanner.fail(`the modifiers call for ${expected.length - 4} address operands`, start);
+  written.forEach((value, index) => {
+    const other = expected[index];
+    if (value === other || (isOldImage && index === 4 && codeOf(value) === codeOf(other))) return;
+    scanner.fail(
+      `the other operands and modifiers call for ${printRegister(other)}, not ${printRegister(value)}`,
+      start,
+    );
+  });
+}
+
+function parsePair(scanner: Scanner, target: Target): Instruction {
+  const start = scanner.position;
+  const x = parseHalf(scanner, DualForm.X, target);
+  scanner.expect("::");
+  const y = parseHalf(scanner, DualForm.Y, target);
+  const encoding = x.namesMask || y.namesMask ? Encoding.Vop3 : pairEncoding(x.inst, y.inst, target);
+  const reported = encoding !== -1 ? encoding : target.has(Feature.Vopd3) ? Encoding.Vop3 : Encoding.Short;
+  const problem = pairProblem(x.inst, y.inst, reported, target);
+  if (problem !== null) scanner.fail(problem, start);
+  x.inst.encoding = reported;
+  x.inst.paired = y.inst;
+  return x.inst;
+}
+
+function parseHalf(scanner: Scanner, form: DualForm, target: Target): { inst: Instruction; namesMask: boolean } {
+  const start = scanner.position;
+  const name = scanner.word();
+  if (!name.startsWith("v_dual_")) scanner.fail("expected a v_dual_ instruction", start);
+  if (!target.has(Feature.Vopd) || target.waveSize !== 32) scanner.fail("VOPD needs wave32 on gfx11 or later", start);
+  const opcode = opcodeBySpelling(target, name) ?? findOpcode(scanner, name.replace("dual_", ""), start, target);
+  const syntax = syntaxOf(opcode, form + 2, target) ?? syntaxOf(opcode, form, target);
+  if (syntax === null) scanner.fail(`${name} can't be this half of a pair on ${target.chip.name}`, start);
+  // Only VOPD3 has a field for a lane mask.
+  const namesMask = opcode.sources[2]?.type === DataType.LaneMask && scanner.countOperands() > 3;
+  return { inst: parseParts(scanner, opcode, syntax, target).inst, namesMask };
+}
