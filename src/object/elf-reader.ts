@@ -1,6 +1,5 @@
 import { WavecError } from "../error.ts";
 import {
-  ABSOLUTE_SECTION,
   alignUp,
   ELF_MAGIC,
   ElfSymbol,
@@ -10,13 +9,16 @@ import {
   MACHINE_AMDGPU,
   type ObjectFile,
   RELOCATION_SIZE,
+  RESERVED_SECTIONS,
   type Relocation,
+  relocationWidth,
   SECTION_HEADER_SIZE,
   SEGMENT_HEADER_SIZE,
   Section,
   SectionFlag,
   SectionType,
   type Segment,
+  SHORT_RELOCATION_SIZE,
   SYMBOL_SIZE,
   viewOf,
 } from "./elf.ts";
@@ -63,10 +65,10 @@ export function readElf(bytes: Uint8Array): ElfFile {
 
   let dynamicRelocations: Relocation[] = [];
   for (const table of sections) {
-    if (table.type !== SectionType.Relocations) continue;
+    if (table.type !== SectionType.Relocations && table.type !== SectionType.ShortRelocations) continue;
     const relocations = readRelocations(table, tables.get(table.link) ?? []);
     if (table.flags & SectionFlag.Alloc) dynamicRelocations = dynamicRelocations.concat(relocations);
-    else entry(sections, table.info, "section").relocations = relocations;
+    else attach(relocations, table, entry(sections, table.info, "section"));
   }
   return {
     type: header.getUint16(16, true),
@@ -160,7 +162,7 @@ function readSymbols(table: Section, sections: Section[]): ElfSymbol[] {
     symbol.type = view.getUint8(at + 4) & 15;
     symbol.visibility = view.getUint8(at + 5) & 3;
     symbol.section = section > 0 && section < sections.length ? sections[section] : null;
-    symbol.absolute = section === ABSOLUTE_SECTION;
+    symbol.specialSection = section >= RESERVED_SECTIONS ? section : 0;
     symbol.value = getInt64(view, at + 8);
     symbol.size = getInt64(view, at + 16);
     return symbol;
@@ -168,15 +170,27 @@ function readSymbols(table: Section, sections: Section[]): ElfSymbol[] {
 }
 
 function readRelocations(table: Section, symbols: ElfSymbol[]): Relocation[] {
-  return records(table.bytes, RELOCATION_SIZE, (view, at) => {
+  const hasAddends = table.type === SectionType.Relocations;
+  return records(table.bytes, hasAddends ? RELOCATION_SIZE : SHORT_RELOCATION_SIZE, (view, at) => {
     const symbol = view.getUint32(at + 12, true);
     return {
       offset: getInt64(view, at),
       type: view.getUint32(at + 8, true),
       symbol: symbol ? entry(symbols, symbol, "symbol") : null,
-      addend: getInt64(view, at + 16),
+      addend: hasAddends ? getInt64(view, at + 16) : 0,
     };
   });
+}
+
+function attach(relocations: Relocation[], table: Section, section: Section): void {
+  section.relocations = relocations;
+  for (const relocation of relocations) {
+    const width = relocationWidth(relocation.type);
+    const field = viewOf(slice(section.bytes, relocation.offset, width, "a relocated section"));
+    if (table.type === SectionType.Relocations) continue;
+    relocation.addend =
+      width === 8 ? getInt64(field, 0) : width === 4 ? field.getInt32(0, true) : field.getInt16(0, true);
+  }
 }
 
 function readNotes({ bytes }: Section): Note[] {

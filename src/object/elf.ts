@@ -1,7 +1,10 @@
+import type { RelocationKind } from "../isa/instruction.ts";
+
 /** The parts of ELF64 that AMDGPU objects use, and the shape that the reader, writer, linker and assembler share. */
 
 export const ELF_MAGIC = 0x464c457f;
 export const MACHINE_AMDGPU = 224;
+export const NOTE_ISA_NAME = 11;
 export const NOTE_AMDGPU_METADATA = 32;
 
 export const HEADER_SIZE = 64;
@@ -9,6 +12,7 @@ export const SECTION_HEADER_SIZE = 64;
 export const SEGMENT_HEADER_SIZE = 56;
 export const SYMBOL_SIZE = 24;
 export const RELOCATION_SIZE = 24;
+export const SHORT_RELOCATION_SIZE = 16;
 
 export enum FileType {
   Relocatable = 1,
@@ -32,6 +36,8 @@ export enum SectionType {
   Dynamic = 6,
   Note = 7,
   NoBits = 8,
+  /** Without addends. */
+  ShortRelocations = 9,
   DynamicSymbols = 11,
   InitArray = 14,
   FiniArray = 15,
@@ -49,6 +55,8 @@ export enum SectionFlag {
 
 /** Section numbers from here up have special meanings. */
 export const RESERVED_SECTIONS = 0xff00;
+/** An LDS variable that the loader places. Its value is its alignment. */
+export const LDS_SECTION = 0xff00;
 export const ABSOLUTE_SECTION = 0xfff1;
 
 export enum SegmentType {
@@ -114,6 +122,30 @@ export interface Relocation {
   addend: number;
 }
 
+/** By their names in assembly. */
+export const RELOCATION_TYPES: Readonly<Record<RelocationKind, RelocationType>> = {
+  abs32: RelocationType.Abs32,
+  "abs32@lo": RelocationType.Abs32Lo,
+  "abs32@hi": RelocationType.Abs32Hi,
+  abs64: RelocationType.Abs64,
+  rel32: RelocationType.Rel32,
+  "rel32@lo": RelocationType.Rel32Lo,
+  "rel32@hi": RelocationType.Rel32Hi,
+  rel64: RelocationType.Rel64,
+  gotpcrel: RelocationType.GotPcRel,
+  "gotpcrel32@lo": RelocationType.GotPcRel32Lo,
+  "gotpcrel32@hi": RelocationType.GotPcRel32Hi,
+};
+
+export const isGotRelocation = (type: RelocationType): boolean =>
+  type >= RelocationType.GotPcRel && type <= RelocationType.GotPcRel32Hi;
+
+/** The bytes that a relocation changes. */
+export function relocationWidth(type: RelocationType): number {
+  if (type === RelocationType.Abs64 || type === RelocationType.Rel64 || type === RelocationType.Relative64) return 8;
+  return type === RelocationType.Rel16 ? 2 : 4;
+}
+
 export const NO_BYTES = new Uint8Array(0);
 
 export class Section {
@@ -142,14 +174,38 @@ export class Section {
   }
 }
 
+const { Write, Alloc, Execute } = SectionFlag;
+
+/** Sections whose name, alone or followed by a dot and more, says what they are. The linker gathers them by it. */
+const STANDARD_SECTIONS: readonly [name: string, type: SectionType, flags: number][] = [
+  [".text", SectionType.ProgramBits, Alloc | Execute],
+  [".rodata", SectionType.ProgramBits, Alloc],
+  [".data.rel.ro", SectionType.ProgramBits, Alloc | Write],
+  [".data", SectionType.ProgramBits, Alloc | Write],
+  [".bss", SectionType.NoBits, Alloc | Write],
+  [".init_array", SectionType.InitArray, Alloc | Write],
+  [".fini_array", SectionType.FiniArray, Alloc | Write],
+];
+
+const standardRow = (name: string) =>
+  STANDARD_SECTIONS.find(([stem]) => name.startsWith(stem) && (name[stem.length] ?? ".") === ".");
+
+export const outputSectionName = (name: string): string => standardRow(name)?.[0] ?? name;
+
+/** An empty section with the type and flags that its name implies, or else with `otherFlags`. */
+export function sectionNamed(name: string, otherFlags = 0): Section {
+  const row = standardRow(name);
+  return new Section(name, row?.[1] ?? SectionType.ProgramBits, row?.[2] ?? otherFlags);
+}
+
 export class ElfSymbol {
   name: string;
   binding = Binding.Local;
   visibility = Visibility.Default;
   type = SymbolType.None;
-  /** Null if it is absolute or undefined. */
   section: Section | null = null;
-  absolute = false;
+  /** Without a section: `ABSOLUTE_SECTION`, `LDS_SECTION`, or 0 if it is undefined. */
+  specialSection = 0;
   /** An offset in its section; in a code object, an address. */
   value = 0;
   size = 0;
@@ -158,6 +214,10 @@ export class ElfSymbol {
 
   constructor(name: string) {
     this.name = name;
+  }
+
+  get absolute(): boolean {
+    return this.specialSection === ABSOLUTE_SECTION;
   }
 
   get isDefined(): boolean {
@@ -198,4 +258,12 @@ export const getInt64 = (view: DataView, at: number): number =>
 export function setInt64(view: DataView, at: number, value: number): void {
   view.setInt32(at, value, true);
   view.setInt32(at + 4, Math.floor(value / 2 ** 32), true);
+}
+
+/** Writes as much of `value` as the relocation's field holds. */
+export function setRelocated(view: DataView, at: number, type: RelocationType, value: number): void {
+  const width = relocationWidth(type);
+  if (width === 8) setInt64(view, at, value);
+  else if (width === 4) view.setInt32(at, value, true);
+  else view.setInt16(at, value, true);
 }

@@ -1,9 +1,9 @@
 import { Value } from "../../ir/body.ts";
 import type { FunctionSymbol, Metadata, Module } from "../../ir/module.ts";
+import { maxWorkGroupSize, requiredWorkGroupSize } from "../../ir/work-group.ts";
 import { CODE_OBJECT_VERSIONS, DEFAULT_CODE_OBJECT_VERSION } from "../../object/identity.ts";
 import type { FloatMode } from "../../object/program.ts";
 
-const MAX_WORKGROUP_SIZE = 1024;
 const GRAPHICS_STAGES = new Set(["amdgpu_vs", "amdgpu_ls", "amdgpu_hs", "amdgpu_es", "amdgpu_gs", "amdgpu_ps"]);
 
 export const isKernel = ({ convention }: FunctionSymbol): boolean =>
@@ -62,17 +62,9 @@ export function floatModeOf(symbol: FunctionSymbol): FloatMode {
   };
 }
 
-/** The most work-items in a work-group that runs this function. A range that no chip allows counts as absent. */
-export function maxFlatWorkgroupSize(module: Module, symbol: FunctionSymbol, waveSize: number): number {
-  const [least, most] = integerAttribute(module, symbol, "amdgpu-flat-work-group-size");
-  if (least >= 1 && least <= most && most <= MAX_WORKGROUP_SIZE) return most;
-  return GRAPHICS_STAGES.has(symbol.convention) ? waveSize : MAX_WORKGROUP_SIZE;
-}
-
 /** The largest size of a work-group in each dimension, for any function. */
-export function maxWorkgroupSize(module: Module, symbol: FunctionSymbol, waveSize: number): [number, number, number] {
-  const required = integersOf(module.attachment(symbol, "reqd_work_group_size"));
-  if (required.length === 3 && !required.includes(0)) return required as [number, number, number];
-  const flat = maxFlatWorkgroupSize(module, symbol, waveSize);
-  return [flat, flat, flat];
+export function maxWorkgroupSize(module: Module, symbol: FunctionSymbol): [number, number, number] {
+  const flat = maxWorkGroupSize(symbol);
+  const [x, y, z] = requiredWorkGroupSize(module, symbol) ?? [flat, flat, flat];
+  return [x, y, z];
 }

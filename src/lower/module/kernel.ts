@@ -1,6 +1,7 @@
 import { Value } from "../../ir/body.ts";
 import type { FunctionSymbol, Metadata, Module } from "../../ir/module.ts";
 import { AddressSpace, type Type, TypeKind } from "../../ir/types.ts";
+import { maxWorkGroupSize } from "../../ir/work-group.ts";
 import { Feature } from "../../isa/chips.ts";
 import type { Target } from "../../isa/target.ts";
 import { alignUp, OsAbi } from "../../object/elf.ts";
@@ -12,7 +13,6 @@ import {
   floatModeOf,
   integerAttribute,
   integersOf,
-  maxFlatWorkgroupSize,
   maxWorkgroupSize,
   tupleOf,
 } from "./attributes.ts";
@@ -64,7 +64,7 @@ export function describeKernel(
   });
   const implicitAlign = osAbi === OsAbi.Hsa ? 8 : 4;
   const implicitOffset = base + alignUp(size, implicitAlign);
-  const flatSize = maxFlatWorkgroupSize(module, symbol, target.waveSize);
+  const flatSize = maxWorkGroupSize(symbol);
 
   const finish = (use: KernelUse): Kernel => {
     const version = codeObjectVersion(module);
@@ -92,7 +92,7 @@ export function describeKernel(
     addAttributes(module, symbol, version, metadata);
     return { inputs: use.inputs, floatMode: floatModeOf(symbol), kernargSize, metadata };
   };
-  const maxSizes = maxWorkgroupSize(module, symbol, target.waveSize);
+  const maxSizes = maxWorkgroupSize(module, symbol);
   return { offsets, implicitOffset, maxWorkgroupSize: maxSizes, maxFlatWorkgroupSize: flatSize, finish };
 }
 

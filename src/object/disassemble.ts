@@ -1,0 +1,28 @@
+import { WavecError } from "../error.ts";
+import { printInstruction } from "../isa/printer.ts";
+import { resolveTarget } from "../isa/target.ts";
+import { decodeCode } from "./decode-code.ts";
+import { viewOf } from "./elf.ts";
+import { isElf, readElf } from "./elf-reader.ts";
+import { printElf } from "./listing.ts";
+
+export interface DisassembleOptions {
+  /** Needed for raw bytes; an ELF file names its own. */
+  cpu?: string;
+  /** As in `-mattr`. */
+  features?: string;
+}
+
+/** Text that assembles to the same code: of an object or code object, or of raw bytes as one instruction a line. */
+export function disassemble(bytes: Uint8Array, { cpu, features }: DisassembleOptions = {}): string {
+  if (isElf(bytes)) return printElf(readElf(bytes), cpu, features);
+  if (cpu === undefined) throw new WavecError("these bytes are no ELF file, and no chip is named", {}, "give -mcpu");
+  const target = resolveTarget(cpu, features);
+  let text = "";
+  for (const { instruction, offset } of decodeCode(bytes, 0, bytes.length, target)) {
+    if (instruction) text += `${printInstruction(instruction, target)}\n`;
+    else text += `.long 0x${viewOf(bytes).getUint32(offset, true).toString(16)}\n`;
+  }
+  const rest = bytes.subarray(bytes.length - (bytes.length % 4));
+  return rest.length > 0 ? `${text}.byte ${rest.join(", ")}\n` : text;
+}

@@ -1,0 +1,138 @@
+import { WavecError } from "../error.ts";
+import { Feature } from "../isa/chips.ts";
+import type { Target } from "../isa/target.ts";
+import type { PlacedCode, PlacedFunction } from "./code-layout.ts";
+import {
+  DESCRIPTOR_SIZE,
+  defaultDescriptor,
+  hasWgpMode,
+  type KernelDescriptor,
+  packDescriptor,
+  setInputs,
+  sgprLimit,
+  totalSgprs,
+} from "./descriptor.ts";
+import { alignUp, OsAbi } from "./elf.ts";
+import { fullTargetId, osAbiOf } from "./identity.ts";
+import { kernelRegisterLayout } from "./kernel-inputs.ts";
+import type { MetadataMap } from "./kernels.ts";
+import { KernelInput, type Program, type ProgramFunction, type Resources } from "./program.ts";
+
+export interface KernelRecord {
+  source: ProgramFunction;
+  descriptor: KernelDescriptor;
+}
+
+/** Version 4 can't say that a stack is dynamic, so it gets this many bytes more. */
+const ASSUMED_STACK = 16384;
+const PREFETCH_UNIT = 128;
+
+/** The VGPRs that a wave is charged for, with its AGPRs. */
+export function totalVgprs({ vgprs, agprs }: Resources, target: Target): number {
+  return agprs > 0 && target.has(Feature.UnifiedRegisterFile) ? alignUp(vgprs, 4) + agprs : Math.max(vgprs, agprs);
+}
+
+/** A wave's scratch is stated as a count of blocks: their bytes, and the bits of the count. */
+const scratchBlocks = ({ generation }: Target): [number, number] =>
+  generation >= 11 ? [256, generation >= 12 ? 18 : 15] : [1024, 13];
+
+export function kernelRecords(program: Program, code: PlacedCode): KernelRecord[] {
+  // Any kernel may call the function that has a long branch.
+  let leastSgprs = 0;
+  for (const { source, longBranches } of code.functions) {
+    if (longBranches) leastSgprs = Math.max(leastSgprs, source.spareSgprs + 2);
+  }
+  const kernels = code.functions.filter(({ source }) => source.kernel);
+  const osAbi = osAbiOf(program.triple);
+  if (kernels.length > 0 && osAbi !== OsAbi.Hsa && osAbi !== OsAbi.None) {
+    const message = `@${kernels[0].source.name} is a kernel, and kernels are not supported for ${program.triple}`;
+    throw new WavecError(message, {}, "use -mtriple=amdgcn-amd-amdhsa");
+  }
+  return kernels.map((placed) => ({ source: placed.source, descriptor: describe(program, placed, leastSgprs) }));
+}
+
+function describe(program: Program, { source, size }: PlacedFunction, leastSgprs: number): KernelDescriptor {
+  const { target, resources } = source;
+  const { floatMode, kernargSize } = source.kernel!;
+  const hasDynamicField = program.codeObjectVersion >= 5;
+  const scratch = resources.scratch + (resources.dynamicStack && !hasDynamicField ? ASSUMED_STACK : 0);
+  const inputs = source.kernel!.inputs | (scratch > 0 || resources.dynamicStack ? KernelInput.PrivateSegment : 0);
+  const registers = kernelRegisterLayout(inputs, target);
+
+  const descriptor = defaultDescriptor(target);
+  setInputs(descriptor, inputs, target);
+  const workitemVgprs = target.has(Feature.PackedWorkitemIds) ? 1 : descriptor.system_vgpr_workitem_id + 1;
+  descriptor.group_segment_fixed_size = resources.lds;
+  descriptor.private_segment_fixed_size = scratch;
+  descriptor.kernarg_size = kernargSize;
+  descriptor.user_sgpr_count = registers.userSgprs;
+  descriptor.uses_dynamic_stack = Number(resources.dynamicStack && hasDynamicField);
+  descriptor.next_free_vgpr = Math.max(totalVgprs(resources, target), workitemVgprs);
+  descriptor.next_free_sgpr = Math.max(resources.sgprs, registers.sgprs, leastSgprs);
+  descriptor.accum_offset = alignUp(Math.max(resources.vgprs, 1), 4);
+  descriptor.reserve_vcc = Number(resources.usesVcc);
+  descriptor.reserve_flat_scratch &= Number(resources.usesFlatScratch);
+  descriptor.float_denorm_mode_32 = floatMode.denormals32;
+  descriptor.float_denorm_mode_16_64 = floatMode.denormals16And64;
+  descriptor.dx10_clamp &= Number(floatMode.dx10Clamp);
+  descriptor.ieee_mode &= Number(floatMode.ieee);
+  descriptor.inst_pref_size = Math.min(Math.ceil(size / PREFETCH_UNIT), target.generation >= 12 ? 255 : 63);
+
+  const [blockBytes, countBits] = scratchBlocks(target);
+  checkLimit(source, scratch, (blockBytes * (2 ** countBits - 1)) / target.waveSize, "bytes of scratch a lane");
+  checkLimit(source, descriptor.next_free_sgpr, sgprLimit(descriptor, target), "SGPRs");
+  return descriptor;
+}
+
+function checkLimit({ name, target }: ProgramFunction, needed: number, limit: number, what: string): void {
+  if (needed > limit) throw new WavecError(`@${name} needs ${needed} ${what}, but ${target.chip.name} allows ${limit}`);
+}
+
+/** The document of an amdhsa program's metadata note. */
+export function programMetadata(program: Program, kernels: readonly KernelRecord[]): MetadataMap {
+  const isVersion4 = program.codeObjectVersion === 4;
+  const entries = kernels.map(({ source: { kernel, resources, target }, descriptor }) => {
+    const entry: MetadataMap = {
+      ...kernel!.metadata,
+      ".group_segment_fixed_size": descriptor.group_segment_fixed_size,
+      ".private_segment_fixed_size": descriptor.private_segment_fixed_size,
+      ".sgpr_count": totalSgprs(descriptor, target),
+      ".sgpr_spill_count": resources.spilledSgprs,
+      ".vgpr_count": totalVgprs(resources, target),
+      ".vgpr_spill_count": resources.spilledVgprs,
+      ".wavefront_size": target.waveSize,
+    };
+    if (target.has(Feature.Agprs)) entry[".agpr_count"] = resources.agprs;
+    if (!isVersion4) entry[".uses_dynamic_stack"] = resources.dynamicStack;
+    if (!isVersion4 && hasWgpMode(target)) entry[".workgroup_processor_mode"] = descriptor.workgroup_processor_mode;
+    return entry;
+  });
+  const document: MetadataMap = {
+    "amdhsa.kernels": entries,
+    "amdhsa.target": fullTargetId(program.triple, program.target),
+    "amdhsa.version": [1, isVersion4 ? 1 : 2],
+  };
+  if (program.printfFormats?.length) document["amdhsa.printf"] = program.printfFormats;
+  return document;
+}
+
+const COMPUTE_PGM_RSRC1 = 0xb848;
+const COMPUTE_PGM_RSRC2 = 0xb84c;
+const COMPUTE_TMPRING_SIZE = 0xb860;
+const SPILLED_SGPRS = 4;
+const SPILLED_VGPRS = 8;
+
+/** With no operating system, `.AMDGPU.config` describes a kernel: pairs of a register and its value. */
+export function configWords({ source: { target, resources }, descriptor }: KernelRecord): number[] {
+  const view = new DataView(new ArrayBuffer(DESCRIPTOR_SIZE));
+  packDescriptor(descriptor, target, view, 0);
+  const ldsBlocks = Math.ceil(resources.lds / target.ldsGranule);
+  const scratch = Math.ceil((descriptor.private_segment_fixed_size * target.waveSize) / scratchBlocks(target)[0]);
+  return [
+    [COMPUTE_PGM_RSRC1, view.getUint32(48, true)],
+    [COMPUTE_PGM_RSRC2, view.getUint32(52, true) + (ldsBlocks << 15)],
+    [COMPUTE_TMPRING_SIZE, scratch << 12],
+    [SPILLED_SGPRS, resources.spilledSgprs],
+    [SPILLED_VGPRS, resources.spilledVgprs],
+  ].flat();
+}

@@ -1,0 +1,43 @@
+import { Encoder } from "@msgpack/msgpack";
+import { NOTE_AMDGPU_METADATA } from "./elf.ts";
+import { noteBytes } from "./elf-writer.ts";
+
+let encoder: Encoder | undefined;
+
+/** The note that holds a metadata document. Keys are sorted, as in LLVM's. */
+export function metadataNote(document: unknown): Uint8Array {
+  encoder ??= new Encoder({ sortKeys: true });
+  return noteBytes("AMDGPU", NOTE_AMDGPU_METADATA, encoder.encodeSharedRef(document));
+}
+
+/** The `.amdgpu_metadata` block. It doesn't use the `yaml` package, which takes longer to load than a compile. */
+export const printMetadata = (document: unknown): string =>
+  `\t.amdgpu_metadata\n---\n${printNode(document, "", "")}...\n\t.end_amdgpu_metadata\n`;
+
+/** Text that every YAML reader takes as a string, with no quotes. LLVM's reads more words as booleans than most. */
+const PLAIN = /^(?!(?:true|false|yes|no|on|off|y|n|null|\.?nan|\.?inf|infinity)$)\.?[a-z_][\w.-]*$/i;
+
+function printScalar(value: unknown): string {
+  if (typeof value !== "string") return String(value);
+  if (PLAIN.test(value)) return value;
+  // Without the tag, LLVM's reader would make a number or a boolean even of quoted text.
+  return `!str ${JSON.stringify(value)}`;
+}
+
+/** Prints lines that start with `indent`, but for the first, which starts with `lead`. */
+function printNode(node: unknown, lead: string, indent: string): string {
+  if (typeof node !== "object" || node === null) return `${lead}${printScalar(node)}\n`;
+  const inner = `${indent}  `;
+  let text = "";
+  if (Array.isArray(node)) {
+    for (const element of node) text += printNode(element, `${text ? indent : lead}- `, inner);
+    return text || `${lead}[]\n`;
+  }
+  for (const key of Object.keys(node).sort()) {
+    const value = (node as Record<string, unknown>)[key];
+    const label = `${text ? indent : lead}${/^\d+$/.test(key) ? key : printScalar(key)}:`;
+    const isBlock = typeof value === "object" && value !== null && Object.keys(value).length > 0;
+    text += printNode(value, isBlock ? `${label}\n${inner}` : `${label} `, inner);
+  }
+  return text || `${lead}{}\n`;
+}

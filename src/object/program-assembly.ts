@@ -1,0 +1,90 @@
+import type { CodeBlock } from "../isa/instruction.ts";
+import { printInstruction } from "../isa/printer.ts";
+import {
+  labelPrefix,
+  printAddend,
+  printAlignment,
+  printData,
+  printLinkage,
+  printName,
+  printPointer,
+  printSection,
+  printTarget,
+} from "./assembly-text.ts";
+import { layOutCode, type PlacedFunction } from "./code-layout.ts";
+import { DESCRIPTOR_SIZE, printDescriptor } from "./descriptor.ts";
+import { NO_BYTES, OsAbi, RELOCATION_TYPES, relocationWidth } from "./elf.ts";
+import { fullTargetId, identityOf } from "./identity.ts";
+import { configWords, kernelRecords, programMetadata } from "./kernel-records.ts";
+import { printMetadata } from "./metadata.ts";
+import type { Program, ProgramSymbol, ProgramVariable } from "./program.ts";
+import { BINDINGS, VISIBILITIES, variableSections } from "./program-object.ts";
+
+const linkageOf = ({ name, binding, visibility }: ProgramSymbol): string =>
+  printLinkage(printName(name), BINDINGS[binding], VISIBILITIES[visibility]);
+
+/** Assembly text from which `llvm-mc` makes the same code as `writeObject`. */
+export function writeAssembly(program: Program): string {
+  const { target, triple, codeObjectVersion, variables, aliases = [], declarations = [] } = program;
+  const isHsa = identityOf(target, triple, codeObjectVersion).osAbi === OsAbi.Hsa;
+  const code = layOutCode(program);
+  const kernels = kernelRecords(program, code);
+  const prefix = labelPrefix([...program.functions, ...variables, ...aliases].map(({ name }) => name));
+
+  let text = printTarget(fullTargetId(triple, target), codeObjectVersion);
+  if (program.assembly) text += `\t.text\n${program.assembly}\n`;
+  text += "\t.text\n";
+  code.functions.forEach((placed, index) => {
+    text += printFunction(placed, prefix, index);
+  });
+  if (code.padding) {
+    const { align, word, dwords } = code.padding;
+    text += `\t.p2alignl ${Math.log2(align)}, ${word}\n\t.fill ${dwords}, 4, ${word}\n`;
+  }
+
+  if (kernels.length > 0 && isHsa) {
+    text += `\n\t.section .rodata,"a",@progbits\n${printAlignment(DESCRIPTOR_SIZE)}`;
+    for (const { source, descriptor } of kernels)
+      text += printDescriptor(printName(source.name), descriptor, source.target);
+  }
+  const sections = variableSections(variables);
+  for (const variable of variables)
+    text += `\n${printSection(sections.get(variable.section)!)}${printVariable(variable)}`;
+  for (const alias of aliases) {
+    text += `${linkageOf(alias)}\t.set ${printName(alias.name)}, ${printName(alias.aliasee)}${printAddend(alias.offset)}\n`;
+  }
+  for (const declaration of declarations) text += linkageOf(declaration);
+
+  if (isHsa) return `${text}\n${printMetadata(programMetadata(program, kernels))}`;
+  if (kernels.length > 0) text += '\n\t.section .AMDGPU.config,"",@progbits\n';
+  for (const kernel of kernels) text += `\t.long ${configWords(kernel).join(", ")}\n`;
+  return text;
+}
+
+function printFunction({ source, code, align }: PlacedFunction, prefix: string, number: number): string {
+  const { blocks, target } = source;
+  const name = printName(source.name);
+  const blockPrefix = `${prefix}BB${number}_`;
+  const labelOf = (block: CodeBlock): string => blockPrefix + block.index;
+  let text = `\n${linkageOf(source)}${printAlignment(align)}\t.type ${name},@function\n${name}:\n`;
+  for (let index = 0; index < code.length; index++) {
+    if (blocks[index].alignment > 4) text += printAlignment(blocks[index].alignment);
+    if (code.length > 1 || code[0].some((instruction) => instruction.target)) text += `${blockPrefix}${index}:\n`;
+    for (const instruction of code[index]) text += `\t${printInstruction(instruction, target, labelOf)}\n`;
+  }
+  const end = `${prefix}func_end${number}`;
+  return `${text}${end}:\n\t.size ${name}, ${end}-${name}\n`;
+}
+
+function printVariable(variable: ProgramVariable): string {
+  const { size, align, relocations } = variable;
+  const name = printName(variable.name);
+  const bytes = variable.bytes ?? NO_BYTES;
+  let text = `${linkageOf(variable)}${printAlignment(align)}\t.type ${name},@object\n${name}:\n`;
+  let at = 0;
+  for (const relocation of relocations.toSorted((a, b) => a.offset - b.offset)) {
+    text += printData(bytes, at, relocation.offset) + printPointer(relocation);
+    at = relocation.offset + relocationWidth(RELOCATION_TYPES[relocation.kind]);
+  }
+  return `${text}${printData(bytes, at, size)}\t.size ${name}, ${size}\n`;
+}
