@@ -18,8 +18,14 @@ import { osAbiOf } from "./identity.ts";
 
 /** A name as a label or operand. Quotes can hold any character but a line break. */
 export function printName(name: string): string {
-  if (/[\n\r\0]/.test(name)) throw new WavecError(`assembly cannot spell the name ${JSON.stringify(name)}`);
+  if (/[\n\r\0]|^\.$/.test(name)) throw new WavecError(`assembly cannot spell the name ${JSON.stringify(name)}`);
   return printSymbol(name);
+}
+
+/** LLVM reads no escapes in `.amdhsa_kernel`. */
+export function printKernelName(name: string): string {
+  if (/["\\]/.test(name)) throw new WavecError(`assembly cannot spell the kernel ${JSON.stringify(name)}`);
+  return printName(name);
 }
 
 /** A prefix for labels that none of the names has. */

@@ -1,10 +1,13 @@
+import { WavecError } from "../error.ts";
 import { decode } from "../isa/decoder.ts";
 import { encode } from "../isa/encoder.ts";
 import { CodeBlock, type Instruction, type RelocationKind } from "../isa/instruction.ts";
 import { OpcodeFlag } from "../isa/opcode.ts";
+import { parseInstruction } from "../isa/parser.ts";
+import { printInstruction } from "../isa/printer.ts";
 import type { Target } from "../isa/target.ts";
 import { MAX_INSTRUCTION_DWORDS } from "./code-layout.ts";
-import { RELOCATION_TYPES, type RelocationType } from "./elf.ts";
+import { RELOCATION_TYPES, type RelocationType, viewOf } from "./elf.ts";
 
 /** An instruction, or a dword that starts none. */
 export interface Piece {
@@ -30,6 +33,20 @@ export function decodeCode(bytes: Uint8Array, start: number, end: number, target
     at += dwords;
   }
   return pieces;
+}
+
+/** A piece as a statement that assembles to its bytes: as data if the assembler would refuse or change the text. */
+export function printPiece({ instruction, offset, size }: Piece, bytes: Uint8Array, target: Target): string {
+  const view = viewOf(bytes);
+  const words = Array.from({ length: size / 4 }, (_, index) => view.getInt32(offset + 4 * index, true));
+  const text = instruction && printInstruction(instruction, target);
+  try {
+    const dwords = text && encode(parseInstruction(text, target), target, encoded, 0);
+    if (dwords === words.length && words.every((word, index) => word === encoded[index])) return text!;
+  } catch (error) {
+    if (!(error instanceof WavecError)) throw error;
+  }
+  return `.long ${words.map((word) => `0x${(word >>> 0).toString(16)}`).join(", ")}${text ? ` ; ${text}` : ""}`;
 }
 
 /** Where a branch goes, in bytes; undefined for any other piece. */

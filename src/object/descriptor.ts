@@ -107,9 +107,10 @@ const FIELDS = table([
     name: "next_free_sgpr",
     bits: [RSRC1 + 6, 4],
     required: true,
-    pack: (_, descriptor, target) => (target.generation >= 10 ? 0 : blocksOf(totalSgprs(descriptor, target), 8)),
+    pack: (_, descriptor, target) => sgprBlocks(descriptor, target),
     unpack: (blocks, descriptor, target) => {
-      const unreserved = (blocks + 1) * 8 - reservedSgprs(descriptor, target);
+      const unreserved =
+        (blocks + 1) * 8 - (target.generation === 6 ? GFX6_RESERVED : reservedSgprs(descriptor, target));
       return Math.min(target.generation >= 10 ? Infinity : unreserved, sgprLimit(descriptor, target));
     },
   },
@@ -219,6 +220,15 @@ const reservedSgprs = (descriptor: Values, target: Target): number =>
 export function totalSgprs(descriptor: Values, target: Target): number {
   if (target.has(Feature.SgprInitBug)) return target.maxSgprs;
   return Math.max(descriptor.next_free_sgpr, preloadedSgprs(descriptor)) + reservedSgprs(descriptor, target);
+}
+
+/** LLVM's assembler leaves room for flat scratch on gfx6 too, and has no directive to take it back. */
+const GFX6_RESERVED = 4;
+
+function sgprBlocks(descriptor: Values, target: Target): number {
+  if (target.generation >= 10) return 0;
+  if (target.generation > 6) return blocksOf(totalSgprs(descriptor, target), 8);
+  return blocksOf(Math.min(descriptor.next_free_sgpr + GFX6_RESERVED, target.maxSgprs), 8);
 }
 
 const preloadedSgprs = (descriptor: Values): number =>

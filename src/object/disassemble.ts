@@ -1,8 +1,6 @@
 import { WavecError } from "../error.ts";
-import { printInstruction } from "../isa/printer.ts";
 import { resolveTarget } from "../isa/target.ts";
-import { decodeCode } from "./decode-code.ts";
-import { viewOf } from "./elf.ts";
+import { decodeCode, printPiece } from "./decode-code.ts";
 import { isElf, readElf } from "./elf-reader.ts";
 import { printElf } from "./listing.ts";
 
@@ -19,10 +17,7 @@ export function disassemble(bytes: Uint8Array, { cpu, features }: DisassembleOpt
   if (cpu === undefined) throw new WavecError("these bytes are no ELF file, and no chip is named", {}, "give -mcpu");
   const target = resolveTarget(cpu, features);
   let text = "";
-  for (const { instruction, offset } of decodeCode(bytes, 0, bytes.length, target)) {
-    if (instruction) text += `${printInstruction(instruction, target)}\n`;
-    else text += `.long 0x${viewOf(bytes).getUint32(offset, true).toString(16)}\n`;
-  }
+  for (const piece of decodeCode(bytes, 0, bytes.length, target)) text += `${printPiece(piece, bytes, target)}\n`;
   const rest = bytes.subarray(bytes.length - (bytes.length % 4));
   return rest.length > 0 ? `${text}.byte ${rest.join(", ")}\n` : text;
 }

@@ -14,7 +14,7 @@ import {
   SECTION_TYPE_NAMES,
 } from "./assembly-text.ts";
 import { literalBytes } from "./code-layout.ts";
-import { decodeCode, kindOf, linkBranches, type Piece } from "./decode-code.ts";
+import { decodeCode, kindOf, linkBranches, type Piece, printPiece } from "./decode-code.ts";
 import { DESCRIPTOR_SIZE, ENTRY_OFFSET_FIELD, packDescriptor, printDescriptor } from "./descriptor.ts";
 import {
   type ElfSymbol,
@@ -171,7 +171,7 @@ class Listing {
     const labelOf = (block: CodeBlock): string => labels.get(block)!;
     const lines = pieces.map((piece) => {
       const block = blocks.get(piece.offset);
-      return (block ? `${labelOf(block)}:\n` : "") + this.printPiece(piece, labelOf);
+      return (block ? `${labelOf(block)}:\n` : "") + this.printLine(piece, labelOf);
     });
     const last = pieces.at(-1);
     if (!last) return this.printBytes(start, end);
@@ -184,12 +184,16 @@ class Listing {
     return lines.join("") + this.printBytes(last.offset + last.size, end);
   }
 
-  private printPiece({ instruction, offset, size }: Piece, labelOf: (block: CodeBlock) => string): string {
+  private printLine(piece: Piece, labelOf: (block: CodeBlock) => string): string {
+    const { instruction, offset, size } = piece;
     const relocations: Relocation[] = [];
     for (let at = offset; at < offset + size; at += 4)
       if (this.relocations.has(at)) relocations.push(this.relocations.get(at)!);
+    if (relocations.length === 0) {
+      const { target, section } = this;
+      return `\t${instruction?.target ? printInstruction(instruction, target, labelOf) : printPiece(piece, section.bytes, target)}\n`;
+    }
     if (!instruction || relocations.length > 1) return this.printBytes(offset, offset + size);
-    if (relocations.length === 0) return `\t${printInstruction(instruction, this.target, labelOf)}\n`;
 
     const [relocation] = relocations;
     const reference = this.names.referenceOf(relocation);

@@ -1,3 +1,4 @@
+import { WavecError } from "../error.ts";
 import type { CodeBlock } from "../isa/instruction.ts";
 import { printInstruction } from "../isa/printer.ts";
 import {
@@ -5,6 +6,7 @@ import {
   printAddend,
   printAlignment,
   printData,
+  printKernelName,
   printLinkage,
   printName,
   printPointer,
@@ -20,8 +22,10 @@ import { printMetadata } from "./metadata.ts";
 import type { Program, ProgramSymbol, ProgramVariable } from "./program.ts";
 import { BINDINGS, VISIBILITIES, variableSections } from "./program-object.ts";
 
-const linkageOf = ({ name, binding, visibility }: ProgramSymbol): string =>
-  printLinkage(printName(name), BINDINGS[binding], VISIBILITIES[visibility]);
+function linkageOf({ name, binding, visibility }: ProgramSymbol): string {
+  if (binding !== "local" && name.startsWith(".L")) throw new WavecError(`assembly cannot spell the global ${name}`);
+  return printLinkage(printName(name), BINDINGS[binding], VISIBILITIES[visibility]);
+}
 
 /** Assembly text from which `llvm-mc` makes the same code as `writeObject`. */
 export function writeAssembly(program: Program): string {
@@ -45,7 +49,7 @@ export function writeAssembly(program: Program): string {
   if (kernels.length > 0 && isHsa) {
     text += `\n\t.section .rodata,"a",@progbits\n${printAlignment(DESCRIPTOR_SIZE)}`;
     for (const { source, descriptor } of kernels)
-      text += printDescriptor(printName(source.name), descriptor, source.target);
+      text += printDescriptor(printKernelName(source.name), descriptor, source.target);
   }
   const sections = variableSections(variables);
   for (const variable of variables)

@@ -74,7 +74,7 @@ export function describeKernel(
     if (hidden) {
       const present = {
         printf: module.namedMetadata("llvm.printf.fmts").length > 0,
-        dynamicLds: use.usesDynamicLds,
+        dynamicLds: use.usesDynamicLds || args.some((each) => each[".address_space"] === "local"),
         apertures: !target.has(Feature.ApertureRegisters),
         // Without aperture registers, a trap finds the queue here.
         queue: (use.inputs & KernelInput.QueuePtr) !== 0 || symbol.references.some(({ name }) => name === "llvm.trap"),

@@ -85,11 +85,11 @@ export function powerOfTwo(assembler: Assembler, line: Scanner, isExponent = fal
   return align;
 }
 
-/** A common symbol that is not local becomes a weak one in `.bss`. */
+/** A common symbol that is not local becomes a weak one in `.bss`. Its alignment is an exponent. */
 function common(assembler: Assembler, line: Scanner, directive: string): void {
   const symbol = firstSymbol(assembler, line);
   const size = assembler.count(line);
-  const align = line.take(",") ? powerOfTwo(assembler, line) : 1;
+  const align = line.take(",") ? powerOfTwo(assembler, line, true) : 1;
   const bss = assembler.sectionLike(sectionNamed(".bss"));
   bss.align = Math.max(bss.align, align);
   bss.size = alignUp(bss.size, align);

@@ -15,8 +15,8 @@ export interface Macro {
 const REPETITIONS = [".rept", ".rep", ".irp"];
 
 function isDefined(assembler: Assembler, line: Scanner): boolean {
-  const symbol = assembler.symbols.get(line.name());
-  return symbol.isDefined || symbol.isAssigned;
+  const symbol = assembler.symbols.find(line.name());
+  return symbol !== undefined && (symbol.isDefined || symbol.isAssigned);
 }
 
 const sameArguments = (line: Scanner): boolean => new Set(splitArguments(line.rest())).size === 1;

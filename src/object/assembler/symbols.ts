@@ -49,6 +49,11 @@ export class SymbolTable {
     return symbol;
   }
 
+  /** Unlike `get`, this doesn't count as a use. */
+  find(name: string): AsmSymbol | undefined {
+    return name.startsWith(".amdgcn.") ? this.get(name) : this.byName.get(name);
+  }
+
   /** The symbol that a `.set` defines. Earlier uses keep the value that they saw. */
   reassign(name: string): AsmSymbol {
     const old = this.get(name);
