@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import type { Launch } from "../../src/emulator/index.ts";
 import { FEATURES, type Feature } from "./generator/features.ts";
 import { type Case, generate } from "./generator/index.ts";
+import { times } from "./generator/random.ts";
 import { reduce } from "./reduce.ts";
 import * as trial from "./trial.ts";
 
@@ -11,13 +12,14 @@ const HELP = `Usage: npm run fuzz -- [options]
 
 Compiles random programs, runs them in the emulator and compares them with the IR interpreter.
 
-  --seeds A..B      the seeds to try, or one seed (default 0..199)
+  --seeds A..B,C    the seeds to try (default 0..199)
   --cpu A,B         the chips to draw from (default ${trial.CHIPS.join(",")})
   --without A,B     leave out some of: ${FEATURES.join(" ")}
   --size N          scale the number of blocks (default 1)
   --llc             test llc's code, and with it the generator, the interpreter and the emulator
   --out DIR         where failing cases go (default fuzz-failures)
-  --reduce SECONDS  time for reducing the first failure of each kind (default 60)
+  --cases N         how many failures of each kind to reduce and write (default 1)
+  --reduce SECONDS  the most time for reducing one (default 60)
 `;
 
 const { values: options } = parseArgs({
@@ -28,6 +30,7 @@ const { values: options } = parseArgs({
     size: { type: "string", default: "1" },
     llc: { type: "boolean" },
     out: { type: "string", default: "fuzz-failures" },
+    cases: { type: "string", default: "1" },
     reduce: { type: "string", default: "60" },
     help: { type: "boolean" },
   },
@@ -66,14 +69,17 @@ if (options.help) {
   console.log(HELP);
   process.exit(0);
 }
-const [, first, last = first] = /^(\d+)(?:\.\.(\d+))?$/.exec(options.seeds) ?? usage("--seeds takes N or A..B");
+const seeds = options.seeds.split(",").flatMap((range) => {
+  const [, first, last = first] = /^(\d+)(?:\.\.(\d+))?$/.exec(range) ?? usage("--seeds takes N or A..B");
+  return times(Number(last) - Number(first) + 1, (index) => Number(first) + index);
+});
 const without = (options.without?.split(",") ?? []) as Feature[];
 for (const feature of without) if (!FEATURES.includes(feature)) usage(`there is no feature ${feature}`);
-if (Number(first) > Number(last)) usage("the range of seeds is empty");
+if (seeds.length === 0) usage("the range of seeds is empty");
 
 const compiler = options.llc ? trial.llc : (await import("./wavec.ts")).wavec;
 const seedsByKind = new Map<string, number[]>();
-for (let seed = Number(first); seed <= Number(last); seed++) {
+for (const seed of seeds) {
   const settings = trial.settingsFor(seed, options.cpu?.split(","));
   const subject = generate(seed, {
     without: [...without, ...trial.missingFeatures(settings)],
@@ -83,7 +89,7 @@ for (let seed = Number(first); seed <= Number(last); seed++) {
   if (!failure) continue;
   const kind = trial.kindOf(failure);
   seedsByKind.set(kind, [...(seedsByKind.get(kind) ?? []), seed]);
-  if (seedsByKind.get(kind)!.length > 1) continue;
+  if (seedsByKind.get(kind)!.length > Number(options.cases)) continue;
 
   console.log(`FAIL seed ${seed} ${JSON.stringify(settings)}\n  ${failure.stage}: ${failure.message}`);
   if (failure.stack) console.log(failure.stack);
@@ -97,8 +103,8 @@ for (let seed = Number(first); seed <= Number(last); seed++) {
   console.log(`  ${save(seed, reduced, settings, failure)}: ${reduced.source.split("\n").length} lines`);
 }
 
-for (const [kind, seeds] of seedsByKind)
-  console.log(`${seeds.length} x ${kind}\n    seeds ${seeds.slice(0, 12).join(" ")}`);
+for (const [kind, failing] of seedsByKind)
+  console.log(`${failing.length} x ${kind}\n    seeds ${failing.slice(0, 12)}`);
 const failed = [...seedsByKind.values()].flat().length;
-console.log(`${Number(last) - Number(first) + 1 - failed} passed, ${failed} failed`);
+console.log(`${seeds.length - failed} passed, ${failed} failed`);
 process.exitCode = failed ? 1 : 0;

@@ -1,0 +1,17 @@
+import { type AssembleOptions, assemble } from "../../object/assemble.ts";
+import { ASSEMBLY_EXTENSION, defaultOutput, writeOutput } from "../files.ts";
+import type { CommandLine } from "../flags.ts";
+import { ASSEMBLED_TYPE, type Input, OUTPUT } from "../table.ts";
+import { targetOptions } from "../target-flags.ts";
+
+const EXTENSIONS = { obj: ".o", hsaco: ".hsaco", raw: ".bin" };
+
+export const assembleInput = (input: Input, line: CommandLine, filetype: AssembleOptions["filetype"]): Uint8Array =>
+  assemble(input.bytes.toString(), { ...targetOptions(line), filetype });
+
+export function execute(input: Input, line: CommandLine): boolean {
+  const filetype = (line.get(ASSEMBLED_TYPE) ?? "obj") as keyof typeof EXTENSIONS;
+  const path = line.get(OUTPUT) ?? defaultOutput(input, ASSEMBLY_EXTENSION, EXTENSIONS[filetype]);
+  writeOutput(path, assembleInput(input, line, filetype), input);
+  return true;
+}

@@ -1,0 +1,41 @@
+import { type CompileOptions, compile, PASS_NAMES } from "../pipeline.ts";
+import { printError } from "./files.ts";
+import { type CommandLine, requireChoice } from "./flags.ts";
+import * as table from "./table.ts";
+import { targetOptions } from "./target-flags.ts";
+
+function timeTable(times: Map<string, number>): string {
+  const total = [...times.values()].reduce((sum, ms) => sum + ms, 0);
+  const row = ([pass, ms]: [string, number]): string =>
+    `${ms.toFixed(2).padStart(10)} ms ${((100 * ms) / total).toFixed(1).padStart(6)}%  ${pass}\n`;
+  return [...times, ["total", total] as [string, number]].map(row).join("");
+}
+
+/** Compiles as the flags say, and prints on standard error what they ask to see. */
+export function compileInput(input: table.Input, line: CommandLine, filetype: CompileOptions["filetype"]) {
+  const printed = line.get(table.PRINT_AFTER)?.split(",") ?? [];
+  for (const pass of printed) requireChoice(table.PRINT_AFTER, pass, PASS_NAMES);
+  const printsAll = line.has(table.PRINT_AFTER_ALL);
+  const times = new Map<string, number>();
+  const observer: CompileOptions["observer"] = {};
+  if (printsAll || printed.length > 0) {
+    observer.printAfter = (pass) => printsAll || printed.includes(pass);
+    observer.print = (text) => printError(text.endsWith("\n") ? text : `${text}\n`);
+  }
+  if (line.has(table.TIME_PASSES)) observer.time = (pass, ms) => void times.set(pass, (times.get(pass) ?? 0) + ms);
+
+  const result = compile(input.bytes, {
+    ...targetOptions(line),
+    triple: line.get(table.TRIPLE),
+    filetype,
+    optimize: line.integer(table.OPTIMIZE),
+    fpContract: line.get(table.FP_CONTRACT) as CompileOptions["fpContract"],
+    maxVgprs: line.integer(table.MAX_VGPRS),
+    maxSgprs: line.integer(table.MAX_SGPRS),
+    verify: line.has(table.VERIFY),
+    file: input.name,
+    observer,
+  });
+  if (times.size > 0) printError(timeTable(times));
+  return result;
+}

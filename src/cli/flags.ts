@@ -1,0 +1,94 @@
+// Flags as LLVM's tools spell them: one or two dashes, and a value after "=" or a space.
+import { WavecError } from "../error.ts";
+
+/** The command line is wrong, as opposed to an input. */
+export class UsageError extends WavecError {
+  constructor(message: string, hint?: string) {
+    super(message, {}, hint);
+  }
+}
+
+export interface Flag {
+  /** As the help shows it, with its dashes. */
+  name: string;
+  /** The word that stands for its value in the help, or all the values that it takes. A switch has neither. */
+  value?: string | readonly string[];
+  /** May be given several times; the values are joined with commas. Otherwise the last one counts. */
+  list?: boolean;
+  help: string;
+}
+
+const bare = (name: string): string => name.replace(/^--?/, "");
+
+function editDistance(a: string, b: string): number {
+  let row = Array.from({ length: b.length + 1 }, (_, index) => index);
+  for (let i = 0; i < a.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < b.length; j++) next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + Number(a[i] !== b[j])));
+    row = next;
+  }
+  return row[b.length];
+}
+
+/** A hint that names the choice closest to a misspelt word, if one is close. */
+export function suggestion(word: string, choices: readonly string[]): string | undefined {
+  const distance = (choice: string): number => editDistance(bare(word).slice(0, 80), bare(choice));
+  const [nearest] = choices.toSorted((a, b) => distance(a) - distance(b));
+  const isClose = distance(nearest) <= Math.ceil(Math.min(bare(word).length, bare(nearest).length) / 2);
+  return isClose ? `did you mean ${nearest}?` : undefined;
+}
+
+export function requireChoice(flag: Flag, value: string, choices: readonly string[]): void {
+  if (!choices.includes(value))
+    throw new UsageError(`${flag.name} can't be "${value}"`, `it takes ${choices.join(", ")}`);
+}
+
+export class CommandLine {
+  /** The words that are no flags. */
+  readonly inputs: string[] = [];
+  private readonly values = new Map<Flag, string>();
+
+  constructor(words: readonly string[], flags: readonly Flag[]) {
+    const rest = [...words];
+    for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+      if (word === "--") this.inputs.push(...rest.splice(0));
+      else if (word === "-" || !word.startsWith("-")) this.inputs.push(word);
+      else this.readFlag(word, rest, flags);
+    }
+  }
+
+  get(flag: Flag): string | undefined {
+    return this.values.get(flag);
+  }
+
+  has(flag: Flag): boolean {
+    return this.values.has(flag);
+  }
+
+  integer(flag: Flag): number | undefined {
+    const text = this.get(flag);
+    if (text === undefined) return undefined;
+    if (!/^\d{1,15}$/.test(text)) throw new UsageError(`${flag.name} takes a whole number, not "${text}"`);
+    return Number(text);
+  }
+
+  private readFlag(word: string, rest: string[], flags: readonly Flag[]): void {
+    // -O is the one flag whose value may follow with nothing between.
+    const [, name, attached] = /^--?(O)=?(.+)$/s.exec(word) ?? /^--?([^=]*)(?:=(.*))?$/s.exec(word)!;
+    const flag = flags.find((each) => bare(each.name) === (name === "h" ? "help" : name));
+    if (!flag) {
+      const names = flags.map((each) => each.name);
+      throw new UsageError(`unknown flag ${word.split("=")[0]}`, suggestion(name, names) ?? "--help lists the flags");
+    }
+    if (flag.value === undefined) {
+      if (attached !== undefined) requireChoice(flag, attached, ["true", "false", "1", "0"]);
+      if (attached === "false" || attached === "0") this.values.delete(flag);
+      else this.values.set(flag, "");
+      return;
+    }
+    const value = attached ?? rest.shift();
+    if (value === undefined) throw new UsageError(`${flag.name} needs a value`);
+    if (typeof flag.value !== "string") requireChoice(flag, value, flag.value);
+    this.values.set(flag, flag.list && this.has(flag) ? `${this.get(flag)},${value}` : value);
+  }
+}

@@ -1,0 +1,132 @@
+// Every command and flag. The parser and the help both read this.
+import type { CommandLine, Flag } from "./flags.ts";
+
+export const HELP: Flag = { name: "--help", help: "show this text" };
+export const VERSION: Flag = { name: "--version", help: "show wavec's version" };
+export const JSON_REPORT: Flag = { name: "--json", help: "report in JSON on standard output" };
+export const OUTPUT: Flag = { name: "-o", value: "FILE", help: "where to write; - is standard output" };
+
+export const CPU: Flag = {
+  name: "-mcpu",
+  value: "CHIP",
+  help: "a chip or target ID, such as gfx1100 or gfx942:xnack-",
+};
+export const FEATURES: Flag = {
+  name: "-mattr",
+  value: "+A,-B",
+  list: true,
+  help: "features, such as +wavefrontsize64",
+};
+export const TRIPLE: Flag = { name: "-mtriple", value: "TRIPLE", help: "the IR's by default, or amdgcn-amd-amdhsa" };
+
+export const OPTIMIZE: Flag = { name: "-O", value: ["0", "1", "2", "3"], help: "how hard to optimize; 2 by default" };
+export const FP_CONTRACT: Flag = { name: "-fp-contract", value: ["fast", "on", "off"], help: "when to fuse a*b+c" };
+export const MAX_VGPRS: Flag = { name: "-max-vgprs", value: "N", help: "spill rather than use more VGPRs" };
+export const MAX_SGPRS: Flag = { name: "-max-sgprs", value: "N", help: "spill rather than use more SGPRs" };
+export const VERIFY: Flag = { name: "-verify-machineinstrs", help: "check the code between passes" };
+export const PRINT_AFTER: Flag = {
+  name: "-print-after",
+  value: "PASS",
+  list: true,
+  help: "print the code after a pass",
+};
+export const PRINT_AFTER_ALL: Flag = { name: "-print-after-all", help: "print the code after every pass" };
+export const TIME_PASSES: Flag = { name: "-time-passes", help: "print the time that each pass took" };
+
+export const COMPILED_TYPE: Flag = {
+  name: "-filetype",
+  value: ["asm", "obj", "hsaco", "null"],
+  help: "assembly (default), object, code object or nothing",
+};
+export const ASSEMBLED_TYPE: Flag = {
+  name: "-filetype",
+  value: ["obj", "hsaco", "raw"],
+  help: "object (default), code object or bare code bytes",
+};
+
+export const LAUNCH: Flag = { name: "--launch", value: "FILE", help: "the launch file; required" };
+export const SEED: Flag = { name: "--seed", value: "N", help: "decides the order of waves and the noise in registers" };
+export const STEP_LIMIT: Flag = {
+  name: "--step-limit",
+  value: "N",
+  help: "instructions after which a launch is a hang",
+};
+export const STACK_BYTES: Flag = {
+  name: "--stack-bytes",
+  value: "N",
+  help: "stack of each lane, if its size is dynamic",
+};
+export const TRACE: Flag = { name: "--trace", help: "print each instruction as it runs, on standard error" };
+
+const TARGET = [CPU, FEATURES];
+const COMPILER = [...TARGET, TRIPLE, OPTIMIZE, FP_CONTRACT, MAX_VGPRS, MAX_SGPRS];
+const DEBUGGING = [VERIFY, PRINT_AFTER, PRINT_AFTER_ALL, TIME_PASSES];
+
+/** Drivers pass these to llc. They ask for what wavec always does. */
+const IMPLIED: Flag[] = [
+  { name: "-march", value: ["amdgcn"], help: "accepted, as by llc" },
+  { name: "-relocation-model", value: ["pic"], help: "accepted, as by llc" },
+];
+
+export interface Input {
+  /** "-" for standard input. */
+  path: string;
+  /** For messages. */
+  name: string;
+  bytes: Buffer;
+}
+
+export interface Command {
+  /** Empty for compiling, which is what wavec does without one. */
+  name: string;
+  summary: string;
+  example: string;
+  flags: readonly Flag[];
+  /** A command's code is initialised only when it is asked for. `execute` returns whether all checks passed. */
+  load(): Promise<{ execute(input: Input, line: CommandLine): boolean | Promise<boolean> }>;
+}
+
+export const COMMANDS: readonly Command[] = [
+  {
+    name: "",
+    summary: "Compile LLVM IR for an AMD GPU.",
+    example: "kernel.ll -mcpu=gfx1100 -filetype=hsaco -o kernel.hsaco",
+    flags: [OUTPUT, COMPILED_TYPE, ...COMPILER, ...DEBUGGING, ...IMPLIED, JSON_REPORT, VERSION, HELP],
+    load: () => import("./commands/compile.ts"),
+  },
+  {
+    name: "run",
+    summary: "Run IR, assembly (.s) or a code object in the emulator, and check the results.",
+    example: "kernel.ll -mcpu=gfx1100 --launch kernel.launch.json",
+    flags: [LAUNCH, SEED, STEP_LIMIT, STACK_BYTES, TRACE, ...COMPILER, ...DEBUGGING, JSON_REPORT, HELP],
+    load: () => import("./commands/run.ts"),
+  },
+  {
+    name: "uniformity",
+    summary: "List the values and branches of LLVM IR that can differ between lanes.",
+    example: "kernel.ll",
+    flags: [...TARGET, JSON_REPORT, HELP],
+    load: () => import("./commands/uniformity.ts"),
+  },
+  {
+    name: "asm",
+    summary: "Assemble.",
+    example: "kernel.s -mcpu=gfx1100 -filetype=hsaco",
+    flags: [OUTPUT, ASSEMBLED_TYPE, ...TARGET, HELP],
+    load: () => import("./commands/asm.ts"),
+  },
+  {
+    name: "disasm",
+    summary: "Disassemble an object, a code object or bare code bytes.",
+    example: "kernel.hsaco",
+    flags: [OUTPUT, ...TARGET, HELP],
+    load: () => import("./commands/disasm.ts"),
+  },
+  {
+    name: "check",
+    summary: "Find missing waits and hazards on every path of assembly, an object or a code object.",
+    example: "kernel.s -mcpu=gfx1100",
+    flags: [...TARGET, JSON_REPORT, HELP],
+    load: () => import("./commands/check.ts"),
+  },
+];
