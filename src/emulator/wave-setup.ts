@@ -10,6 +10,8 @@ import type { Wave } from "./wave.ts";
 export const FLAT_SCRATCH_OFFSET = 0x100000;
 const SWIZZLE_ENABLE = 1 << 31;
 const ADD_THREAD_ID = 1 << 23;
+/** Before gfx9, the size of a swizzled element is a field. */
+const DWORD_ELEMENTS = 1 << 19;
 
 /** `size` is the work-group's own, which at the grid's edge is less than the launch's. */
 export function setUpWave(wave: Wave, size: readonly number[]): void {
@@ -45,6 +47,7 @@ function setUserSgprs(wave: Wave): void {
     REGISTERS[at + 1] |= SWIZZLE_ENABLE;
     REGISTERS[at + 2] = -1;
     REGISTERS[at + 3] = ADD_THREAD_ID | ((target.waveSize === 64 ? 3 : 2) << 21);
+    if (target.generation < 9) REGISTERS[at + 3] |= DWORD_ELEMENTS;
   }
   putAddress(wave, layout.dispatchPtr, launchMemory.packet.base);
   putAddress(wave, layout.queuePtr, launchMemory.queue.base);

@@ -1,0 +1,86 @@
+// Instructions that look across lanes, and memory instructions.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { needsLlvm } from "../support/environment.ts";
+import { resultsOf } from "./support.ts";
+
+const KEPT = 99;
+
+/** Each row is code that starts with v0 = lane and v1 = `KEPT`, and what a lane's v1 is afterwards. */
+function check(cpu, items, rows, options) {
+  const pieces = rows.map(([code]) => `v_mov_b32 v1, ${KEPT}; ${code}`);
+  for (const [index, lanes] of resultsOf(cpu, pieces, { items, ...options }).entries()) {
+    const [code, expected] = rows[index];
+    assert.deepEqual(
+      lanes,
+      lanes.map((_, lane) => expected(lane) >>> 0),
+      code,
+    );
+  }
+}
+
+test("DPP on gfx9", needsLlvm, () => {
+  const move = (controls) => `v_mov_b32_dpp v1, v0 ${controls}`;
+  check("gfx900", 64, [
+    [move("quad_perm:[1,0,3,2]"), (lane) => lane ^ 1],
+    [move("row_shr:2"), (lane) => (lane % 16 < 2 ? KEPT : lane - 2)],
+    [move("row_shl:1 bound_ctrl:1"), (lane) => (lane % 16 === 15 ? 0 : lane + 1)],
+    [move("row_ror:1 bank_mask:0x1"), (lane) => (lane % 16 > 3 ? KEPT : lane % 16 ? lane - 1 : lane + 15)],
+    [move("row_bcast:15 row_mask:0xa"), (lane) => (lane & 16 ? (lane & 32) + 15 : KEPT)],
+    [move("row_bcast:31 row_mask:0xc"), (lane) => (lane >= 32 ? 31 : KEPT)],
+    [move("wave_shr:1"), (lane) => (lane ? lane - 1 : KEPT)],
+    [`s_mov_b64 exec, 5; ${move("row_shr:1")}`, () => KEPT],
+  ]);
+});
+
+test("permutes on RDNA", needsLlvm, () => {
+  const reversed = "s_mov_b32 s8, 0x89abcdef; s_mov_b32 s9, 0x01234567";
+  const wait = "s_waitcnt lgkmcnt(0)";
+  const rows = [
+    ["v_mov_b32_dpp v1, v0 dpp8:[7,6,5,4,3,2,1,0]", (lane) => lane ^ 7],
+    ["v_add_nc_u32_dpp v1, v0, v0 row_xmask:3", (lane) => lane + (lane ^ 3)],
+    [`${reversed}; v_permlanex16_b32 v1, v0, s8, s9`, (lane) => lane ^ 31],
+    ["v_permlane64_b32 v1, v0", (lane) => lane ^ 32],
+    [`v_mov_b32 v2, 4; ds_bpermute_b32 v1, v2, v0; ${wait}`, (lane) => (lane & 32) + 1],
+    [`v_xor_b32 v2, 8, v9; ds_permute_b32 v1, v2, v0; ${wait}`, (lane) => lane ^ 2],
+    [`ds_swizzle_b32 v1, v0 offset:swizzle(SWAP,4); ${wait}`, (lane) => lane ^ 4],
+    ["s_mov_b64 exec, 0; v_writelane_b32 v1, 5, 40", (lane) => (lane === 40 ? 5 : KEPT)],
+    ["s_mov_b32 exec_lo, 0; v_readfirstlane_b32 s8, v0; v_mov_b32 v1, s8", (lane) => (lane < 32 ? KEPT : 32)],
+    ["v_mbcnt_lo_u32_b32 v1, -1, 0; v_mbcnt_hi_u32_b32 v1, -1, v1", (lane) => lane],
+    ["v_cmpx_gt_u32 35, v0; v_mov_b32 v1, 1", (lane) => (lane < 35 ? 1 : KEPT)],
+  ];
+  check("gfx1100", 64, rows, { wave64: true });
+});
+
+test("LDS pairs, halves and atomics", needsLlvm, () => {
+  const rows = (compareAndSwap) =>
+    [
+      ["ds_write2_b32 v9, v0, v9 offset1:8; ds_read_b32 v1, v9 offset:32", (lane) => lane * 4],
+      ["v_mov_b32 v2, -2; ds_write_b8 v9, v2; ds_read_i8_d16_hi v1, v9", () => 0xfffe0000 + KEPT],
+      ["v_mov_b32 v2, 0; v_mov_b32 v3, 2; ds_write_b32 v2, v2; ds_inc_rtn_u32 v1, v2, v3", (lane) => lane % 3],
+      [
+        `ds_write_b32 v9, v0; v_mov_b32 v2, 1; v_mov_b32 v3, 7; ${compareAndSwap}; ds_read_b32 v1, v9`,
+        (lane) => (lane === 1 ? 7 : lane),
+      ],
+    ].map(([code, expected]) => [`${code}; s_waitcnt lgkmcnt(0)`, expected]);
+  check("gfx900", 4, rows("ds_cmpst_b32 v9, v2, v3"), { lds: 64 });
+  check("gfx1100", 4, rows("ds_cmpstore_b32 v9, v3, v2"), { lds: 64 });
+});
+
+test("a buffer load out of range gives zero, dword by dword", needsLlvm, () => {
+  const resource = "s_mov_b64 s[8:9], s[4:5]; s_mov_b32 s10, 12; s_mov_b32 s11, 0x31027000";
+  const load = "buffer_load_dwordx2 v[2:3], v9, s[8:11], 0 offen; s_waitcnt vmcnt(0); v_mov_b32 v1, v3";
+  const rows = [
+    ["", () => KEPT],
+    [`${resource}; ${load}`, (lane) => (lane < 2 ? KEPT : 0)],
+  ];
+  for (const cpu of ["gfx900", "gfx1100"]) check(cpu, 4, rows);
+});
+
+test("a flat access reaches each lane's own space", needsLlvm, () => {
+  const code = `ds_store_b32 v9, v0; scratch_store_b32 off, v9, off offset:4
+    s_mov_b64 s[8:9], src_shared_base; s_mov_b64 s[10:11], src_private_base
+    v_cmp_gt_u32 vcc_lo, 2, v0; v_mov_b32 v3, s9; v_cndmask_b32 v3, s11, v3; v_cndmask_b32 v2, 4, v9
+    flat_load_b32 v1, v[2:3]; s_waitcnt vmcnt(0) lgkmcnt(0)`;
+  check("gfx1100", 4, [[code, (lane) => (lane < 2 ? lane : lane * 4)]], { lds: 16, scratch: 8 });
+});
