@@ -77,12 +77,13 @@ export class JoinFinder {
     if (!node || !this.graph) return false;
     this.origin = node.staleBy!;
     node.staleBy = null;
-    // The lanes that are last in the cycle take one of its other exits together.
+    // The lanes that are last in the cycle take one of its other exits together. That only parts them from others on
+    // this level if an early exit stays on it.
     const last = ++this.labels;
     const othersStay = node.arcs.some((arc) => arc.leavesEarly && arc.to !== null);
     for (const arc of node.arcs) {
       if (arc.leavesEarly) this.send(node, arc, ++this.labels);
-      else if (arc.to !== null || othersStay) this.send(node, arc, last);
+      else if (othersStay) this.send(node, arc, last);
     }
     this.search();
     return true;
