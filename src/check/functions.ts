@@ -1,4 +1,6 @@
 // Finds the functions of an ELF file, and the blocks of each, by following its branches.
+import { applyVgprBanks } from "../emulator/bind/vgpr-banks.ts";
+import { MODE } from "../emulator/mode.ts";
 import { WavecError } from "../error.ts";
 import { decode } from "../isa/decoder.ts";
 import { CodeBlock, type Instruction } from "../isa/instruction.ts";
@@ -13,6 +15,7 @@ import { findKernels } from "../object/kernels.ts";
 
 const S_GETPC = mnemonic("s_getpc_b64");
 const S_ADD_PC = mnemonic("s_add_pc_i64");
+const S_SET_VGPR_MSB = mnemonic("s_set_vgpr_msb");
 const S_CALL = mnemonic("s_call_b64");
 const ADDITIONS = ["s_add_u32", "s_add_nc_u64"].map(mnemonic);
 const S_SUB_U32 = mnemonic("s_sub_u32");
@@ -102,7 +105,8 @@ class FunctionReader {
   private readonly section: string;
   private readonly entry: Entry;
   private readonly placed = new Map<number, Placed>();
-  private readonly leaders = new Set<number>();
+  /** Where blocks start, and gfx1250's VGPR banks there, as mode bits, on the first path found. */
+  private readonly leaders = new Map<number, number>();
 
   constructor(words: Int32Array, section: string, entry: Entry) {
     this.words = words;
@@ -112,11 +116,11 @@ class FunctionReader {
 
   read(): DecodedFunction {
     const { name, start, target } = this.entry;
-    this.leaders.add(start);
-    for (const leader of this.leaders) this.readRun(leader);
+    this.leaders.set(start, 0);
+    for (const [leader, mode] of this.leaders) this.readRun(leader, mode);
 
     const blockAt = new Map<number, CodeBlock>();
-    const blocks = [...this.leaders]
+    const blocks = [...this.leaders.keys()]
       .sort((a, b) => a - b)
       .map((leader, index) => {
         const block = new CodeBlock(index);
@@ -156,7 +160,8 @@ class FunctionReader {
     return (opcode.flags & OpcodeFlag.NoFallThrough) === 0 && next !== this.entry.end && next < this.words.byteLength;
   }
 
-  private readRun(start: number): void {
+  private readRun(start: number, startMode: number): void {
+    let mode = startMode;
     // A long jump adds a distance to `s_getpc`'s result, and jumps there.
     let pcRegister = -1;
     let pc = 0;
@@ -166,11 +171,14 @@ class FunctionReader {
       if (decoded === null)
         throw this.error(offset, `no instruction of ${this.entry.target.chip.name} starts with these bytes`);
       const { instruction } = decoded;
-      const { opcode, dst, sources } = instruction;
+      applyVgprBanks(instruction, mode, this.entry.target);
+      const { opcode, dst, sources, immediate } = instruction;
       const next = offset + 4 * decoded.dwords;
-      const shortJump = next + 4 * ((instruction.immediate << 16) >> 16);
+      const shortJump = next + 4 * ((immediate << 16) >> 16);
       let destination = -1;
-      if (opcode.id === S_CALL) {
+      if (opcode.id === S_SET_VGPR_MSB) {
+        mode = MODE.vgprBanks.of((immediate << 2) | ((immediate >> 6) & 3));
+      } else if (opcode.id === S_CALL) {
         if (shortJump >= 0 && shortJump < this.words.byteLength) this.subroutines.push(shortJump);
       } else if (opcode.flags & OpcodeFlag.Branch) {
         if (shortJump < 0 || shortJump > this.words.byteLength)
@@ -192,7 +200,7 @@ class FunctionReader {
         destination = this.inside(pc + distance);
       }
       this.placed.set(offset, { instruction, next, destination });
-      if (destination >= 0) this.leaders.add(destination);
+      if (destination >= 0 && !this.leaders.has(destination)) this.leaders.set(destination, mode);
       if (!this.goesOn(instruction, next)) return;
       offset = next;
     }

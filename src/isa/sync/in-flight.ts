@@ -119,8 +119,11 @@ export class InFlight {
   join(other: InFlight): boolean {
     let changed = (other.busy & ~this.busy) !== 0;
     this.busy |= other.busy;
+    let likely = 0;
     for (const entry of other.pending) {
-      const at = this.indexOf(entry);
+      // Paths share most of their past, so the next match tends to follow the last.
+      const at = this.indexOf(entry, likely);
+      if (at >= 0) likely = at + 1;
       if (at >= 0 && this.pending[at].age <= entry.age) continue;
       this.pending[at >= 0 ? at : this.pending.length] = entry.clone();
       changed = true;
@@ -301,13 +304,14 @@ export class InFlight {
   }
 
   private add(entry: Pending): void {
-    const at = this.indexOf(entry);
+    const at = this.indexOf(entry, 0);
     this.pending[at >= 0 ? at : this.pending.length] = entry;
   }
 
-  private indexOf({ from, to, queue, lane }: Pending): number {
+  private indexOf({ from, to, queue, lane }: Pending, start: number): number {
     const { pending } = this;
-    for (let i = 0; i < pending.length; i++) {
+    for (let step = 0; step < pending.length; step++) {
+      const i = start + step < pending.length ? start + step : start + step - pending.length;
       const entry = pending[i];
       if (entry.from === from && entry.to === to && entry.queue === queue && entry.lane === lane) return i;
     }

@@ -15,8 +15,8 @@ export abstract class PathWalk<State extends PathState<State>> {
   protected readonly blocks: readonly CodeBlock[];
   private readonly entries: (State | null)[];
   private readonly stale: Uint8Array;
-  private earliestStale = 0;
-  private current = 0;
+  /** No block before this one is stale. */
+  private cursor = 0;
 
   constructor(blocks: readonly CodeBlock[]) {
     this.blocks = blocks;
@@ -27,25 +27,16 @@ export abstract class PathWalk<State extends PathState<State>> {
   /** Goes through a block, which may change `state`, and calls `reach` for each way out. */
   protected abstract visit(block: CodeBlock, state: State): void;
 
-  /** Each sweep goes forward, so only a backward branch that brings something new costs another. */
+  /** The earliest stale block goes first, so a loop settles before what follows it is looked at. */
   walk(start: State, first = 0): void {
     const { blocks, stale } = this;
     this.reach(blocks[first], start);
-    this.earliestStale = first;
-    while (this.earliestStale < blocks.length) {
-      let index = this.earliestStale;
-      this.earliestStale = blocks.length;
-      for (; index < blocks.length; index++) {
-        if (stale[index] === 0) continue;
-        stale[index] = 0;
-        this.current = index;
-        this.visit(blocks[index], this.entries[index]!.clone());
-      }
+    while (this.cursor < blocks.length) {
+      const index = this.cursor++;
+      if (stale[index] === 0) continue;
+      stale[index] = 0;
+      this.visit(blocks[index], this.entries[index]!.clone());
     }
-  }
-
-  wasReached(block: CodeBlock): boolean {
-    return this.entries[block.index] !== null;
   }
 
   protected reach({ index }: CodeBlock, state: State): void {
@@ -53,6 +44,6 @@ export abstract class PathWalk<State extends PathState<State>> {
     if (entry === null) this.entries[index] = state.clone();
     else if (!entry.join(state)) return;
     this.stale[index] = 1;
-    if (index <= this.current) this.earliestStale = Math.min(this.earliestStale, index);
+    if (index < this.cursor) this.cursor = index;
   }
 }

@@ -309,7 +309,8 @@ class Sequence implements MemoryRules {
     if (scope < Scope.Workgroup) return;
     const wait = new Wait();
     // From gfx10 on, even one compute unit may reorder different waves' accesses, so a release always waits.
-    const isReordered = target.generation >= 10 && (this.releases || target.family === Family.Gfx125);
+    const isRelease = out === this.before ? this.releases : orderingOf(this.access.info) >= Ordering.Release;
+    const isReordered = target.generation >= 10 && (isRelease || target.family === Family.Gfx125);
     if (memories & (Memory.Global | Memory.Scratch) && (this.reach() !== Reach.Near || isReordered)) {
       this.requireVector(wait, awaited);
     }
