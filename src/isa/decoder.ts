@@ -14,7 +14,7 @@ import {
   values,
 } from "./fields.ts";
 import { type Form, formOf, MAX_DWORDS, parseLayout } from "./forms.ts";
-import { Encoding, Instruction, MemoryModifier, Modifier } from "./instruction.ts";
+import { Encoding, Instruction, Modifier } from "./instruction.ts";
 import { DualForm, Slot, SPACES, type Space, vop3Base } from "./layouts.ts";
 import { DataType, Format, Kind, type Opcode, type OperandInfo } from "./opcode.ts";
 import { codeOf, NONE, type Operand, operand, Reg } from "./operand.ts";
@@ -277,10 +277,8 @@ function readFlat(inst: Instruction, reader: OperandReader): void {
 
 function readBuffer(inst: Instruction, reader: OperandReader): void {
   const dwords = bufferAddressDwords(inst.modifiers);
-  const [vaddr, , , data] = inst.opcode.sources;
+  const [vaddr] = inst.opcode.sources;
   if (dwords > 0 && vaddr !== null) inst.sources[0] = reader.source(inst, 0, dwords);
-  if (data?.implied === null && inst.modifiers & MemoryModifier.Tfe)
-    inst.sources[3] = reader.source(inst, 3, data.dwords + 1);
   if (reader.target.generation >= 12) inst.immediate = signExtend(inst.immediate, 24);
 }
 

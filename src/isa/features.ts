@@ -41,6 +41,8 @@ export enum Feature {
   Vop3Literal,
   Literal64,
   NullRegister,
+  /** `src_lds_direct` can be a first source. */
+  LdsDirectSource,
   Sdwa,
   /** SDWA takes SGPRs, inline constants, an output scale and any SGPR pair for a compare. */
   SdwaScalar,
@@ -211,6 +213,7 @@ export const FEATURES: Record<Feature, readonly [chips: ChipRange, attribute?: s
   [Feature.InverseTwoPi]: ["8-", "inv-2pi-inline-imm"],
   [Feature.Vop3Literal]: ["10-", "vop3-literal"],
   [Feature.Literal64]: ["1250", "64-bit-literals"],
+  [Feature.LdsDirectSource]: ["6-908,10"],
   [Feature.NullRegister]: ["10-"],
   [Feature.Sdwa]: ["8-10", "sdwa"],
   [Feature.SdwaScalar]: ["9-10", "sdwa-scalar"],
@@ -279,7 +282,7 @@ export const FEATURES: Record<Feature, readonly [chips: ChipRange, attribute?: s
   [Feature.SplitCounters]: ["12"],
   [Feature.TranslationCounter]: ["1250", "wait-xcnt"],
   [Feature.SplitBarriers]: ["12"],
-  [Feature.BackOffBarrier]: ["90a-120", "back-off-barrier"],
+  [Feature.BackOffBarrier]: ["90a-", "back-off-barrier"],
   [Feature.TemporalHints]: ["12"],
   [Feature.VmemWritesInOrder]: ["6-11", "vmem-write-vgpr-in-order"],
   [Feature.WaitsBeforeSystemStores]: ["120", "waits-before-system-scope-stores"],

@@ -1,4 +1,5 @@
 // One operation in one encoding: which bits go where, and which operands and modifiers it can hold.
+import { is16Bit } from "./constants.ts";
 import { Feature } from "./features.ts";
 import { Encoding, Modifier } from "./instruction.ts";
 import {
@@ -53,6 +54,8 @@ export class Form {
   halves = 0;
   /** How many different scalars it may read. */
   scalarLimit = 0;
+  /** Packed f32 math that reads one dword of an SGPR pair. */
+  scalarsAreNarrow = false;
   readonly numbers: Int16Array;
   /** `syntaxOf` fills it. */
   syntax: Syntax | null = null;
@@ -185,9 +188,15 @@ function restrictVectorForm(form: Form, opcode: Opcode, encoding: number, target
   form.impliesExec = opcode.format === Format.Vopc && writesOnlyExec(opcode, target);
   form.scalarLimit = opcode.traits.has("onescalar") ? 1 : target.constantBusWidth;
 
+  form.scalarsAreNarrow =
+    opcode.format === Format.Vop3p && opcode.dst?.type === DataType.PackedF32 && target.generation >= 12;
+
   opcode.sources.forEach((source, index) => {
     if (source!.implied !== null || source!.type === DataType.LaneMask) return;
+    if (!isShort && is16Bit(source!.type) && !target.has(Feature.Insts16Bit)) form.kinds[index] &= ~Kind.Constant;
     if (!hasLiteral) form.kinds[index] &= ~Kind.Literal;
+    // llvm-mc takes it in a pair even on chips that lack it.
+    if (isSdwa || !(isDual || target.has(Feature.LdsDirectSource))) form.kinds[index] &= ~Kind.LdsDirect;
     const reachesScalars = (form.held[Slot.Source0 + index] & ~0xff) !== 0;
     const dppNeedsVgpr = isDpp && index === 1 && !target.has(Feature.DppScalarSource1);
     if ((!reachesScalars || dppNeedsVgpr) && source!.kinds & Kind.Vgpr) form.kinds[index] = Kind.Vgpr;
@@ -197,6 +206,8 @@ function restrictVectorForm(form: Form, opcode: Opcode, encoding: number, target
 
   // SDWA clamps any result, and the short DPP form of an operation with no VOP3 form still negates floats.
   form.modifiers &= opcode.modifiers | (isSdwa ? Modifier.Clamp : 0);
+  // Before gfx8 the carry lies over the clamp bit, and llvm-mc drops a clamp there.
+  if (opcode.sdst !== null && !isShort) form.modifiers |= opcode.modifiers & Modifier.Clamp;
   if (target.has(Feature.HalfRegisterNames)) form.modifiers |= form.halves * Modifier.OpSel;
   if (opcode.format === Format.Vop3p) form.modifiers |= 7 * Modifier.OpSelHi;
 }

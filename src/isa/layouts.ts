@@ -226,7 +226,7 @@ function vop3Layout(opcode: Opcode, encoding: number, target: Target): string {
   }
   const sources = `${firstSource(encoding, 32, 64)} src1:9@41 src2:9@50`;
   if (traits.has("bitop3")) return `${dst} imm>>3:3@8 ${selects} ${sources} imm>>6:2@59 imm:3@61`;
-  if (opcode.sdst !== null) return `${dst} sdst@8 clamp@15 ${sources} omod@59 neg@61`;
+  if (opcode.sdst !== null) return `${dst} sdst@8 ${when(generation >= 8, "clamp@15")} ${sources} omod@59 neg@61`;
   return `${dst} abs@8 ${selects} clamp@${generation >= 8 ? 15 : 11} ${sources} omod@59 neg@61`;
 }
 
@@ -293,7 +293,7 @@ function dsLayout(opcode: Opcode, target: Target): string {
   const gds = when(generation < 12, generation === 8 || generation === 9 ? "gds@16" : "gds@17");
   const bank = `${bankBit(target, "src1", 25)} ${bankBit(target, "src2", 25)}`;
   // Wave sync keeps its data where others have their address.
-  const data = opcode.name.startsWith("ds_gws") ? "src1@32" : "src1@40";
+  const data = opcode.traits.has("gws") ? "src1@32" : "src1@40";
   return `imm@0 ${gds} ${bank} src0@32 ${data} src2@48 dst@56`;
 }
 

@@ -76,6 +76,7 @@ export enum Kind {
   Agpr = 1 << 2,
   Constant = 1 << 3,
   Literal = 1 << 4,
+  LdsDirect = 1 << 5,
 }
 
 export interface OperandInfo {

@@ -6,17 +6,19 @@ import { Encoding, Instruction, MemoryModifier } from "./instruction.ts";
 import { DualForm, isWide } from "./layouts.ts";
 import { DataType, Format, type Opcode, OpcodeFlag } from "./opcode.ts";
 import { codeOf, NONE, type Operand, operand, Reg } from "./operand.ts";
-import { isBuffer, isVectorAlu } from "./rows.ts";
+import { restrictionBroken } from "./restrictions.ts";
+import { isBuffer, isFlat, isVectorAlu } from "./rows.ts";
 import { pairEncoding, pairProblem, vectorProblem } from "./rules.ts";
 import { syntaxOf } from "./syntax/index.ts";
 import { DPP_PATTERN_NAMES } from "./syntax/lanes.ts";
+import { findOpcode } from "./syntax/names.ts";
 import { narrowLiteral } from "./syntax/numbers.ts";
 import { printRegister } from "./syntax/operands.ts";
 import type { Option, Syntax } from "./syntax/parts.ts";
 import { type ParseContext, Scanner } from "./syntax/scanner.ts";
-import { opcodeBySpelling, operationsSpelled } from "./table.ts";
+import { opcodeBySpelling } from "./table.ts";
 import type { Target } from "./target.ts";
-import { atomicReturns, maxImageAddresses } from "./widths.ts";
+import { atomicReturns } from "./widths.ts";
 
 export type { Evaluated, ExpressionUse, ParseContext } from "./syntax/scanner.ts";
 
@@ -35,28 +37,6 @@ const SUFFIX = /_(e64_dpp|e32|e64|sdwa|dpp)$/;
 const USES_DPP16 = new RegExp(`[\\s,](${DPP_PATTERN_NAMES.join("|")})\\b`);
 const USES_DPP8 = /[\s,]dpp8\s*:/;
 const USES_SDWA = /[\s,]((dst_sel|dst_unused|src[01]_sel)\s*:|sext\s*\()/;
-
-/** Spellings that no chip prints. */
-const ALIASES: Record<string, string> = {
-  v_dot4_i32_i8: "v_dot4_i32_iu8",
-  v_dot8_i32_i4: "v_dot8_i32_iu4",
-};
-
-function findOpcode(scanner: Scanner, name: string, start: number, target: Target): Opcode {
-  const own =
-    opcodeBySpelling(target, name) ?? opcodeBySpelling(target, Object.hasOwn(ALIASES, name) ? ALIASES[name] : "");
-  if (own !== undefined) return own;
-  if (name === "") scanner.fail("expected an instruction", start);
-  const others = operationsSpelled(name);
-  if (others.length === 0) scanner.fail(`unknown instruction ${name}`, start);
-  const match = others.find(({ id }) => target.opcode(id) !== undefined);
-  const opcode = match === undefined ? undefined : target.opcode(match.id)!;
-  // The chips that renamed instructions still take the names before.
-  const takesOldNames = target.generation >= 11 || (opcode !== undefined && opcode.flags & OpcodeFlag.Matrix);
-  if (opcode !== undefined && takesOldNames && match!.chip.generation >= 9) return opcode;
-  const hint = opcode === undefined ? undefined : `${target.chip.name} calls it ${opcode.name}`;
-  return scanner.fail(`${name} does not exist on ${target.chip.name}`, start, hint);
-}
 
 /** The encodings that the text allows, the shortest first. */
 function candidateEncodings(text: string, suffix: string): Encoding[] {
@@ -80,14 +60,18 @@ function parseSingle(scanner: Scanner, target: Target): Instruction {
     scanner.fail(`${opcode.name} has no such encoding on ${target.chip.name}`, start);
   }
 
+  if (suffix.startsWith("e64") && scanner.countOperands() < syntaxOf(opcode, encodings[0], target)!.operands.length) {
+    scanner.fail(`too few operands for ${written}`, scanner.text.length);
+  }
+
   // The longest encoding's text includes that of the others.
   const { inst, given } = parseParts(scanner, opcode, syntaxOf(opcode, encodings.at(-1)!, target)!, target);
   if (isVector) {
     if (given.has("op_sel")) encodings = encodings.slice(-1);
     chooseEncoding(scanner, inst, encodings, start, target);
-  } else {
-    checkMemory(scanner, inst, start, target);
   }
+  const problem = restrictionBroken(inst, target);
+  if (problem !== undefined) scanner.fail(problem, start);
   checkRoundTrip(scanner, inst, start, target);
   return inst;
 }
@@ -154,7 +138,10 @@ function parseParts(
     option.parse(scanner, inst, name);
     scanner.eat(",");
   }
-  for (const option of syntax.options) if (!seen.has(option)) option.omit?.(inst);
+  for (const option of syntax.options.filter((each) => !seen.has(each))) {
+    if (option.isRequired) scanner.fail(`expected ${option.names[0]}`);
+    option.omit?.(inst);
+  }
   fillImplied(inst, target);
   return { inst, given };
 }
@@ -167,7 +154,7 @@ function fillImplied(inst: Instruction, target: Target): void {
     else if (info?.type === DataType.LaneMask && sources[index] === NONE)
       sources[index] = operand(Reg.VccLo, target.maskDwords);
   });
-  if (opcode.format === Format.Smem && codeOf(sources[1]) === Reg.Null) sources[1] = NONE;
+  if ((opcode.format === Format.Smem || isFlat(opcode.format)) && codeOf(sources[1]) === Reg.Null) sources[1] = NONE;
   if (
     opcode.flags & OpcodeFlag.Atomic &&
     opcode.flags & OpcodeFlag.TiedDestination &&
@@ -176,30 +163,6 @@ function fillImplied(inst: Instruction, target: Target): void {
     inst.dst = sources[isBuffer(opcode.format) ? 3 : 2];
   }
   if (opcode.traits.has("gds")) inst.modifiers |= MemoryModifier.Gds;
-}
-
-function checkMemory(scanner: Scanner, inst: Instruction, start: number, target: Target): void {
-  const { opcode, sources, modifiers } = inst;
-  const { traits, format } = opcode;
-  if (opcode.flags & OpcodeFlag.Atomic && format !== Format.Ds) {
-    const returns = atomicReturns(modifiers, target);
-    const bit = target.has(Feature.TemporalHints) ? "th:TH_ATOMIC_RETURN" : "glc (sc0 on gfx942)";
-    if (traits.has(returns ? "noreturn" : "returnonly")) {
-      scanner.fail(`${opcode.name} ${returns ? "can't" : "must"} return a value on ${target.chip.name}`, start);
-    }
-    if (returns !== (inst.dst !== NONE)) scanner.fail(`an atomic has a result exactly if it has ${bit}`, start);
-  }
-  if (format === Format.Image && !traits.has("tensor") && sources.length - 3 > maxImageAddresses(opcode, target)) {
-    scanner.fail(`too many separate addresses for ${target.chip.name}`, start);
-  }
-  if (
-    format === Format.Scratch &&
-    sources[0] === NONE &&
-    sources[1] === NONE &&
-    !target.has(Feature.ScratchWithoutAddress)
-  ) {
-    scanner.fail(`a scratch access needs an address on ${target.chip.name}`, start);
-  }
 }
 
 const words = new Int32Array(8);
@@ -230,7 +193,7 @@ function parsePair(scanner: Scanner, target: Target): Instruction {
   const x = parseHalf(scanner, DualForm.X, target);
   scanner.expect("::");
   const y = parseHalf(scanner, DualForm.Y, target);
-  const encoding = x.namesMask || y.namesMask ? Encoding.Vop3 : pairEncoding(x.inst, y.inst, target);
+  const encoding = x.encoding ?? y.encoding ?? pairEncoding(x.inst, y.inst, target);
   const reported = encoding !== -1 ? encoding : target.has(Feature.Vopd3) ? Encoding.Vop3 : Encoding.Short;
   const problem = pairProblem(x.inst, y.inst, reported, target);
   if (problem !== null) scanner.fail(problem, start);
@@ -239,7 +202,7 @@ function parsePair(scanner: Scanner, target: Target): Instruction {
   return x.inst;
 }
 
-function parseHalf(scanner: Scanner, form: DualForm, target: Target): { inst: Instruction; namesMask: boolean } {
+function parseHalf(scanner: Scanner, form: DualForm, target: Target): { inst: Instruction; encoding?: Encoding } {
   const start = scanner.position;
   const name = scanner.word();
   if (!name.startsWith("v_dual_")) scanner.fail("expected a v_dual_ instruction", start);
@@ -248,6 +211,7 @@ function parseHalf(scanner: Scanner, form: DualForm, target: Target): { inst: In
   const syntax = syntaxOf(opcode, form + 2, target) ?? syntaxOf(opcode, form, target);
   if (syntax === null) scanner.fail(`${name} can't be this half of a pair on ${target.chip.name}`, start);
   // Only VOPD3 has a field for a lane mask.
-  const namesMask = opcode.sources[2]?.type === DataType.LaneMask && scanner.countOperands() > 3;
-  return { inst: parseParts(scanner, opcode, syntax, target).inst, namesMask };
+  const byMask = scanner.countOperands() > 3 ? Encoding.Vop3 : Encoding.Short;
+  const encoding = opcode.sources[2]?.type === DataType.LaneMask ? byMask : undefined;
+  return { inst: parseParts(scanner, opcode, syntax, target).inst, encoding };
 }

@@ -27,6 +27,7 @@ function printOne(inst: Instruction, form: number, target: Target, label: string
     text += separator + operand;
     separator = ", ";
   }
-  for (let index = 0; index < options.length; index++) text += options[index].print(inst);
-  return text;
+  let named = "";
+  for (let index = 0; index < options.length; index++) named += options[index].print(inst);
+  return named !== "" && operands.length === 0 && inst.opcode.traits.has("widegap") ? `${text} ${named}` : text + named;
 }

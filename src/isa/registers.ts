@@ -76,7 +76,10 @@ export const KIND_OF = new Uint8Array(CODES).fill(Kind.Sgpr);
 KIND_OF.fill(Kind.Vgpr, Reg.V0, Reg.A0).fill(Kind.Agpr, Reg.A0, Reg.FlatScratchLo);
 for (let code = Reg.Zero; code < Reg.V0; code++) if (isInlineConstant(code)) KIND_OF[code] = Kind.Constant;
 KIND_OF[Reg.Literal] = KIND_OF[Reg.Literal64] = Kind.Literal;
-KIND_OF[Reg.LdsDirect] = Kind.Vgpr;
+KIND_OF[Reg.LdsDirect] = Kind.LdsDirect;
+
+/** By a `Kind`'s bit. */
+export const KIND_NAMES = ["an SGPR", "a VGPR", "an AGPR", "an inline constant", "a literal", "src_lds_direct"];
 
 /** One chip's numbers for operands. */
 export class RegisterNumbers {

@@ -87,7 +87,7 @@ export function buildOpcode(id: Mnemonic, placement: Placement, target: Target):
   const sources = fillSlots(listed, format, traits, target);
 
   const modifiers = isVectorAlu(format) ? aluModifiers(format, dst, sdst, sources, traits, target) : 0;
-  const defaultModifiers = traits.has("mix") || traits.has("prefix") ? 0 : modifiers & (7 * Modifier.OpSelHi);
+  const defaultModifiers = traits.has("mix") || traits.has("selectsbytes") ? 0 : modifiers & (7 * Modifier.OpSelHi);
   const flags = flagsOf(format, dst, sources, traits, target);
   const dualCode = traits.has("dual") && target.has(Feature.Vopd) ? Number.parseInt(traits.get("dual")!, 16) : -1;
   const forms = new Array(11).fill(undefined);
@@ -134,6 +134,8 @@ function readOperand(word: string, slot: string, format: Format, traits: Traits,
   let kinds = 0;
   for (const letter of letters ?? usual) kinds |= KINDS[letter];
 
+  const mayBeLds = slot === "0" && dwords === 1 && (kinds & Kind.Vgpr || traits.has("noexec"));
+  if (vector && mayBeLds && format < Format.Vintrp) kinds |= Kind.LdsDirect;
   const isAddress = format === Format.Ds && slot === "0";
   if (format >= Format.Ds && kinds === Kind.Vgpr && !isAddress && target.has(Feature.UnifiedRegisterFile)) {
     kinds |= Kind.Agpr;
@@ -207,7 +209,7 @@ function aluModifiers(
 
   const output = (traits.has("clamp") ? Modifier.Clamp : 0) | (traits.has("omod") ? 3 * Modifier.OutputScale : 0);
   if (format === Format.Vop3p) {
-    if (isMfma({ traits }, target)) return traits.has("prefix") ? 3 * (Modifier.OpSel | Modifier.OpSelHi) : 0;
+    if (isMfma({ traits }, target)) return traits.has("selectsbytes") ? 3 * (Modifier.OpSel | Modifier.OpSelHi) : 0;
     const negated = slotsOf("neg", all);
     const selected = slotsOf("opsel", all) * (Modifier.OpSel | Modifier.OpSelHi);
     return output | (negated * Modifier.Neg) | (slotsOf("neghi", negated) * Modifier.Abs) | selected;

@@ -1,11 +1,12 @@
 // Which operands and modifiers a vector ALU instruction's encodings can hold.
 import { Family } from "./chips.ts";
+import { Feature } from "./features.ts";
 import { type Form, formOf } from "./forms.ts";
 import { Encoding, type Instruction, Modifier } from "./instruction.ts";
 import { DualForm } from "./layouts.ts";
 import { DataType, Format, Kind, OpcodeFlag } from "./opcode.ts";
-import { codeOf, dwordsOf, NONE, type Operand, Reg } from "./operand.ts";
-import { KIND_OF } from "./registers.ts";
+import { codeOf, dwordsOf, NONE, type Operand, operand, Reg } from "./operand.ts";
+import { KIND_NAMES, KIND_OF } from "./registers.ts";
 import { isVectorAlu } from "./rows.ts";
 import type { Target } from "./target.ts";
 
@@ -26,13 +27,29 @@ const SHORTER = [
  * them. False if none does, as when it reads too many scalars.
  */
 export function pickEncoding(inst: Instruction, target: Target): boolean {
-  if (!isVectorAlu(inst.opcode.format)) return true;
-  inst.encoding = SHORTER[inst.encoding];
-  if (vectorProblem(inst, inst.encoding, target) === null) return true;
-  inst.encoding = WIDER[inst.encoding];
-  return vectorProblem(inst, inst.encoding, target) === null;
+  const { format } = inst.opcode;
+  if (isVectorAlu(format)) {
+    inst.encoding = SHORTER[inst.encoding];
+    if (vectorProblem(inst, inst.encoding, target) !== null) {
+      inst.encoding = WIDER[inst.encoding];
+      return vectorProblem(inst, inst.encoding, target) === null;
+    }
+  }
+  if (inst.literal < 0 && format <= Format.Vopc && target.has(Feature.Literal64)) widenLiteral(inst);
+  return true;
 }
 
+/** Where there are 64-bit literals, assembly has no way to write a 32-bit one whose extension matters. */
+function widenLiteral(inst: Instruction): void {
+  inst.sources.forEach((source, index) => {
+    const type = inst.opcode.sources[index]?.type;
+    if (codeOf(source) !== Reg.Literal || (type !== DataType.B64 && type !== DataType.I64)) return;
+    inst.sources[index] = operand(Reg.Literal64, 2);
+    inst.literalHigh = type === DataType.I64 ? -1 : 0;
+  });
+}
+
+const BOTH_SELECTS = Modifier.OpSel | Modifier.OpSelHi;
 const LAST_HALF_REGISTER = Reg.V0 + 127;
 
 /** Why a vector ALU instruction doesn't fit an `Encoding` or `DualForm`, or null if it does. */
@@ -54,14 +71,15 @@ export function vectorProblem(inst: Instruction, encoding: number, target: Targe
       if (kind !== Kind.Vgpr && inst.modifiers & (Modifier.OpSel << index)) return "only a VGPR has halves here";
     }
     if (code === Reg.Literal64 && !form.impliesVcc) return "this encoding has no 64-bit literal";
+    if (kind === Kind.Sgpr && form.scalarsAreNarrow && inst.modifiers & (BOTH_SELECTS << index)) {
+      return "an SGPR gives only its first dword here: its op_sel and op_sel_hi must be 0";
+    }
     if (kind & (Kind.Sgpr | Kind.Literal) && takesScalarBus(inst, index)) scalars++;
   }
   return scalars > form.scalarLimit && !isExempt(inst) ? "too many different SGPRs and literals" : null;
 }
 
-const KIND_PROBLEMS = ["an SGPR", "a VGPR", "an AGPR", "a constant", "a literal"].map(
-  (kind) => `this encoding can't have ${kind} there`,
-);
+const KIND_PROBLEMS = KIND_NAMES.map((kind) => `this encoding can't have ${kind} there`);
 
 function masksAreImplied(inst: Instruction, form: Form, encoding: number, target: Target): boolean {
   const { opcode } = inst;
@@ -79,9 +97,11 @@ function takesScalarBus(inst: Instruction, index: number): boolean {
   const source = inst.sources[index];
   const code = codeOf(source);
   if (code === Reg.Null || (code === Reg.M0 && inst.opcode.flags & OpcodeFlag.ReadsM0)) return false;
-  const hasAnyWidth = (code >= Reg.Zero && code < Reg.V0) || inst.opcode.sources[index]!.implied === "vcc";
+  const hasAnyWidth = code >= Reg.Zero && code < Reg.V0;
+  // An implied vcc takes the bus as a whole pair, whatever the wave's size.
+  const read = inst.opcode.sources[index]!.implied === "vcc" ? operand(code, 2) : source;
   for (let earlier = 0; earlier < index; earlier++) {
-    if (hasAnyWidth ? codeOf(inst.sources[earlier]) === code : inst.sources[earlier] === source) return false;
+    if (hasAnyWidth ? codeOf(inst.sources[earlier]) === code : inst.sources[earlier] === read) return false;
   }
   return true;
 }
@@ -95,8 +115,10 @@ const isExempt = (inst: Instruction): boolean =>
  * registers, banks and literals, not at whether `y` reads what `x` writes.
  */
 export function pairEncoding(x: Instruction, y: Instruction, target: Target): Encoding | -1 {
-  if (pairProblem(x, y, Encoding.Short, target) === null) return Encoding.Short;
-  return pairProblem(x, y, Encoding.Vop3, target) === null ? Encoding.Vop3 : -1;
+  const first = x.opcode.dualCode === DOT2_BF16 ? Encoding.Vop3 : Encoding.Short;
+  if (pairProblem(x, y, first, target) === null) return first;
+  const second = first === Encoding.Short ? Encoding.Vop3 : Encoding.Short;
+  return pairProblem(x, y, second, target) === null ? second : -1;
 }
 
 export function pairProblem(x: Instruction, y: Instruction, encoding: Encoding, target: Target): string | null {
@@ -122,6 +144,7 @@ function sharesBank(x: Instruction, y: Instruction, port: number, isWide: boolea
   if (KIND_OF[codeOf(a)] !== Kind.Vgpr || KIND_OF[codeOf(b)] !== Kind.Vgpr) return false;
   if (target.generation >= 12 && port === 0 && x.opcode.dualCode === MOVE && y.opcode.dualCode === MOVE) return false;
   if (target.family === Family.Gfx125 && a === b) return false;
+  if (isWide && (x.opcode.dualCode === DOT2_BF16 || y.opcode.dualCode === DOT2_BF16)) return false;
   // The third sources come over two ports, not four.
   const banks = port === 2 && !isWide ? 1 : 3;
   for (let i = 0; i < dwordsOf(a); i++) {
@@ -131,6 +154,8 @@ function sharesBank(x: Instruction, y: Instruction, port: number, isWide: boolea
 }
 
 const MOVE = 8;
+/** As llvm-mc has it, VOPD3 takes this operation with any banks, and is its first choice for it. */
+const DOT2_BF16 = 13;
 
 function pairScalarProblem(x: Instruction, y: Instruction): string | null {
   let scalars = 0;

@@ -1,5 +1,6 @@
 // Finds rows of the instruction table by canonical name, by a chip's spelling and by opcode.
 import { CHIPS, type Chip, inRange } from "./chips.ts";
+import { Feature } from "./features.ts";
 import { canonicalName, Format, type Mnemonic, mnemonic, type Opcode } from "./opcode.ts";
 import { buildOpcode, type Placement } from "./rows.ts";
 import { VOPC } from "./tables/compare.ts";
@@ -84,7 +85,8 @@ function place(first: Row | undefined, chip: Chip): Placement | undefined {
 /** What `Target.opcode` caches. */
 export function loadOpcode(target: Target, id: Mnemonic): Opcode | null {
   const placement = place(rows().get(canonicalName(id)), target.chip);
-  return placement === undefined ? null : buildOpcode(id, placement, target);
+  const opcode = placement === undefined ? null : buildOpcode(id, placement, target);
+  return opcode?.traits.has("halfnames") && !target.has(Feature.HalfRegisterNames) ? null : opcode;
 }
 
 /** Every operation's canonical name. */

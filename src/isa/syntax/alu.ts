@@ -75,12 +75,15 @@ export function scalarSyntax(opcode: Opcode, form: Form, target: Target): Syntax
   return { mnemonic: opcode.name, operands, options: [] };
 }
 
+const LAST_ATTRIBUTE = 32;
+
 /** Such as `attr3.x`. */
 export const attribute: Positional = {
   print: (inst) => `attr${INTERP.attribute.get(inst.control)}.${"xyzw"[INTERP.channel.get(inst.control)]}`,
   parse(scanner, inst) {
     const match = scanner.peek(/attr(\d+)\.([xyzw])\b/y);
-    if (match === null || Number(match[1]) > INTERP.attribute.max) scanner.fail("expected attr0.x to attr63.w");
+    if (match === null || Number(match[1]) > LAST_ATTRIBUTE)
+      scanner.fail(`expected attr0.x to attr${LAST_ATTRIBUTE}.w`);
     scanner.word();
     inst.control |= INTERP.attribute.of(Number(match![1])) | INTERP.channel.of("xyzw".indexOf(match![2]));
   },
@@ -101,7 +104,11 @@ function vectorOperands(opcode: Opcode, encoding: number, form: Form, target: Ta
   for (const key of ["dst", "sdst"] as const) {
     if (opcode[key] === null || form.impliesExec) continue;
     const part = result(opcode, key, target);
-    if (opcode[key].type === DataType.LaneMask && hasShortForm(opcode)) {
+    if (
+      opcode[key].type === DataType.LaneMask &&
+      hasShortForm(opcode) &&
+      (key === "dst" || opcode.sources.length > 2)
+    ) {
       part.omit = (inst) => {
         inst[key] = vcc;
       };
@@ -228,7 +235,7 @@ function packedOptions(opcode: Opcode, target: Target): Option[] {
   };
   const mfma = isMfma(opcode, target);
   addList("op_sel", Modifier.OpSel);
-  addList("op_sel_hi", Modifier.OpSelHi, opcode.defaultModifiers !== 0, mfma);
+  addList("op_sel_hi", Modifier.OpSelHi, opcode.defaultModifiers !== 0, traits.has("selectsbytes"));
   if (mfma) {
     options.push(numbered("cbsz", inControl(MFMA.cbsz)));
     if (!traits.has("formats")) options.push(numbered("abid", inControl(MFMA.abid)));

@@ -65,9 +65,7 @@ export function dpp16Options(target: Target): Option[] {
     parse(scanner, inst, name) {
       inst.control = DPP.pattern.set(inst.control, parsePattern(scanner, name, target));
     },
-    omit(inst) {
-      inst.control = DPP.pattern.set(inst.control, packLanes([0, 1, 2, 3], 2));
-    },
+    isRequired: true,
   };
   const mask = { usual: 15, always: true, format: hex };
   // For old assembly's sake, bound_ctrl:0 means the same as bound_ctrl:1.

@@ -128,9 +128,12 @@ function flatParts(opcode: Opcode, form: Form, target: Target): Parts {
   }
   if (sources[1] !== null) {
     const base = address(opcode, 1, target);
-    // A flat instruction says nothing where the others say "off".
-    const quiet = optional({ ...base, print: (inst) => ((inst.sources[1] ?? NONE) === NONE ? "" : base.print(inst)) });
-    operands.push(format === Format.Flat ? quiet : base);
+    const absent = format === Format.Flat ? "" : traits.has("nullbase") ? "null" : "off";
+    const part: Positional = {
+      ...base,
+      print: (inst) => ((inst.sources[1] ?? NONE) === NONE ? absent : base.print(inst)),
+    };
+    operands.push(format === Format.Flat ? optional(part) : part);
   }
   // gfx10.1 holds a flat offset, though it doesn't obey it.
   const unsigned = { min: 0, max: target.globalOffsets.max };
@@ -151,7 +154,7 @@ function bufferParts(opcode: Opcode, form: Form, target: Target): Parts {
   if (sources[0] !== null) operands.push(address(opcode, 0, target));
   operands.push(...sourcesAt(opcode, [1, 2], target));
   const hasLds = traits.has("maylds") || traits.has("lds");
-  const hasTfe = opcode.format === Format.Mubuf && (opcode.flags & OpcodeFlag.Atomic) === 0;
+  const hasTfe = opcode.format === Format.Mubuf && (opcode.flags & OpcodeFlag.Store) === 0;
   const lds = hasLds ? memoryFlag(form, "lds", MemoryModifier.Lds) : [];
   const options = [
     ...(opcode.format === Format.Mtbuf ? [formatOption(target)] : []),
@@ -202,7 +205,7 @@ function imageParts(opcode: Opcode, form: Form, target: Target): Parts {
   const dimStyle = { always: true, format: (dim: number) => `SQ_RSRC_IMG_${DIMS[dim]}` };
   const options = [
     ...(has(IMAGE.dmask) ? [numbered("dmask", inControl(IMAGE.dmask), { format: hex })] : []),
-    ...(has(IMAGE.dim) ? [valued("dim", inControl(IMAGE.dim), readDim, dimStyle)] : []),
+    ...(has(IMAGE.dim) ? [{ ...valued("dim", inControl(IMAGE.dim), readDim, dimStyle), isRequired: true }] : []),
     ...imageFlag("unorm"),
     ...cache,
     ...imageFlag("r128"),

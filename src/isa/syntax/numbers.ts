@@ -36,8 +36,14 @@ function inlineForText(inst: Instruction, info: OperandInfo, low: number, high: 
   return inlineConstant(info.type, low, high, target);
 }
 
-/** A source that is an inline constant or the literal. */
-export function printNumber(inst: Instruction, code: number, info: OperandInfo, target: Target): string {
+/** A source that is an inline constant or the literal. `isSigned`: it has `neg` or `abs`. */
+export function printNumber(
+  inst: Instruction,
+  code: number,
+  info: OperandInfo,
+  target: Target,
+  isSigned = false,
+): string {
   const { type } = info;
   if (code < Reg.Half) return `${constantBits(code, type)}`;
   if (code === INVERSE_TWO_PI && is64Bit(type)) return "0.15915494309189532";
@@ -49,7 +55,15 @@ export function printNumber(inst: Instruction, code: number, info: OperandInfo, 
   const inline =
     type === DataType.F64 ? inlineForText(inst, info, 0, bits, target) : inlineForText(inst, info, bits, 0, target);
   const looksInline = inline >= 0 || (type === DataType.F64 && bits >= 0 && inlineInteger(bits) >= 0);
+  if (isSigned && type === DataType.F64 && !looksInline) return printDouble(bits);
   return looksInline && info.implied === null ? `lit(${unsignedHex(bits)})` : unsignedHex(bits);
+}
+
+/** llvm-mc puts a sign on a double only if it is written as one. */
+function printDouble(high: number): string {
+  scratch.setBigInt64(0, BigInt(high) << 32n);
+  const value = scratch.getFloat64(0);
+  return Number.isFinite(value) && value !== 0 ? value.toExponential() : unsignedHex(high);
 }
 
 function printLiteral64(inst: Instruction, info: OperandInfo, target: Target): string {
@@ -57,7 +71,7 @@ function printLiteral64(inst: Instruction, info: OperandInfo, target: Target): s
   const text = `0x${BigInt.asUintN(64, (BigInt(literalHigh) << 32n) | BigInt(literal >>> 0)).toString(16)}`;
   const isAlwaysWide = inst.opcode.sources.some((source) => source?.implied === "literal");
   if (info.type === DataType.F64 && isAlwaysWide && literal === 0) {
-    const looksInline = inlineForText(inst, info, 0, literalHigh, target) >= 0;
+    const looksInline = literalHigh === 0 || inlineForText(inst, info, 0, literalHigh, target) >= 0;
     if (!looksInline) return unsignedHex(literalHigh);
   }
   const looksNarrow =

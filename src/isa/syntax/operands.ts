@@ -4,7 +4,7 @@ import { Feature } from "../features.ts";
 import { Encoding, type Instruction, Modifier } from "../instruction.ts";
 import { Format, Kind, type Opcode, type OperandInfo } from "../opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand, operand, Reg } from "../operand.ts";
-import { KIND_OF, registerName, registerNumbers, specialRegister } from "../registers.ts";
+import { KIND_NAMES, KIND_OF, registerName, registerNumbers, specialRegister } from "../registers.ts";
 import { isVectorAlu } from "../rows.ts";
 import type { Target } from "../target.ts";
 import { parseNumber, printNumber } from "./numbers.ts";
@@ -77,11 +77,12 @@ function parseRegisterList(scanner: Scanner, target: Target): Operand {
   return value;
 }
 
-const KIND_NAMES = ["an SGPR", "a VGPR", "an AGPR", "an inline constant", "a literal"];
-
 function checkKind(scanner: Scanner, code: number, info: OperandInfo, start: number): void {
   if (KIND_OF[code] & info.kinds) return;
-  scanner.fail(`expected ${KIND_NAMES.filter((_, bit) => (info.kinds >> bit) & 1).join(" or ")}`, start);
+  scanner.fail(
+    `expected ${KIND_NAMES.filter((_, bit) => ((info.kinds & ~Kind.LdsDirect) >> bit) & 1).join(" or ")}`,
+    start,
+  );
 }
 
 /** Reads a register that suits `info`. Where its width may vary, the parser checks it later. */
@@ -98,7 +99,7 @@ export function parseSuitable(scanner: Scanner, opcode: Opcode, info: OperandInf
   let alignment = 1;
   if (code < Reg.M0) alignment = dwords > 2 ? 4 : dwords;
   else if (KIND_OF[code] !== Kind.Sgpr && dwords > 1 && target.has(Feature.AlignedVgprs)) {
-    alignment = opcode.name.endsWith("_tr6_b96") ? 1 : 2;
+    alignment = opcode.traits.has("unaligned") ? 1 : 2;
   }
   if (code % alignment !== 0) scanner.fail(`these registers must start at a multiple of ${alignment}`, start);
   return value;
@@ -175,11 +176,12 @@ export function source(opcode: Opcode, index: number, encoding: number, target: 
     print(inst) {
       const code = codeOf(inst.sources[index]);
       const kind = KIND_OF[code];
-      const isNumber = kind >= Kind.Constant;
+      const isNumber = kind === Kind.Constant || kind === Kind.Literal;
+      const isSigned = (inst.modifiers & (neg | abs)) !== 0;
       let text = isNumber
-        ? printNumber(inst, code, info, target)
+        ? printNumber(inst, code, info, target, isSigned)
         : registerName(code, fixedDwords || dwordsOf(inst.sources[index]));
-      if (kind === Kind.Vgpr && code >= Reg.V0) text += halfSuffix(inst, info, upper, target);
+      if (kind === Kind.Vgpr) text += halfSuffix(inst, info, upper, target);
       if (inst.modifiers & abs) text = `|${text}|`;
       if (inst.modifiers & neg) text = isNumber && !(inst.modifiers & abs) ? `neg(${text})` : `-${text}`;
       return inst.control & signExtend ? `sext(${text})` : text;

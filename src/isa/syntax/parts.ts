@@ -19,6 +19,7 @@ export interface Option {
   print(inst: Instruction): string;
   /** The name has been read. */
   parse(scanner: Scanner, inst: Instruction, name: string): void;
+  isRequired?: boolean;
   /** Sets what it means to leave it out, where that isn't 0. */
   omit?(inst: Instruction): void;
 }

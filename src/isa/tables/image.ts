@@ -25,7 +25,7 @@ image_atomic_xor       | v0 = s8 - v0 | atomic nod16 | 6-90a,10=1a 11-120=14
 image_atomic_inc       | v0 = s8 - v0 | atomic nod16 | 6-90a,10=1b 11=15 120=15:image_atomic_inc_uint
 image_atomic_dec       | v0 = s8 - v0 | atomic nod16 | 6-90a,10=1c 11=16 120=16:image_atomic_dec_uint
 image_get_resinfo      | v0 = s8      | load nod16   | 6-90a,10=e 11-120=17
-image_msaa_load        | v0 = s8      | load gather@11-12 vsample@12 | 1013-10=80 11-120=18
+image_msaa_load        | v0 = s8      | load gather@11-12 msaa vsample@12 | 1013-10=80 11-120=18
 image_bvh_intersect_ray | v4 = s4      | load ray=11333 | 1013-10=e6 11-120=19
 image_bvh64_intersect_ray | v4 = s4      | load ray=21333 | 1013-10=e7 11-120=1a
 image_sample           | v0 = s8 s4   | load         | 6-90a,10=20 11-120=1b

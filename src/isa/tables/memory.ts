@@ -234,8 +234,8 @@ global_atomic_cond_sub_u32 | v1 = v1 | atomic          | 12=50
 global_load_block         | v32 =   | load m0         | 12=53
 global_store_block        | = v32   | store m0        | 12=54
 global_atomic_add_f64     | v2 = v2 | atomic          | 90a-9=4f 1250=55
-global_load_tr16_b128     | v4 =    | load            | 120=57:global_load_tr_b128 1250=57
-global_load_tr8_b64       | v2 =    | load            | 120=58:global_load_tr_b64 1250=58
+global_load_tr16_b128     | v4/2 =  | load            | 120=57:global_load_tr_b128 1250=57
+global_load_tr8_b64       | v2/1 =  | load            | 120=58:global_load_tr_b64 1250=58
 global_atomic_pk_add_f16  | v1 = v1 | atomic noreturn@908 | 908-9=4e 12=59
 global_atomic_pk_add_bf16 | v1 = v1 | atomic          | 94=52 12=5a
 global_atomic_min_num_f64 | v2 = v2 | atomic          | 90a-9=50:global_atomic_min_f64 10=5f:global_atomic_fmin_x2 1250=5b
@@ -256,13 +256,13 @@ cluster_load_async_to_lds_b8 | = v1    | load m0 ldsaddress | 1250=6a
 cluster_load_async_to_lds_b32 | = v1    | load m0 ldsaddress | 1250=6b
 cluster_load_async_to_lds_b64 | = v1    | load m0 ldsaddress | 1250=6c
 cluster_load_async_to_lds_b128 | = v1    | load m0 ldsaddress | 1250=6d
-tensor_save               | =       | store novaddr   | 1250=6e
-tensor_stop               | =       | noaddress       | 1250=6f
+tensor_save               | =       | store novaddr nullbase | 1250=6e
+tensor_stop               | =       | store noaddress widegap | 1250=6f
 global_load_monitor_b32   | v1 =    | load            | 1250=70
 global_load_monitor_b64   | v2 =    | load            | 1250=71
 global_load_monitor_b128  | v4 =    | load            | 1250=72
 global_load_tr4_b64       | v2 =    | load            | 1250=73
-global_load_tr6_b96       | v3 =    | load            | 1250=74
+global_load_tr6_b96       | v3 =    | load unaligned  | 1250=74
 global_atomic_ordered_add_b64 | v2 = v2 | atomic          | 120=73
 global_atomic_cmpswap_f64 | v2 = v4 | atomic          | 10=5e:global_atomic_fcmpswap_x2
 global_load_lds_ubyte     | =       | load m0 lds     | 94=26

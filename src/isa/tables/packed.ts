@@ -135,10 +135,11 @@ v_dot2_i32_i16               | b32 = pb16 pb16 b32       | dot clamp opsel=@94  
 v_dot2_u32_u16               | b32 = pb16 pb16 b32       | dot clamp opsel=@94          | 906-9=27 1011-1012,103=15
 v_dot4_i32_i8                | b32 = b32 b32 b32         | dot clamp opsel=             | 906-9=28 1011-1012,103=16
 v_dot8_i32_i4                | b32 = b32 b32 b32         | dot clamp opsel=             | 906-9=2a 1011-1012,103=18
+v_mfma_ld_scale_b32          | = vc.b32 vc.b32           | neg= selectsbytes            | 950=2c
 v_mfma_f32_16x16x128_f8f6f4  | va4 = va0 va0 vac.f32x4   | matrix blgp formats          | 950=2d
-v_mfma_scale_f32_16x16x128_f8f6f4 | va4 = va0 va0 vac.f32x4 vc.b32 vc.b32 | matrix blgp formats prefix=2c | 950=2d
+v_mfma_scale_f32_16x16x128_f8f6f4 | va4 = va0 va0 vac.f32x4 vc.b32 vc.b32 | matrix blgp formats prefix=2c selectsbytes | 950=2d
 v_mfma_f32_32x32x64_f8f6f4   | va16 = va0 va0 vac.f32x16 | matrix blgp formats          | 950=2e
-v_mfma_scale_f32_32x32x64_f8f6f4 | va16 = va0 va0 vac.f32x16 vc.b32 vc.b32 | matrix blgp formats prefix=2c | 950=2e
+v_mfma_scale_f32_32x32x64_f8f6f4 | va16 = va0 va0 vac.f32x16 vc.b32 vc.b32 | matrix blgp formats prefix=2c selectsbytes | 950=2e
 v_pk_mov_b32                 | pf32 = pf32 pf32          | clamp                        | 90a-9=33
 v_mfma_f32_16x16x32_bf16     | va4 = va4 va4 vac.f32x4   | matrix blgp                  | 950=35
 v_mfma_i32_16x16x64_i8       | va4 = va4 va4 vac.f32x4   | matrix blgp                  | 950=36
@@ -150,37 +151,37 @@ v_smfmac_f32_16x16x128_bf8_bf8 | va4 = va4 va8 v1 tied     | matrix             
 v_smfmac_f32_16x16x128_bf8_fp8 | va4 = va4 va8 v1 tied     | matrix                       | 950=3c
 v_smfmac_f32_16x16x128_fp8_bf8 | va4 = va4 va8 v1 tied     | matrix                       | 950=3d
 v_mfma_f32_32x32x1_2b_f32    | va32 = va1 va1 vac.f32x32 | matrix blgp                  | 90a=40:v_mfma_f32_32x32x1f32 94=40
-v_mfma_f32_32x32x1_2b_f32    | a32 = va1 va1 ac.f32x32   | matrix blgp                  | 908=40:v_mfma_f32_32x32x1f32
+v_mfma_f32_32x32x1_2b_f32    | a32 = va1 va1 a32         | matrix blgp                  | 908=40:v_mfma_f32_32x32x1f32
 v_mfma_f32_16x16x1_4b_f32    | va16 = va1 va1 vac.f32x16 | matrix blgp                  | 90a=41:v_mfma_f32_16x16x1f32 94=41
-v_mfma_f32_16x16x1_4b_f32    | a16 = va1 va1 ac.f32x16   | matrix blgp                  | 908=41:v_mfma_f32_16x16x1f32
+v_mfma_f32_16x16x1_4b_f32    | a16 = va1 va1 a16         | matrix blgp                  | 908=41:v_mfma_f32_16x16x1f32
 v_mfma_f32_4x4x1_16b_f32     | va4 = va1 va1 vac.f32x4   | matrix blgp                  | 90a=42:v_mfma_f32_4x4x1f32 94=42
-v_mfma_f32_4x4x1_16b_f32     | a4 = va1 va1 ac.f32x4     | matrix blgp                  | 908=42:v_mfma_f32_4x4x1f32
+v_mfma_f32_4x4x1_16b_f32     | a4 = va1 va1 a4           | matrix blgp                  | 908=42:v_mfma_f32_4x4x1f32
 v_smfmac_f32_16x16x128_fp8_fp8 | va4 = va4 va8 v1 tied     | matrix                       | 950=43
 v_mfma_f32_32x32x2_f32       | va16 = va1 va1 vac.f32x16 | matrix blgp                  | 90a=44:v_mfma_f32_32x32x2f32 94=44
-v_mfma_f32_32x32x2_f32       | a16 = va1 va1 ac.f32x16   | matrix blgp                  | 908=44:v_mfma_f32_32x32x2f32
+v_mfma_f32_32x32x2_f32       | a16 = va1 va1 a16         | matrix blgp                  | 908=44:v_mfma_f32_32x32x2f32
 v_mfma_f32_16x16x4_f32       | va4 = va1 va1 vac.f32x4   | matrix blgp                  | 90a=45:v_mfma_f32_16x16x4f32 94=45
-v_mfma_f32_16x16x4_f32       | a4 = va1 va1 ac.f32x4     | matrix blgp                  | 908=45:v_mfma_f32_16x16x4f32
+v_mfma_f32_16x16x4_f32       | a4 = va1 va1 a4           | matrix blgp                  | 908=45:v_mfma_f32_16x16x4f32
 v_smfmac_f32_32x32x32_bf16   | va16 = va4 va8 v1 tied    | matrix                       | 950=46
 v_smfmac_i32_32x32x64_i8     | va16 = va4 va8 v1 tied    | matrix                       | 950=47
 v_mfma_f32_32x32x4_2b_f16    | va32 = va2 va2 vac.b32x32 | matrix blgp                  | 90a=48:v_mfma_f32_32x32x4f16 94=48
-v_mfma_f32_32x32x4_2b_f16    | a32 = va2 va2 ac.b32x32   | matrix blgp                  | 908=48:v_mfma_f32_32x32x4f16
+v_mfma_f32_32x32x4_2b_f16    | a32 = va2 va2 a32         | matrix blgp                  | 908=48:v_mfma_f32_32x32x4f16
 v_mfma_f32_16x16x4_4b_f16    | va16 = va2 va2 vac.b32x16 | matrix blgp                  | 90a=49:v_mfma_f32_16x16x4f16 94=49
-v_mfma_f32_16x16x4_4b_f16    | a16 = va2 va2 ac.b32x16   | matrix blgp                  | 908=49:v_mfma_f32_16x16x4f16
+v_mfma_f32_16x16x4_4b_f16    | a16 = va2 va2 a16         | matrix blgp                  | 908=49:v_mfma_f32_16x16x4f16
 v_mfma_f32_4x4x4_16b_f16     | va4 = va2 va2 vac.b32x4   | matrix blgp                  | 90a=4a:v_mfma_f32_4x4x4f16 94=4a
-v_mfma_f32_4x4x4_16b_f16     | a4 = va2 va2 ac.b32x4     | matrix blgp                  | 908=4a:v_mfma_f32_4x4x4f16
+v_mfma_f32_4x4x4_16b_f16     | a4 = va2 va2 a4           | matrix blgp                  | 908=4a:v_mfma_f32_4x4x4f16
 v_smfmac_f32_32x32x64_bf8_bf8 | va16 = va4 va8 v1 tied    | matrix                       | 950=4b
 v_mfma_f32_32x32x8_f16       | va16 = va2 va2 vac.b32x16 | matrix blgp                  | 90a=4c:v_mfma_f32_32x32x8f16 94=4c
-v_mfma_f32_32x32x8_f16       | a16 = va2 va2 ac.b32x16   | matrix blgp                  | 908=4c:v_mfma_f32_32x32x8f16
+v_mfma_f32_32x32x8_f16       | a16 = va2 va2 a16         | matrix blgp                  | 908=4c:v_mfma_f32_32x32x8f16
 v_mfma_f32_16x16x16_f16      | va4 = va2 va2 vac.b32x4   | matrix blgp                  | 90a=4d:v_mfma_f32_16x16x16f16 94=4d
-v_mfma_f32_16x16x16_f16      | a4 = va2 va2 ac.b32x4     | matrix blgp                  | 908=4d:v_mfma_f32_16x16x16f16
+v_mfma_f32_16x16x16_f16      | a4 = va2 va2 a4           | matrix blgp                  | 908=4d:v_mfma_f32_16x16x16f16
 v_smfmac_f32_32x32x64_bf8_fp8 | va16 = va4 va8 v1 tied    | matrix                       | 950=4e
 v_smfmac_f32_32x32x64_fp8_bf8 | va16 = va4 va8 v1 tied    | matrix                       | 950=4f
 v_mfma_i32_32x32x4_2b_i8     | va32 = va1 va1 vac.b32x32 | matrix blgp                  | 90a=50:v_mfma_i32_32x32x4i8 94=50
-v_mfma_i32_32x32x4_2b_i8     | a32 = va1 va1 ac.b32x32   | matrix blgp                  | 908=50:v_mfma_i32_32x32x4i8
+v_mfma_i32_32x32x4_2b_i8     | a32 = va1 va1 a32         | matrix blgp                  | 908=50:v_mfma_i32_32x32x4i8
 v_mfma_i32_16x16x4_4b_i8     | va16 = va1 va1 vac.b32x16 | matrix blgp                  | 90a=51:v_mfma_i32_16x16x4i8 94=51
-v_mfma_i32_16x16x4_4b_i8     | a16 = va1 va1 ac.b32x16   | matrix blgp                  | 908=51:v_mfma_i32_16x16x4i8
+v_mfma_i32_16x16x4_4b_i8     | a16 = va1 va1 a16         | matrix blgp                  | 908=51:v_mfma_i32_16x16x4i8
 v_mfma_i32_4x4x4_16b_i8      | va4 = va1 va1 vac.b32x4   | matrix blgp                  | 90a=52:v_mfma_i32_4x4x4i8 94=52
-v_mfma_i32_4x4x4_16b_i8      | a4 = va1 va1 ac.b32x4     | matrix blgp                  | 908=52:v_mfma_i32_4x4x4i8
+v_mfma_i32_4x4x4_16b_i8      | a4 = va1 va1 a4           | matrix blgp                  | 908=52:v_mfma_i32_4x4x4i8
 v_smfmac_f32_32x32x64_fp8_fp8 | va16 = va4 va8 v1 tied    | matrix                       | 950=53
 v_mfma_f32_16x16x32_f16      | va4 = va4 va4 vac.f32x4   | matrix blgp                  | 950=54
 v_mfma_f32_32x32x16_f16      | va16 = va4 va4 vac.f32x16 | matrix blgp                  | 950=55
@@ -222,19 +223,19 @@ v_smfmac_f32_32x32x32_fp8_fp8 | va16 = va2 va4 v1 tied    | matrix              
 v_mfma_f32_16x16x8_xf32      | va4 = va2 va2 vac.b32x4   | matrix blgp                  | 942=3e
 v_mfma_f32_32x32x4_xf32      | va16 = va2 va2 vac.b32x16 | matrix blgp                  | 942=3f
 v_mfma_i32_32x32x8i8         | va16 = va1 va1 vac.b32x16 | matrix blgp                  | 90a=54
-v_mfma_i32_32x32x8i8         | a16 = va1 va1 ac.b32x16   | matrix blgp                  | 908=54
+v_mfma_i32_32x32x8i8         | a16 = va1 va1 a16         | matrix blgp                  | 908=54
 v_mfma_i32_16x16x16i8        | va4 = va1 va1 vac.b32x4   | matrix blgp                  | 90a=55
-v_mfma_i32_16x16x16i8        | a4 = va1 va1 ac.b32x4     | matrix blgp                  | 908=55
+v_mfma_i32_16x16x16i8        | a4 = va1 va1 a4           | matrix blgp                  | 908=55
 v_mfma_f32_32x32x2bf16       | va32 = va1 va1 vac.b32x32 | matrix blgp                  | 90a=68
-v_mfma_f32_32x32x2bf16       | a32 = va1 va1 ac.b32x32   | matrix blgp                  | 908=68
+v_mfma_f32_32x32x2bf16       | a32 = va1 va1 a32         | matrix blgp                  | 908=68
 v_mfma_f32_16x16x2bf16       | va16 = va1 va1 vac.b32x16 | matrix blgp                  | 90a=69
-v_mfma_f32_16x16x2bf16       | a16 = va1 va1 ac.b32x16   | matrix blgp                  | 908=69
+v_mfma_f32_16x16x2bf16       | a16 = va1 va1 a16         | matrix blgp                  | 908=69
 v_mfma_f32_4x4x2bf16         | va4 = va1 va1 vac.b32x4   | matrix blgp                  | 90a=6b
-v_mfma_f32_4x4x2bf16         | a4 = va1 va1 ac.b32x4     | matrix blgp                  | 908=6b
+v_mfma_f32_4x4x2bf16         | a4 = va1 va1 a4           | matrix blgp                  | 908=6b
 v_mfma_f32_32x32x4bf16       | va16 = va1 va1 vac.b32x16 | matrix blgp                  | 90a=6c
-v_mfma_f32_32x32x4bf16       | a16 = va1 va1 ac.b32x16   | matrix blgp                  | 908=6c
+v_mfma_f32_32x32x4bf16       | a16 = va1 va1 a16         | matrix blgp                  | 908=6c
 v_mfma_f32_16x16x8bf16       | va4 = va1 va1 vac.b32x4   | matrix blgp                  | 90a=6d
-v_mfma_f32_16x16x8bf16       | a4 = va1 va1 ac.b32x4     | matrix blgp                  | 908=6d
+v_mfma_f32_16x16x8bf16       | a4 = va1 va1 a4           | matrix blgp                  | 908=6d
 v_mad_mix_f32                | f32 = f16 f16 f16         | clamp mix                    | 900-90c=20
 v_mad_mixlo_f16              | f16 = f16 f16 f16 tied    | clamp mix                    | 900-90c=21
 v_mad_mixhi_f16              | f16 = f16 f16 f16 tied    | clamp mix                    | 900-90c=22

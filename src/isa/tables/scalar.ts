@@ -80,34 +80,34 @@ s_rfe_restore_b64 | = b64 b32     | ends | 8-9=2b
 `;
 
 export const SOPK = `
-s_movk_i32       | b32 =      | imm=hex     | 6-=0
-s_version        | =          | imm=version | 10-=1
-s_cmovk_i32      | b32 = tied | readscc imm=hex | 6-7,10-=2 8-9=1
-s_cmpk_eq_i32    | = s.b32    | scc imm=hex | 6-7,10-11=3 8-9=2
-s_cmpk_lg_i32    | = s.b32    | scc imm=hex | 6-7,10-11=4 8-9=3
-s_cmpk_gt_i32    | = s.b32    | scc imm=hex | 6-7,10-11=5 8-9=4
-s_cmpk_ge_i32    | = s.b32    | scc imm=hex | 6-7,10-11=6 8-9=5
-s_cmpk_lt_i32    | = s.b32    | scc imm=hex | 6-7,10-11=7 8-9=6
-s_cmpk_le_i32    | = s.b32    | scc imm=hex | 6-7,10-11=8 8-9=7
-s_cmpk_eq_u32    | = s.b32    | scc imm=hex | 6-7,10-11=9 8-9=8
-s_cmpk_lg_u32    | = s.b32    | scc imm=hex | 6-7,10-11=a 8-9=9
-s_cmpk_gt_u32    | = s.b32    | scc imm=hex | 6-7,10-11=b 8-9=a
-s_cmpk_ge_u32    | = s.b32    | scc imm=hex | 6-7,10-11=c 8-9=b
-s_cmpk_lt_u32    | = s.b32    | scc imm=hex | 6-7,10-11=d 8-9=c
-s_cmpk_le_u32    | = s.b32    | scc imm=hex | 6-7,10-11=e 8-9=d
-s_addk_i32       | b32 = tied | scc imm=hex | 6-7,10-11=f 8-9=e 12=f:s_addk_co_i32
-s_mulk_i32       | b32 = tied | imm=hex     | 6-7,10-=10 8-9=f
-s_getreg_b32     | b32 =      | imm=hwreg   | 6-7,10=12 8-9,11-=11
-s_setreg_b32     | = s1       | imm=hwreg   | 6-7,10=13 8-9,11-=12
-s_setreg_imm32_b32 | = k.b32    | imm=hwreg   | 6-7,10=15 8-9=14 11-=13
-s_call_b64       | b64 =      | imm=branch  | 9=15 10=16 11-120=14 1250=14:s_call_i64
+s_movk_i32       | b32 =      | imm=hex               | 6-=0
+s_version        | =          | imm=version           | 10-=1
+s_cmovk_i32      | b32 = tied | readscc imm=hex       | 6-7,10-=2 8-9=1
+s_cmpk_eq_i32    | = s.b32    | scc imm=hex           | 6-7,10-11=3 8-9=2
+s_cmpk_lg_i32    | = s.b32    | scc imm=hex           | 6-7,10-11=4 8-9=3
+s_cmpk_gt_i32    | = s.b32    | scc imm=hex           | 6-7,10-11=5 8-9=4
+s_cmpk_ge_i32    | = s.b32    | scc imm=hex           | 6-7,10-11=6 8-9=5
+s_cmpk_lt_i32    | = s.b32    | scc imm=hex           | 6-7,10-11=7 8-9=6
+s_cmpk_le_i32    | = s.b32    | scc imm=hex           | 6-7,10-11=8 8-9=7
+s_cmpk_eq_u32    | = s.b32    | scc imm=hex           | 6-7,10-11=9 8-9=8
+s_cmpk_lg_u32    | = s.b32    | scc imm=hex           | 6-7,10-11=a 8-9=9
+s_cmpk_gt_u32    | = s.b32    | scc imm=hex           | 6-7,10-11=b 8-9=a
+s_cmpk_ge_u32    | = s.b32    | scc imm=hex           | 6-7,10-11=c 8-9=b
+s_cmpk_lt_u32    | = s.b32    | scc imm=hex           | 6-7,10-11=d 8-9=c
+s_cmpk_le_u32    | = s.b32    | scc imm=hex           | 6-7,10-11=e 8-9=d
+s_addk_i32       | b32 = tied | scc imm=hex           | 6-7,10-11=f 8-9=e 12=f:s_addk_co_i32
+s_mulk_i32       | b32 = tied | imm=hex               | 6-7,10-=10 8-9=f
+s_getreg_b32     | b32 =      | imm=hwreg             | 6-7,10=12 8-9,11-=11
+s_setreg_b32     | = s1       | imm=hwreg             | 6-7,10=13 8-9,11-=12
+s_setreg_imm32_b32 | = k.b32    | imm=hwreg             | 6-7,10=15 8-9=14 11-=13
+s_call_b64       | b64 =      | imm=branch            | 9=15 10=16 11-120=14 1250=14:s_call_i64
 s_subvector_loop_begin | b32 = tied | readsexec writesexec imm=branch | 10=1b 11=16
 s_subvector_loop_end | b32 = tied | readsexec writesexec imm=branch | 10=1c 11=17
-s_waitcnt_vscnt  | = s1       | imm=hex     | 10=17 11=18
-s_waitcnt_vmcnt  | = s1       | imm=hex     | 10=18 11=19
-s_waitcnt_expcnt | = s1       | imm=hex     | 10=19 11=1a
-s_waitcnt_lgkmcnt | = s1       | imm=hex     | 10=1a 11=1b
-s_cbranch_i_fork | = s2       | imm=branch  | 6-7=11 8-9=10
+s_waitcnt_vscnt  | = s1       | imm=hex nullsource@11 | 10=17 11=18
+s_waitcnt_vmcnt  | = s1       | imm=hex nullsource@11 | 10=18 11=19
+s_waitcnt_expcnt | = s1       | imm=hex nullsource@11 | 10=19 11=1a
+s_waitcnt_lgkmcnt | = s1       | imm=hex nullsource@11 | 10=1a 11=1b
+s_cbranch_i_fork | = s2       | imm=branch            | 6-7=11 8-9=10
 `;
 
 export const SOP1 = `
@@ -178,13 +178,13 @@ s_sendmsg_rtn_b32     | b32 =     | imm=sendmsg              | 11-=4c
 s_sendmsg_rtn_b64     | b64 =     | imm=sendmsg              | 11-=4d
 s_get_shader_cycles_u64 | b64 =     |                          | 1250=6
 s_add_pc_i64          | = i64     | ends                     | 1250=4b
-s_barrier_signal      | = sc.b32  |                          | 12=4e
-s_barrier_signal_isfirst | = sc.b32  | scc readscc              | 12=4f
-s_get_barrier_state   | b32 = sc.b32 |                          | 12=50
-s_barrier_init        | = sc.b32  |                          | 12=51
-s_barrier_join        | = sc.b32  |                          | 12=52
+s_barrier_signal      | = sc.b32  | barrierid                | 12=4e
+s_barrier_signal_isfirst | = sc.b32  | scc readscc barrierid    | 12=4f
+s_get_barrier_state   | b32 = sc.b32 | barrierid                | 12=50
+s_barrier_init        | = sc.b32  | barrierid                | 12=51
+s_barrier_join        | = sc.b32  | barrierid                | 12=52
 s_alloc_vgpr          | = b32     | scc                      | 12=53
-s_wakeup_barrier      | = sc.b32  |                          | 1250=57
+s_wakeup_barrier      | = sc.b32  | barrierid                | 1250=57
 s_sleep_var           | = b32     |                          | 12=58
 s_ceil_f32            | f32 = b32 |                          | 115-=60
 s_floor_f32           | f32 = b32 |                          | 115-=61

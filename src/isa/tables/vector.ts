@@ -101,7 +101,7 @@ v_ceil_f64       | f64 = f64   | clamp omod dpp@90a-9 | 7-=18
 v_rndne_f64      | f64 = f64   | clamp omod dpp@90a-9 | 7-=19
 v_floor_f64      | f64 = f64   | clamp omod dpp@90a-9 | 7-=1a
 v_pipeflush      | =           | nodpp nosdwa         | 10-=1b
-v_mov_b16        | b16 = b16   |                      | 11=1c
+v_mov_b16        | b16 = b16   | halfnames            | 11-=1c
 v_fract_f32      | f32 = f32   | clamp omod           | 6-7,10-=20 8-9=1b
 v_trunc_f32      | f32 = f32   | clamp omod           | 6-7,10-=21 8-9=1c
 v_ceil_f32       | f32 = f32   | clamp omod           | 6-7,10-=22 8-9=1d
@@ -154,7 +154,7 @@ v_sat_pk_u8_i16  | b16 = b32   |                      | 9=4f 10-=62
 v_cvt_norm_i16_f16 | b16 = f16   | clamp omod           | 9=4d 10-=63
 v_cvt_norm_u16_f16 | b16 = f16   | clamp omod           | 9=4e 10-=64
 v_swap_b32       | b32 = v.b32 tied | swaps nodpp nosdwa novop3 | 9=51 10-=65
-v_swap_b16       | b16 = v.b16 tied | swaps nodpp novop3   | 11=66
+v_swap_b16       | b16 = v.b16 tied | swaps halfnames nodpp novop3 | 11-=66
 v_permlane64_b32 | b32 = v.b32 | nodpp novop3         | 11-=67
 v_swaprel_b32    | b32 = v.b32 tied | m0 swaps nodpp nosdwa novop3 | 10-=68
 v_not_b16        | b16 = b16   |                      | 11-=69
@@ -175,8 +175,8 @@ v_cvt_pk_f32_bf8 | pf32 = b32  | clamp omod dpp nodstsel | 942-9=57
 v_cvt_f32_bf16   | f32 = bf16  | clamp@9 omod@9 opsel@12 | 950=5b 1250=72
 v_sat_pk4_i4_i8  | b32 = b32   | halves=d             | 1250=73
 v_sat_pk4_u4_u8  | b32 = b32   | halves=d             | 1250=74
-v_cvt_pk_f16_fp8 | pf16 = b16  | opsel=0 unsuffixed   | 1250=75
-v_cvt_pk_f16_bf8 | pf16 = b16  | opsel=0 unsuffixed   | 1250=76
+v_cvt_pk_f16_fp8 | pf16 = b16  | opsel unsuffixed     | 1250=75
+v_cvt_pk_f16_bf8 | pf16 = b16  | opsel unsuffixed     | 1250=76
 v_cvt_f16_fp8    | f16 = b32   | opsel=d byte_sel     | 1250=77
 v_cvt_f16_bf8    | f16 = b32   | opsel=d byte_sel     | 1250=78
 v_rcp_bf16       | bf16 = bf16 | trans                | 1250=79

@@ -1,0 +1,35 @@
+// Finds the operation that a mnemonic in assembly means.
+import { type ChipRange, inRange } from "../chips.ts";
+import { mnemonic, type Opcode, OpcodeFlag } from "../opcode.ts";
+import { opcodeBySpelling, operationsSpelled } from "../table.ts";
+import type { Target } from "../target.ts";
+import type { Scanner } from "./scanner.ts";
+
+/** Other names that chips take, beyond those of earlier chips: a pattern, its canonical name, and the chips. */
+const ALIASES: [RegExp, string, ChipRange][] = [
+  [/^v_(add|sub|subrev)_co_u32$/, "$&", "6-7"],
+  [/^v_mul_lo_i32$/, "v_mul_lo_u32", "8-9"],
+  [/^v_dot([48])_i32_i([48])$/, "v_dot$1_i32_iu$2", "11-"],
+];
+
+function byAlias(name: string, target: Target): Opcode | undefined {
+  const alias = ALIASES.find(([pattern, , chips]) => pattern.test(name) && inRange(target.chip, chips));
+  return alias === undefined ? undefined : target.opcode(mnemonic(name.replace(alias[0], alias[1])));
+}
+
+/** `name` has no encoding suffix, and starts at `start`. */
+export function findOpcode(scanner: Scanner, name: string, start: number, target: Target): Opcode {
+  const own = opcodeBySpelling(target, name) ?? byAlias(name, target);
+  if (own !== undefined) return own;
+  if (name === "") scanner.fail("expected an instruction", start);
+  const others = operationsSpelled(name);
+  if (others.length === 0) scanner.fail(`unknown instruction ${name}`, start);
+
+  const matches = others.filter(({ id }) => target.opcode(id) !== undefined);
+  const earlier = matches.find(({ chip }) => chip.index < target.chip.index && chip.generation >= 9);
+  const opcode = matches.length === 0 ? undefined : target.opcode((earlier ?? matches[0]).id)!;
+  // The chips that renamed many instructions still take the names before.
+  if (earlier !== undefined && (target.generation >= 11 || opcode!.flags & OpcodeFlag.Matrix)) return opcode!;
+  const hint = opcode === undefined ? undefined : `${target.chip.name} calls it ${opcode.name}`;
+  return scanner.fail(`${name} does not exist on ${target.chip.name}`, start, hint);
+}
