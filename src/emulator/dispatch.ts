@@ -7,7 +7,10 @@ import type { Kernel } from "./kernel.ts";
 import { type Launch, launchError } from "./launch.ts";
 import { Memory, Region } from "./memory.ts";
 import { Noise } from "./noise.ts";
-import { REGISTERS, ROW, Slot } from "./registers.ts";
+import { allocateRegisters, REGISTERS, ROW, Slot } from "./registers.ts";
+import { runSimd } from "./routines.ts";
+import type { Space } from "./spaces.ts";
+import type { Step } from "./step.ts";
 import { traceBlock } from "./trace.ts";
 import { Wave, WaveState, Workgroup } from "./wave.ts";
 import { setUpWave } from "./wave-setup.ts";
@@ -40,6 +43,7 @@ export class Dispatch {
   readonly findings = new Findings();
   /** Of each lane. */
   readonly scratchBytes: number;
+  readonly laneScratch: Space;
   readonly scratchStride: number;
   /** Orders stores, waits and cache operations across waves. */
   clock = 0;
@@ -71,6 +75,7 @@ export class Dispatch {
       ? alignUp(descriptor.private_segment_fixed_size + stack, 4)
       : 0;
     this.scratchStride = alignUp(this.scratchBytes, 16);
+    this.laneScratch = { name: "scratch", size: this.scratchBytes };
     this.checkFit();
 
     this.noise = new Noise(options.seed ?? 0);
@@ -80,6 +85,7 @@ export class Dispatch {
   }
 
   run(): void {
+    allocateRegisters();
     const groupScratch = this.scratchStride * this.kernel.target.waveSize * this.wavesPerGroup;
     const seats = Math.min(
       Math.min(MAX_RESIDENT_WAVES, REGISTERS.length / this.waveDwords) / this.wavesPerGroup,
@@ -167,7 +173,7 @@ export class Dispatch {
       wave.pc = block.end;
       const { steps } = block;
       if (this.trace !== undefined) traceBlock(wave, block, this.trace);
-      else for (let index = 0; index < steps.length; index++) steps[index].run(wave, steps[index]);
+      else runSteps(wave, steps);
       wave.timeline.now += block.cycles;
       this.instructions += block.work;
       this.steps += block.instructions.length;
@@ -223,6 +229,15 @@ export class Dispatch {
     });
     const message = `${this.kernel.name} has not ended after ${this.stepLimit} steps; its waves are${lines.join("")}`;
     return launchError(this.launch, message, "if the launch is just long, raise the step limit");
+  }
+}
+
+function runSteps(wave: Wave, steps: readonly Step[]): void {
+  for (let index = 0; index < steps.length; index++) {
+    const step = steps[index];
+    // The direct call can be inlined.
+    if (step.loop !== 0) runSimd(wave, step);
+    else step.run(wave, step);
   }
 }
 

@@ -50,14 +50,19 @@ const DECIMAL = /^-?\d{1,400}$/;
 export const isElementType = (value: unknown): value is ElementType =>
   typeof value === "string" && Object.hasOwn(ELEMENT_SIZES, value);
 
-/** An integer may be given signed or unsigned, whichever its type is. */
-export function isElementOf(type: ElementType, value: unknown): boolean {
-  const isDecimal = typeof value === "string" && DECIMAL.test(value);
-  if (FORMATS[type]) return typeof value === "number" || isDecimal || WORDS.has(value as string);
-  if (!isDecimal && !Number.isSafeInteger(value)) return false;
-  const integer = isDecimal ? BigInt(value) : (value as number);
-  const values = 2 ** (ELEMENT_SIZES[type] * 8);
-  return integer >= -values / 2 && integer < values;
+/** The index of the first element that is no value of the type, or -1. An integer may be signed or unsigned. */
+export function findInvalidElement(type: ElementType, elements: readonly unknown[], nullable: boolean): number {
+  const isFloat = FORMATS[type] !== undefined;
+  const limit = 2 ** (ELEMENT_SIZES[type] * 8);
+  const isValid = (element: unknown): boolean => {
+    if (typeof element === "number")
+      return isFloat || (Number.isSafeInteger(element) && element >= -limit / 2 && element < limit);
+    if (typeof element !== "string") return nullable && element === null;
+    if (isFloat) return WORDS.has(element) || DECIMAL.test(element);
+    return DECIMAL.test(element) && BigInt(element) >= -limit / 2 && BigInt(element) < limit;
+  };
+  for (let index = 0; index < elements.length; index++) if (!isValid(elements[index])) return index;
+  return -1;
 }
 
 function floatOf(element: Element, format: FloatFormat): number {
@@ -65,26 +70,30 @@ function floatOf(element: Element, format: FloatFormat): number {
   return roundInto(value, format, Rounding.Nearest);
 }
 
-function writeElement(view: DataView, at: number, type: ElementType, element: Element): void {
+/** Arrays whose own conversion of a number or decimal string is the one wanted. */
+const INTEGER_ARRAYS = { 1: Int8Array, 2: Int16Array, 4: Int32Array };
+
+function encodeElements(type: ElementType, elements: readonly Element[]): ArrayBufferView {
   const size = ELEMENT_SIZES[type];
-  if (type === "f32") view.setFloat32(at, floatOf(element, F64), true);
-  else if (type === "f64") view.setFloat64(at, floatOf(element, F64), true);
-  else if (type === "f16") view.setUint16(at, bitsOfHalf(floatOf(element, F16)), true);
-  else if (type === "bf16") view.setUint16(at, bitsOfBrain(floatOf(element, BF16)), true);
-  else if (size === 8) view.setBigInt64(at, BigInt(element), true);
-  else if (size === 4) view.setInt32(at, Number(element), true);
-  else if (size === 2) view.setInt16(at, Number(element), true);
-  else view.setInt8(at, Number(element));
+  if (type === "f16") return Uint16Array.from(elements, (element) => bitsOfHalf(floatOf(element, F16)));
+  if (type === "bf16") return Uint16Array.from(elements, (element) => bitsOfBrain(floatOf(element, BF16)));
+  if (type === "f32" || type === "f64") {
+    const values = elements.some((element) => typeof element === "string")
+      ? elements.map((each) => floatOf(each, F64))
+      : elements;
+    return new (type === "f32" ? Float32Array : Float64Array)(values as number[]);
+  }
+  return size === 8
+    ? BigInt64Array.from(elements, BigInt)
+    : new INTEGER_ARRAYS[size as 1 | 2 | 4](elements as number[]);
 }
 
 /** Fills `bytes` with the elements, over and over, or with zeros if there are none. */
 export function fillElements(bytes: Uint8Array, type: ElementType, elements: readonly Element[]): void {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const size = ELEMENT_SIZES[type];
-  for (let index = 0; index < elements.length; index++) writeElement(view, index * size, type, elements[index]);
+  const { buffer } = encodeElements(type, elements);
+  bytes.set(new Uint8Array(buffer));
   if (elements.length === 0) bytes.fill(0);
-  else
-    for (let filled = elements.length * size; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
+  else for (let filled = buffer.byteLength; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
 }
 
 export function readElement(view: DataView, index: number, type: ElementType): number | bigint {

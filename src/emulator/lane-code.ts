@@ -3,24 +3,10 @@
 import { SDWA, SdwaSelect, SdwaUnused } from "../isa/controls.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { Rounding } from "./floats.ts";
-import type { Context, Meaning, Trait, ValueType } from "./meanings/table.ts";
+import type { Context, Trait, ValueType } from "./meanings/table.ts";
 import { MODE } from "./mode.ts";
 import { ROW, Slot } from "./registers.ts";
-
-/** All that decides an operation's code. Instructions of one shape share it, whatever their operands. */
-export interface Shape {
-  meaning: Meaning;
-  scalar: boolean;
-  modifiers: number;
-  /** The SDWA control, or -1. */
-  sdwa: number;
-  mode: number;
-  /** A 16-bit result clears the other half. */
-  clearsHalf: boolean;
-  flushes: boolean;
-  /** Whether the output scale applies where denormal results are kept. */
-  alwaysScales: boolean;
-}
+import { fieldOf, flushesDenormals, isHalf, operandTypes, RANGES, roundingOf, type Shape } from "./shape.ts";
 
 type Element = "i16" | "u16" | "i32" | "u32" | "f16" | "bf16" | "f32" | "f64" | "b64";
 
@@ -33,8 +19,6 @@ const CONTEXTS: Record<Context, (shape: Shape) => string> = {
   signals: () => "0",
 };
 
-const RANGES = { i16: [-0x8000, 0x7fff], u16: [0, 0xffff], i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] };
-
 /** Of each float's bits, or its upper dword: infinity, and the bit that makes a NaN quiet. */
 const FLOATS: Partial<Record<Element, { format: string; infinity: number; quiet: number }>> = {
   f16: { format: "F16", infinity: 0x7c00, quiet: 0x200 },
@@ -43,11 +27,7 @@ const FLOATS: Partial<Record<Element, { format: string; infinity: number; quiet:
   f64: { format: "F64", infinity: 0x7ff00000, quiet: 0x80000 },
 };
 
-export const operandTypes = (meaning: Meaning): ValueType[] =>
-  meaning.parameters.filter((type): type is ValueType => !(type in CONTEXTS));
-
 const elementOf = (type: ValueType): Element => type.replace("x2", "") as Element;
-export const isHalf = (type: ValueType): boolean => type.endsWith("16");
 const isWide = (type: Element): boolean => type.endsWith("64");
 
 /** A source as the code has it: its value's variables, and expressions for its bits after modifiers. */
@@ -69,14 +49,6 @@ export class LaneCode {
     this.shape = shape;
     if (this.has("packed")) this.applyToHalves();
     else this.apply();
-  }
-
-  /** How the operation rounds. */
-  get rounding(): Rounding {
-    if (this.has("truncates")) return Rounding.TowardZero;
-    const type = elementOf(this.shape.meaning.result);
-    if (this.has("nearest") || type === "bf16" || !FLOATS[type]) return Rounding.Nearest;
-    return (type === "f32" ? MODE.rounding32 : MODE.rounding16And64).get(this.shape.mode);
   }
 
   private has(trait: Trait): boolean {
@@ -179,15 +151,8 @@ export class LaneCode {
       f32: `${negated ? "-" : ""}${absolute ? `Math.abs(${asFloat})` : asFloat}`,
       f64: `doubleOf(${low}, ${bits})`,
     }[type];
-    if (this.flushes(type, 1) && !this.has("keeps")) value = `flush(${value}, ${FLOATS[type]!.format}.minNormal)`;
+    if (flushesDenormals(this.shape, type, "inputs")) value = `flush(${value}, ${FLOATS[type]!.format}.minNormal)`;
     return { type, values: [this.name(value)], bits, low };
-  }
-
-  /** `kept` is the bit of a denormal mode: 1 for inputs, 2 for results. */
-  private flushes(type: Element, kept: number): boolean {
-    if (!FLOATS[type] || type === "bf16" || !this.shape.flushes) return false;
-    const mode = (type === "f32" ? MODE.denormals32 : MODE.denormals16And64).get(this.shape.mode);
-    return this.has("flushes") || !(mode & kept);
   }
 
   /** Rounds, scales, clamps and flushes a float result in place. */
@@ -196,15 +161,16 @@ export class LaneCode {
     const { format } = FLOATS[type]!;
     const update = (expression: string): number => this.lines.push(`${value} = ${expression};`);
     const scale = [1, 2, 4, 0.5][(modifiers / Modifier.OutputScale) & 3];
-    const scales = scale !== 1 && !MODE.ieee.get(mode) && (alwaysScales || this.flushes(type, 2));
+    const scales =
+      scale !== 1 && !MODE.ieee.get(mode) && (alwaysScales || flushesDenormals(this.shape, type, "results"));
     if (scales) update(`${value} * ${scale}`);
     if (type === "f16" && MODE.saturatesF16.get(mode)) {
       update(`Number.isFinite(${value}) ? Math.max(-F16.max, Math.min(${value}, F16.max)) : ${value}`);
     }
-    if (type === "f32" && this.rounding === Rounding.Nearest) update(`Math.fround(${value})`);
-    else if (type !== "f64") update(`roundInto(${value}, ${format}, ${this.rounding})`);
+    if (type === "f32" && roundingOf(this.shape) === Rounding.Nearest) update(`Math.fround(${value})`);
+    else if (type !== "f64") update(`roundInto(${value}, ${format}, ${roundingOf(this.shape)})`);
     if (scales) update(`flush(${value}, ${format}.minNormal) + 0`);
-    else if (this.flushes(type, 2) && !this.has("selects")) update(`flush(${value}, ${format}.minNormal)`);
+    else if (flushesDenormals(this.shape, type, "results")) update(`flush(${value}, ${format}.minNormal)`);
     if (modifiers & Modifier.Clamp) {
       update(`${value} > 0 ? Math.min(${value}, 1) : ${MODE.dx10Clamp.get(mode) ? 0 : `${value} <= 0 ? 0 : NaN`}`);
     }
@@ -247,9 +213,8 @@ export class LaneCode {
 
   private storeHalf(bits: string): void {
     const upper = this.has("upper") || this.modifier(Modifier.OpSelDst);
-    const clears = this.has("zeroes") || (this.shape.clearsHalf && !this.has("preserves"));
     if (upper) this.lines.push(`R[to] = (R[to] & 0xffff) | (${bits} << 16);`);
-    else this.lines.push(`R[to] = ${clears ? 0 : "(R[to] & ~0xffff)"} | (${bits} & 0xffff);`);
+    else this.lines.push(`R[to] = ${this.shape.clearsHalf ? 0 : "(R[to] & ~0xffff)"} | (${bits} & 0xffff);`);
   }
 
   private storePair(type: Element, values: string[], inputs: Input[][]): void {
@@ -269,10 +234,6 @@ export class LaneCode {
     else if (unused === SdwaUnused.Pad) this.lines.push(`R[to] = ${padded};`);
     else this.lines.push(`R[to] = ((${bits} << ${32 - width}) >> ${32 - width}) << ${offset};`);
   }
-}
-
-function fieldOf(select: SdwaSelect): [offset: number, width: number] {
-  return select < SdwaSelect.Word0 ? [select * 8, 8] : [(select - SdwaSelect.Word0) * 16, 16];
 }
 
 const isNan = (input: Input): string => `${input.values[0]} !== ${input.values[0]}`;

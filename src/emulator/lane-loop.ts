@@ -1,4 +1,4 @@
-// Compiles a shape into a function. Each has code of its own, so that the engine inlines the meaning into its loop.
+// Compiles any shape into a JavaScript function. Each has code of its own, so that the engine inlines the meaning into its loop.
 import {
   BF16,
   bitsOfBrain,
@@ -18,59 +18,50 @@ import {
   singleOf,
   WORDS,
 } from "./floats.ts";
-import { LaneCode, operandTypes, type Shape } from "./lane-code.ts";
+import { LaneCode } from "./lane-code.ts";
+import { evaluateFormula } from "./meanings/scope.ts";
 import { extra, UPPER } from "./meanings/table.ts";
 import { FLOAT_REGISTERS, REGISTERS, ROW, Slot } from "./registers.ts";
+import { operandTypes, roundingOf, type Shape } from "./shape.ts";
 import type { Action } from "./step.ts";
 
-/** What the text may name. */
+/** What the text may name, besides the registers and `compute`. */
 const SCOPE = {
-  ...{ R: REGISTERS, F: FLOAT_REGISTERS, DOUBLE, WORDS, UPPER, extra, current, F16, BF16, F32, F64 },
+  ...{ DOUBLE, WORDS, UPPER, extra, current, F16, BF16, F32, F64 },
   ...{ halfOf, brainOf, singleOf, doubleOf, bitsOfHalf, bitsOfBrain, bitsOfSingle, flush, roundInto },
 };
 
-const compiled = new Map<string, Action>();
-
-export function actionOf(shape: Shape): Action {
-  const { meaning, scalar, modifiers, sdwa, mode, clearsHalf, flushes, alwaysScales } = shape;
-  const choices = +scalar | (+clearsHalf << 1) | (+flushes << 2) | (+alwaysScales << 3);
-  const key = `${meaning.name} ${modifiers} ${sdwa} ${mode} ${choices}`;
-  let action = compiled.get(key);
-  if (action === undefined) {
-    action = compile(shape);
-    compiled.set(key, action);
-  }
-  return action;
-}
-
-function compile(shape: Shape): Action {
-  const code = new LaneCode(shape);
-  const lane = code.lines.join("\n");
+export function compileLaneLoop(shape: Shape): Action {
+  const { name, formula, compute } = shape.meaning;
+  const lane = new LaneCode(shape).lines.join("\n");
   let body = shape.scalar ? scalarBody(shape, lane) : vectorBody(shape, lane);
-  if (code.rounding !== Rounding.Nearest) {
-    body = `current.rounding = ${code.rounding};\n${body}\ncurrent.rounding = ${Rounding.Nearest};`;
+  if (roundingOf(shape) !== Rounding.Nearest) {
+    body = `current.rounding = ${roundingOf(shape)};\n${body}\ncurrent.rounding = ${Rounding.Nearest};`;
   }
   const text = `"use strict";
-    return (function ${shape.meaning.name}(wave, step) {
+    return (function ${name}(wave, step) {
       const base = wave.base;
       ${placeSources(shape, lane)}
       ${body}
     });`;
-  return new Function("compute", ...Object.keys(SCOPE), text)(shape.meaning.compute, ...Object.values(SCOPE));
+  const scope = { ...SCOPE, R: REGISTERS, F: FLOAT_REGISTERS, compute: compute ?? evaluateFormula(formula!) };
+  return new Function(...Object.keys(scope), text)(...Object.values(scope));
 }
 
 /** A constant goes through a slot, and a scalar is a register whose lanes all lie at one place, so no case differs. */
-function placeSources({ meaning }: Shape, lane: string): string {
-  const sources = operandTypes(meaning).map((type, index) => {
+function placeSources({ meaning, scalar }: Shape, lane: string): string {
+  const types = operandTypes(meaning).slice(0, 3);
+  const isWide = (index: number): boolean => types[index] === "bit" || lane.includes(`next${index}`);
+  const constants = types.map((_, index) => {
     const slot = Slot.Constants + 2 * index;
-    const lower = `R[base + ${slot}] = step.constant${index};
-      const source${index} = base + step.source${index}, spread${index} = step.spread${index};`;
-    if (type !== "bit" && !lane.includes(`next${index}`)) return lower;
-    return `${lower}
-      R[base + ${slot + 1}] = step.constantHigh${index};
-      const next${index} = 1 + (spread${index} & ${ROW - 1});`;
+    return `R[base + ${slot}] = step.constant${index};${isWide(index) ? `R[base + ${slot + 1}] = step.constantHigh${index};` : ""}`;
   });
-  return sources.join("\n");
+  const places = operandTypes(meaning).map(
+    (_, index) => `const source${index} = base + step.source${index},
+      spread${index} = ${scalar ? 0 : `step.source${index} < ${Slot.Permuted} ? 0 : -1`},
+      next${index} = ${scalar ? 1 : `1 + (spread${index} & ${ROW - 1})`};`,
+  );
+  return `if (step.hasConstants) { ${constants.join("")} }\n${places.join("\n")}`;
 }
 
 function scalarBody({ meaning }: Shape, lane: string): string {

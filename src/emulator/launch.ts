@@ -1,6 +1,6 @@
 // Launches: their shape, and the checks that a file or a caller's object must pass.
 import { WavecError } from "../error.ts";
-import { ELEMENT_SIZES, type Element, type ElementType, isElementOf, isElementType } from "./elements.ts";
+import { ELEMENT_SIZES, type Element, type ElementType, findInvalidElement, isElementType } from "./elements.ts";
 
 export interface BufferArgument {
   buffer: ElementType;
@@ -122,7 +122,7 @@ class Validator {
 
   private elements(value: unknown, path: string, type: ElementType, nullable = false): unknown[] {
     const elements = this.array(value, path);
-    const bad = elements.findIndex((element) => !(nullable && element === null) && !isElementOf(type, element));
+    const bad = findInvalidElement(type, elements, nullable);
     if (bad < 0) return elements;
     const spelling = type.endsWith("64") && type !== "f64" ? ", as a string if above 2^53" : "";
     this.refuse(`${path}[${bad}]`, `a value of ${type}${spelling}`, elements[bad]);

@@ -1,7 +1,19 @@
 // The registers of all resident waves share one array, which compiled lane loops see as a constant.
 
-export const REGISTERS = new Int32Array(1 << 21);
-export const FLOAT_REGISTERS = new Float32Array(REGISTERS.buffer);
+export let REGISTER_MEMORY: WebAssembly.Memory;
+export let REGISTERS: Int32Array;
+export let FLOAT_REGISTERS: Float32Array;
+
+/** 8 MiB. */
+const PAGES = 128;
+
+/** Comes before the first launch, so that a program that only compiles never pays for it. */
+export function allocateRegisters(): void {
+  if (REGISTER_MEMORY !== undefined) return;
+  REGISTER_MEMORY = new WebAssembly.Memory({ initial: PAGES, maximum: PAGES });
+  REGISTERS = new Int32Array(REGISTER_MEMORY.buffer);
+  FLOAT_REGISTERS = new Float32Array(REGISTER_MEMORY.buffer);
+}
 
 /** Dwords from one vector register to the next, in either wave size. */
 export const ROW = 64;
@@ -14,8 +26,10 @@ export enum Slot {
   Scc = 253,
   /** Then the other registers whose codes follow the vector registers'. */
   FlatScratch = 256,
-  /** The lanes that a DPP operation writes. */
-  DppExec = 264,
+  /** The active lanes that DPP or a buffer's bounds leave on. */
+  Enabled = 264,
+  /** The lanes that a SIMD loop left undone. */
+  Unfinished = 266,
   /** Two dwords for each source, filled by the instruction that needs them. */
   Constants = 272,
   /** Takes up to 16 dwords of a result that goes nowhere. */
@@ -24,7 +38,9 @@ export enum Slot {
   Permuted = 320,
   /** Two rows, for the first result of a VOPD pair. */
   Held = 448,
-  Vectors = 576,
+  /** Two rows, with four copies of each scalar source of a SIMD loop. */
+  Splats = 576,
+  Vectors = 704,
 }
 
 /** Whether a lane's bit is set in the mask at `at`. */

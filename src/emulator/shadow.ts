@@ -1,45 +1,46 @@
 import type { Store } from "./visibility.ts";
 
-const PAGE_BITS = 12;
+const PAGE_BITS = 9;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
 
 type Page = (Store | null)[];
 
-/** The last store to each part of a region: by dword, until some store is narrower or unaligned, and then by byte. */
+const BLANK_PAGE: Page = Array.from({ length: PAGE_MASK + 1 }, () => null);
+
+/** The last store to each part of a region. Parts are dwords until some store needs them smaller. */
 export class Shadow {
   isEmpty = true;
   /** From an offset to its part. */
   shift = 2;
-  private pages: (Page | null)[] = [];
+  private pages: Page[] = [];
 
   get(part: number): Store | null {
     const index = part >> PAGE_BITS;
-    const page = index < this.pages.length ? this.pages[index] : null;
-    return page === null ? null : page[part & PAGE_MASK];
+    return index < this.pages.length ? this.pages[index][part & PAGE_MASK] : null;
   }
 
-  record(offset: number, size: number, store: Store): void {
-    if (this.shift !== 0 && (offset | size) & 3) this.refine();
+  record(offsets: Int32Array, from: number, to: number, size: number, store: Store): void {
     this.isEmpty = false;
-    const end = (offset + size) >> this.shift;
-    for (let part = offset >> this.shift; part < end; part++) this.set(part, store);
+    for (let index = from; index < to; index++) {
+      const offset = offsets[index];
+      while ((offset | size) & ((1 << this.shift) - 1)) this.halveParts();
+      const end = (offset + size) >> this.shift;
+      for (let part = offset >> this.shift; part < end; part++) this.set(part, store);
+    }
   }
 
   private set(part: number, store: Store): void {
+    const { pages } = this;
     const index = part >> PAGE_BITS;
-    while (this.pages.length <= index) this.pages.push(null);
-    this.pages[index] ??= new Array(PAGE_MASK + 1).fill(null);
-    this.pages[index][part & PAGE_MASK] = store;
+    while (pages.length <= index) pages.push(BLANK_PAGE);
+    if (pages[index] === BLANK_PAGE) pages[index] = BLANK_PAGE.slice();
+    pages[index][part & PAGE_MASK] = store;
   }
 
-  private refine(): void {
-    const coarse = this.pages;
-    this.pages = [];
-    this.shift = 0;
-    for (const [index, page] of coarse.entries()) {
-      page?.forEach((store, within) => {
-        if (store) this.record(((index << PAGE_BITS) + within) * 4, 4, store);
-      });
-    }
+  private halveParts(): void {
+    const halfOf = (page: Page, start: number): Page =>
+      page === BLANK_PAGE ? page : page.map((_, part) => page[start + (part >> 1)]);
+    this.pages = this.pages.flatMap((page) => [halfOf(page, 0), halfOf(page, page.length / 2)]);
+    this.shift--;
   }
 }

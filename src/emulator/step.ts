@@ -16,23 +16,21 @@ export class Step {
   sdst: number = Slot.Discard;
   exec: number = Slot.Exec;
   immediate = 0;
-  // Fields rather than arrays, since lane loops read them on every call. A spread is -1 for a vector and 0 for a scalar.
+  /** Its SIMD loop, or 0. */
+  loop = 0;
+  hasConstants = false;
+  // Fields rather than arrays, since lane loops read them on every call.
   source0 = 0;
-  spread0 = 0;
   constant0 = 0;
   constantHigh0 = 0;
   source1 = 0;
-  spread1 = 0;
   constant1 = 0;
   constantHigh1 = 0;
   source2 = 0;
-  spread2 = 0;
   constant2 = 0;
   constantHigh2 = 0;
+  /** Only ever a mask. */
   source3 = 0;
-  spread3 = 0;
-  constant3 = 0;
-  constantHigh3 = 0;
 
   constructor(run: Action, instruction: Instruction, address: number) {
     this.run = run;
@@ -40,18 +38,29 @@ export class Step {
     this.address = address;
   }
 
-  setSource(index: number, { at, spread, low, high }: Source): void {
+  setSource(index: number, { at, low, high }: Source): void {
+    this.hasConstants ||= at < 0;
     const place = at < 0 ? Slot.Constants + 2 * index : at;
-    if (index === 0) [this.source0, this.spread0, this.constant0, this.constantHigh0] = [place, spread, low, high];
-    else if (index === 1) [this.source1, this.spread1, this.constant1, this.constantHigh1] = [place, spread, low, high];
-    else if (index === 2) [this.source2, this.spread2, this.constant2, this.constantHigh2] = [place, spread, low, high];
-    else [this.source3, this.spread3, this.constant3, this.constantHigh3] = [place, spread, low, high];
+    if (index === 0) {
+      this.source0 = place;
+      this.constant0 = low;
+      this.constantHigh0 = high;
+    } else if (index === 1) {
+      this.source1 = place;
+      this.constant1 = low;
+      this.constantHigh1 = high;
+    } else if (index === 2) {
+      this.source2 = place;
+      this.constant2 = low;
+      this.constantHigh2 = high;
+    } else this.source3 = place;
   }
 }
 
 /** Where a source's value is: at a place, or if `at` is -1, in `low` and `high`. */
 export interface Source {
   readonly at: number;
+  /** -1 for a vector, and 0 for a scalar. */
   readonly spread: number;
   readonly low: number;
   readonly high: number;

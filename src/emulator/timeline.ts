@@ -60,10 +60,11 @@ export class Timeline {
   private readonly counted: number[] = new Array(COUNTERS).fill(0);
   private readonly queued: number[] = new Array(Queue.ColorExport).fill(0);
   /** For each counter, when its last operations are answered. */
-  private readonly answers: number[][] = Array.from({ length: COUNTERS }, () => []);
+  private readonly answers: (number[] | undefined)[] = new Array(COUNTERS).fill(undefined);
   private readonly stores: PendingStore[] = [];
 
   issue(queue: Queue, counter: Counter, answerDelay: number, store: Store | null): void {
+    this.answers[counter] ??= [];
     const answers = this.answers[counter];
     const count = this.counted[counter]++;
     answers[count % DEPTH] = Math.max(this.now + answerDelay, count === 0 ? 0 : answers[(count - 1) % DEPTH]);
@@ -77,8 +78,12 @@ export class Timeline {
   wait(counter: Counter, left: number, delay: number): void {
     const last = this.counted[counter] - left - 1;
     if (last < 0) return;
-    this.now = Math.max(this.now, this.answers[counter][last % DEPTH] - delay);
+    this.now = Math.max(this.now, this.answers[counter]![last % DEPTH] - delay);
     if (this.stores.length > 0) this.completeStores(counter, left);
+  }
+
+  hasStores(counter: Counter): boolean {
+    return this.stores.some((pending) => pending.counter === counter);
   }
 
   /** At the wave's end. */

@@ -67,6 +67,8 @@ export class Workgroup {
   /** Dropped at its end, since records of its stores keep the work-group itself alive. */
   lds: Region | null;
   readonly waves: Wave[] = [];
+  /** Some wave has come to a barrier with an LDS store in flight. Until then no load of LDS can be a finding. */
+  hasLateLdsStore = false;
   readonly outlook = new Outlook();
 
   constructor(id: readonly number[], seat: number, lds: Region) {

@@ -1,37 +1,84 @@
 // Binds the operations that have a row in the table of meanings.
 import { Feature } from "../../isa/chips.ts";
-import { Encoding, type Instruction, Modifier } from "../../isa/instruction.ts";
-import { canonicalName, DataType, Format, OpcodeFlag } from "../../isa/opcode.ts";
-import { codeOf, dwordsOf, NONE, type Operand, operand, Reg } from "../../isa/operand.ts";
-import { operandTypes, type Shape } from "../lane-code.ts";
-import { actionOf } from "../lane-loop.ts";
+import { Encoding, Instruction, Modifier } from "../../isa/instruction.ts";
+import { canonicalName, DataType, Format, mnemonic, type Opcode, OpcodeFlag } from "../../isa/opcode.ts";
+import { codeOf, dwordsOf, NONE, type Operand } from "../../isa/operand.ts";
+import type { Target } from "../../isa/target.ts";
 import { meaningOf } from "../meanings/index.ts";
 import type { Meaning, ValueType } from "../meanings/table.ts";
 import { FLOAT_MODE, MODE } from "../mode.ts";
 import { ROW, Slot } from "../registers.ts";
+import { type Routine, routineOf } from "../routines.ts";
+import { isHalf, operandTypes, type Shape } from "../shape.ts";
 import { constantSource, registerSource, type Source, type Step } from "../step.ts";
 import { permuteSource } from "./dpp.ts";
 import { indexOperands } from "./indexed.ts";
 import type { Site } from "./site.ts";
 
+/** An operation on one target, with the routines of the shapes that it has come in. */
+class Operation {
+  readonly meaning: Meaning;
+  readonly types: readonly ValueType[];
+  readonly writesExec: boolean;
+  private readonly routines: { modifiers: number; sdwa: number; mode: number; routine: Routine }[] = [];
+
+  constructor(opcode: Opcode, meaning: Meaning) {
+    this.meaning = meaning;
+    this.types = operandTypes(meaning);
+    this.writesExec = (opcode.flags & OpcodeFlag.WritesExec) !== 0;
+  }
+
+  /** A step without operands. */
+  step(site: Site, instruction: Instruction): Step {
+    const { run, loop } = this.routineFor(site, instruction);
+    const step = site.step(run);
+    step.loop = loop;
+    return step;
+  }
+
+  private routineFor({ target, mode }: Site, instruction: Instruction): Routine {
+    const { modifiers } = instruction;
+    const sdwa = instruction.encoding === Encoding.Sdwa ? instruction.control : -1;
+    for (const known of this.routines) {
+      if (known.modifiers === modifiers && known.sdwa === sdwa && known.mode === mode) return known.routine;
+    }
+    const routine = routineOf(shapeOf(instruction, this.meaning, sdwa, mode, target));
+    this.routines.push({ modifiers, sdwa, mode, routine });
+    return routine;
+  }
+}
+
+const operations = new Map<Opcode, Operation | null>();
+
+function operationOf(opcode: Opcode): Operation | null {
+  let operation = operations.get(opcode);
+  if (operation === undefined) {
+    const meaning = meaningOf(canonicalName(opcode.id));
+    operation = meaning === undefined ? null : new Operation(opcode, meaning);
+    operations.set(opcode, operation);
+  }
+  return operation;
+}
+
 export function bindArithmetic(site: Site): boolean {
   const { instruction, name } = site;
-  const meaning = meaningOf(name);
-  if (meaning === undefined) return bindPackedMove(site);
-  if (instruction.paired !== null) return bindPair(site, meaning, instruction.paired);
-  const step = arithmeticStep(site, instruction, meaning);
+  const operation = operationOf(instruction.opcode);
+  if (operation === null) return bindPackedMove(site);
+  if (instruction.paired !== null) return bindPair(site, operation, instruction.paired);
+  const step = arithmeticStep(site, instruction, operation);
   if (instruction.encoding >= Encoding.Dpp16) permuteSource(site, step);
   site.add(MODE.indexesVgprs.get(site.mode) && name.startsWith("v_") ? indexOperands(site, step) : step);
   return true;
 }
 
-export function arithmeticStep(site: Site, instruction: Instruction, meaning: Meaning): Step {
-  const step = site.step(actionOf(shapeOf(site, instruction, meaning)));
-  const types = operandTypes(meaning);
-  for (let index = 0; index < types.length; index++)
+function arithmeticStep(site: Site, instruction: Instruction, operation: Operation): Step {
+  const step = operation.step(site, instruction);
+  const { types } = operation;
+  for (let index = 0; index < types.length; index++) {
     step.setSource(index, sourceOf(site, instruction, index, types[index]));
+  }
   step.dst = site.place(instruction.dst);
-  step.sdst = /^v_cmps?x/.test(instruction.opcode.name) ? Slot.Exec : site.place(instruction.sdst);
+  step.sdst = operation.writesExec ? Slot.Exec : site.place(instruction.sdst);
   step.immediate = instruction.immediate;
   return step;
 }
@@ -40,30 +87,33 @@ const ALL_UPPER_HALVES = Modifier.OpSelHi * 7;
 /** gfx9 added `op_sel` to these, and with it they keep the other half. */
 const KEEPS_HALF_ON_GFX9 = /^v_(mac|madak|madmk|fmac)_f16/;
 
-function shapeOf(site: Site, instruction: Instruction, meaning: Meaning): Shape {
-  const { target, mode } = site;
+function shapeOf(instruction: Instruction, meaning: Meaning, sdwa: number, mode: number, target: Target): Shape {
   const { format, flags } = instruction.opcode;
+  const { traits } = meaning;
   const scalar = meaning.name.startsWith("s_") || meaning.name.startsWith("v_s_");
   const keepsHalf = format === Format.Vop3 || format === Format.Vop3p || KEEPS_HALF_ON_GFX9.test(meaning.name);
-  const usesPairs = meaning.traits.includes("packed") || meaning.parameters[0].endsWith("x2");
+  const chipClearsHalf = target.generation <= 8 || (target.has(Feature.Zeroes16BitHigh) && !keepsHalf);
+  const usesPairs = traits.includes("packed") || meaning.parameters[0].endsWith("x2");
   const tiesUpperHalf = flags & OpcodeFlag.TiedDestination && instruction.modifiers & Modifier.OpSelDst;
   const impliedHalves =
     (usesPairs && format !== Format.Vop3p ? ALL_UPPER_HALVES : 0) | (tiesUpperHalf ? Modifier.OpSel << 2 : 0);
   const usesFloats = /f(16|32|64)/.test(meaning.name);
-  // gfx12 has no such bits: it always clamps a NaN to zero, and has no IEEE mode.
-  const floatMode = target.has(Feature.IeeeMode) ? mode : MODE.ieee.set(MODE.dx10Clamp.set(mode, 1), 0);
+  const scales = (instruction.modifiers & (Modifier.OutputScale * 3)) !== 0;
+  // gfx12 has no such bits: it always clamps a NaN to zero, and has no IEEE mode. Shapes that ignore them are alike.
+  const heedsIeee = target.has(Feature.IeeeMode) && (scales || meaning.parameters.includes("signals"));
+  const floatMode = target.has(Feature.IeeeMode) ? mode : MODE.dx10Clamp.set(mode, 1);
   return {
     meaning,
     scalar,
     modifiers: instruction.modifiers | impliedHalves,
-    sdwa: instruction.encoding === Encoding.Sdwa ? instruction.control : -1,
-    mode: usesFloats ? floatMode & FLOAT_MODE : 0,
+    sdwa,
+    mode: usesFloats ? floatMode & FLOAT_MODE & (heedsIeee ? -1 : ~MODE.ieee.of(1)) : 0,
     clearsHalf:
-      scalar ||
-      (target.has(Feature.Zeroes16BitHigh) && (target.generation === 8 || !keepsHalf)) ||
-      target.generation < 8,
-    flushes: !meaning.traits.includes("selects") || target.has(Feature.MinMaxFlushes),
-    alwaysScales: !target.has(Feature.IeeeMode),
+      isHalf(meaning.result) &&
+      !traits.includes("preserves") &&
+      (scalar || traits.includes("zeroes") || chipClearsHalf),
+    obeysDenormalMode: !traits.includes("selects") || target.has(Feature.MinMaxFlushes),
+    alwaysScales: scales && !target.has(Feature.IeeeMode),
   };
 }
 
@@ -80,30 +130,32 @@ function sourceOf(site: Site, instruction: Instruction, index: number, type: Val
     const half = type === "mix" ? DataType.F16 : DataType.BF16;
     dataType = modifiers & (Modifier.OpSelHi << index) ? half : DataType.F32;
   }
-  const implied = type === "bit" ? operand(Reg.VccLo, site.target.maskDwords) : dst;
-  return site.source(sources[index] ?? implied, dataType, instruction);
+  return site.source(sources[index], dataType, instruction);
 }
 
 const overlap = (a: Operand, b: Operand): boolean =>
   codeOf(a) < codeOf(b) + dwordsOf(b) && codeOf(b) < codeOf(a) + dwordsOf(a);
 
+const V_MOV_B32 = mnemonic("v_mov_b32");
+
 function emitMove(site: Site, to: number, from: Source): void {
-  const step = site.step(actionOf({ ...shapeOf(site, site.instruction, meaningOf("v_mov_b32")!), modifiers: 0 }));
+  const move = new Instruction(site.target.opcode(V_MOV_B32)!, NONE, []);
+  const step = operationOf(move.opcode)!.step(site, move);
   step.setSource(0, from);
   step.dst = to;
   site.add(step);
 }
 
 /** Both operations read their sources before either writes. */
-function bindPair(site: Site, meaning: Meaning, paired: Instruction): boolean {
+function bindPair(site: Site, operation: Operation, paired: Instruction): boolean {
   const { instruction } = site;
-  const pairedMeaning = meaningOf(canonicalName(paired.opcode.id));
-  if (pairedMeaning === undefined) {
+  const pairedOperation = operationOf(paired.opcode);
+  if (pairedOperation === null) {
     site.refuse(paired.opcode.name);
     return true;
   }
-  const first = arithmeticStep(site, instruction, meaning);
-  const second = arithmeticStep(site, paired, pairedMeaning);
+  const first = arithmeticStep(site, instruction, operation);
+  const second = arithmeticStep(site, paired, pairedOperation);
   const result = first.dst;
   const mustHold = paired.sources.some((source) => overlap(source, instruction.dst));
   if (mustHold) first.dst = Slot.Held;

@@ -2,21 +2,14 @@
 import { MemoryModifier } from "../../isa/instruction.ts";
 import { halt } from "../findings.ts";
 import { isScratchAddress, SCRATCH_BASE } from "../memory.ts";
-import { REGISTERS, ROW, readAddress } from "../registers.ts";
+import { REGISTERS, ROW, Slot } from "../registers.ts";
 import { Resource } from "../resource.ts";
+import { ADDRESSES, accessGlobal, accessScratch } from "../spaces.ts";
 import type { Step } from "../step.ts";
-import {
-  ADDRESSES,
-  accessGlobal,
-  accessScratch,
-  Direction,
-  deliver,
-  LANES,
-  listLanes,
-  type Transfer,
-} from "../transfer.ts";
+import { Direction, keptBits, LANES, listLanes, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
 import { transferOf } from "./access.ts";
+import { addAddresses } from "./flat.ts";
 import { read, type Site } from "./site.ts";
 
 // By lane, since a load may overwrite its own address between its dwords.
@@ -34,6 +27,7 @@ export function bindBuffer(site: Site): boolean {
   const isIndexed = (modifiers & MemoryModifier.Idxen) !== 0;
   const isAbsolute = (modifiers & MemoryModifier.Addr64) !== 0;
   const offsets = modifiers & MemoryModifier.Offen ? address + (isIndexed ? ROW : 0) : -1;
+  const onStack = { transfer, row: offsets, scale: 1 };
   const pieces = splitIntoDwords(transfer);
 
   site.emit((wave, step) => {
@@ -42,16 +36,11 @@ export function bindBuffer(site: Site): boolean {
     const resource = new Resource(base + descriptor, target, isIndexed);
     const scalarOffset = read(wave, scalar) >>> 0;
     if (isAbsolute) {
-      const start = resource.base + scalarOffset + immediate;
-      for (let index = 0; index < count; index++)
-        ADDRESSES[index] = start + readAddress(base + address + LANES[index], ROW);
+      addAddresses(base + address, resource.base + scalarOffset + immediate, count);
       accessGlobal(wave, step, transfer, 0, count);
     } else if (isScratchAddress(resource.base)) {
-      const start = count === 0 ? 0 : frameOffset(wave, step, resource, scalarOffset) + immediate;
-      for (let index = 0; index < count; index++) {
-        ADDRESSES[index] = start + (offsets < 0 ? 0 : REGISTERS[base + offsets + LANES[index]]);
-      }
-      accessScratch(wave, step, transfer, 0, count);
+      if (count > 0)
+        accessScratch(wave, step, onStack, frameOffset(wave, step, resource, scalarOffset) + immediate, 0, count);
     } else {
       for (let index = 0; index < count; index++) {
         const lane = LANES[index];
@@ -97,17 +86,19 @@ function accessInRange(
   scalarOffset: number,
   byte: number,
 ): void {
+  const { base } = wave;
   const active = listLanes(wave);
   let count = 0;
+  REGISTERS.fill(0, base + Slot.Enabled, base + Slot.Enabled + 2);
   for (let index = 0; index < active; index++) {
     const lane = LANES[index];
     const offset = OFFSETS[lane] + byte;
     if (resource.holds(INDICES[lane], offset + piece.size, scalarOffset)) {
-      LANES[count] = lane;
+      REGISTERS[base + Slot.Enabled + (lane >> 5)] |= 1 << lane;
       ADDRESSES[count++] = resource.base + scalarOffset + resource.offsetOf(INDICES[lane], offset);
     } else if (piece.dst >= 0) {
-      for (let row = 0; row * 4 < piece.size; row++) deliver(wave.base + piece.dst + row * ROW + lane, piece, 0);
+      for (let row = 0; row * 4 < piece.size; row++) REGISTERS[base + piece.dst + row * ROW + lane] &= keptBits(piece);
     }
   }
-  accessGlobal(wave, step, piece, 0, count);
+  accessGlobal(wave, step, piece, 0, listLanes(wave, Slot.Enabled));
 }

@@ -2,6 +2,7 @@
 import { Message, SENDMSG } from "../../isa/controls.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { codeOf, Reg } from "../../isa/operand.ts";
+import { Counter } from "../../isa/sync/index.ts";
 import { halt, stop } from "../findings.ts";
 import { BITWISE } from "../meanings/scalar.ts";
 import { IMAGE_BASE } from "../memory.ts";
@@ -67,6 +68,7 @@ function enter(site: Site, state: WaveState): void {
 function arrive(wave: Wave, step: Step): void {
   if (wave.arrivals > wave.passages)
     halt("barrier", wave, step, "the wave arrives again before it has waited for the barrier");
+  wave.group.hasLateLdsStore ||= wave.timeline.hasStores(Counter.Ds);
   wave.arrivals++;
 }
 

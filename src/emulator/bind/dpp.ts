@@ -64,17 +64,17 @@ export function permuteSource(site: Site, step: Step): void {
   const rows = dwordsOf(sources[0]);
   site.emit(({ base }) => {
     const exec = base + Slot.Exec;
-    REGISTERS.fill(0, base + Slot.DppExec, base + Slot.DppExec + 2);
+    REGISTERS.fill(0, base + Slot.Enabled, base + Slot.Enabled + 2);
     for (let lane = 0; lane < lanes.length; lane++) {
       const from = lanes[lane];
       const isValid = from !== NO_LANE && (readsInactive || hasLane(exec, from));
       if (!hasLane(exec, lane) || !isUnmasked(lane) || !(isValid || readsZero)) continue;
-      REGISTERS[base + Slot.DppExec + (lane >> 5)] |= 1 << lane;
+      REGISTERS[base + Slot.Enabled + (lane >> 5)] |= 1 << lane;
       for (let row = base; row < base + rows * ROW; row += ROW) {
         REGISTERS[row + Slot.Permuted + lane] = isValid ? REGISTERS[row + source + from] : 0;
       }
     }
   });
   step.setSource(0, registerSource(Slot.Permuted));
-  step.exec = Slot.DppExec;
+  step.exec = Slot.Enabled;
 }

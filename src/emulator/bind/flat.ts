@@ -11,8 +11,9 @@ import {
   SHARED_APERTURE,
 } from "../memory.ts";
 import { REGISTERS, ROW, readAddress, Slot } from "../registers.ts";
+import { ADDRESSES, accessGlobal, accessLds, accessScratch, type Local } from "../spaces.ts";
 import type { Step } from "../step.ts";
-import { ADDRESSES, accessGlobal, accessLds, accessScratch, LANES, listLanes, type Transfer } from "../transfer.ts";
+import { LANES, listLanes } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
 import { FLAT_SCRATCH_OFFSET } from "../wave-setup.ts";
 import { transferOf } from "./access.ts";
@@ -27,38 +28,49 @@ export function bindFlat(site: Site): boolean {
   const scalar = site.source(sources[1], DataType.B64);
   const scale = modifiers & MemoryModifier.ScaleOffset ? transfer.size : 1;
 
+  const access = { transfer, row: vector, scale };
   if (opcode.format === Format.Scratch) {
     site.emit((wave, step) => {
       const count = listLanes(wave);
-      const start = read(wave, scalar) + immediate;
       if (count > 0) checkFlatScratch(wave, step);
-      for (let index = 0; index < count; index++) {
-        ADDRESSES[index] = start + (vector < 0 ? 0 : REGISTERS[wave.base + vector + LANES[index]] * scale);
-      }
-      accessScratch(wave, step, transfer, 0, count);
+      accessScratch(wave, step, access, read(wave, scalar) + immediate, 0, count);
     });
     return true;
   }
 
   const hasSignedOffsets = site.target.has(Feature.FlatScalarBase);
-  const listAddresses = (wave: Wave): number => {
+  const isFlat = opcode.format === Format.Flat;
+  site.emit((wave, step) => {
     const count = listLanes(wave);
-    const row = wave.base + vector;
-    if (!hasScalarBase) {
-      for (let index = 0; index < count; index++) ADDRESSES[index] = readAddress(row + LANES[index], ROW) + immediate;
-      return count;
-    }
     const start = readWide(wave, scalar) + immediate;
-    for (let index = 0; index < count; index++) {
-      const offset = vector < 0 ? LANES[index] * 4 : REGISTERS[row + LANES[index]];
-      ADDRESSES[index] = start + (hasSignedOffsets ? offset : offset >>> 0) * scale;
-    }
-    return count;
-  };
-  if (opcode.format === Format.Global)
-    site.emit((wave, step) => accessGlobal(wave, step, transfer, 0, listAddresses(wave)));
-  else site.emit((wave, step) => accessFlat(wave, step, transfer, hasScalarBase ? -1 : vector, listAddresses(wave)));
+    if (hasScalarBase) addOffsets(wave, access, start, hasSignedOffsets, count);
+    else addAddresses(wave.base + vector, start, count);
+    if (isFlat) accessFlat(wave, step, access, hasScalarBase ? start - immediate : -1, count);
+    else accessGlobal(wave, step, transfer, 0, count);
+  });
   return true;
+}
+
+/** Sets `ADDRESSES` from the 64-bit register at `row`. */
+export function addAddresses(row: number, start: number, count: number): void {
+  const registers = REGISTERS;
+  const lanes = LANES;
+  const addresses = ADDRESSES;
+  for (let index = 0; index < count; index++) {
+    const at = row + lanes[index];
+    addresses[index] = start + registers[at + ROW] * 2 ** 32 + (registers[at] >>> 0);
+  }
+}
+
+/** Without a register, as in the `addtid` forms, each lane takes the next dword. */
+function addOffsets({ base }: Wave, { row, scale }: Local, start: number, signed: boolean, count: number): void {
+  const registers = REGISTERS;
+  const lanes = LANES;
+  const addresses = ADDRESSES;
+  for (let index = 0; index < count; index++) {
+    const offset = row < 0 ? lanes[index] * 4 : registers[base + row + lanes[index]];
+    addresses[index] = start + (signed ? offset : offset >>> 0) * scale;
+  }
 }
 
 function checkFlatScratch(wave: Wave, step: Step): void {
@@ -69,35 +81,35 @@ function checkFlatScratch(wave: Wave, step: Step): void {
   if (offset !== wave.scratchOffset) halt("access", wave, step, "flat_scratch doesn't point to the wave's scratch");
 }
 
-enum Space {
+enum Aperture {
   Global,
   Lds,
   Scratch,
 }
 
-const SPACES = new Uint8Array(64);
+const APERTURES = new Uint8Array(64);
 
-/** `vector` is the place of 64-bit addresses, or -1. */
-function accessFlat(wave: Wave, step: Step, transfer: Transfer, vector: number, count: number): void {
+/** `scalarBase` is -1 where the lanes hold whole addresses. */
+function accessFlat(wave: Wave, step: Step, access: Local, scalarBase: number, count: number): void {
   const { target } = wave.dispatch.kernel;
   const { immediate } = step.instruction;
   const holdsLane = target.has(Feature.GloballyAddressableScratch);
+  const upperRow = wave.base + access.row + ROW;
   for (let index = 0; index < count; index++) {
     // The aperture is chosen before the offset is added. An address with a lane in it is too wide for a double.
-    const at = wave.base + vector + LANES[index];
-    const high = vector < 0 ? Math.floor((ADDRESSES[index] - immediate) / 2 ** 32) : REGISTERS[at + ROW];
+    const high =
+      scalarBase < 0 ? REGISTERS[upperRow + LANES[index]] : Math.floor((ADDRESSES[index] - immediate) / 2 ** 32);
     const scratch = holdsLane ? GLOBAL_SCRATCH_APERTURE + (LANES[index] << SCRATCH_LANE_SHIFT) : PRIVATE_APERTURE;
-    SPACES[index] = high === SHARED_APERTURE ? Space.Lds : high === scratch ? Space.Scratch : Space.Global;
-    if (SPACES[index] === Space.Global) continue;
-    ADDRESSES[index] = vector < 0 ? ADDRESSES[index] % 2 ** 32 : REGISTERS[at] + immediate;
+    APERTURES[index] = high === SHARED_APERTURE ? Aperture.Lds : high === scratch ? Aperture.Scratch : Aperture.Global;
   }
+  const offset = (Math.max(scalarBase, 0) | 0) + immediate;
   for (let start = 0, end = 0; start < count; start = end) {
-    while (end < count && SPACES[end] === SPACES[start]) end++;
-    if (SPACES[start] === Space.Global) accessGlobal(wave, step, transfer, start, end);
-    else if (SPACES[start] === Space.Lds) accessLds(wave, step, transfer, start, end);
+    while (end < count && APERTURES[end] === APERTURES[start]) end++;
+    if (APERTURES[start] === Aperture.Global) accessGlobal(wave, step, access.transfer, start, end);
+    else if (APERTURES[start] === Aperture.Lds) accessLds(wave, step, access, offset, start, end);
     else {
       checkFlatScratch(wave, step);
-      accessScratch(wave, step, transfer, start, end);
+      accessScratch(wave, step, access, offset, start, end);
     }
   }
 }

@@ -3,8 +3,9 @@ import { Feature } from "../../isa/chips.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import { halt } from "../findings.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
+import { accessLds } from "../spaces.ts";
 import type { Step } from "../step.ts";
-import { ADDRESSES, accessLds, LANES, listLanes, type Transfer } from "../transfer.ts";
+import { LANES, listLanes, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
 import { atomicTransfer, plainTransfer } from "./access.ts";
 import type { Site } from "./site.ts";
@@ -21,7 +22,7 @@ function transferOf(site: Site): Transfer | null {
   if (transfer === null) return null;
   transfer.secondData = site.optionalPlace(secondData);
   // Before gfx11, the value to compare with comes first.
-  if (operation.startsWith("cmpst") && site.target.generation < 11) {
+  if (operation === "cmpst") {
     [transfer.data, transfer.secondData] = [transfer.secondData, transfer.data];
   }
   return transfer;
@@ -36,38 +37,39 @@ export function bindLds(site: Site): boolean {
   if (transfer === null) return name === "ds_nop";
   if (!target.has(Feature.UnalignedDsAccess)) transfer.alignment = transfer.block;
 
-  const address = name.includes("addtid") ? -1 : site.place(sources[0]);
+  const addsLane = name.includes("addtid");
+  const row = addsLane ? Slot.Permuted : site.place(sources[0]);
   const needsM0 = target.has(Feature.DsNeedsM0);
-  const listAddresses = (wave: Wave, step: Step, offset: number): number => {
-    const count = listLanes(wave);
-    const m0 = REGISTERS[wave.base + Slot.M0];
-    for (let index = 0; index < count; index++) {
-      const lane = LANES[index];
-      ADDRESSES[index] = offset + (address < 0 ? (m0 & 0xffff) + lane * 4 : REGISTERS[wave.base + address + lane]);
-    }
-    if (needsM0 && count > 0) checkLimit(wave, step, m0);
-    return count;
+  const emit = (each: Transfer, offset: number): void => {
+    const access = { transfer: each, row, scale: 1 };
+    site.emit((wave, step) => {
+      const count = listLanes(wave);
+      if (needsM0 && count > 0) checkLimit(wave, step);
+      accessLds(wave, step, access, offset, 0, count);
+    });
   };
-
+  if (addsLane) site.emit(numberLanes);
   if (!PAIRED.test(name)) {
-    site.emit((wave, step) => accessLds(wave, step, transfer, 0, listAddresses(wave, step, immediate)));
+    emit(transfer, immediate);
     // This one counts on the asynchronous counter, which orders nothing here.
     if (name.includes("async")) site.emit(completeAtOnce);
     return true;
   }
   const unit = transfer.size * (name.includes("stride64") ? 64 : 1);
-  const [firstOffset, secondOffset] = [(immediate & 255) * unit, ((immediate >> 8) & 255) * unit];
-  const second = transfer.with({
-    dst: transfer.dst < 0 ? -1 : transfer.dst + (transfer.size / 4) * ROW,
-    data: site.optionalPlace(sources[2]),
-  });
-  site.emit((wave, step) => {
-    const count = listAddresses(wave, step, firstOffset);
-    accessLds(wave, step, transfer, 0, count);
-    for (let index = 0; index < count; index++) ADDRESSES[index] += secondOffset - firstOffset;
-    accessLds(wave, step, second, 0, count);
-  });
+  const secondDst = transfer.dst < 0 ? -1 : transfer.dst + (transfer.size / 4) * ROW;
+  const halves: [Transfer, number][] = [
+    [transfer, (immediate & 255) * unit],
+    [transfer.with({ dst: secondDst, data: site.optionalPlace(sources[2]) }), ((immediate >> 8) & 255) * unit],
+  ];
+  // The half that overwrites the address goes last.
+  if (row >= transfer.dst && row < secondDst) halves.reverse();
+  for (const half of halves) emit(...half);
   return true;
+}
+
+function numberLanes({ base }: Wave): void {
+  for (let lane = 0; lane < ROW; lane++)
+    REGISTERS[base + Slot.Permuted + lane] = (REGISTERS[base + Slot.M0] & 0xffff) + lane * 4;
 }
 
 function completeAtOnce(wave: Wave): void {
@@ -75,8 +77,9 @@ function completeAtOnce(wave: Wave): void {
   wave.ldsStore = null;
 }
 
-/** Noise in m0 is nearly always large, so only the two values that a compiler would choose pass. */
-function checkLimit(wave: Wave, step: Step, m0: number): void {
+/** Noise in m0 would nearly always be large enough, so only -1 and a true size pass. */
+function checkLimit(wave: Wave, step: Step): void {
+  const m0 = REGISTERS[wave.base + Slot.M0];
   const { size } = wave.group.lds!;
   if (m0 === -1 || (m0 >= size && m0 <= 0x10000)) return;
   halt("access", wave, step, `m0 bounds LDS accesses on this chip, but is ${m0 >>> 0}; set it to -1`);
@@ -86,14 +89,13 @@ function checkLimit(wave: Wave, step: Step, m0: number): void {
 function bindCounter(site: Site, direction: number): boolean {
   const { dst, immediate } = site.instruction;
   const result = site.place(dst);
-  const transfer = atomicTransfer(site, "add", "u32", dst)!;
+  const access = { transfer: atomicTransfer(site, "add", "u32", dst)!, row: -1, scale: 1 };
   site.emit((wave, step) => {
     const count = listLanes(wave);
     if (count === 0) return;
     const first = wave.base + result + LANES[0];
-    ADDRESSES[0] = (REGISTERS[wave.base + Slot.M0] & 0xffff) + immediate;
     REGISTERS[first] = count * direction;
-    accessLds(wave, step, transfer, 0, 1);
+    accessLds(wave, step, access, (REGISTERS[wave.base + Slot.M0] & 0xffff) + immediate, 0, 1);
     for (let index = 1; index < count; index++) REGISTERS[wave.base + result + LANES[index]] = REGISTERS[first];
   });
   return true;

@@ -93,3 +93,20 @@ export function field64(low: number, high: number, offset: number, width: number
   const raised = shiftLeft64(shiftDown(low, high, offset), extra.high, unused);
   return shiftDown(raised, extra.high, unused);
 }
+
+export function multiplyAddUnsigned(a: number, b: number, low: number, high: number, clamp: number): number {
+  const productHigh = multiplyHighUnsigned(a, b);
+  const sum = add64(Math.imul(a, b), productHigh, low, high);
+  extra.flag = carryOf(productHigh, high, extra.high);
+  return clamp && extra.flag ? wide(-1, -1) : sum;
+}
+
+export function multiplyAddSigned(a: number, b: number, low: number, high: number, clamp: number): number {
+  const productHigh = multiplyHighSigned(a, b);
+  const sum = add64(Math.imul(a, b), productHigh, low, high);
+  const overflows = ((productHigh ^ extra.high) & (high ^ extra.high)) < 0;
+  // The flag is bit 64 of the exact sum.
+  extra.flag = (overflows ? high : extra.high) >>> 31;
+  if (!clamp || !overflows) return sum;
+  return high < 0 ? wide(0, 1 << 31) : wide(-1, 0x7fffffff);
+}

@@ -1,30 +1,22 @@
 // Comparisons of both units. A `v_cmpx` has the meaning of its `v_cmp`.
-import { below64, less64 } from "./bits.ts";
 import { define } from "./table.ts";
 
-const EITHER: Record<string, (a: number, b: number) => boolean> = {
-  f: () => false,
-  t: () => true,
-  lt: (a, b) => a < b,
-  eq: (a, b) => a === b,
-  le: (a, b) => a <= b,
-  gt: (a, b) => a > b,
-  ge: (a, b) => a >= b,
-};
+/** Of `a` and `b`. */
+const ORDERS = { f: "a < a", lt: "a < b", eq: "a === b", le: "a <= b", gt: "a > b", ge: "a >= b", t: "!(a < a)" };
 
-const INTEGER: typeof EITHER = { ...EITHER, ne: (a, b) => a !== b, lg: (a, b) => a !== b };
+const INTEGER = { ...ORDERS, ne: "a !== b", lg: "a !== b" };
 
-const FLOAT: typeof EITHER = {
-  ...EITHER,
-  lg: (a, b) => a < b || a > b,
-  o: (a, b) => a < b || a >= b,
-  u: (a, b) => !(a < b || a >= b),
-  nge: (a, b) => !(a >= b),
-  nlg: (a, b) => !(a < b || a > b),
-  ngt: (a, b) => !(a > b),
-  nle: (a, b) => !(a <= b),
-  neq: (a, b) => a !== b,
-  nlt: (a, b) => !(a < b),
+const FLOAT = {
+  ...ORDERS,
+  lg: "a < b || a > b",
+  o: "a < b || a >= b",
+  u: "!(a < b || a >= b)",
+  nge: "!(a >= b)",
+  nlg: "!(a < b || a > b)",
+  ngt: "!(a > b)",
+  nle: "!(a <= b)",
+  neq: "a !== b",
+  nlt: "!(a < b)",
 };
 
 /**
@@ -44,17 +36,29 @@ function classOf(bits: number, lower: number, exponentBits: number): number {
 export function defineComparisons(): void {
   for (const [name, test] of Object.entries(INTEGER)) {
     for (const type of ["i16", "u16", "i32", "u32"]) {
-      define(`v_cmp_${name}_${type} s_cmp_${name}_${type} s_cmpk_${name}_${type}`, `${type} ${type} > bit`, test);
+      define(
+        `v_cmp_${name}_${type} s_cmp_${name}_${type} s_cmpk_${name}_${type}`,
+        `${type} ${type} > bit`,
+        `(a, b) => ${test}`,
+      );
     }
-    for (const [type, less] of Object.entries({ i64: less64, u64: below64 })) {
-      define(`v_cmp_${name}_${type} s_cmp_${name}_${type}`, "b64 b64 > bit", (aLow, aHigh, bLow, bHigh) =>
-        test(less(bLow, bHigh, aLow, aHigh) ? 1 : 0, less(aLow, aHigh, bLow, bHigh) ? 1 : 0),
+    for (const [type, less] of Object.entries({ i64: "less64", u64: "below64" })) {
+      // Each side counts 1 if it is the larger, which keeps their order.
+      const ranks = `a = ${less}(bLow, bHigh, aLow, aHigh) ? 1 : 0, b = ${less}(aLow, aHigh, bLow, bHigh) ? 1 : 0`;
+      define(
+        `v_cmp_${name}_${type} s_cmp_${name}_${type}`,
+        "b64 b64 > bit",
+        `(aLow, aHigh, bLow, bHigh, ${ranks}) => ${test}`,
       );
     }
   }
   for (const [name, test] of Object.entries(FLOAT)) {
     for (const type of ["f16", "f32", "f64"]) {
-      define(`v_cmp_${name}_${type} v_cmps_${name}_${type} s_cmp_${name}_${type}`, `${type} ${type} > bit`, test);
+      define(
+        `v_cmp_${name}_${type} v_cmps_${name}_${type} s_cmp_${name}_${type}`,
+        `${type} ${type} > bit`,
+        `(a, b) => ${test}`,
+      );
     }
   }
   const has = (mask: number, bit: number): boolean => ((mask >>> bit) & 1) !== 0;

@@ -1,6 +1,5 @@
 // Float operations of both units. A result narrower than a double may be returned unrounded.
 import {
-  addDouble,
   addNarrow,
   BF16,
   current,
@@ -10,9 +9,7 @@ import {
   F64,
   type FloatFormat,
   flush,
-  fmaDouble,
   fmaNarrow,
-  multiplyDouble,
   roundInto,
   roundToEven,
   scaleDouble,
@@ -46,21 +43,21 @@ const both = (type: string, ...names: string[]): string =>
   names.map((name) => `v_${name}_${type} s_${name}_${type}`).join(" ");
 
 function defineArithmetic(type: string, format: FloatFormat): void {
-  const add = format === F64 ? addDouble : addNarrow;
+  const [add, fma] = format === F64 ? ["addDouble", "fmaDouble"] : ["addNarrow", "fmaNarrow"];
   const two = `${type} ${type} > ${type}`;
-  define(both(type, "add"), two, add);
-  define(both(type, "sub"), two, (a, b) => add(a, -b));
-  define(both(type, "subrev"), two, (a, b) => add(b, -a));
-  define(both(type, "mul"), two, format === F64 ? multiplyDouble : (a, b) => a * b);
-  define(both(type, "fma", "fmac", "fmamk", "fmaak"), `${type} ${two}`, format === F64 ? fmaDouble : fmaNarrow);
+  define(both(type, "add"), two, `(a, b) => ${add}(a, b)`);
+  define(both(type, "sub"), two, `(a, b) => ${add}(a, -b)`);
+  define(both(type, "subrev"), two, `(a, b) => ${add}(b, -a)`);
+  define(both(type, "mul"), two, format === F64 ? "(a, b) => multiplyDouble(a, b)" : "(a, b) => a * b");
+  define(both(type, "fma", "fmac", "fmamk", "fmaak"), `${type} ${two}`, `(a, b, c) => ${fma}(a, b, c)`);
 }
 
 function defineParts(type: string, format: FloatFormat): void {
   const one = `${type} > ${type}`;
-  define(both(type, "floor"), one, Math.floor);
-  define(both(type, "ceil"), one, Math.ceil);
-  define(both(type, "trunc"), one, Math.trunc);
-  define(both(type, "rndne"), one, roundToEven);
+  define(both(type, "floor"), one, "(a) => Math.floor(a)");
+  define(both(type, "ceil"), one, "(a) => Math.ceil(a)");
+  define(both(type, "trunc"), one, "(a) => Math.trunc(a)");
+  define(both(type, "rndne"), one, "(a) => roundToEven(a)");
   const belowOne = 1 - 2 ** -(format.fractionBits + 1);
   define(`v_fract_${type}`, one, (a) => Math.min(a - Math.floor(a), belowOne));
 
@@ -83,22 +80,20 @@ export function minNumber(a: number, b: number, signals: number): number {
 export const maxNumber = (a: number, b: number, signals: number): number => -minNumber(-a, -b, signals);
 
 function defineOrder(type: string): void {
-  type Choice = typeof minNumber;
-  const chain = (first: Choice, second: Choice) => (a: number, b: number, c: number, signals: number) =>
-    second(first(a, b, signals), c, signals >> 2);
+  const chain = (first: string, second: string): string =>
+    `(a, b, c, signals) => ${second}Number(${first}Number(a, b, signals), c, signals >> 2)`;
   const two = `${type} ${type} signals > ${type} selects`;
   const three = `${type} ${two}`;
-  const min3 = chain(minNumber, minNumber);
   const { min, max } = Math;
-  define(both(type, "min", "min_num"), two, minNumber);
-  define(both(type, "max", "max_num"), two, maxNumber);
-  define(both(type, "min3", "min3_num"), three, min3);
-  define(both(type, "max3", "max3_num"), three, chain(maxNumber, maxNumber));
-  define(both(type, "minmax", "minmax_num"), three, chain(minNumber, maxNumber));
-  define(both(type, "maxmin", "maxmin_num"), three, chain(maxNumber, minNumber));
+  define(both(type, "min", "min_num"), two, "(a, b, signals) => minNumber(a, b, signals)");
+  define(both(type, "max", "max_num"), two, "(a, b, signals) => maxNumber(a, b, signals)");
+  define(both(type, "min3", "min3_num"), three, chain("min", "min"));
+  define(both(type, "max3", "max3_num"), three, chain("max", "max"));
+  define(both(type, "minmax", "minmax_num"), three, chain("min", "max"));
+  define(both(type, "maxmin", "maxmin_num"), three, chain("max", "min"));
   define(both(type, "med3", "med3_num"), three, (a, b, c, signals) => {
     const median = max(min(a, b), min(max(a, b), c));
-    return Number.isNaN(median) ? min3(a, b, c, signals) : median;
+    return Number.isNaN(median) ? minNumber(minNumber(a, b, signals), c, signals >> 2) : median;
   });
   const plain = `${type} ${type} > ${type}`;
   define(both(type, "minimum"), plain, min);
@@ -135,9 +130,9 @@ function defineTranscendentals(type: string): void {
   const one = `${type} > ${type} nearest`;
   const approximate = type === "f32" ? `${one} flushes` : one;
   const names = (name: string): string => `v_${name}_${type} v_s_${name}_${type}`;
-  define(`${names("rcp")} v_rcp_iflag_${type}`, approximate, (a) => 1 / a);
+  define(`${names("rcp")} v_rcp_iflag_${type}`, approximate, "(a) => 1 / a");
   define(names("rsq"), approximate, (a) => 1 / Math.sqrt(a));
-  define(names("sqrt"), approximate, Math.sqrt);
+  define(names("sqrt"), approximate, "(a) => Math.sqrt(a)");
   define(`${names("exp")} v_exp_legacy_${type}`, approximate, (a) => 2 ** a);
   define(`${names("log")} v_log_legacy_${type}`, approximate, Math.log2);
   define(names("sin"), one, sineOfTurns);
@@ -193,28 +188,29 @@ function defineMixedProducts(): void {
 }
 
 /** Rounds toward zero and saturates; a NaN gives zero. */
-const toInteger = (min: number, max: number) => (a: number) => Math.trunc(saturate(a, min, max)) || 0;
+export const toInteger = (min: number, max: number) => (a: number) => Math.trunc(saturate(a, min, max)) || 0;
 
 function defineConversions(): void {
-  const same = (a: number): number => a;
-  for (const types of ["f32 i32", "f32 u32", "f64 i32", "f64 u32", "f16 i16", "f16 u16", "f32 f64", "f64 f32"]) {
+  const same = "(a) => a";
+  for (const types of ["f32 i32", "f32 u32", "f16 i16", "f16 u16", "f32 f64", "f64 f32"]) {
     const [to, from] = types.split(" ");
     define(both(from, `cvt_${to}`), `${from} > ${to}`, same);
   }
+  for (const from of ["i32", "u32"]) define(`v_cvt_f64_${from}`, `${from} > f64`, (a) => a);
   define(both("f32", "cvt_f16"), "f32 > f16", same);
   define(both("f16", "cvt_f32"), "f16 > f32", same);
   define("v_cvt_f32_bf16", "bf16 > f32", same);
   define("s_cvt_hi_f32_f16", "f16x2 > f32", (_, upper) => upper);
-  for (const byte of [0, 1, 2, 3]) define(`v_cvt_f32_ubyte${byte}`, "i32 > f32", (a) => (a >>> (byte * 8)) & 255);
+  for (const byte of [0, 1, 2, 3]) define(`v_cvt_f32_ubyte${byte}`, "i32 > f32", `(a) => (a >> ${byte * 8}) & 255`);
   define("v_cvt_off_f32_i4", "i32 > f32", (a) => ((a << 28) >> 28) / 16);
 
   const toI32 = toInteger(-(2 ** 31), 2 ** 31 - 1);
   const toI16 = toInteger(-0x8000, 0x7fff);
   const toU16 = toInteger(0, 0xffff);
-  for (const type of ["f32", "f64"]) {
-    define(both(type, "cvt_i32"), `${type} > i32`, toI32);
-    define(both(type, "cvt_u32"), `${type} > u32`, toInteger(0, 2 ** 32 - 1));
-  }
+  define(both("f32", "cvt_i32"), "f32 > i32", "(a) => toSigned(a)");
+  define(both("f32", "cvt_u32"), "f32 > u32", "(a) => toUnsigned(a)");
+  define("v_cvt_i32_f64", "f64 > i32", toI32);
+  define("v_cvt_u32_f64", "f64 > u32", toInteger(0, 2 ** 32 - 1));
   define("v_cvt_floor_i32_f32", "f32 > i32", (a) => toI32(Math.floor(a)));
   define("v_cvt_nearest_i32_f32", "f32 > i32", (a) => toI32(Math.floor(a + 0.5)));
 

@@ -1,15 +1,14 @@
 // Vector integer operations.
+import { RANGES } from "../shape.ts";
 import {
   add64,
   below64,
-  carryOf,
   countOnes,
   funnel,
   less64,
   lowMask,
   multiply64,
-  multiplyHighSigned,
-  multiplyHighUnsigned,
+  multiplyAddSigned,
   saturate,
   shiftLeft64,
   shiftRight64,
@@ -18,7 +17,7 @@ import {
   subtract64,
   unsignedField,
 } from "./bits.ts";
-import { define, definePacked, extra, flagged, wide } from "./table.ts";
+import { define, definePacked, wide } from "./table.ts";
 
 export function defineIntegerMeanings(): void {
   defineSums();
@@ -33,21 +32,23 @@ export function defineIntegerMeanings(): void {
 function defineSums(): void {
   for (const type of ["i16", "u16", "i32", "u32"]) {
     const signature = `${type} ${type} > ${type}`;
-    define(`v_add_nc_${type}`, signature, (a, b) => a + b);
-    define(`v_sub_nc_${type}`, signature, (a, b) => a - b);
-    define(`v_subrev_nc_${type} v_subrev_${type}`, signature, (a, b) => b - a);
+    define(`v_add_nc_${type}`, signature, "(a, b) => a + b");
+    define(`v_sub_nc_${type}`, signature, "(a, b) => a - b");
+    define(`v_subrev_nc_${type} v_subrev_${type}`, signature, "(a, b) => b - a");
   }
-  const carried = (sum: number): number => flagged(sum, sum > 0xffffffff || sum < 0);
-  define("v_add_co_u32", "u32 u32 > u32 flag", (a, b) => carried(a + b));
-  define("v_sub_co_u32", "u32 u32 > u32 flag", (a, b) => carried(a - b));
-  define("v_subrev_co_u32", "u32 u32 > u32 flag", (a, b) => carried(b - a));
-  define("v_add_co_ci_u32", "u32 u32 bit > u32 flag", (a, b, carry) => carried(a + b + carry));
-  define("v_sub_co_ci_u32", "u32 u32 bit > u32 flag", (a, b, borrow) => carried(a - b - borrow));
-  define("v_subrev_co_ci_u32", "u32 u32 bit > u32 flag", (a, b, borrow) => carried(b - a - borrow));
-  define("v_add3_u32", "i32 i32 i32 > i32", (a, b, c) => (a + b + c) | 0);
-  define("v_lshl_add_u32", "i32 i32 i32 > i32", (a, shift, c) => ((a << shift) + c) | 0);
-  define("v_add_lshl_u32", "i32 i32 i32 > i32", (a, b, shift) => (a + b) << shift);
-  define("v_xad_u32", "i32 i32 i32 > i32", (a, b, c) => ((a ^ b) + c) | 0);
+  const add = (carry: string): string => `flagged(a + b + ${carry}, carryOf(a, b, a + b + ${carry}))`;
+  // A difference borrows where adding the subtrahend back would carry.
+  const subtract = (borrow: string): string => `flagged(a - b - ${borrow}, carryOf(a - b - ${borrow}, b, a))`;
+  define("v_add_co_u32", "u32 u32 > u32 flag", `(a, b) => ${add("0")}`);
+  define("v_sub_co_u32", "u32 u32 > u32 flag", `(a, b) => ${subtract("0")}`);
+  define("v_subrev_co_u32", "u32 u32 > u32 flag", `(b, a) => ${subtract("0")}`);
+  define("v_add_co_ci_u32", "u32 u32 bit > u32 flag", `(a, b, carry) => ${add("carry")}`);
+  define("v_sub_co_ci_u32", "u32 u32 bit > u32 flag", `(a, b, borrow) => ${subtract("borrow")}`);
+  define("v_subrev_co_ci_u32", "u32 u32 bit > u32 flag", `(b, a, borrow) => ${subtract("borrow")}`);
+  define("v_add3_u32", "i32 i32 i32 > i32", "(a, b, c) => (a + b + c) | 0");
+  define("v_lshl_add_u32", "i32 i32 i32 > i32", "(a, shift, c) => ((a << shift) + c) | 0");
+  define("v_add_lshl_u32", "i32 i32 i32 > i32", "(a, b, shift) => (a + b) << shift");
+  define("v_xad_u32", "i32 i32 i32 > i32", "(a, b, c) => ((a ^ b) + c) | 0");
 
   define("v_add_nc_u64", "b64 b64 clamp > b64", (aLow, aHigh, bLow, bHigh, clamp) =>
     clamp && below64(~aLow, ~aHigh, bLow, bHigh) ? wide(-1, -1) : add64(aLow, aHigh, bLow, bHigh),
@@ -56,49 +57,35 @@ function defineSums(): void {
     clamp && below64(aLow, aHigh, bLow, bHigh) ? wide(0, 0) : subtract64(aLow, aHigh, bLow, bHigh),
   );
   // The hardware takes a shift above 4 as none.
-  define("v_lshl_add_u64", "b64 i32 b64 > b64", (aLow, aHigh, shift, cLow, cHigh) =>
-    add64(shiftLeft64(aLow, aHigh, (shift & 7) > 4 ? 0 : shift & 7), extra.high, cLow, cHigh),
+  define(
+    "v_lshl_add_u64",
+    "b64 i32 b64 > b64",
+    `(low, high, amount, cLow, cHigh, shift = (amount & 7) > 4 ? 0 : amount & 7) =>
+      add64(low << shift, (high << shift) | ((low >>> 1) >>> ~shift), cLow, cHigh)`,
   );
 }
 
-const signed24 = (value: number): number => (value << 8) >> 8;
-const unsigned24 = (value: number): number => value & 0xffffff;
-
-function multiplyAddUnsigned(a: number, b: number, low: number, high: number, clamp: number): number {
-  const productHigh = multiplyHighUnsigned(a, b);
-  const sum = add64(Math.imul(a, b), productHigh, low, high);
-  extra.flag = carryOf(productHigh, high, extra.high);
-  return clamp && extra.flag ? wide(-1, -1) : sum;
-}
-
-function multiplyAddSigned(a: number, b: number, low: number, high: number, clamp: number): number {
-  const productHigh = multiplyHighSigned(a, b);
-  const sum = add64(Math.imul(a, b), productHigh, low, high);
-  const overflows = ((productHigh ^ extra.high) & (high ^ extra.high)) < 0;
-  // The flag is bit 64 of the exact sum.
-  extra.flag = (overflows ? high : extra.high) >>> 31;
-  if (!clamp || !overflows) return sum;
-  return high < 0 ? wide(0, 1 << 31) : wide(-1, 0x7fffffff);
-}
-
 function defineProducts(): void {
-  define("v_mul_lo_u32 v_mul_lo_i32", "i32 i32 > i32", Math.imul);
-  define("v_mul_lo_u16", "u16 u16 > u16", (a, b) => a * b);
-  define("v_mul_hi_u32", "i32 i32 > i32", multiplyHighUnsigned);
-  define("v_mul_hi_i32", "i32 i32 > i32", multiplyHighSigned);
+  const signed24 = "((a << 8) >> 8) * ((b << 8) >> 8)";
+  const unsigned24 = "(a & 0xffffff) * (b & 0xffffff)";
+  const unsigned64 = "(a, b, low, high, clamp) => multiplyAddUnsigned(a, b, low, high, clamp)";
+  define("v_mul_lo_u32 v_mul_lo_i32", "i32 i32 > i32", "(a, b) => Math.imul(a, b)");
+  define("v_mul_lo_u16", "u16 u16 > u16", "(a, b) => a * b");
+  define("v_mul_hi_u32", "i32 i32 > i32", "(a, b) => multiplyHighUnsigned(a, b)");
+  define("v_mul_hi_i32", "i32 i32 > i32", "(a, b) => multiplyHighSigned(a, b)");
   define("v_mul_u64", "b64 b64 > b64", multiply64);
-  define("v_mul_u32_u24", "i32 i32 > u32", (a, b) => unsigned24(a) * unsigned24(b));
-  define("v_mul_i32_i24", "i32 i32 > i32", (a, b) => signed24(a) * signed24(b));
-  define("v_mul_hi_u32_u24", "i32 i32 > i32", (a, b) => multiplyHighUnsigned(unsigned24(a), unsigned24(b)));
-  define("v_mul_hi_i32_i24", "i32 i32 > i32", (a, b) => multiplyHighSigned(signed24(a), signed24(b)));
-  define("v_mad_u32_u24", "i32 i32 u32 > u32", (a, b, c) => unsigned24(a) * unsigned24(b) + c);
-  define("v_mad_i32_i24", "i32 i32 i32 > i32", (a, b, c) => signed24(a) * signed24(b) + c);
-  define("v_mad_u32", "i32 i32 i32 > i32", (a, b, c) => (Math.imul(a, b) + c) | 0);
-  define("v_mad_u64_u32", "i32 i32 b64 clamp > b64 flag", multiplyAddUnsigned);
+  define("v_mul_u32_u24", "i32 i32 > u32", `(a, b) => ${unsigned24}`);
+  define("v_mul_i32_i24", "i32 i32 > i32", `(a, b) => ${signed24}`);
+  define("v_mul_hi_u32_u24", "i32 i32 > i32", "(a, b) => multiplyHighUnsigned(a & 0xffffff, b & 0xffffff)");
+  define("v_mul_hi_i32_i24", "i32 i32 > i32", "(a, b) => multiplyHighSigned((a << 8) >> 8, (b << 8) >> 8)");
+  define("v_mad_u32_u24", "i32 i32 u32 > u32", `(a, b, c) => ${unsigned24} + c`);
+  define("v_mad_i32_i24", "i32 i32 i32 > i32", `(a, b, c) => ${signed24} + c`);
+  define("v_mad_u32", "i32 i32 i32 > i32", "(a, b, c) => (Math.imul(a, b) + c) | 0");
+  define("v_mad_u64_u32", "i32 i32 b64 clamp > b64 flag", unsigned64);
   define("v_mad_i64_i32", "i32 i32 b64 clamp > b64 flag", multiplyAddSigned);
-  define("v_mad_nc_u64_u32", "i32 i32 b64 clamp > b64", multiplyAddUnsigned);
+  define("v_mad_nc_u64_u32", "i32 i32 b64 clamp > b64", unsigned64);
   define("v_mad_nc_i64_i32", "i32 i32 b64 clamp > b64", multiplyAddSigned);
-  const multiplyAdd = (a: number, b: number, c: number): number => a * b + c;
+  const multiplyAdd = "(a, b, c) => a * b + c";
   for (const sign of ["i", "u"]) {
     const [half, whole] = [`${sign}16`, `${sign}32`];
     define(`v_mad_${half}`, `${half} ${half} ${half} > ${half}`, multiplyAdd);
@@ -137,22 +124,22 @@ function applyTruthTable(a: number, b: number, c: number, table: number): number
 
 function defineLogic(): void {
   for (const [suffix, type] of Object.entries({ b16: "u16", b32: "i32" })) {
-    define(`v_mov_${suffix}`, `${type} > ${type}`, (a) => a);
-    define(`v_not_${suffix}`, `${type} > ${type}`, (a) => ~a);
-    define(`v_and_${suffix}`, `${type} ${type} > ${type}`, (a, b) => a & b);
-    define(`v_or_${suffix}`, `${type} ${type} > ${type}`, (a, b) => a | b);
-    define(`v_xor_${suffix}`, `${type} ${type} > ${type}`, (a, b) => a ^ b);
-    define(`v_cndmask_${suffix}`, `${type} ${type} bit > ${type}`, (a, b, second) => a ^ ((a ^ b) & -second));
+    define(`v_mov_${suffix}`, `${type} > ${type}`, "(a) => a");
+    define(`v_not_${suffix}`, `${type} > ${type}`, "(a) => ~a");
+    define(`v_and_${suffix}`, `${type} ${type} > ${type}`, "(a, b) => a & b");
+    define(`v_or_${suffix}`, `${type} ${type} > ${type}`, "(a, b) => a | b");
+    define(`v_xor_${suffix}`, `${type} ${type} > ${type}`, "(a, b) => a ^ b");
+    define(`v_cndmask_${suffix}`, `${type} ${type} bit > ${type}`, "(a, b, second) => second ? b : a");
     define(`v_bitop3_${suffix}`, `${type} ${type} ${type} immediate > ${type}`, applyTruthTable);
   }
   define("v_dual_bitop2_b32", "i32 i32 immediate > i32", (a, b, table) => applyTruthTable(a, b, 0, table));
-  define("v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32", "i32 > i32", (a) => a);
-  define("v_mov_b64", "b64 > b64", wide);
-  define("v_xnor_b32", "i32 i32 > i32", (a, b) => ~(a ^ b));
-  define("v_or3_b32", "i32 i32 i32 > i32", (a, b, c) => a | b | c);
-  define("v_xor3_b32", "i32 i32 i32 > i32", (a, b, c) => a ^ b ^ c);
-  define("v_and_or_b32", "i32 i32 i32 > i32", (a, b, c) => (a & b) | c);
-  define("v_bfi_b32", "i32 i32 i32 > i32", (mask, a, b) => (mask & a) | (~mask & b));
+  define("v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32", "i32 > i32", "(a) => a");
+  define("v_mov_b64", "b64 > b64", "(low, high) => wide(low, high)");
+  define("v_xnor_b32", "i32 i32 > i32", "(a, b) => ~(a ^ b)");
+  define("v_or3_b32", "i32 i32 i32 > i32", "(a, b, c) => a | b | c");
+  define("v_xor3_b32", "i32 i32 i32 > i32", "(a, b, c) => a ^ b ^ c");
+  define("v_and_or_b32", "i32 i32 i32 > i32", "(a, b, c) => (a & b) | c");
+  define("v_bfi_b32", "i32 i32 i32 > i32", "(mask, a, b) => (mask & a) | (~mask & b)");
   define("v_bcnt_u32_b32", "i32 i32 > i32", (a, b) => (countOnes(a) + b) | 0);
   define("v_mbcnt_lo_u32_b32", "i32 i32 lane > i32", (mask, b, lane) => (countOnes(mask & lowMask(lane)) + b) | 0);
   define("v_mbcnt_hi_u32_b32", "i32 i32 lane > i32", (mask, b, lane) => (countOnes(mask & lowMask(lane - 32)) + b) | 0);
@@ -160,40 +147,39 @@ function defineLogic(): void {
 }
 
 function defineShifts(): void {
-  define("v_lshlrev_b32", "i32 i32 > i32", (shift, a) => a << shift);
-  define("v_lshrrev_b32", "i32 i32 > i32", (shift, a) => (a >>> shift) | 0);
-  define("v_ashrrev_i32", "i32 i32 > i32", (shift, a) => a >> shift);
-  define("v_lshl_b32", "i32 i32 > i32", (a, shift) => a << shift);
-  define("v_lshr_b32", "i32 i32 > i32", (a, shift) => (a >>> shift) | 0);
-  define("v_ashr_i32", "i32 i32 > i32", (a, shift) => a >> shift);
-  define("v_lshlrev_b16", "u16 u16 > u16", (shift, a) => (a << (shift & 15)) & 0xffff);
-  define("v_lshrrev_b16", "u16 u16 > u16", (shift, a) => a >>> (shift & 15));
-  define("v_ashrrev_i16", "u16 i16 > i16", (shift, a) => a >> (shift & 15));
-  define("v_lshlrev_b64", "i32 b64 > b64", (shift, low, high) => shiftLeft64(low, high, shift));
-  define("v_lshrrev_b64", "i32 b64 > b64", (shift, low, high) => shiftRight64(low, high, shift));
-  define("v_ashrrev_i64", "i32 b64 > b64", (shift, low, high) => shiftRightSigned64(low, high, shift));
+  define("v_lshlrev_b32", "i32 i32 > i32", "(shift, a) => a << shift");
+  define("v_lshrrev_b32", "i32 i32 > i32", "(shift, a) => (a >>> shift) | 0");
+  define("v_ashrrev_i32", "i32 i32 > i32", "(shift, a) => a >> shift");
+  define("v_lshl_b32", "i32 i32 > i32", "(a, shift) => a << shift");
+  define("v_lshr_b32", "i32 i32 > i32", "(a, shift) => (a >>> shift) | 0");
+  define("v_ashr_i32", "i32 i32 > i32", "(a, shift) => a >> shift");
+  define("v_lshlrev_b16", "u16 u16 > u16", "(shift, a) => (a << (shift & 15)) & 0xffff");
+  define("v_lshrrev_b16", "u16 u16 > u16", "(shift, a) => a >>> (shift & 15)");
+  define("v_ashrrev_i16", "u16 i16 > i16", "(shift, a) => a >> (shift & 15)");
+  define("v_lshlrev_b64", "i32 b64 > b64", "(shift, low, high) => shiftLeft64(low, high, shift)");
+  define("v_lshrrev_b64", "i32 b64 > b64", "(shift, low, high) => shiftRight64(low, high, shift)");
+  define("v_ashrrev_i64", "i32 b64 > b64", "(shift, low, high) => shiftRightSigned64(low, high, shift)");
   define("v_lshl_b64", "b64 i32 > b64", shiftLeft64);
   define("v_lshr_b64", "b64 i32 > b64", shiftRight64);
   define("v_ashr_i64", "b64 i32 > b64", shiftRightSigned64);
-  define("v_lshl_or_b32", "i32 i32 i32 > i32", (a, shift, c) => (a << shift) | c);
-  define("v_alignbit_b32", "i32 i32 i32 > i32", (high, low, shift) => funnel(low, high, shift & 31));
-  define("v_alignbyte_b32", "i32 i32 i32 > i32", (high, low, shift) => funnel(low, high, (shift & 3) * 8));
-  define("v_bfe_u32", "i32 i32 i32 > i32", (a, offset, width) => unsignedField(a, offset, width & 31));
+  define("v_lshl_or_b32", "i32 i32 i32 > i32", "(a, shift, c) => (a << shift) | c");
+  define("v_alignbit_b32", "i32 i32 i32 > i32", "(high, low, shift) => funnel(low, high, shift & 31)");
+  define("v_alignbyte_b32", "i32 i32 i32 > i32", "(high, low, shift) => funnel(low, high, (shift & 3) * 8)");
+  define("v_bfe_u32", "i32 i32 i32 > i32", "(a, offset, width) => unsignedField(a, offset, width & 31)");
   define("v_bfe_i32", "i32 i32 i32 > i32", (a, offset, width) => signedField(a, offset, width & 31));
 }
 
 function defineOrder(): void {
   const { min, max } = Math;
-  const ranges = { i16: [-0x8000, 0x7fff], u16: [0, 0xffff], i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] };
-  for (const [type, [least, most]] of Object.entries(ranges)) {
+  for (const [type, [least, most]] of Object.entries(RANGES)) {
     const three = `${type} ${type} ${type} > ${type}`;
-    define(`v_min_${type}`, `${type} ${type} > ${type}`, min);
-    define(`v_max_${type}`, `${type} ${type} > ${type}`, max);
-    define(`v_min3_${type}`, three, min);
-    define(`v_max3_${type}`, three, max);
-    define(`v_med3_${type}`, three, (a, b, c) => max(min(a, b), min(max(a, b), c)));
-    define(`v_minmax_${type}`, three, (a, b, c) => max(min(a, b), c));
-    define(`v_maxmin_${type}`, three, (a, b, c) => min(max(a, b), c));
+    define(`v_min_${type}`, `${type} ${type} > ${type}`, "(a, b) => Math.min(a, b)");
+    define(`v_max_${type}`, `${type} ${type} > ${type}`, "(a, b) => Math.max(a, b)");
+    define(`v_min3_${type}`, three, "(a, b, c) => Math.min(a, b, c)");
+    define(`v_max3_${type}`, three, "(a, b, c) => Math.max(a, b, c)");
+    define(`v_med3_${type}`, three, "(a, b, c) => Math.max(Math.min(a, b), Math.min(Math.max(a, b), c))");
+    define(`v_minmax_${type}`, three, "(a, b, c) => Math.max(Math.min(a, b), c)");
+    define(`v_maxmin_${type}`, three, "(a, b, c) => Math.min(Math.max(a, b), c)");
     const add = (a: number, b: number, clamp: number): number => {
       const sum = a + b;
       if (clamp) return saturate(sum, least, most);
@@ -215,13 +201,6 @@ function defineOrder(): void {
 
 const byteOf = (value: number, index: number): number => (value >>> (index * 8)) & 255;
 
-function permutedByte(high: number, low: number, selector: number): number {
-  if (selector < 8) return byteOf(selector < 4 ? low : high, selector & 3);
-  if (selector >= 12) return selector === 12 ? 0 : 255;
-  const half = (selector < 10 ? low : high) << (selector & 1 ? 0 : 16);
-  return half < 0 ? 255 : 0;
-}
-
 /** The masked form passes over bytes where the reference `b` is zero. */
 function byteDistance(a: number, b: number, masked: boolean): number {
   let sum = 0;
@@ -232,11 +211,15 @@ function byteDistance(a: number, b: number, masked: boolean): number {
 }
 
 function defineBytes(): void {
-  define("v_perm_b32", "i32 i32 i32 > i32", (high, low, selectors) => {
-    let result = 0;
-    for (let index = 0; index < 4; index++) result |= permutedByte(high, low, byteOf(selectors, index)) << (index * 8);
-    return result;
-  });
+  // A selector names a byte up to 7, the sign of a half up to 11, zero as 12, and else all ones.
+  const selected = (s: string): string => `(${s} < 8 ? ((${s} < 4 ? low : high) >> (${s} << 3)) & 255
+    : ${s} < 12 ? (((${s} < 10 ? low : high) << ((~${s} & 1) << 4)) >> 31) & 255 : ${s} === 12 ? 0 : 255)`;
+  define(
+    "v_perm_b32",
+    "i32 i32 i32 > i32",
+    `(high, low, s, s0 = s & 255, s1 = (s >> 8) & 255, s2 = (s >> 16) & 255, s3 = (s >> 24) & 255) =>
+      ${selected("s0")} | (${selected("s1")} << 8) | (${selected("s2")} << 16) | (${selected("s3")} << 24)`,
+  );
   define("v_lerp_u8", "i32 i32 i32 > i32", (a, b, c) => {
     let result = 0;
     for (let index = 0; index < 4; index++) {
@@ -262,9 +245,9 @@ function defineBytes(): void {
   define("v_sat_pk_u8_i16", "i32 > u16", (a) => packBytes((a << 16) >> 16, a >> 16, 0, 255));
   define("v_ashr_pk_i8_i32", "i32 i32 i32 > u16", (a, b, shift) => packBytes(a >> shift, b >> shift, -128, 127));
   define("v_ashr_pk_u8_i32", "i32 i32 i32 > u16", (a, b, shift) => packBytes(a >> shift, b >> shift, 0, 255));
-  define("v_pack_b32_f16", "u16 u16 > i32", (a, b) => a | (b << 16));
-  define("v_cvt_i32_i16", "i16 > i32", (a) => a);
-  define("v_cvt_u32_u16", "u16 > i32", (a) => a);
+  define("v_pack_b32_f16", "u16 u16 > i32", "(a, b) => a | (b << 16)");
+  define("v_cvt_i32_i16", "i16 > i32", "(a) => a");
+  define("v_cvt_u32_u16", "u16 > i32", "(a) => a");
   define("v_cvt_pk_u16_u32", "u32 u32 > i32", (a, b) => Math.min(a, 0xffff) | (Math.min(b, 0xffff) << 16));
   const short = (value: number): number => saturate(value, -0x8000, 0x7fff) & 0xffff;
   define("v_cvt_pk_i16_i32", "i32 i32 > i32", (a, b) => short(a) | (short(b) << 16));

@@ -34,7 +34,8 @@ export type ValueType =
  * they mark sources as signed, and a bit for each
  * source that is a signalling NaN which the mode doesn't ignore.
  */
-export type Context = "scc" | "lane" | "clamp" | "immediate" | "signs" | "signals";
+export const CONTEXTS = ["scc", "lane", "clamp", "immediate", "signs", "signals"] as const;
+export type Context = (typeof CONTEXTS)[number];
 
 /**
  * | trait | the operation |
@@ -69,7 +70,9 @@ export interface Meaning {
   readonly parameters: readonly (ValueType | Context)[];
   readonly result: ValueType;
   readonly traits: readonly Trait[];
-  readonly compute: Compute;
+  /** Either a function, or the text of one that can also be compiled for SIMD: see simd/formula.ts. */
+  readonly compute: Compute | undefined;
+  readonly formula: string | undefined;
 }
 
 /** What a function returns besides its value. */
@@ -89,15 +92,15 @@ export function pair(lower: number, upper: number): number {
   return lower;
 }
 
-export function flagged(value: number, flag: boolean): number {
+export function flagged(value: number, flag: boolean | number): number {
   extra.flag = flag ? 1 : 0;
   return value;
 }
 
-const rows = new Map<string, { signature: string; compute: Compute }>();
+const rows = new Map<string, { signature: string; compute: Compute | string }>();
 
 /** Gives each canonical mnemonic in `names` a meaning. A signature reads `parameters > result traits`. */
-export function define(names: string, signature: string, compute: Compute): void {
+export function define(names: string, signature: string, compute: Compute | string): void {
   const row = { signature, compute };
   for (const name of names.split(" ")) rows.set(name, row);
 }
@@ -106,11 +109,18 @@ export function findMeaning(name: string): Meaning | undefined {
   const row = rows.get(name);
   if (row === undefined) return undefined;
   const [parameters, [result, ...traits]] = row.signature.split(" > ").map((part) => part.split(" "));
-  return { name, parameters, result, traits, compute: row.compute } as Meaning;
+  const [compute, formula] = typeof row.compute === "string" ? [undefined, row.compute] : [row.compute];
+  return { name, parameters, result, traits, compute, formula } as Meaning;
 }
 
 /** Defines the operation that does `half` to both halves. */
 export function definePacked(names: string, half: string): void {
   const { signature, compute } = rows.get(half)!;
   define(names, `${signature} packed`, compute);
+}
+
+/** One name for each row that has a formula. */
+export function namesWithFormulas(): string[] {
+  const names = new Map([...rows].map(([name, row]) => [row, name] as const).reverse());
+  return [...names].filter(([row]) => typeof row.compute === "string").map(([, name]) => name);
 }

@@ -1,0 +1,29 @@
+// What a formula may call. simd/primitives.ts has the same functions for four lanes.
+import { addDouble, addNarrow, fmaDouble, fmaNarrow, multiplyDouble, roundToEven } from "../floats.ts";
+import {
+  add64,
+  below64,
+  carryOf,
+  funnel,
+  less64,
+  multiplyAddUnsigned,
+  multiplyHighSigned,
+  multiplyHighUnsigned,
+  shiftLeft64,
+  shiftRight64,
+  shiftRightSigned64,
+  unsignedField,
+} from "./bits.ts";
+import { maxNumber, minNumber, toInteger } from "./float.ts";
+import { type Compute, flagged, wide } from "./table.ts";
+
+const SCOPE = {
+  ...{ wide, flagged, carryOf, funnel, unsignedField, multiplyHighSigned, multiplyHighUnsigned, multiplyAddUnsigned },
+  ...{ add64, less64, below64, shiftLeft64, shiftRight64, shiftRightSigned64 },
+  ...{ addNarrow, addDouble, multiplyDouble, fmaNarrow, fmaDouble, roundToEven, minNumber, maxNumber },
+  toSigned: toInteger(-(2 ** 31), 2 ** 31 - 1),
+  toUnsigned: toInteger(0, 2 ** 32 - 1),
+};
+
+export const evaluateFormula = (formula: string): Compute =>
+  new Function(...Object.keys(SCOPE), `"use strict"; return ${formula};`)(...Object.values(SCOPE));

@@ -1,0 +1,70 @@
+// The functions that formulas call, for four lanes. meanings/scope.ts has them for one.
+//
+// A float function here may give up by returning a NaN: those lanes are then done one by one.
+import { type Primitive, type Value, type Vector, type Vectors, vector } from "./vectors.ts";
+import { simd, v128 } from "./wasm.ts";
+
+const [LESS, UNEQUAL, ADD_64] = [simd(73), simd(72), simd(206)];
+
+/** Steps toward zero where the exact value is nearer to it, then sets the last bit of whatever is inexact. */
+function roundToOdd(vectors: Vectors, rounded: Value, lost: Value): Vector {
+  const [values, errors] = [rounded, lost].map((each) => (vectors.held(each) as Vector).parts);
+  const zero = vectors.constant(new Int32Array(4));
+  const one = vectors.constant(Int32Array.of(1, 0, 1, 0));
+  const parts = values.map((value, part) => {
+    const inexact = vectors.hold(UNEQUAL(errors[part], zero));
+    const isTooLarge = v128.and(inexact, v128.xor(LESS(value, zero), LESS(errors[part], zero)));
+    return v128.or(ADD_64(value, isTooLarge), v128.and(inexact, one));
+  });
+  return vector("f64", ...parts);
+}
+
+const product = (lower: number) => (vectors: Vectors, a: Value, b: Value) => {
+  const factors = [vectors.hold(vectors.bits(a)), vectors.hold(vectors.bits(b))];
+  return vectors.split([simd(lower)(...factors), simd(lower + 1)(...factors)]).high!;
+};
+
+export const PRIMITIVES: Record<string, Primitive> = {
+  wide: (vectors, low, high) => ({ ...vectors.convert(low, "int"), high: vectors.convert(high, "int") }),
+  flagged: (vectors, value, flag) => ({ ...vectors.convert(value, "int"), flag: vectors.convert(flag, "bool") }),
+  "Math.imul": "(a, b) => a * b",
+  multiplyHighSigned: product(220),
+  multiplyHighUnsigned: product(222),
+  carryOf: "(a, b, sum) => ((a & b) | ((a | b) & ~sum)) >>> 31",
+  funnel: "(low, high, shift) => (low >>> shift) | ((high << 1) << ~shift)",
+  unsignedField: "(value, offset, width) => (value >>> offset) & ~(-1 << width)",
+  less64: "(aLow, aHigh, bLow, bHigh) => aHigh < bHigh || (aHigh === bHigh && aLow >>> 0 < bLow >>> 0)",
+  below64: "(aLow, aHigh, bLow, bHigh) => less64(aLow, aHigh ^ 0x80000000, bLow, bHigh ^ 0x80000000)",
+  add64: "(aLow, aHigh, bLow, bHigh, low = aLow + bLow) => wide(low, aHigh + bHigh + carryOf(aLow, bLow, low))",
+  shiftLeft64: `(low, high, shift, far = (shift & 32) !== 0, lower = low << shift) =>
+    wide(far ? 0 : lower, far ? lower : (high << shift) | ((low >>> 1) >>> ~shift))`,
+  shiftRight64: `(low, high, shift, far = (shift & 32) !== 0, upper = high >>> shift) =>
+    wide(far ? upper : funnel(low, high, shift), far ? 0 : upper)`,
+  shiftRightSigned64: `(low, high, shift, far = (shift & 32) !== 0, upper = high >> shift) =>
+    wide(far ? upper : funnel(low, high, shift), far ? high >> 31 : upper)`,
+  multiplyAddUnsigned: `(a, b, low, high, lower = a * b, upper = multiplyHighUnsigned(a, b),
+    sumLow = lower + low, sumHigh = upper + high + carryOf(lower, low, sumLow)) =>
+    flagged(wide(sumLow, sumHigh), carryOf(upper, high, sumHigh))`,
+
+  toSigned: (vectors, value) => vectors.convert(value, "int"),
+  toUnsigned: (vectors, value) => vectors.convert(value, "uint"),
+  minNumber: "(a, b) => Math.min(a, b)",
+  maxNumber: "(a, b) => Math.max(a, b)",
+  addNarrow: "(a, b) => a + b",
+  addDouble: "(a, b) => a + b",
+  multiplyDouble: "(a, b) => a * b",
+  double: (vectors, value) => vectors.convert(value, "f64"),
+  roundToOdd,
+  sumError: "(a, b, sum, fromB = sum - a) => a - (sum - fromB) + (b - fromB)",
+  fmaNarrow: `(a, b, c, product = double(a) * double(b), addend = double(c), sum = product + addend) =>
+    roundToOdd(sum, sumError(product, addend, sum))`,
+  upperHalf: "(a, scaled = a * 134217729) => scaled - (scaled - a)",
+  underflows: (vectors, a, b, product) =>
+    vectors.call("(a, b, p, least) => Math.abs(p) < least && a !== 0 && b !== 0", a, b, product, 2 ** -900),
+  giveUpIf: (vectors, condition, value) => vectors.apply("?", condition, NaN, value),
+  // An overflow in any step ends as a NaN too.
+  fmaDouble: `(a, b, c, aHigh = upperHalf(a), bHigh = upperHalf(b), aLow = a - aHigh, bLow = b - bHigh, product = a * b,
+    productError = aHigh * bHigh - product + aHigh * bLow + aLow * bHigh + aLow * bLow,
+    sum = product + c, error = sumError(product, c, sum), tail = error + productError) =>
+    giveUpIf(underflows(a, b, product), tail === 0 ? sum : sum + roundToOdd(tail, sumError(error, productError, tail)))`,
+};

@@ -1,0 +1,124 @@
+// As much of WebAssembly's binary format as lane loops need.
+
+/** Instructions, as bytes in nested arrays. */
+export type Code = readonly (number | Code)[];
+
+export function unsigned(value: number): number[] {
+  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsigned(value >>> 7)];
+}
+
+function signed(value: number): number[] {
+  return value >= -64 && value < 64 ? [value & 0x7f] : [(value & 0x7f) | 0x80, ...signed(value >> 7)];
+}
+
+export const I32 = 0x7f;
+export const I64 = 0x7e;
+export const V128 = 0x7b;
+
+/** Takes the code of its operands. */
+export type Operation = (...operands: Code[]) => Code;
+
+const plain =
+  (...opcode: number[]): Operation =>
+  (...operands) => [operands, opcode];
+
+export const simd = (opcode: number, ...immediates: number[]): Operation =>
+  plain(0xfd, ...unsigned(opcode), ...immediates);
+
+export const get = (local: number): Code => [0x20, unsigned(local)];
+export const set = (local: number, value: Code): Code => [value, 0x21, unsigned(local)];
+export const when = (condition: Code, ...body: Code[]): Code => [condition, 0x04, 0x40, body, 0x0b];
+export const choose = (condition: Code, yes: Code, no: Code): Code => [condition, 0x04, V128, yes, 0x05, no, 0x0b];
+export const repeat = (body: Code, again: Code): Code => [0x03, 0x40, body, again, 0x0d, 0, 0x0b];
+export const leave = plain(0x0f);
+
+export const i32 = {
+  constant: (value: number): Code => [0x41, signed(value)],
+  store: plain(0x36, 2, 0),
+  isZero: plain(0x45),
+  less: plain(0x48),
+  add: plain(0x6a),
+  and: plain(0x71),
+  shiftLeft: plain(0x74),
+  shiftRightSigned: plain(0x75),
+  shiftRight: plain(0x76),
+  wrap: plain(0xa7),
+};
+
+export const i64 = {
+  constant: (value: number): Code => [0x42, signed(value)],
+  load: plain(0x29, 2, 0),
+  store: plain(0x37, 2, 0),
+  isZero: plain(0x50),
+  or: plain(0x84),
+  shiftLeft: plain(0x86),
+  shiftRight: plain(0x88),
+  extend: plain(0xad),
+};
+
+const LOAD_SPLAT = 9;
+const SHUFFLE = 13;
+
+export const v128 = {
+  constant: (bytes: ArrayBuffer): Code => simd(12, ...new Uint8Array(bytes))(),
+  load: (address: Code, offset: number): Code => simd(0, 2, ...unsigned(offset))(address),
+  loadSplat: (address: Code, offset: number): Code => simd(LOAD_SPLAT, 2, ...unsigned(offset))(address),
+  store: (address: Code, offset: number, value: Code): Code => simd(11, 2, ...unsigned(offset))(address, value),
+  /** Picks four of the eight dwords of two vectors. */
+  shuffle: (...dwords: number[]): Operation =>
+    simd(SHUFFLE, ...dwords.flatMap((dword) => [0, 1, 2, 3].map((byte) => dword * 4 + byte))),
+  splat: simd(17),
+  lane: (vector: Code, lane: number): Code => simd(27, lane)(vector),
+  withLane: (vector: Code, lane: number, value: Code): Code => simd(28, lane)(vector, value),
+  equal: simd(55),
+  not: simd(77),
+  and: simd(78),
+  or: simd(80),
+  xor: simd(81),
+  /** Yes, no, mask. */
+  select: simd(82),
+  anyTrue: simd(83),
+  allTrue: simd(163),
+  signBits: simd(164),
+};
+
+function flatten(code: Code, bytes: number[] = []): number[] {
+  for (const part of code) {
+    if (typeof part === "number") bytes.push(part);
+    else flatten(part, bytes);
+  }
+  return bytes;
+}
+
+function sized(code: Code): Code {
+  const bytes = flatten(code);
+  return [unsigned(bytes.length), bytes];
+}
+
+const list = (items: readonly Code[]): Code => [unsigned(items.length), items];
+const section = (id: number, ...items: Code[]): Code => [id, sized(list(items))];
+const name = (text: string): Code => sized([...text].map((letter) => letter.charCodeAt(0)));
+
+/** Calls entry `index` of the table, which has the calling function's own type. */
+export const callEntry = (index: Code, ...operands: Code[]): Code => [operands, index, 0x11, 0, 0];
+
+export interface Imports {
+  memory: WebAssembly.Memory;
+  table: WebAssembly.Table;
+}
+
+export type Compiled = (...operands: number[]) => number;
+
+/** Compiles one function from int32s to an int32. `locals` are the types of the variables after its parameters. */
+export function instantiate(parameters: number, locals: readonly number[], body: Code, imports: Imports): Compiled {
+  const bytes = flatten([
+    [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+    section(1, [0x60, list(new Array(parameters).fill([I32])), list([[I32]])]),
+    section(2, [name("wave"), name("memory"), 2, 0, 0], [name("wave"), name("table"), 1, 0x70, 0, 0]),
+    section(3, [0]),
+    section(7, [name("run"), 0, 0]),
+    section(10, sized([list(locals.map((type) => [1, type])), body, 0x0b])),
+  ]);
+  const module = new WebAssembly.Module(Uint8Array.from(bytes));
+  return new WebAssembly.Instance(module, { wave: imports }).exports.run;
+}
