@@ -112,7 +112,7 @@ export function writeRelocatable(object: ObjectFile): Uint8Array {
   const lists = object.sections.map(({ relocations }) => relocations.map((each) => bySection(each, sectionSymbols)));
   const locals = sectionSymbols
     .filter(Boolean)
-    .concat(object.symbols.filter(({ binding }) => binding === Binding.Local));
+    .concat(object.symbols.filter(({ binding, temporary }) => binding === Binding.Local && !temporary));
   const symbols = locals.concat(object.symbols.filter(({ binding }) => binding !== Binding.Local));
   const symbolTable = symbolTableOf(symbols);
 

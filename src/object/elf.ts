@@ -209,6 +209,8 @@ export class ElfSymbol {
   /** An offset in its section; in a code object, an address. */
   value = 0;
   size = 0;
+  /** A local symbol that is left out of the symbol table. */
+  temporary = false;
   /** Its place in the symbol table being written. */
   index = 0;
 

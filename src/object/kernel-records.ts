@@ -93,7 +93,6 @@ export function programMetadata(program: Program, kernels: readonly KernelRecord
   const isVersion4 = program.codeObjectVersion === 4;
   const entries = kernels.map(({ source: { kernel, resources, target }, descriptor }) => {
     const entry: MetadataMap = {
-      ...kernel!.metadata,
       ".group_segment_fixed_size": descriptor.group_segment_fixed_size,
       ".private_segment_fixed_size": descriptor.private_segment_fixed_size,
       ".sgpr_count": totalSgprs(descriptor, target),
@@ -105,7 +104,7 @@ export function programMetadata(program: Program, kernels: readonly KernelRecord
     if (target.has(Feature.Agprs)) entry[".agpr_count"] = resources.agprs;
     if (!isVersion4) entry[".uses_dynamic_stack"] = resources.dynamicStack;
     if (!isVersion4 && hasWgpMode(target)) entry[".workgroup_processor_mode"] = descriptor.workgroup_processor_mode;
-    return entry;
+    return Object.assign(entry, kernel!.metadata);
   });
   const document: MetadataMap = {
     "amdhsa.kernels": entries,

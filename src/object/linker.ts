@@ -116,7 +116,9 @@ export function link(object: ObjectFile): Uint8Array {
   forLoader.sort((a, b) => (a.symbol?.index ?? 0) - (b.symbol?.index ?? 0) || a.offset - b.offset);
   fillRelocations(relocationTable, forLoader);
 
-  const locals = object.symbols.filter((symbol) => !isExported(symbol) && symbol.type !== SymbolType.Section);
+  const locals = object.symbols.filter(
+    (symbol) => !isExported(symbol) && !symbol.temporary && symbol.type !== SymbolType.Section,
+  );
   for (const symbol of locals) symbol.binding = Binding.Local;
   return writeFile(object, FileType.Shared, segments, sections, symbolTableOf(locals.concat(exported)), end);
 }

@@ -49,11 +49,8 @@ test("llc's long branches, and its relocations without addends", needsLlvm, () =
   for (const cpu of ["gfx900", "gfx1250"])
     sameAsLlvmMc(String(llc(LINKED_MODULE, cpu, "-amdgpu-s-branch-bits=4")), cpu);
   const triple = "amdgcn-mesa-mesa3d";
-  sameAsLlvmMc(
-    String(llc(LINKED_MODULE.replace("amdgpu_kernel ", ""), "gfx900", `-mtriple=${triple}`)),
-    "gfx900",
-    triple,
-  );
+  const callable = LINKED_MODULE.replace("amdgpu_kernel ", "").replace("@shared = internal", "@shared =");
+  sameAsLlvmMc(String(llc(callable, "gfx900", `-mtriple=${triple}`)), "gfx900", triple);
 });
 
 test("llc's assembly of the corpus's kernels", needsLlvmAndCorpus, () => {
@@ -86,7 +83,7 @@ const FAULTS = [
   [".frob 1", 1, 1, /\.frob is unknown/],
   [".byte 1, 256", 1, 10, /does not fit in 8 bits/],
   [".long 1/0", 1, 7, /division by zero/],
-  [".set a, b\n.set b, a", 2, 9, /in terms of itself/],
+  [".set a, b\n.set b, a", 1, 9, /in terms of itself/],
   ["s_branch far\n.zero 200000\nfar:", 1, 10, /more than 16 bits/],
   [".rept 1000000\n.rept 1000000\ns_nop 0\n.endr\n.endr", 2, 1, /at most/],
   [".macro m\nm\n.endm\nm", 2, 1, /nest 100 deep/],
@@ -111,6 +108,12 @@ test("a fault is an error at its place", () => {
 test("long chains of symbols and sums need no deep stack", () => {
   const forwards = Array.from({ length: 20000 }, (_, index) => `.set s_${index}, s_${index + 1}+1\n`);
   assert.equal(raw(`.long s_0\n${forwards.join("")}.set s_20000, 0\n.long 0${"+1".repeat(20000)}`), "204e0000204e0000");
+});
+
+test("a long string, and a long chain that waits for one symbol, need no deep stack", () => {
+  assert.equal(assemble(`.ident "${"a\\n".repeat(5e6)}"`, { cpu: "gfx900", filetype: "raw" }).length, 0);
+  const backwards = Array.from({ length: 20000 }, (_, index) => `.set s_${index + 1}, s_${index}+1\n`);
+  assert.equal(raw(`${backwards.join("")}.long s_20000\n.set s_0, 0`), "204e0000");
 });
 
 test("raw code resolves references within itself, and no others", () => {

@@ -5,7 +5,7 @@ import type { SymbolReference } from "../../isa/instruction.ts";
 import { type ParseContext, parseInstruction } from "../../isa/parser.ts";
 import type { Target } from "../../isa/target.ts";
 import { BUGGY_OFFSET, literalBytes, MAX_INSTRUCTION_DWORDS, NOP_WORD } from "../code-layout.ts";
-import { ABSOLUTE_SECTION, Binding, type Section, sectionNamed } from "../elf.ts";
+import { ABSOLUTE_SECTION, Binding, isGotRelocation, type Section, SectionType, sectionNamed } from "../elf.ts";
 import { DEFAULT_CODE_OBJECT_VERSION, DEFAULT_TRIPLE } from "../identity.ts";
 import { AMDGPU_DIRECTIVES } from "./amdgpu-directives.ts";
 import { ELF_DIRECTIVES, ignore } from "./directives.ts";
@@ -13,7 +13,7 @@ import { Evaluator, isConstant } from "./evaluate.ts";
 import { type Expression, parseExpression, type Scope } from "./expression.ts";
 import { branchOffset, type Fixup, resolveFixup } from "./fixups.ts";
 import { expandMacro, MACRO_DIRECTIVES, type Macro } from "./macros.ts";
-import { appendWords, fits, grow, store } from "./output.ts";
+import { appendWords, checkStoredSize, fits, grow, store } from "./output.ts";
 import { errorAt, Scanner } from "./scanner.ts";
 import { Source } from "./source.ts";
 import { AsmSymbol, SymbolTable } from "./symbols.ts";
@@ -84,10 +84,15 @@ export class Assembler implements Scope, ParseContext {
   }
 
   read(): void {
+    let stored = 0;
     for (let line = this.source.next(); line; line = this.source.next()) {
       this.line = line;
+      const { section } = this;
+      const sizeBefore = section.size;
       try {
         while (line.peek() !== "") this.statement(line);
+        if (section.type !== SectionType.NoBits) stored += section.size - sizeBefore;
+        checkStoredSize(stored);
       } catch (error) {
         if (!(error instanceof WavecError) || error.line !== undefined) throw error;
         const position = error.column === undefined ? line.text.search(/\S/) : this.instructionStart + error.column - 1;
@@ -246,12 +251,14 @@ export class Assembler implements Scope, ParseContext {
 
   finish(): void {
     const symbols = new Set(this.symbols.all());
-    // Later symbols first, so that a chain of forward references is followed one step at a time.
-    for (const symbol of [...symbols].reverse()) this.evaluator.valueOf(symbol);
     for (const fixup of this.fixups) resolveFixup(fixup, this.evaluator);
     for (const symbol of symbols) if (symbol.temporary && !symbol.hasBinding) symbols.delete(symbol);
     for (const section of this.sections.values()) {
-      for (const { symbol } of section.relocations) symbols.add(symbol as AsmSymbol);
+      for (const { symbol, type } of section.relocations) {
+        symbols.add(symbol as AsmSymbol);
+        // Other relocations can name its section.
+        if (isGotRelocation(type) || !symbol!.section) symbol!.temporary = false;
+      }
     }
     for (const symbol of symbols) this.settle(symbol);
     for (const work of this.deferred) work();
@@ -278,7 +285,7 @@ export class Assembler implements Scope, ParseContext {
       if (plus?.sizeExpression && constant === 0n) symbol.size = Number(this.evaluator.constant(plus.sizeExpression));
     }
     if (sizeExpression) symbol.size = Number(this.evaluator.constant(sizeExpression));
-    if (!symbol.isDefined && symbol.binding === Binding.Local) symbol.binding = Binding.Global;
+    if (!symbol.section && !symbol.specialSection && symbol.binding === Binding.Local) symbol.binding = Binding.Global;
   }
 }
 

@@ -8,7 +8,7 @@ import type { AsmSymbol } from "./symbols.ts";
 
 /** The directives that every ELF assembler has: sections, symbols, data and alignment. */
 
-const MAX_ALIGNMENT = 2 ** 30;
+const MAX_ALIGNMENT = 2 ** 24;
 
 /** Groups and merging only save space, so their flags and arguments are passed over. */
 function section(assembler: Assembler, line: Scanner): void {

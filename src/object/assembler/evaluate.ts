@@ -60,13 +60,11 @@ const OPERATIONS: Record<string, (values: bigint[], target: Target) => bigint> =
 };
 
 const DIVISIONS = new Set(["/", "%", "alignto"]);
-const MAX_DEPTH = 1000;
 
 export class Evaluator {
   /** Set once the whole text is read: what is undefined now stays so. */
   final = false;
   private readonly target: Target;
-  private depth = 0;
 
   constructor(target: Target) {
     this.target = target;
@@ -97,17 +95,32 @@ export class Evaluator {
   }
 
   valueOf(symbol: AsmSymbol): Result | undefined {
-    const { expression } = symbol;
-    if (symbol.result) return symbol.result;
-    if (!expression) return symbol.isDefined || this.final ? { ...constantResult(0n), plus: symbol } : undefined;
-    if (this.depth >= MAX_DEPTH) {
-      const message = `${symbol.name} is defined in terms of itself, or through more than ${MAX_DEPTH} later symbols`;
-      throw errorAt(expression.place, expression.position, message);
+    if (symbol.expression && !symbol.result) this.resolve(symbol);
+    if (symbol.isAssigned) return symbol.result;
+    return symbol.isDefined || this.final ? { ...constantResult(0n), plus: symbol } : undefined;
+  }
+
+  /** Evaluates the symbols that `root` depends on, and then it, without recursion. */
+  private resolve(root: AsmSymbol): void {
+    const path = [{ symbol: root, next: 0 }];
+    const seen = new Set([root]);
+    for (let top = path.at(-1); top; top = path.at(-1)) {
+      const expression = top.symbol.expression!;
+      const step = expression.steps[top.next++];
+      if (step === undefined) path.pop()!.symbol.result = this.evaluate(expression);
+      if (typeof step !== "object" || step.step !== "symbol" || step.kind || step.symbol.result) continue;
+      const used = step.symbol;
+      const awaited = used.awaited ?? used;
+      if (!this.final && !awaited.isDefined && !awaited.isAssigned) {
+        for (const { symbol } of path) symbol.awaited = awaited;
+        return;
+      }
+      if (!used.expression) continue;
+      if (seen.has(used))
+        throw errorAt(expression.place, expression.position, `${used.name} is defined in terms of itself`);
+      seen.add(used);
+      path.push({ symbol: used, next: 0 });
     }
-    this.depth++;
-    symbol.result = this.evaluate(expression);
-    this.depth--;
-    return symbol.result;
   }
 
   private apply({ place, position }: Expression, operator: string, operands: Result[]): Result {

@@ -1,14 +1,18 @@
 import { WavecError } from "../../error.ts";
 import { type Section, SectionType } from "../elf.ts";
 
-const MAX_SECTION_BYTES = 2 ** 30;
+const MAX_STORED_BYTES = 2 ** 28;
+
+export function checkStoredSize(bytes: number): void {
+  if (bytes > MAX_STORED_BYTES) throw new WavecError(`code and data may have ${MAX_STORED_BYTES} bytes at most`);
+}
 
 /** Adds zeros to a section, and returns where they start. Its `bytes` may have room beyond its `size`. */
 export function grow(section: Section, count: number): number {
   const start = section.size;
   section.size += count;
   if (section.type === SectionType.NoBits || section.size <= section.bytes.length) return start;
-  if (section.size > MAX_SECTION_BYTES) throw new WavecError(`a section may have ${MAX_SECTION_BYTES} bytes at most`);
+  checkStoredSize(section.size);
   const bytes = new Uint8Array(Math.max(section.size, 2 * start));
   bytes.set(section.bytes);
   section.bytes = bytes;

@@ -11,10 +11,17 @@ export const errorAt = ({ line, excerpt }: Place, position: number, message: str
   new WavecError(message, { line, column: position + 1, excerpt }, hint);
 
 const NAME = /[A-Za-z_.$\u0080-\uffff][\w.$\u0080-\uffff]*/y;
-const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"/y;
 const STRING_PIECE = /\\(?:([0-7]{1,3})|[xX]([\da-fA-F]+)|(.))|[^\\]+/g;
 const ESCAPES: Record<string, number> = { b: 8, t: 9, n: 10, f: 12, r: 13, '"': 34, "\\": 92 };
 const utf8 = new TextEncoder();
+
+/** Where the quote is that closes the one at `start`; the end of the line if there is none. */
+export function closingQuote(text: string, start: number): number {
+  let at = start + 1;
+  while (at < text.length && text[at] !== '"' && text[at] !== "\n")
+    at += text[at] === "\\" && text[at + 1] !== "\n" ? 2 : 1;
+  return at;
+}
 
 /** Reads the tokens of one statement. Its text has blanks for comments, so positions are columns. */
 export class Scanner implements Place {
@@ -74,9 +81,12 @@ export class Scanner implements Place {
 
   /** What is between the quotes, as it is written. */
   quoted(): string {
-    const text = this.match(QUOTED);
-    if (text === undefined) throw this.error(this.peek() === '"' ? "this string has no end" : "expected a string");
-    return text.slice(1, -1);
+    if (this.peek() !== '"') throw this.error("expected a string");
+    const start = this.position;
+    const end = closingQuote(this.text, start);
+    if (this.text[end] !== '"') throw this.error("this string has no end");
+    this.position = end + 1;
+    return this.text.slice(start + 1, end);
   }
 
   /** The bytes of a string with C's escapes. */

@@ -1,22 +1,33 @@
-import { WavecError } from "../../error.ts";
-import { Scanner } from "./scanner.ts";
+import { closingQuote, errorAt, Scanner } from "./scanner.ts";
 
-/** A string or character, which may hold what looks like a comment; or a comment. */
-const COMMENT = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^\\'\n]'|(;.*|\/\/.*|^[ \t]*#.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S])))/gm;
+/** The start of a string or a character, which may hold what looks like a comment; or a comment. */
+const COMMENT = /"|'[^\\'\n]'|\/\*|(?:;|\/\/|^[ \t]*#)[^\n]*/gm;
 
 /** Splits a text into lines, with blanks for its comments. */
 export function readLines(source: string): Scanner[] {
   const text = source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   const lines = text.split("\n");
-  const code = text.replace(COMMENT, (match, comment: string | undefined, at: number) => {
-    if (!comment) return match;
-    if (!comment.startsWith("/*")) return "";
-    if (comment.length >= 4 && comment.endsWith("*/")) return comment.replace(/[^\n]/g, " ");
-    const before = text.slice(0, at).split("\n");
-    const location = { line: before.length, column: before.at(-1)!.length + 1, excerpt: lines[before.length - 1] };
-    throw new WavecError("this comment has no end", location);
-  });
-  return code.split("\n").map((each, index) => new Scanner(each, index + 1, lines[index]));
+  let code = "";
+  let copied = 0;
+  COMMENT.lastIndex = 0;
+  for (let match = COMMENT.exec(text); match; match = COMMENT.exec(text)) {
+    const { 0: found, index } = match;
+    if (found === '"') COMMENT.lastIndex = closingQuote(text, index) + 1;
+    if (found[0] === '"' || found[0] === "'") continue;
+    code += text.slice(copied, index);
+    if (found === "/*") {
+      COMMENT.lastIndex = text.indexOf("*/", index + 2) + 2;
+      if (COMMENT.lastIndex < 2) {
+        const before = text.slice(0, index).split("\n");
+        const place = { line: before.length, excerpt: lines[before.length - 1] };
+        throw errorAt(place, before.at(-1)!.length, "this comment has no end");
+      }
+      code += text.slice(index, COMMENT.lastIndex).replace(/[^\n]+/g, (run) => " ".repeat(run.length));
+    }
+    copied = COMMENT.lastIndex;
+  }
+  const codeLines = copied === 0 ? lines : (code + text.slice(copied)).split("\n");
+  return codeLines.map((each, index) => new Scanner(each, index + 1, lines[index]));
 }
 
 const MAX_NESTING = 100;

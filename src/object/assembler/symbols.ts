@@ -10,10 +10,10 @@ export class AsmSymbol extends ElfSymbol {
   expression: Expression | null = null;
   /** Its value, once that is known. */
   result: Result | undefined = undefined;
+  /** The undefined symbol that last kept its value from being known. */
+  awaited: AsmSymbol | null = null;
   sizeExpression: Expression | null = null;
   hasBinding = false;
-  /** Left out of the symbol table. */
-  temporary = false;
 
   constructor(name: string, temporary = name.startsWith(".L")) {
     super(name);
@@ -58,7 +58,7 @@ export class SymbolTable {
   reassign(name: string): AsmSymbol {
     const old = this.get(name);
     if (!old.isAssigned) return old;
-    const symbol = Object.assign(new AsmSymbol(name), old, { expression: null, result: undefined });
+    const symbol = Object.assign(new AsmSymbol(name), old, { expression: null, result: undefined, awaited: null });
     this.byName.set(name, symbol);
     return symbol;
   }
