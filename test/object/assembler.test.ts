@@ -20,7 +20,7 @@ const SAMPLES = {
   "labels and distances": `start: 1: s_branch 1f\ns_branch 1b\n1: s_cbranch_scc0 1b
     s_mov_b32 s0, end-start\ns_mov_b32 s0, (start-end)>>32\ns_mov_b32 s0, end\ns_mov_b32 s1, .-start\nend: s_branch .`,
   relocations: `.globl g\n.weak w\ng: s_mov_b32 s0, x@abs32@lo\nl: s_add_u32 s0, s0, l@rel32@lo+4
-    s_addc_u32 s1, s1, "a b"@gotpcrel32@hi+12\ns_mov_b32 s0, w\n.data\n.long l, x-.\n.quad g+8, x-.+4, l@rel64`,
+    s_addc_u32 s1, s1, "a b"@gotpcrel32@hi+12\ns_mov_b32 s0, w\n.data\n.long l, .text+4, x-.\n.quad g+8, x-.+4, l@rel64`,
   data: `.rodata\n.byte 1, -1\n.short 0xffff\n.p2align 3, 0x55\n.ascii "a;b\\n\\0\\101\\x41é", "//"\n.asciz ""
     .float 1.5, -2e3\n.double 0.1\n.fill 3, 2, 0x1234\n.zero 3\n.skip 2, 7\n.balign 16, 0, 2\n.uleb128 300, 0\n.sleb128 -65, 64
     .local c\n.comm c, 10, 4\n.pushsection .data.x,"aw",@progbits\n.long 1\n.popsection\n.long 2\n.text\ns_nop 1\n.p2align 4`,

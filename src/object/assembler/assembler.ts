@@ -99,6 +99,11 @@ export class Assembler implements Scope, ParseContext {
         throw line.error(error.message, position, error.hint);
       }
     }
+    // A section's name stands for its start.
+    for (const [name, section] of this.sections) {
+      const symbol = this.symbols.find(name);
+      if (symbol && !symbol.isDefined && !symbol.isAssigned) Object.assign(symbol, { section, temporary: true });
+    }
     this.evaluator.final = true;
   }
 
