@@ -1,6 +1,6 @@
 import type { FunctionSymbol } from "./module.ts";
 import { Op } from "./ops.ts";
-import type { Type } from "./types.ts";
+import { type Type, TypeKind } from "./types.ts";
 
 /** Made from a list of objects, because the engine gives `[]` another shape, which slows every loop over operands. */
 export const NO_ARGS = [{}].slice(1) as Value[];
@@ -105,6 +105,26 @@ export class ValuePool {
     value.imm2 = high;
     value.divergent = false;
     return value;
+  }
+
+  /** An integer of any width. The bits that do not fit are dropped. */
+  bigConstant(type: Type, number: bigint): Value {
+    const bits = BigInt.asUintN(type.bits, number);
+    const value = this.constant(type, Number(BigInt.asIntN(32, bits)) | 0, Number(BigInt.asIntN(32, bits >> 32n)) | 0);
+    if (type.bits > 64) value.data = bits;
+    return value;
+  }
+
+  /** Any constant that is not a number. */
+  compound(op: Op, type: Type, args: Value[], position: number): Value {
+    const value = this.create(op, type, args, position);
+    value.divergent = false;
+    return value;
+  }
+
+  zero(type: Type): Value {
+    if (type.bits === 0 || type.kind === TypeKind.Vector) return this.compound(Op.Zero, type, NO_ARGS, 0);
+    return type.bits > 64 ? this.bigConstant(type, 0n) : this.constant(type, 0);
   }
 }
 

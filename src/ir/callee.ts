@@ -1,6 +1,7 @@
 import type { Value } from "./body.ts";
 import { Signature } from "./intrinsics/signature.ts";
 import { findIntrinsic, type Intrinsic } from "./intrinsics.ts";
+import { Op } from "./ops.ts";
 import { findOldIntrinsic } from "./upgrade.ts";
 
 /** What a function whose name starts with "llvm." stands for. A name can have both meanings. */
@@ -29,9 +30,22 @@ export function intrinsicCallee(symbol: string): IntrinsicCallee | null {
 const signatures: (Signature | undefined)[] = [];
 
 /** What is wrong with the types or the constant operands of a call, or null. */
-export function signatureFault(row: Intrinsic, call: Value): string | null {
+function signatureFault(row: Intrinsic, call: Value): string | null {
   while (signatures.length <= row.id) signatures.push(undefined);
   signatures[row.id] ??= new Signature(row.signature);
   const fault = signatures[row.id]!.faultOf(call);
   return fault && `llvm.${row.name} ${fault}`;
+}
+
+/** Gives a call the op and the row of the meaning that its types fit. Returns what is wrong if they fit neither. */
+export function bindCall(call: Value, { current, old }: IntrinsicCallee): string | null {
+  let row = (current ?? old)!;
+  const fault = signatureFault(row, call);
+  if (fault !== null) {
+    if (!old || signatureFault(old, call) !== null) return fault;
+    row = old;
+  }
+  call.op = row.op;
+  call.data = row.op === Op.Intrinsic ? row : null;
+  return null;
 }

@@ -100,7 +100,7 @@ export interface Module {
   /** An attachment of a function, such as "reqd_work_group_size". */
   attachment(symbol: FunctionSymbol, name: string): Metadata | undefined;
   namedMetadata(name: string): readonly Metadata[];
-  /** The line of a `position`. */
+  /** The line of a `position`; 0 in bitcode. */
   lineOf(position: number): number;
   /** An error located at a `position`. */
   error(position: number, message: string, hint?: string): WavecError;

@@ -224,6 +224,12 @@ export function memberType(type: Type, index: number): Type | undefined {
   return index >= 0 && index < type.count ? type.element : undefined;
 }
 
+/** Memory can hold it. */
+export const isSized = (type: Type): boolean =>
+  (type.kind >= TypeKind.Int && type.kind <= TypeKind.Struct) || type.kind === TypeKind.Foreign;
+
+export const NAMED_BARRIER = foreignType('target("amdgcn.named.barrier", 0)', 16);
+NAMED_BARRIER.align = 4;
 export const LABEL = new Type(TypeKind.Label);
 export const TOKEN = new Type(TypeKind.Token);
 export const METADATA = new Type(TypeKind.Metadata);

@@ -117,6 +117,7 @@ test("a file reads the same however it was saved", () => {
   const expected = describeModule(EVERYTHING);
   const variants = [
     EVERYTHING.replaceAll("\n", "\r\n"),
+    EVERYTHING.replaceAll("\n", " ; note\r"),
     `\uFEFF${EVERYTHING}`,
     new TextEncoder().encode(`\uFEFF; größe 大\n${EVERYTHING}`),
     Uint8Array.from([0x3b, 0xe9, 0x0a, ...new TextEncoder().encode(EVERYTHING)]),

@@ -1,30 +1,11 @@
 import { MAX_ALIGNMENT } from "../limits.ts";
 import { type Attributes, NO_ATTRIBUTES, type ParamInfo, PLAIN_PARAM } from "../module.ts";
+import { NUMBERED_CONVENTIONS } from "../symbols.ts";
 import type { Type } from "../types.ts";
 import { Role, Word } from "./keywords.ts";
 import { Token } from "./lexer.ts";
 import type { Parser } from "./parser.ts";
 import { readType } from "./type-syntax.ts";
-
-const NUMBERED_CONVENTIONS = new Map([
-  [0, "ccc"],
-  [8, "fastcc"],
-  [9, "coldcc"],
-  [75, "spir_func"],
-  [76, "spir_kernel"],
-  [87, "amdgpu_vs"],
-  [88, "amdgpu_gs"],
-  [89, "amdgpu_ps"],
-  [90, "amdgpu_cs"],
-  [91, "amdgpu_kernel"],
-  [93, "amdgpu_hs"],
-  [95, "amdgpu_ls"],
-  [96, "amdgpu_es"],
-  [100, "amdgpu_gfx"],
-  [104, "amdgpu_cs_chain"],
-  [105, "amdgpu_cs_chain_preserve"],
-  [124, "amdgpu_gfx_whole_wave"],
-]);
 
 export function readConvention(p: Parser): string {
   const { word, start } = p;
@@ -102,10 +83,13 @@ export function skipParamInfo(p: Parser): number {
 
 const atGroup = (p: Parser): boolean => p.token === Token.Hash && p.number >= 0;
 
+/** After a parameter list, `align` is a property of the function. */
+const atFunctionAttribute = (p: Parser): boolean => atAttribute(p) && p.word !== Word.align;
+
 export function skipFunctionAttributes(p: Parser): void {
   for (;;) {
     if (atGroup(p)) p.next();
-    else if (atAttribute(p) && p.word !== Word.align) readAttribute(p, null);
+    else if (atFunctionAttribute(p)) readAttribute(p, null);
     else return;
   }
 }
@@ -114,11 +98,11 @@ export function skipFunctionAttributes(p: Parser): void {
 export function readFunctionAttributes(p: Parser): Attributes {
   let onlyGroup = NO_ATTRIBUTES;
   if (atGroup(p)) onlyGroup = readGroupReference(p);
-  if (!atGroup(p) && !atAttribute(p)) return onlyGroup;
+  if (!atGroup(p) && !atFunctionAttribute(p)) return onlyGroup;
   const merged = new Map(onlyGroup);
   for (;;) {
     if (atGroup(p)) for (const [key, value] of readGroupReference(p)) merged.set(key, value);
-    else if (atAttribute(p)) readAttribute(p, merged);
+    else if (atFunctionAttribute(p)) readAttribute(p, merged);
     else return merged;
   }
 }

@@ -4,6 +4,7 @@ import type { FunctionSymbol, Spellings } from "../module.ts";
 import { Op } from "../ops.ts";
 import { typeName } from "../type-name.ts";
 import { VOID } from "../types.ts";
+import { fillIn } from "../values.ts";
 import { skipParamInfo } from "./attribute-syntax.ts";
 import { readInstruction } from "./instruction-syntax.ts";
 import { Word } from "./keywords.ts";
@@ -150,19 +151,11 @@ export class BodyReader {
         `${p.spellingAt(used.position)} has type ${typeName(value.type)}, but ${typeName(used.type)} is expected here`,
       );
     }
-    used.op = value.op;
-    used.args = value.args;
-    used.flags = value.flags;
-    used.imm = value.imm;
-    used.imm2 = value.imm2;
-    used.data = value.data;
-    used.bound = value.bound;
-    used.position = value.position;
-    return used;
+    return fillIn(used, value);
   }
 
   private spell(value: Value, start: number, named: boolean): void {
-    const text = this.p.source.slice(start, this.p.previousEnd).replace(/\s*(;[^\n"]*)?\n\s*/g, " ");
+    const text = this.p.source.slice(start, this.p.previousEnd).replace(/(;[^\r\n"]*)?[\r\n]\s*/g, " ");
     this.spellings?.set(value, named || value.type === VOID ? text : `%${this.nextNumber - 1} = ${text}`);
   }
 }

@@ -1,5 +1,6 @@
+import { applyResultRange } from "../attachments.ts";
 import { NO_ARGS, type Value } from "../body.ts";
-import { type IntrinsicCallee, intrinsicCallee, signatureFault } from "../callee.ts";
+import { bindCall, type IntrinsicCallee, intrinsicCallee } from "../callee.ts";
 import type { CallSite, InlineAsm, ParamInfo } from "../module.ts";
 import { Op } from "../ops.ts";
 import { typeName } from "../type-name.ts";
@@ -14,10 +15,10 @@ import {
 } from "./attribute-syntax.ts";
 import { CALL, type Keyword, Word } from "./keywords.ts";
 import { Token } from "./lexer.ts";
-import { boundByRange, readMetadata } from "./metadata-syntax.ts";
+import { readMetadata } from "./metadata-syntax.ts";
 import type { GlobalEntry, Parser } from "./parser.ts";
 import { readAddressSpace, readType, readValueType } from "./type-syntax.ts";
-import { createConstant, currentGlobal, readFlags, readValue } from "./value-syntax.ts";
+import { currentGlobal, readFlags, readValue } from "./value-syntax.ts";
 
 /** Starts after `first`, which is `call` or a tail marker. */
 export function readCall(p: Parser, first: Keyword, start: number): Value {
@@ -48,11 +49,7 @@ export function readCall(p: Parser, first: Keyword, start: number): Value {
   }
   skipBundles(p, call);
   call.flags = flags;
-  const range = result.attributes.size > 0 ? result.attributes.get("range") : undefined;
-  if (range) {
-    const comma = range.indexOf(",");
-    boundByRange(call, Number(range.slice(range.indexOf(" "), comma)), Number(range.slice(comma + 1)));
-  }
+  applyResultRange(call, result);
   return call;
 }
 
@@ -91,12 +88,11 @@ const pending: Value[] = [];
 
 /** Its attributes say nothing that the intrinsic's row does not, apart from alignment. */
 function readIntrinsicCall(p: Parser, entry: GlobalEntry, type: Type, start: number): Value {
-  const { current, old } = calleeOf(p, entry);
-  const row = (current ?? old)!;
-  const call = p.pool.create(row.op, type, NO_ARGS, start);
-  if (row.op === Op.Intrinsic) call.data = row;
+  const callee = calleeOf(p, entry);
+  const call = p.pool.create(Op.Intrinsic, type, NO_ARGS, start);
   p.next();
-  if (row.isDebug) {
+  if (callee.current?.isDebug) {
+    call.data = callee.current;
     p.skipGroup();
   } else {
     let count = 0;
@@ -114,19 +110,16 @@ function readIntrinsicCall(p: Parser, entry: GlobalEntry, type: Type, start: num
     }
     p.expect(Token.CloseParen);
     call.args = pending.slice(0, count);
-    const fault = signatureFault(row, call);
-    if (fault !== null && (!old || signatureFault(old, call) !== null)) p.fail(fault, start);
-    if (fault !== null || row === old) {
-      call.data = old;
-      p.needsUpgrade = true;
-    }
+    const fault = bindCall(call, callee);
+    if (fault !== null) p.fail(fault, start);
+    p.needsUpgrade ||= call.data === callee.old;
   }
   skipFunctionAttributes(p);
   return call;
 }
 
 function readMetadataArgument(p: Parser): Value {
-  const value = createConstant(p, Op.Metadata, METADATA, NO_ARGS, p.start);
+  const value = p.pool.compound(Op.Metadata, METADATA, NO_ARGS, p.start);
   value.data = readMetadata(p);
   return value;
 }

@@ -1,12 +1,5 @@
-import {
-  type AliasSymbol,
-  type FunctionSymbol,
-  type Global,
-  NO_ATTRIBUTES,
-  type ParamInfo,
-  PLAIN_PARAM,
-  type VariableSymbol,
-} from "../module.ts";
+import type { AliasSymbol, FunctionSymbol, Global, VariableSymbol } from "../module.ts";
+import { createSymbol, type Qualifiers, unnamedSymbol } from "../symbols.ts";
 import { AddressSpace, functionType, type Type, TypeKind, VOID } from "../types.ts";
 import {
   readAlignment,
@@ -21,13 +14,6 @@ import { skipMetadata } from "./metadata-syntax.ts";
 import type { Name } from "./names.ts";
 import { GlobalEntry, type Parser } from "./parser.ts";
 import { readAddressSpace, readSizedType, readType, takeEllipsis } from "./type-syntax.ts";
-
-/** What the words before a global's type say. */
-interface Qualifiers {
-  linkage: string;
-  visibility: Global["visibility"];
-  dsoLocal: boolean;
-}
 
 export const EXTERNAL: Qualifiers = { linkage: "external", visibility: "default", dsoLocal: false };
 
@@ -45,37 +31,8 @@ function readQualifiers(p: Parser): Qualifiers {
   return qualifiers;
 }
 
-function baseSymbol<Kind>(kind: Kind, name: string, position: number, qualifiers: Qualifiers, valueType: Type) {
-  const { linkage, visibility, dsoLocal } = qualifiers;
-  const isLocal = linkage === "private" || linkage === "internal";
-  return {
-    kind,
-    name,
-    position,
-    linkage: linkage || "external",
-    visibility,
-    dsoLocal: dsoLocal || isLocal || (visibility !== "default" && linkage !== "extern_weak"),
-    space: AddressSpace.Flat,
-    align: 0,
-    section: null as string | null,
-    isDefinition: false,
-    references: [] as Global[],
-    addressTaken: false,
-    valueType,
-    // Symbols of all kinds have all the fields, so that code which handles them sees one shape.
-    isConstant: false,
-    convention: "ccc",
-    attributes: NO_ATTRIBUTES,
-    result: PLAIN_PARAM,
-    params: [] as ParamInfo[],
-    paramNames: [] as string[],
-    callsIndirectly: false,
-    castsAddressSpace: false,
-  };
-}
-
 export function functionSymbol(name: string, position: number, qualifiers: Qualifiers): FunctionSymbol {
-  return baseSymbol("function" as const, name, position, qualifiers, functionType(VOID, []));
+  return createSymbol("function" as const, name, position, qualifiers, functionType(VOID, []));
 }
 
 function newName(p: Parser): Name<GlobalEntry> {
@@ -85,8 +42,7 @@ function newName(p: Parser): Name<GlobalEntry> {
   return name;
 }
 
-/** LLVM numbers the symbols of unnamed globals from 1. */
-const symbolName = (p: Parser): string => (p.number < 0 ? p.name() : `__unnamed_${p.number + 1}`);
+const symbolName = (p: Parser): string => (p.number < 0 ? p.name() : unnamedSymbol(p.number));
 
 /** Reads one of the properties that follow a global's type, if it is there. */
 function takeProperty(p: Parser, symbol: Global): boolean {
@@ -171,7 +127,7 @@ export function readVariable(p: Parser): GlobalEntry {
   let symbol: VariableSymbol | AliasSymbol;
   let definitionAt: number;
   if (p.takeWord(Word.alias)) {
-    symbol = baseSymbol("alias" as const, text, position, qualifiers, readType(p));
+    symbol = createSymbol("alias" as const, text, position, qualifiers, readType(p));
     p.expect(Token.Comma);
     // A constant expression comes without its type.
     symbol.space = p.word.op === -1 ? readType(p).space : AddressSpace.Flat;
@@ -181,7 +137,7 @@ export function readVariable(p: Parser): GlobalEntry {
     if (p.word === Word.ifunc) p.fail("ifunc is not supported on AMD GPUs");
     const isConstant = p.takeWord(Word.constant);
     if (!isConstant) p.expectWord(Word.global);
-    symbol = baseSymbol("variable" as const, text, position, qualifiers, readSizedType(p));
+    symbol = createSymbol("variable" as const, text, position, qualifiers, readSizedType(p));
     symbol.isConstant = isConstant;
     symbol.space = space;
     symbol.isDefinition = qualifiers.linkage !== "external" && qualifiers.linkage !== "extern_weak";

@@ -1,7 +1,8 @@
 import { Block, NO_ARGS, type Value } from "../body.ts";
 import { Op } from "../ops.ts";
 import { typeName } from "../type-name.ts";
-import { I1, I32, LABEL, memberType, shapedLike, type Type, TypeKind, VOID, vectorType } from "../types.ts";
+import { I1, LABEL, memberType, shapedLike, type Type, TypeKind, VOID, vectorType } from "../types.ts";
+import { BAD_SHUFFLE, shuffleMask } from "../values.ts";
 import { readCall } from "./call-syntax.ts";
 import { type Keyword, Syntax, Word } from "./keywords.ts";
 import { Token } from "./lexer.ts";
@@ -79,19 +80,8 @@ function readListed(p: Parser, op: Op, start: number): Value {
 
 function readShuffle(p: Parser, first: Value, second: Value, start: number): Value {
   const at = p.start;
-  const { op, type, args } = readTypedConstant(p);
-  if (first.type.kind !== TypeKind.Vector) p.fail("shufflevector takes vectors", start);
-  if (type.kind !== TypeKind.Vector || type.element !== I32 || op > Op.Aggregate)
-    p.fail("a mask is a vector of i32", at);
-  const mask: number[] = [];
-  for (let i = 0; i < type.count; i++) {
-    const lane = op === Op.Aggregate ? args[i] : null;
-    if (lane && lane.op !== Op.Undef && (lane.op !== Op.Constant || lane.imm >>> 0 >= 2 * first.type.count)) {
-      p.fail("this mask names an element that the operands do not have", at);
-    }
-    mask.push((lane?.op ?? op) === Op.Undef ? -1 : (lane?.imm ?? 0));
-  }
-  const shuffle = p.pool.create(Op.ShuffleVector, vectorType(first.type.element, type.count), [first, second], start);
+  const mask = shuffleMask(readTypedConstant(p), first.type) ?? p.fail(BAD_SHUFFLE, at);
+  const shuffle = p.pool.create(Op.ShuffleVector, vectorType(first.type.element, mask.length), [first, second], start);
   shuffle.data = mask;
   return shuffle;
 }

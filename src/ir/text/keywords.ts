@@ -1,3 +1,4 @@
+import { ATTACHED_FLAGS, ATTACHMENT_RULES, type AttachmentRule } from "../attachments.ts";
 import { AtomicOp, Flag, FloatPredicate, IntPredicate, Op, Ordering } from "../ops.ts";
 import {
   BF16,
@@ -55,6 +56,8 @@ export class Keyword {
   role = Role.None;
   op: Op | -1 = -1;
   flags = 0;
+  attachedFlag = 0;
+  attachmentRule: AttachmentRule | null = null;
   type: Type | null = null;
   intPredicate: IntPredicate | -1 = -1;
   floatPredicate: FloatPredicate | -1 = -1;
@@ -106,11 +109,11 @@ const keywords = (list: string): Keyword[] => list.split(/\s+/).map(keyword);
 
 // biome-ignore format: a word list
 const NAMED = [
-  "addrspace", "alias", "align", "alignstack", "asm", "atomic", "attributes", "blockaddress", "byval", "c", "cc",
+  "addrspace", "alias", "align", "alignstack", "asm", "atomic", "attributes", "blockaddress", "c", "cc",
   "code_model", "comdat", "constant", "datalayout", "declare", "define", "distinct", "dso_local",
-  "dso_local_equivalent", "extern_weak", "external", "false", "fpmath", "gc", "global", "ifunc", "inalloca", "inrange",
-  "inteldialect", "mmra", "module", "musttail", "no_cfi", "none", "notail", "null", "opaque", "partition",
-  "personality", "poison", "prefix", "prologue", "ptr", "range", "section", "sideeffect", "source_filename", "splat",
+  "dso_local_equivalent", "extern_weak", "external", "false", "gc", "global", "ifunc", "inalloca", "inrange",
+  "inteldialect", "module", "musttail", "no_cfi", "none", "notail", "null", "opaque", "partition",
+  "personality", "poison", "prefix", "prologue", "ptr", "section", "sideeffect", "source_filename", "splat",
   "swifterror", "syncscope", "tail", "target", "thread_local", "to", "triple", "true", "type", "undef", "unwind",
   "uselistorder", "uselistorder_bb", "volatile", "vscale", "weak", "x", "zeroinitializer",
 ] as const;
@@ -120,8 +123,6 @@ export const Word = Object.fromEntries(NAMED.map((text) => [text, keyword(text)]
   (typeof NAMED)[number],
   Keyword
 >;
-
-export const NOALIAS_ADDRSPACE = keyword("noalias.addrspace");
 
 const INSTRUCTIONS: [Syntax, Record<string, Op>][] = [
   [Syntax.Binary, { add: Op.Add, sub: Op.Sub, mul: Op.Mul, shl: Op.Shl, lshr: Op.LShr, ashr: Op.AShr }],
@@ -165,7 +166,6 @@ export const FAST_MATH =
 /** Marks a flag that is read and not kept. */
 export const DROPPED_FLAG = 1 << 29;
 
-/** Flags of instructions, then the attachments whose presence is all that they say. */
 export const FLAG_WORDS: Record<string, number> = {
   inbounds: Flag.InBounds,
   nuw: Flag.NoUnsignedWrap,
@@ -183,22 +183,11 @@ export const FLAG_WORDS: Record<string, number> = {
   afn: Flag.Approximate,
   samesign: DROPPED_FLAG,
   nusw: DROPPED_FLAG,
-  nontemporal: Flag.NonTemporal,
-  "invariant.load": Flag.Invariant,
-  "amdgpu.noclobber": Flag.NoClobber,
-  "amdgpu.no.fine.grained.memory": Flag.NoFineGrainedMemory,
-  "amdgpu.no.remote.memory": Flag.NoRemoteMemory,
-  "amdgpu.ignore.denormal.mode": Flag.IgnoreDenormalMode,
 };
 for (const text in FLAG_WORDS) keyword(text).flags = FLAG_WORDS[text];
 
-export const ATTACHMENT_FLAGS =
-  Flag.NonTemporal |
-  Flag.Invariant |
-  Flag.NoClobber |
-  Flag.NoFineGrainedMemory |
-  Flag.NoRemoteMemory |
-  Flag.IgnoreDenormalMode;
+for (const [text, flag] of ATTACHED_FLAGS) keyword(text).attachedFlag = flag;
+for (const [text, rule] of ATTACHMENT_RULES) keyword(text).attachmentRule = rule;
 
 const TYPES = {
   void: VOID,

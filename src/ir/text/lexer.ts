@@ -198,7 +198,7 @@ export class Lexer {
 
   /** Returns where the comment that starts at `at` ends. */
   skipComment(at: number): number {
-    if (this.bytes[at] === Char.Semicolon) return this.source.find("\n", at);
+    if (this.bytes[at] === Char.Semicolon) return this.source.lineEnd(at);
     if (this.bytes[at + 1] !== Token.Star) this.fail("unexpected '/'", at);
     const end = this.source.text.indexOf("*/", at + 2);
     if (end < 0) this.fail("this comment is not closed", at);

@@ -8,20 +8,13 @@ import type { Parser } from "./parser.ts";
 
 const TWO_32 = 2 ** 32;
 
-export function bigConstant(p: Parser, type: Type, number: bigint): Value {
-  const bits = BigInt.asUintN(type.bits, number);
-  const value = p.pool.constant(type, Number(BigInt.asIntN(32, bits)) | 0, Number(BigInt.asIntN(32, bits >> 32n)) | 0);
-  if (type.bits > 64) value.data = bits;
-  return value;
-}
-
 /** The current integer token as a constant. Like LLVM, it drops the bits that do not fit. */
 export function integerConstant(p: Parser, type: Type): Value {
   if (type.kind !== TypeKind.Int) p.fail(`an integer is not a valid ${typeName(type)}`);
   const bits = type.bits;
   if (bits > 64 || p.end - p.start > EXACT_DIGITS) {
     if (p.end - p.start > MAX_INTEGER_BITS) p.fail("this integer is too long");
-    return bigConstant(p, type, BigInt(p.source.text.slice(p.start, p.end)));
+    return p.pool.bigConstant(type, BigInt(p.source.text.slice(p.start, p.end)));
   }
   const low = p.integer | 0;
   if (bits <= 32) return p.pool.constant(type, low & (-1 >>> (32 - bits)));
@@ -33,7 +26,7 @@ export function hexIntegerConstant(p: Parser, type: Type): Value | null {
   const match = /^([us])(0x[0-9a-fA-F]+)$/.exec(p.source.text.slice(p.start, p.end));
   if (!match || type.kind !== TypeKind.Int) return null;
   const number = BigInt(match[2]);
-  return bigConstant(p, type, match[1] === "s" ? BigInt.asIntN(number.toString(2).length, number) : number);
+  return p.pool.bigConstant(type, match[1] === "s" ? BigInt.asIntN(number.toString(2).length, number) : number);
 }
 
 /** Powers of ten that a double holds exactly. */

@@ -1,30 +1,16 @@
 import { NO_ARGS, type Value } from "../body.ts";
-import { AtomicOp, atomicInfo, Flag, Op, Ordering, Scope } from "../ops.ts";
+import { AtomicOp, Flag, Op, Ordering } from "../ops.ts";
+import { scopedInfo } from "../scopes.ts";
 import { AddressSpace, I1, I32, pointerType, structType, type Type, VOID } from "../types.ts";
+import { addressType } from "../values.ts";
 import { readAlignment } from "./attribute-syntax.ts";
 import { Word } from "./keywords.ts";
 import { Token } from "./lexer.ts";
 import type { Parser } from "./parser.ts";
 import { readAddressSpace, readSizedType } from "./type-syntax.ts";
-import { addressType, readTypedValue } from "./value-syntax.ts";
+import { readTypedValue } from "./value-syntax.ts";
 
 // Each of these starts after the opcode, and may also take the comma before the attachments.
-
-const SCOPES = new Map([
-  ["", Scope.System],
-  ["agent", Scope.Agent],
-  ["cluster", Scope.Cluster],
-  ["workgroup", Scope.Workgroup],
-  ["wavefront", Scope.Wavefront],
-  ["singlethread", Scope.SingleThread],
-]);
-
-/** The `atomicInfo` of an ordering in a named scope; null if AMD GPUs have no such scope. */
-export function scopedInfo(name: string, ordering: Ordering, operation: AtomicOp, failure: Ordering): number | null {
-  const base = name.replace(/(^|-)one-as$/, "");
-  const scope = SCOPES.get(base);
-  return scope === undefined ? null : atomicInfo(ordering, scope, base !== name, operation, failure);
-}
 
 function readOrdering(p: Parser): Ordering {
   const ordering = p.word.ordering;

@@ -1,8 +1,8 @@
 import { WavecError } from "../../error.ts";
-import { MAX_SOURCE_BYTES } from "../limits.ts";
 
 /** Zero bytes after the text, so that the lexer can look ahead with no bounds test. */
 const PADDING = 8;
+const LINE_END = /\r\n?|\n/g;
 const MAX_EXCERPT = 400;
 
 const encoder = new TextEncoder();
@@ -14,16 +14,17 @@ export class Source {
   /** One character per byte. Only its ASCII means anything. */
   readonly text: string;
   private readonly isAscii: boolean;
+  private readonly hasReturns: boolean;
   private lineStarts: number[] | null = null;
 
   constructor(input: string | Uint8Array) {
-    if (input.length > MAX_SOURCE_BYTES) throw new WavecError(`the input is larger than ${MAX_SOURCE_BYTES >> 20} MiB`);
     const raw = typeof input === "string" ? encoder.encode(input) : input;
     const text = typeof input === "string" ? input : utf8.decode(input);
     this.bytes = new Uint8Array(raw.length + PADDING);
     this.bytes.set(raw);
     this.isAscii = text.length === raw.length;
     this.text = this.isAscii ? text : utf8.decode(Uint8Array.from(raw, (byte) => (byte < 128 ? byte : 63)));
+    this.hasReturns = this.text.includes("\r");
   }
 
   slice(start: number, end: number): string {
@@ -36,10 +37,17 @@ export class Source {
     return at < 0 ? this.text.length : at;
   }
 
+  /** The last character of the line break after `start`, which is LF, CRLF or CR; or the end of the text. */
+  lineEnd(start: number): number {
+    if (!this.hasReturns) return this.find("\n", start);
+    LINE_END.lastIndex = start;
+    return LINE_END.test(this.text) ? LINE_END.lastIndex - 1 : this.text.length;
+  }
+
   lineOf(position: number): number {
     if (!this.lineStarts) {
       this.lineStarts = [];
-      for (let at = 0; at <= this.text.length; at = this.find("\n", at) + 1) this.lineStarts.push(at);
+      for (let at = 0; at <= this.text.length; at = this.lineEnd(at) + 1) this.lineStarts.push(at);
     }
     let low = 0;
     let high = this.lineStarts.length;
@@ -55,7 +63,7 @@ export class Source {
     const line = this.lineOf(position);
     const start = this.lineStarts![line - 1];
     const visible = (end: number): string => this.slice(start, end).replace(/^\uFEFF/, "");
-    const excerpt = visible(Math.min(this.find("\n", start), start + MAX_EXCERPT)).trimEnd();
+    const excerpt = visible(Math.min(this.lineEnd(start), start + MAX_EXCERPT)).trimEnd();
     return new WavecError(message, { line, column: visible(position).length + 1, excerpt }, hint);
   }
 }

@@ -1,4 +1,4 @@
-import { MAX_INTEGER_BITS, MAX_TYPE_BYTES, MAX_VECTOR_LENGTH } from "../limits.ts";
+import { MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_TYPE_BYTES, MAX_VECTOR_LENGTH } from "../limits.ts";
 import { typeName } from "../type-name.ts";
 import {
   AddressSpace,
@@ -6,6 +6,8 @@ import {
   foreignType,
   functionType,
   intType,
+  isSized,
+  NAMED_BARRIER,
   namedStructType,
   pointerType,
   structType,
@@ -17,7 +19,6 @@ import { Word } from "./keywords.ts";
 import { Char, isDigit, Token } from "./lexer.ts";
 import { Deferred, type Parser } from "./parser.ts";
 
-const MAX_ADDRESS_SPACE = 2 ** 24 - 1;
 const SYMBOLIC_SPACES = new Map([
   ["A", AddressSpace.Private],
   ["G", AddressSpace.Global],
@@ -51,9 +52,6 @@ export function readSizedType(p: Parser): Type {
   if (!isSized(type)) p.fail(`${typeName(type)} has no size`, start);
   return type;
 }
-
-const isSized = (type: Type): boolean =>
-  (type.kind >= TypeKind.Int && type.kind <= TypeKind.Struct) || type.kind === TypeKind.Foreign;
 
 /** Reads `addrspace(N)` if it is there. */
 export function readAddressSpace(p: Parser): AddressSpace {
@@ -163,9 +161,6 @@ function readIntegerType(p: Parser): Type {
   p.next();
   return intType(bits);
 }
-
-const NAMED_BARRIER = foreignType('target("amdgcn.named.barrier", 0)', 16);
-NAMED_BARRIER.align = 4;
 
 function readTargetType(p: Parser): Type {
   const start = p.start;

@@ -2,8 +2,9 @@ import { NO_ARGS, Value } from "../body.ts";
 import { Op } from "../ops.ts";
 import { typeName } from "../type-name.ts";
 import { typeFault } from "../type-rules.ts";
-import { I1, I8, memberType, pointerType, scalarOf, shapedLike, type Type, TypeKind } from "../types.ts";
-import { ATTACHMENT_FLAGS, DROPPED_FLAG, Syntax, Word } from "./keywords.ts";
+import { I1, I8, memberType, pointerType, shapedLike, type Type, TypeKind } from "../types.ts";
+import { addressType } from "../values.ts";
+import { DROPPED_FLAG, Syntax, Word } from "./keywords.ts";
 import { Token } from "./lexer.ts";
 import { floatConstant, hexIntegerConstant, integerConstant } from "./literal-syntax.ts";
 import type { GlobalEntry, Parser } from "./parser.ts";
@@ -29,12 +30,6 @@ export function readValue(p: Parser, type: Type): Value {
     p.fail(`${p.spellingAt(p.start)} has type ${typeName(value.type)}, but ${typeName(type)} is expected here`);
   }
   p.next();
-  return value;
-}
-
-export function createConstant(p: Parser, op: Op, type: Type, args: Value[], position: number): Value {
-  const value = p.pool.create(op, type, args, position);
-  value.divergent = false;
   return value;
 }
 
@@ -76,26 +71,19 @@ export function currentGlobal(p: Parser): GlobalEntry {
 }
 
 export function globalAddress(p: Parser, entry: GlobalEntry): Value {
-  const value = createConstant(p, Op.Global, pointerType(entry.symbol.space), NO_ARGS, p.start);
+  const value = p.pool.compound(Op.Global, pointerType(entry.symbol.space), NO_ARGS, p.start);
   value.data = entry.symbol;
-  return value;
-}
-
-function zero(p: Parser, type: Type): Value {
-  if (type.bits === 0 || type.kind === TypeKind.Vector) return createConstant(p, Op.Zero, type, NO_ARGS, p.start);
-  const value = p.pool.constant(type, 0);
-  if (type.bits > 64) value.data = 0n;
   return value;
 }
 
 /** The constant that the current word is by itself, if it is one. */
 function wordConstant(p: Parser, type: Type): Value | null {
   const word = p.word;
-  if (word === Word.poison || word === Word.undef) return createConstant(p, Op.Undef, type, NO_ARGS, p.start);
+  if (word === Word.poison || word === Word.undef) return p.pool.compound(Op.Undef, type, NO_ARGS, p.start);
   if (word === Word.true || word === Word.false) return p.pool.constant(I1, word === Word.true ? 1 : 0);
-  if (word === Word.zeroinitializer) return zero(p, type);
-  if (word === Word.null && type.kind === TypeKind.Pointer) return zero(p, type);
-  if (word === Word.none && type.kind === TypeKind.Token) return zero(p, type);
+  if (word === Word.zeroinitializer) return p.pool.zero(type);
+  if (word === Word.null && type.kind === TypeKind.Pointer) return p.pool.zero(type);
+  if (word === Word.none && type.kind === TypeKind.Token) return p.pool.zero(type);
   return word.text === "" ? hexIntegerConstant(p, type) : null;
 }
 
@@ -116,7 +104,7 @@ function readCompoundConstant(p: Parser, type: Type): Value {
     const elements = [readConstant(p, type.element)];
     while (elements.length < type.count) elements.push(elements[0]);
     p.expect(Token.CloseParen);
-    return createConstant(p, Op.Aggregate, type, elements, start);
+    return p.pool.compound(Op.Aggregate, type, elements, start);
   }
   if (p.takeWord(Word.c)) return readBytes(p, type, start);
   if (p.takeWord(Word.dso_local_equivalent) || p.takeWord(Word.no_cfi)) return readConstant(p, type);
@@ -138,7 +126,7 @@ function readElements(p: Parser, type: Type, kind: TypeKind, closer: Token, star
   }
   p.expect(closer);
   if (memberType(type, elements.length)) p.fail(`too few elements for ${typeName(type)}`, start);
-  return createConstant(p, Op.Aggregate, type, elements, start);
+  return p.pool.compound(Op.Aggregate, type, elements, start);
 }
 
 function readBytes(p: Parser, type: Type, start: number): Value {
@@ -148,7 +136,7 @@ function readBytes(p: Parser, type: Type, start: number): Value {
     p.fail(`this string has type [${bytes.length} x i8], but ${typeName(type)} is expected here`, start);
   }
   p.next();
-  const value = createConstant(p, Op.Bytes, type, NO_ARGS, start);
+  const value = p.pool.compound(Op.Bytes, type, NO_ARGS, start);
   value.data = bytes;
   return value;
 }
@@ -156,7 +144,7 @@ function readBytes(p: Parser, type: Type, start: number): Value {
 /** `nuw`, `fast` and the like. */
 export function readFlags(p: Parser): number {
   let flags = 0;
-  while ((p.word.flags & ~ATTACHMENT_FLAGS) !== 0) {
+  while (p.word.flags !== 0) {
     flags |= p.word.flags;
     p.next();
   }
@@ -168,12 +156,6 @@ export function readPredicate(p: Parser, op: Op): number {
   if (predicate === -1) p.expected("a comparison");
   p.next();
   return predicate;
-}
-
-/** The type of a `getelementptr`: a vector if any operand is one. */
-export function addressType(args: Value[]): Type {
-  for (const arg of args) if (arg.type.kind === TypeKind.Vector) return shapedLike(arg.type, scalarOf(args[0].type));
-  return args[0].type;
 }
 
 /** A constant expression, those that LLVM has since removed included. */
@@ -206,7 +188,7 @@ function readExpression(p: Parser): Value {
     type = readValueType(p);
   }
   p.expect(Token.CloseParen);
-  const value = createConstant(p, op, type, args, start);
+  const value = p.pool.compound(op, type, args, start);
   value.flags = flags;
   value.imm = predicate;
   value.data = source;
