@@ -34,11 +34,11 @@ export enum Slot {
   Constants = 272,
   /** Takes up to 16 dwords of a result that goes nowhere. */
   Discard = 288,
-  /** Two rows, for a source that DPP has permuted. */
+  /** Two rows, for values from other lanes. With the next two, for data on its way to or from LDS. */
   Permuted = 320,
   /** Two rows, for the first result of a VOPD pair. */
   Held = 448,
-  /** Two rows, with four copies of each scalar source of a SIMD loop. */
+  /** Two rows, with four copies of each scalar source of a SIMD loop, or for offsets that a step works out. */
   Splats = 576,
   Vectors = 704,
 }

@@ -4,7 +4,7 @@ import type { Region } from "./memory.ts";
 import { REGISTERS } from "./registers.ts";
 import type { Step } from "./step.ts";
 import { Direction, LANES, move, OFFSETS, type Transfer } from "./transfer.ts";
-import { judgeGlobalRead, judgeLdsRead, Reach, Store } from "./visibility.ts";
+import { judgeGlobalRead, judgeLdsRead, Store } from "./visibility.ts";
 import type { Wave } from "./wave.ts";
 
 /** The global address of each of `LANES`. */
@@ -57,7 +57,7 @@ export function accessGlobal(wave: Wave, step: Step, transfer: Transfer, from: n
     if (direction !== Direction.Store && !shadow.isEmpty) judgeReads(wave, step, transfer, region, start, end);
     if (direction !== Direction.Load) {
       if (!region.writable) halt("access", wave, step, `it writes to ${region.name}, which is read-only`);
-      wave.globalStore ??= new Store(wave, step, transfer.reach, direction === Direction.Atomic);
+      wave.globalStore ??= new Store(wave, step, transfer, false);
       shadow.record(offsets, start, end, size, wave.globalStore);
     }
     move(wave.base, transfer, region.view, start, end);
@@ -108,7 +108,7 @@ export function accessLds(wave: Wave, step: Step, access: Local, start: number, 
     const needsJudging = direction === Direction.Atomic || (direction === Direction.Load && group.hasLateLdsStore);
     if (needsJudging) judgeReads(wave, step, transfer, lds, from, to);
     if (direction !== Direction.Load) {
-      wave.ldsStore ??= new Store(wave, step, Reach.Workgroup, direction === Direction.Atomic);
+      wave.ldsStore ??= new Store(wave, step, transfer, true);
       lds.shadow.record(OFFSETS, from, to, size, wave.ldsStore);
     }
   }

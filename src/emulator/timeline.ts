@@ -82,8 +82,8 @@ export class Timeline {
     if (this.stores.length > 0) this.completeStores(counter, left);
   }
 
-  hasStores(counter: Counter): boolean {
-    return this.stores.some((pending) => pending.counter === counter);
+  hasLdsStores(): boolean {
+    return this.stores.some(({ store }) => store.isLds);
   }
 
   /** At the wave's end. */

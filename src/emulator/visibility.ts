@@ -8,6 +8,7 @@ import { OpcodeFlag } from "../isa/opcode.ts";
 import type { Target } from "../isa/target.ts";
 import type { FindingKind } from "./findings.ts";
 import type { Step } from "./step.ts";
+import type { Transfer } from "./transfer.ts";
 import type { Wave } from "./wave.ts";
 
 /** How far an access or a cache operation sees past the caches. */
@@ -25,6 +26,7 @@ export class Store {
   readonly step: Step;
   readonly reach: Reach;
   readonly isAtomic: boolean;
+  readonly isLds: boolean;
   readonly issuedAt: number;
   /** When its wave had waited for it. */
   completedAt = NEVER;
@@ -32,11 +34,12 @@ export class Store {
   readonly issuedPhase: number;
   completedPhase = NEVER;
 
-  constructor(wave: Wave, step: Step, reach: Reach, isAtomic: boolean) {
+  constructor(wave: Wave, step: Step, { reach, atomic }: Transfer, isLds: boolean) {
     this.wave = wave;
     this.step = step;
     this.reach = reach;
-    this.isAtomic = isAtomic;
+    this.isAtomic = atomic !== null;
+    this.isLds = isLds;
     this.issuedAt = ++wave.dispatch.clock;
     this.issuedPhase = wave.arrivals;
   }
@@ -141,5 +144,8 @@ function judgeAcrossGroups(wave: Wave, step: Step, store: Store): void {
 /** The scalar cache sees no vector store, not even the wave's own. */
 export function judgeScalarRead(wave: Wave, step: Step, store: Store): void {
   if (wave.outlook.scalarInvalidated > store.completedAt) return;
+  // A compare-and-swap loop may guess by a scalar load while other waves race it, and a stale guess only costs a trip.
+  const isOrdered = store.wave.group === wave.group && store.issuedPhase < wave.passages;
+  if (store.isAtomic && store.wave !== wave && !isOrdered) return;
   report("scalar-load", wave, step, store, "this launch wrote what the scalar cache may hold");
 }

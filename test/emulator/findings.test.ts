@@ -46,8 +46,16 @@ test("a result used before its wait", needsLlvm, () => {
   assert.deepEqual(kindsOf(mutator("gfx1201", DIVIDE, DIVIDE_LAUNCH)(/s_wait_loadcnt 0x0/)), ["wait"]);
 });
 
+/** The same quotients, stored through an address that comes out of a lane. */
+const FIRST_LANE = DIVIDE.replace(
+  "store float %y, ptr addrspace(1) %at",
+  `%first = call ptr addrspace(1) @llvm.amdgcn.readfirstlane.p1(ptr addrspace(1) %at)
+    %mine = getelementptr float, ptr addrspace(1) %first, i32 %id
+    store float %y, ptr addrspace(1) %mine`,
+);
+
 test("a hazard", needsLlvm, () => {
-  assert.deepEqual(kindsOf(mutator("gfx942", DIVIDE, DIVIDE_LAUNCH)(/s_nop \d+/g)), ["hazard"]);
+  assert.deepEqual(kindsOf(mutator("gfx900", FIRST_LANE, DIVIDE_LAUNCH)(/s_nop \d+/g)), ["hazard"]);
   assert.deepEqual(kindsOf(mutator("gfx1100", DIVIDE, DIVIDE_LAUNCH)(/s_waitcnt_depctr.*/g)), ["hazard"]);
 });
 
@@ -185,4 +193,11 @@ test("a scalar load of what the launch stored", needsLlvm, () => {
     `global_store_b8 v9, v0, s[4:5] offset:3; s_waitcnt_vscnt null, 0; s_load_b32 s8, s[4:5], ${offset}`;
   assert.deepEqual(kindsOf(outcome(code(0))), ["scalar-load"]);
   assert.deepEqual(kindsOf(outcome(code(4))), []);
+});
+
+test("a scalar load may race with another wave's atomic, but not follow its own", needsLlvm, () => {
+  const [load, atomic] = ["s_load_b32 s8, s[4:5], 0", "global_atomic_add_u32 v9, v0, s[4:5]"];
+  const kinds = (code) => kindsOf(runKernel(kernelOf("gfx1100", code), { groups: 4 }));
+  assert.deepEqual(kinds(`${load}; ${atomic}`), []);
+  assert.deepEqual(kinds(`${atomic}; ${load}`), ["scalar-load"]);
 });

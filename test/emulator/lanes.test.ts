@@ -77,6 +77,18 @@ test("a buffer load out of range gives zero, dword by dword", needsLlvm, () => {
   for (const cpu of ["gfx900", "gfx1100"]) check(cpu, 4, rows);
 });
 
+test("loads straight into LDS", needsLlvm, () => {
+  const readBack = (wait) => `${wait}; ds_read_b32 v1, v9 offset:16`;
+  const rows = (code) => [
+    ["v_mov_b32 v1, v0", (lane) => lane],
+    [code, (lane) => lane],
+  ];
+  const direct = `s_mov_b32 m0, 16; global_load_lds_dword v9, s[4:5]; ${readBack("s_waitcnt vmcnt(0)")}; s_waitcnt lgkmcnt(0)`;
+  check("gfx942", 4, rows(direct), { lds: 32 });
+  const copy = "v_add_nc_u32 v2, 16, v9; global_load_async_to_lds_b32 v2, v9, s[4:5]";
+  check("gfx1250", 4, rows(`${copy}; ${readBack("s_wait_asynccnt 0")}; s_wait_dscnt 0`), { lds: 32 });
+});
+
 test("a flat access reaches each lane's own space", needsLlvm, () => {
   const code = `ds_store_b32 v9, v0; scratch_store_b32 off, v9, off offset:4
     s_mov_b64 s[8:9], src_shared_base; s_mov_b64 s[10:11], src_private_base

@@ -72,7 +72,8 @@ export function resultsOf(cpu, pieces, { items = 1, ...options } = {}) {
     (piece, index) => `${piece}
       s_mov_${exec}, ${mask.slice(4)}
       v_add_${cpu.length === 6 ? "u32" : "nc_u32"} v10, ${index * items * 4}, v9
-      global_store_dword v10, v1, s[4:5]`,
+      global_store_dword v10, v1, s[4:5]
+      ${cpu === "gfx1250" ? "s_wait_xcnt 0" : ""}`,
   );
   const codeObject = kernelOf(cpu, `s_mov_${mask}, ${exec.slice(4)}\n${body.join("\n")}`, options);
   const { words, findings } = runKernel(codeObject, { items, count: pieces.length * items });

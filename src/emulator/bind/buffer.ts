@@ -8,7 +8,6 @@ import { ADDRESSES, accessGlobal, accessScratch } from "../spaces.ts";
 import type { Step } from "../step.ts";
 import { Direction, keptBits, LANES, listLanes, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
-import { transferOf } from "./access.ts";
 import { addAddresses } from "./flat.ts";
 import { read, type Site } from "./site.ts";
 
@@ -16,11 +15,9 @@ import { read, type Site } from "./site.ts";
 const INDICES = new Float64Array(64);
 const OFFSETS = new Float64Array(64);
 
-export function bindBuffer(site: Site): boolean {
+export function bindBuffer(site: Site, transfer: Transfer): void {
   const { instruction, target } = site;
   const { sources, modifiers, immediate } = instruction;
-  const transfer = transferOf(site, sources[3]);
-  if (transfer === null) return false;
   const address = site.optionalPlace(sources[0]);
   const descriptor = site.place(sources[1]);
   const scalar = site.source(sources[2]);
@@ -51,7 +48,6 @@ export function bindBuffer(site: Site): boolean {
         accessInRange(wave, step, pieces[dword], resource, scalarOffset, dword * 4);
     }
   });
-  return true;
 }
 
 /** Each dword of a load or store is in range or not on its own. */

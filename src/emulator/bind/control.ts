@@ -2,7 +2,6 @@
 import { Message, SENDMSG } from "../../isa/controls.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { codeOf, Reg } from "../../isa/operand.ts";
-import { Counter } from "../../isa/sync/index.ts";
 import { halt, stop } from "../findings.ts";
 import { BITWISE } from "../meanings/scalar.ts";
 import { IMAGE_BASE } from "../memory.ts";
@@ -68,7 +67,7 @@ function enter(site: Site, state: WaveState): void {
 function arrive(wave: Wave, step: Step): void {
   if (wave.arrivals > wave.passages)
     halt("barrier", wave, step, "the wave arrives again before it has waited for the barrier");
-  wave.group.hasLateLdsStore ||= wave.timeline.hasStores(Counter.Ds);
+  wave.group.hasLateLdsStore ||= wave.timeline.hasLdsStores();
   wave.arrivals++;
 }
 

@@ -13,16 +13,13 @@ import {
 import { REGISTERS, ROW, readAddress, Slot } from "../registers.ts";
 import { ADDRESSES, accessGlobal, accessLds, accessScratch, type Local } from "../spaces.ts";
 import type { Step } from "../step.ts";
-import { LANES, listLanes } from "../transfer.ts";
+import { LANES, listLanes, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
 import { FLAT_SCRATCH_OFFSET } from "../wave-setup.ts";
-import { transferOf } from "./access.ts";
 import { read, readWide, type Site } from "./site.ts";
 
-export function bindFlat(site: Site): boolean {
+export function bindFlat(site: Site, transfer: Transfer): void {
   const { opcode, sources, immediate, modifiers } = site.instruction;
-  const transfer = transferOf(site, sources[2]);
-  if (transfer === null) return false;
   const vector = site.optionalPlace(sources[0]);
   const hasScalarBase = site.optionalPlace(sources[1]) >= 0;
   const scalar = site.source(sources[1], DataType.B64);
@@ -35,7 +32,7 @@ export function bindFlat(site: Site): boolean {
       if (count > 0) checkFlatScratch(wave, step);
       accessScratch(wave, step, access, read(wave, scalar) + immediate, 0, count);
     });
-    return true;
+    return;
   }
 
   const hasSignedOffsets = site.target.has(Feature.FlatScalarBase);
@@ -48,7 +45,6 @@ export function bindFlat(site: Site): boolean {
     if (isFlat) accessFlat(wave, step, access, hasScalarBase ? start - immediate : -1, count);
     else accessGlobal(wave, step, transfer, 0, count);
   });
-  return true;
 }
 
 /** Sets `ADDRESSES` from the 64-bit register at `row`. */

@@ -2,6 +2,9 @@
 import { Format } from "../../isa/opcode.ts";
 import { COUNTERS, counterOf, Kind, kindsOf, NO_WAIT, Queue, queuesOf, Wait } from "../../isa/sync/index.ts";
 import { latencyOf } from "../timeline.ts";
+import { Direction, type Transfer } from "../transfer.ts";
+import type { Wave } from "../wave.ts";
+import { transferOf } from "./access.ts";
 import { bindArithmetic } from "./arithmetic.ts";
 import { bindBuffer } from "./buffer.ts";
 import { bindControl } from "./control.ts";
@@ -10,6 +13,7 @@ import { bindFlat } from "./flat.ts";
 import { bindHardwareState } from "./hardware-state.ts";
 import { bindIndexed } from "./indexed.ts";
 import { bindLds } from "./lds.ts";
+import { ldsCopyOf } from "./lds-copy.ts";
 import { bindScalarMemory } from "./scalar-memory.ts";
 import type { Site } from "./site.ts";
 
@@ -18,13 +22,26 @@ type Binder = (site: Site) => boolean;
 
 const ALU: readonly Binder[] = [bindArithmetic, bindControl, bindHardwareState, bindCrossLane, bindIndexed];
 
+/** `addresses` adds the step that works out where each lane's access goes, and makes it. */
+const withTransfer =
+  (addresses: (site: Site, transfer: Transfer) => void, dataSlot: number): Binder =>
+  (site) => {
+    const copy = ldsCopyOf(site);
+    const transfer = copy?.transfer ?? transferOf(site, site.instruction.sources[dataSlot]);
+    if (transfer === null) return false;
+    if (transfer.direction === Direction.Store) copy?.emitLdsSide();
+    addresses(site, transfer);
+    if (transfer.direction === Direction.Load) copy?.emitLdsSide();
+    return true;
+  };
+
 const BINDERS: Partial<Record<Format, readonly Binder[]>> = {
   [Format.Smem]: [bindScalarMemory, bindHardwareState],
   [Format.Ds]: [bindCrossLane, bindLds],
-  [Format.Flat]: [bindFlat, bindHardwareState],
-  [Format.Global]: [bindFlat, bindHardwareState],
-  [Format.Scratch]: [bindFlat],
-  [Format.Mubuf]: [bindBuffer, bindHardwareState],
+  [Format.Flat]: [withTransfer(bindFlat, 2), bindHardwareState],
+  [Format.Global]: [withTransfer(bindFlat, 2), bindHardwareState],
+  [Format.Scratch]: [withTransfer(bindFlat, 2)],
+  [Format.Mubuf]: [withTransfer(bindBuffer, 3), bindHardwareState],
 };
 
 export function bind(site: Site): void {
@@ -43,9 +60,17 @@ function bindWait(site: Site): void {
   }
 }
 
+/** Only the program waits for gfx1250's asynchronous operations, and the checker doesn't follow it there. */
+function completeAtOnce(wave: Wave): void {
+  wave.ldsStore?.complete();
+  wave.globalStore?.complete();
+  wave.ldsStore = wave.globalStore = null;
+}
+
 function joinQueues(site: Site): void {
   const { instruction, target } = site;
   const queues = queuesOf(instruction, target);
+  if (site.name.includes("_async_")) site.emit(completeAtOnce);
   for (let queue = 0; queues >> queue !== 0 && queue < Queue.ColorExport; queue++) {
     if (((queues >> queue) & 1) === 0) continue;
     const counter = counterOf(queue, target);

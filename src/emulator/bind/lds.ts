@@ -8,6 +8,7 @@ import type { Step } from "../step.ts";
 import { LANES, listLanes, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
 import { atomicTransfer, plainTransfer } from "./access.ts";
+import { numberLanes } from "./lds-copy.ts";
 import type { Site } from "./site.ts";
 
 const PAIRED = /_2addr(_stride64)?/;
@@ -38,7 +39,7 @@ export function bindLds(site: Site): boolean {
   if (!target.has(Feature.UnalignedDsAccess)) transfer.alignment = transfer.block;
 
   const addsLane = name.includes("addtid");
-  const row = addsLane ? Slot.Permuted : site.place(sources[0]);
+  const row = addsLane ? Slot.Splats : site.place(sources[0]);
   const needsM0 = target.has(Feature.DsNeedsM0);
   const emit = (each: Transfer, offset: number): void => {
     const access = { transfer: each, row, scale: 1 };
@@ -48,11 +49,9 @@ export function bindLds(site: Site): boolean {
       accessLds(wave, step, access, offset, 0, count);
     });
   };
-  if (addsLane) site.emit(numberLanes);
+  if (addsLane) site.emit((wave) => numberLanes(wave, 4));
   if (!PAIRED.test(name)) {
     emit(transfer, immediate);
-    // This one counts on the asynchronous counter, which orders nothing here.
-    if (name.includes("async")) site.emit(completeAtOnce);
     return true;
   }
   const unit = transfer.size * (name.includes("stride64") ? 64 : 1);
@@ -65,16 +64,6 @@ export function bindLds(site: Site): boolean {
   if (row >= transfer.dst && row < secondDst) halves.reverse();
   for (const half of halves) emit(...half);
   return true;
-}
-
-function numberLanes({ base }: Wave): void {
-  for (let lane = 0; lane < ROW; lane++)
-    REGISTERS[base + Slot.Permuted + lane] = (REGISTERS[base + Slot.M0] & 0xffff) + lane * 4;
-}
-
-function completeAtOnce(wave: Wave): void {
-  wave.ldsStore?.complete();
-  wave.ldsStore = null;
 }
 
 /** Noise in m0 would nearly always be large enough, so only -1 and a true size pass. */

@@ -8,6 +8,7 @@ const INTEGER = { ...ORDERS, ne: "a !== b", lg: "a !== b" };
 
 const FLOAT = {
   ...ORDERS,
+  tru: ORDERS.t,
   lg: "a < b || a > b",
   o: "a < b || a >= b",
   u: "!(a < b || a >= b)",

@@ -24,7 +24,7 @@ export function defineFloatMeanings(): void {
     defineArithmetic(type, format);
     defineParts(type, format);
     defineOrder(type);
-    defineTranscendentals(type);
+    defineTranscendentals(type, format);
   }
   defineOlderProducts();
   defineMixedProducts();
@@ -126,7 +126,7 @@ function sineOfTurns(turns: number): number {
 
 const cosineOfTurns = (turns: number): number => sineOfTurns(0.25 - Math.abs(turns - Math.round(turns)));
 
-function defineTranscendentals(type: string): void {
+function defineTranscendentals(type: string, format: FloatFormat): void {
   const one = `${type} > ${type} nearest`;
   const approximate = type === "f32" ? `${one} flushes` : one;
   const names = (name: string): string => `v_${name}_${type} v_s_${name}_${type}`;
@@ -135,6 +135,12 @@ function defineTranscendentals(type: string): void {
   define(names("sqrt"), approximate, "(a) => Math.sqrt(a)");
   define(`${names("exp")} v_exp_legacy_${type}`, approximate, (a) => 2 ** a);
   define(`${names("log")} v_log_legacy_${type}`, approximate, Math.log2);
+  // gfx6 and gfx7 can turn an infinite result into the largest value, or into zero.
+  const finite = { rcp: (a: number) => 1 / a, rsq: (a: number) => 1 / Math.sqrt(a), log: Math.log2 };
+  for (const [name, apply] of Object.entries(finite)) {
+    define(`v_${name}_clamp_${type}`, approximate, (a) => saturate(apply(a), -format.max, format.max));
+    if (name !== "log") define(`v_${name}_legacy_${type}`, approximate, (a) => (a === 0 ? a : apply(a)));
+  }
   define(names("sin"), one, sineOfTurns);
   define(names("cos"), one, cosineOfTurns);
   define(names("tanh"), one, Math.tanh);
