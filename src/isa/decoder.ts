@@ -1,5 +1,5 @@
 import { Family } from "./chips.ts";
-import { DPP, DPP8, EXPORT, SDWA, SdwaSelect, SdwaUnused, SMEM } from "./controls.ts";
+import { DPP, DPP8, EXPORT, INTERP, SDWA, SdwaSelect, SdwaUnused, SMEM, WMMA } from "./controls.ts";
 import { Feature } from "./features.ts";
 import {
   absentBase,
@@ -21,6 +21,7 @@ import { codeOf, NONE, type Operand, operand, Reg } from "./operand.ts";
 import { ACCUMULATOR_BIT, KIND_OF, registerNumbers, SCALAR_BIT, VECTOR_BIT } from "./registers.ts";
 import { isBuffer, isFlat, isVectorAlu } from "./rows.ts";
 import { isDppPattern } from "./syntax/lanes.ts";
+import { exportTargetNames } from "./syntax/memory.ts";
 import { opcodeByCode, opcodeByDualCode, prefixedCode } from "./table.ts";
 import type { Target } from "./target.ts";
 import { bufferAddressDwords, imageAddressWidths, imageDataDwords, matrixDwords, resultDwords } from "./widths.ts";
@@ -155,7 +156,7 @@ function build(opcode: Opcode, encoding: Encoding, form: Form, target: Target): 
   else if (isFlat(format)) readFlat(inst, reader);
   else if (isBuffer(format)) readBuffer(inst, reader);
   else if (format === Format.Image) readImage(inst, reader);
-  else if (format === Format.Export) readExport(inst);
+  else if (format === Format.Export) readExport(inst, target);
   return inst.dst === INVALID || inst.sdst === INVALID || inst.sources.includes(INVALID) ? null : inst;
 }
 
@@ -209,6 +210,7 @@ function readVectorControls(inst: Instruction, form: Form, target: Target): bool
   const { encoding, control } = inst;
 
   if (inst.modifiers & ~form.modifiers) return false;
+  if (control !== 0 && encoding <= Encoding.Vop3 && hasReservedChoice(inst)) return false;
   for (let index = 0; index < 4; index++) {
     const slot = index === 3 ? Slot.Dst : Slot.Source0 + index;
     const isVector = (form.held[slot] & VECTOR_BIT) === 0 || values[slot] & VECTOR_BIT;
@@ -229,6 +231,12 @@ function readVectorControls(inst: Instruction, form: Form, target: Target): bool
     );
   }
   return true;
+}
+
+/** Of the four values of these fields, the last means nothing. */
+function hasReservedChoice({ opcode, control }: Instruction): boolean {
+  if (opcode.traits.has("parameter")) return INTERP.parameter.get(control) === 3;
+  return opcode.traits.has("scales") && (WMMA.scaleFormatA.get(control) === 3 || WMMA.scaleFormatB.get(control) === 3);
 }
 
 function readCompareResult(inst: Instruction, reader: OperandReader): void {
@@ -298,8 +306,9 @@ function readImage(inst: Instruction, reader: OperandReader): void {
   });
 }
 
-function readExport(inst: Instruction): void {
+function readExport(inst: Instruction, target: Target): void {
   const [first, second] = inst.sources;
   if (EXPORT.compressed.get(inst.control)) inst.sources = [first, first, second, second];
   inst.sources = inst.sources.map((source, channel) => ((values[Slot.Extra] >> channel) & 1 ? source : NONE));
+  if (!(EXPORT.target.get(inst.control) in exportTargetNames(target))) inst.dst = INVALID;
 }

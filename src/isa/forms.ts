@@ -52,8 +52,12 @@ export class Form {
   impliesExec = false;
   /** Operands that reach only v0 to v127, because their top bit picks a half: a bit a source, then 8 for the result. */
   halves = 0;
+  /** Sources whose upper half only a VGPR's name can pick, as bits. */
+  namedHalves = 0;
   /** How many different scalars it may read. */
   scalarLimit = 0;
+  /** 64-bit DPP, whose only pattern is `row_newbcast`. */
+  onlyBroadcasts = false;
   /** Packed f32 math that reads one dword of an SGPR pair. */
   scalarsAreNarrow = false;
   readonly numbers: Int16Array;
@@ -110,7 +114,7 @@ function hasEncoding(opcode: Opcode, encoding: number, target: Target): boolean 
     return isShort && (isNarrow || traits.has("nodstsel")) && target.has(Feature.Sdwa) && !traits.has("nosdwa");
   if (!target.has(Feature.Dpp) || traits.has("nodpp") || format > Format.Vop3p || traits.has("attribute")) return false;
   if (!traits.has("dpp") && (!isNarrow || format === Format.Vop3p)) return false;
-  if (isWide(encoding)) return target.has(Feature.Vop3Dpp) && !traits.has("novop3dpp");
+  if (isWide(encoding)) return target.has(Feature.Vop3Dpp);
   if (!isShort || (format === Format.Vopc && !target.has(Feature.Vop3Dpp))) return false;
   return encoding === Encoding.Dpp16 || target.has(Feature.Dpp8);
 }
@@ -186,6 +190,7 @@ function restrictVectorForm(form: Form, opcode: Opcode, encoding: number, target
   const hasLiteral = encoding >= DualForm.WideX || isSdwa || isDpp ? false : isShort || target.has(Feature.Vop3Literal);
   form.impliesVcc = isShort || encoding === DualForm.X || encoding === DualForm.Y;
   form.impliesExec = opcode.format === Format.Vopc && writesOnlyExec(opcode, target);
+  form.onlyBroadcasts = isDpp && opcode.traits.has("dpp") && target.has(Feature.Dpp64);
   form.scalarLimit = opcode.traits.has("onescalar") ? 1 : target.constantBusWidth;
 
   form.scalarsAreNarrow =
@@ -198,14 +203,16 @@ function restrictVectorForm(form: Form, opcode: Opcode, encoding: number, target
     // llvm-mc takes it in a pair even on chips that lack it.
     if (isSdwa || !(isDual || target.has(Feature.LdsDirectSource))) form.kinds[index] &= ~Kind.LdsDirect;
     const reachesScalars = (form.held[Slot.Source0 + index] & ~0xff) !== 0;
-    const dppNeedsVgpr = isDpp && index === 1 && !target.has(Feature.DppScalarSource1);
+    const dppNeedsVgpr = isDpp && index === 1 && (!target.has(Feature.DppScalarSource1) || opcode.traits.has("mix"));
     if ((!reachesScalars || dppNeedsVgpr) && source!.kinds & Kind.Vgpr) form.kinds[index] = Kind.Vgpr;
     if (isShort && source!.isHalf) form.halves |= 1 << index;
   });
   if (isShort && opcode.dst?.isHalf) form.halves |= 8;
+  form.namedHalves = opcode.sources[2]?.type === DataType.LaneMask ? 3 : form.halves;
 
-  // SDWA clamps any result, and the short DPP form of an operation with no VOP3 form still negates floats.
+  // SDWA clamps any result, but scales only floats.
   form.modifiers &= opcode.modifiers | (isSdwa ? Modifier.Clamp : 0);
+  if (isSdwa && opcode.dst!.type <= DataType.B32) form.modifiers &= ~(3 * Modifier.OutputScale);
   // Before gfx8 the carry lies over the clamp bit, and llvm-mc drops a clamp there.
   if (opcode.sdst !== null && !isShort) form.modifiers |= opcode.modifiers & Modifier.Clamp;
   if (target.has(Feature.HalfRegisterNames)) form.modifiers |= form.halves * Modifier.OpSel;

@@ -6,7 +6,7 @@ import { Family } from "./chips.ts";
 import { type BitField, DPP, EXPORT, IMAGE, INTERP, MFMA, SDWA, SMEM, WMMA } from "./controls.ts";
 import { Feature } from "./features.ts";
 import { Encoding, MemoryModifier, Modifier } from "./instruction.ts";
-import { Format, type Opcode } from "./opcode.ts";
+import { Format, type Opcode, OpcodeFlag } from "./opcode.ts";
 import { isMfma } from "./rows.ts";
 import type { Target } from "./target.ts";
 
@@ -276,12 +276,15 @@ function smemLayout(opcode: Opcode, target: Target): string {
   const addressed = opcode.sources[1] !== null;
   if (generation < 8) return `${when(addressed, "imm:8@0 extra@8")} src0>>1:6@9 dst:7@15`;
   const hasArgument = opcode.traits.has("probe") || opcode.traits.has("prefetch");
-  const common = `src0>>1:6@0 dst:7@6 src2:7@6 ${when(hasArgument, "argument@6")}`;
-  if (!addressed) return common;
-  if (generation === 8) return `${common} glc@16 extra@17 imm:20@32`;
-  if (generation === 9) return `${common} extra>>1@14 glc@16 extra@17 imm:21@32 src1:7@57`;
-  if (generation < 12) return `${common} ${generation === 10 ? "dlc@14 glc@16" : "dlc@13 glc@14"} imm:21@32 src1:7@57`;
-  return `${common} scope@21 th:2@23 imm:24@32 src1:7@57 ${when(target.family === Family.Gfx125, "nv@20 scale@56")}`;
+  const registers = `src0>>1:6@0 dst:7@6 src2:7@6 ${when(hasArgument, generation >= 12 ? "argument:5@6" : "argument@6")}`;
+  if (!addressed) return registers;
+  const cache = (fields: string): string => when((opcode.flags & (OpcodeFlag.Load | OpcodeFlag.Store)) !== 0, fields);
+  if (generation === 8) return `${registers} ${cache("glc@16")} extra@17 imm:20@32`;
+  if (generation === 9) return `${registers} extra>>1@14 ${cache("glc@16")} extra@17 imm:21@32 src1:7@57`;
+  if (generation < 12)
+    return `${registers} ${cache(generation === 10 ? "dlc@14 glc@16" : "dlc@13 glc@14")} imm:21@32 src1:7@57`;
+  const newest = when(target.family === Family.Gfx125, "nv@20 scale@56");
+  return `${registers} ${cache(`scope@21 th:2@23 ${newest}`)} imm:24@32 src1:7@57`;
 }
 
 /** The bit that moves a memory operation's data to the AGPRs. */
@@ -329,7 +332,7 @@ function bufferLayout(opcode: Opcode, target: Target): string {
   if (generation === 11) return `${common} slc@12 dlc@13 tfe@53 offen@54 idxen@55`;
   const older = `${common} offen@12 idxen@13 ${when(!isTyped, "lds@16")}`;
   if (generation < 8) return `${older} addr64@15 slc@54 tfe@55`;
-  if (generation === 10) return `${older} dlc@15 slc@54 tfe@55`;
+  if (generation === 10) return `${older} ${when(!opcode.traits.has("atomic"), "dlc@15")} slc@54 tfe@55`;
   const unified = `${isTyped ? "sc1@53" : "sc1@15"} ${bankBit(target, "src3", 55)}`;
   return `${older} ${isTyped ? "slc@54" : "slc@17"} ${target.has(Feature.UnifiedRegisterFile) ? unified : "tfe@55"}`;
 }

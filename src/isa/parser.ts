@@ -1,3 +1,4 @@
+import { EXPORT } from "./controls.ts";
 import { decode } from "./decoder.ts";
 import { encode } from "./encoder.ts";
 import { Feature } from "./features.ts";
@@ -12,7 +13,7 @@ import { pairEncoding, pairProblem, vectorProblem } from "./rules.ts";
 import { syntaxOf } from "./syntax/index.ts";
 import { DPP_PATTERN_NAMES } from "./syntax/lanes.ts";
 import { findOpcode } from "./syntax/names.ts";
-import { narrowLiteral } from "./syntax/numbers.ts";
+import { narrowLiteral, withSignedConstant } from "./syntax/numbers.ts";
 import { printRegister } from "./syntax/operands.ts";
 import type { Option, Syntax } from "./syntax/parts.ts";
 import { type ParseContext, Scanner } from "./syntax/scanner.ts";
@@ -83,6 +84,8 @@ function chooseEncoding(
   start: number,
   target: Target,
 ): void {
+  const folded = encodings[0] === Encoding.Short && hasShortForm(inst.opcode) ? withSignedConstant(inst, target) : null;
+  if (folded !== null && vectorProblem(folded, Encoding.Short, target) === null) Object.assign(inst, folded);
   let problem: string | null = null;
   for (const encoding of encodings) {
     const isOwn = hasShortForm(inst.opcode) || encoding !== Encoding.Vop3;
@@ -163,6 +166,10 @@ function fillImplied(inst: Instruction, target: Target): void {
     inst.dst = sources[isBuffer(opcode.format) ? 3 : 2];
   }
   if (opcode.traits.has("gds")) inst.modifiers |= MemoryModifier.Gds;
+  if (opcode.traits.has("lds") && opcode.format === Format.Mubuf) inst.modifiers |= MemoryModifier.Lds;
+  if (opcode.format === Format.Export && EXPORT.compressed.get(inst.control)) {
+    inst.sources = [sources[0], sources[0], sources[2], sources[2]];
+  }
 }
 
 const words = new Int32Array(8);

@@ -1,10 +1,11 @@
 // What an encoding has room for, but the hardware doesn't allow. The parser refuses these.
+import { isInlineConstant } from "./constants.ts";
 import { IMAGE, ImageDim, SDWA, SdwaSelect } from "./controls.ts";
 import { Feature } from "./features.ts";
 import { Encoding, type Instruction, MemoryModifier } from "./instruction.ts";
 import { Format, OpcodeFlag } from "./opcode.ts";
 import { codeOf, dwordsOf, NONE, Reg } from "./operand.ts";
-import { isFlat, isMfma } from "./rows.ts";
+import { isBuffer, isFlat, isMfma } from "./rows.ts";
 import type { Target } from "./target.ts";
 import { atomicReturns, maxImageAddresses } from "./widths.ts";
 
@@ -14,6 +15,8 @@ const has = (inst: Instruction, trait: string): boolean => inst.opcode.traits.ha
 const isAtomic = ({ opcode }: Instruction): boolean =>
   (opcode.flags & OpcodeFlag.Atomic) !== 0 && opcode.format !== Format.Ds;
 const isImage = (inst: Instruction): boolean => inst.opcode.format === Format.Image && !has(inst, "tensor");
+const hasBoth = ({ modifiers }: Instruction, a: number, b: number): boolean =>
+  (modifiers & a) !== 0 && (modifiers & b) !== 0;
 const dmaskIs = (inst: Instruction, masks: number[]): boolean => masks.includes(IMAGE.dmask.get(inst.control));
 
 function overlapsPartly({ dst, sources }: Instruction): boolean {
@@ -37,10 +40,7 @@ const RESTRICTIONS: Restriction[] = [
     "on this chip it can't return a value",
     (inst, target) => has(inst, "noreturn") && atomicReturns(inst.modifiers, target),
   ],
-  [
-    "on this chip it must return a value",
-    (inst, target) => has(inst, "returnonly") && !atomicReturns(inst.modifiers, target),
-  ],
+
   [
     "an atomic has a result exactly if it has glc, sc0 or th:TH_ATOMIC_RETURN",
     (inst, target) => isAtomic(inst) && atomicReturns(inst.modifiers, target) !== (inst.dst !== NONE),
@@ -69,7 +69,20 @@ const RESTRICTIONS: Restriction[] = [
     "a gather's dmask has exactly one bit",
     (inst) => has(inst, "gather") && !has(inst, "msaa") && !dmaskIs(inst, [1, 2, 4, 8]),
   ],
-  ["an atomic's dmask is 0x1, 0x3 or 0xf", (inst) => isImage(inst) && isAtomic(inst) && !dmaskIs(inst, [1, 3, 15])],
+  [
+    "an atomic's dmask is 0x1 or 0x3, or for a compare-swap 0x3 or 0xf",
+    (inst) =>
+      isImage(inst) && isAtomic(inst) && !dmaskIs(inst, inst.opcode.name.endsWith("cmpswap") ? [3, 15] : [1, 3]),
+  ],
+  [
+    "addr64 goes with neither offen nor idxen",
+    (inst) =>
+      isBuffer(inst.opcode.format) && hasBoth(inst, MemoryModifier.Addr64, MemoryModifier.Offen | MemoryModifier.Idxen),
+  ],
+  [
+    "lds doesn't go with tfe",
+    (inst) => isBuffer(inst.opcode.format) && hasBoth(inst, MemoryModifier.Lds, MemoryModifier.Tfe),
+  ],
   ["the dim must be an MSAA one", (inst) => has(inst, "msaa") && IMAGE.dim.get(inst.control) < ImageDim.D2Msaa],
   [
     "on this chip the register must be even",
@@ -78,7 +91,14 @@ const RESTRICTIONS: Restriction[] = [
   ["on this chip the register must be null", (inst) => has(inst, "nullsource") && codeOf(inst.sources[0]) !== Reg.Null],
   [
     "a barrier is named by m0 or a constant",
-    (inst) => has(inst, "barrierid") && codeOf(inst.sources[0]) < Reg.Zero && codeOf(inst.sources[0]) !== Reg.M0,
+    (inst) =>
+      has(inst, "barrierid") && !isInlineConstant(codeOf(inst.sources[0])) && codeOf(inst.sources[0]) !== Reg.M0,
+  ],
+  [
+    "scalar memory can't load or store m0 or exec",
+    ({ opcode, dst, sources }) =>
+      opcode.format === Format.Smem &&
+      [dst, sources[2]].some((data) => codeOf(data) >= Reg.M0 && codeOf(data) < Reg.V0 && codeOf(data) !== Reg.Null),
   ],
   ["the mode has four bits", (inst) => inst.opcode.traits.get("imm") === "gpr_idx" && inst.immediate > 15],
   [

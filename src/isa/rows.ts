@@ -56,7 +56,7 @@ export const isVectorAlu = (format: Format): boolean => format >= Format.Vop1 &&
 export const isFlat = (format: Format): boolean => format >= Format.Flat && format <= Format.Scratch;
 export const isBuffer = (format: Format): boolean => format === Format.Mubuf || format === Format.Mtbuf;
 
-const isFloat = (type: DataType): boolean =>
+export const isFloat = (type: DataType): boolean =>
   type >= DataType.F16 && type <= DataType.PackedF32 && type !== DataType.PackedB16;
 
 function info(

@@ -1,5 +1,7 @@
 // Which operands and modifiers a vector ALU instruction's encodings can hold.
 import { Family } from "./chips.ts";
+import { is16Bit, is64Bit } from "./constants.ts";
+import { DPP, DppPattern } from "./controls.ts";
 import { Feature } from "./features.ts";
 import { type Form, formOf } from "./forms.ts";
 import { Encoding, type Instruction, Modifier } from "./instruction.ts";
@@ -35,18 +37,19 @@ export function pickEncoding(inst: Instruction, target: Target): boolean {
       return vectorProblem(inst, inst.encoding, target) === null;
     }
   }
-  if (inst.literal < 0 && format <= Format.Vopc && target.has(Feature.Literal64)) widenLiteral(inst);
-  return true;
+  return inst.literal >= 0 || format > Format.Vopc || !target.has(Feature.Literal64) || widenLiteral(inst);
 }
 
 /** Where there are 64-bit literals, assembly has no way to write a 32-bit one whose extension matters. */
-function widenLiteral(inst: Instruction): void {
+function widenLiteral(inst: Instruction): boolean {
   inst.sources.forEach((source, index) => {
     const type = inst.opcode.sources[index]?.type;
     if (codeOf(source) !== Reg.Literal || (type !== DataType.B64 && type !== DataType.I64)) return;
     inst.sources[index] = operand(Reg.Literal64, 2);
     inst.literalHigh = type === DataType.I64 ? -1 : 0;
   });
+  const codes = inst.sources.map(codeOf);
+  return !(codes.includes(Reg.Literal) && codes.includes(Reg.Literal64));
 }
 
 const BOTH_SELECTS = Modifier.OpSel | Modifier.OpSelHi;
@@ -61,16 +64,23 @@ export function vectorProblem(inst: Instruction, encoding: number, target: Targe
   if (form.impliesVcc && !masksAreImplied(inst, form, encoding, target)) return "this encoding's lane masks are vcc";
   if (form.halves & 8 && codeOf(inst.dst) > LAST_HALF_REGISTER) return "this encoding reaches only v0 to v127";
 
+  if (form.onlyBroadcasts && (DPP.pattern.get(inst.control) & ~15) !== DppPattern.RowShare) {
+    return "64-bit DPP has only row_newbcast";
+  }
+
   let scalars = opcode.flags & OpcodeFlag.ReadsM0 ? 1 : 0;
   for (let index = 0; index < sources.length; index++) {
     const code = codeOf(sources[index]);
     const kind = KIND_OF[code];
     if ((kind & form.kinds[index]) === 0) return KIND_PROBLEMS[31 - Math.clz32(kind)];
-    if ((form.halves >> index) & 1) {
-      if (code > LAST_HALF_REGISTER) return "this encoding reaches only v0 to v127";
-      if (kind !== Kind.Vgpr && inst.modifiers & (Modifier.OpSel << index)) return "only a VGPR has halves here";
+    if ((form.halves >> index) & 1 && code > LAST_HALF_REGISTER) return "this encoding reaches only v0 to v127";
+    if (kind === Kind.Vgpr) continue;
+    if ((form.namedHalves >> index) & 1 && inst.modifiers & (Modifier.OpSel << index))
+      return "only a VGPR has halves here";
+    if (kind === Kind.Literal && !form.impliesVcc) {
+      const problem = wideLiteralProblem(inst, index);
+      if (problem !== null) return problem;
     }
-    if (code === Reg.Literal64 && !form.impliesVcc) return "this encoding has no 64-bit literal";
     if (kind === Kind.Sgpr && form.scalarsAreNarrow && inst.modifiers & (BOTH_SELECTS << index)) {
       return "an SGPR gives only its first dword here: its op_sel and op_sel_hi must be 0";
     }
@@ -80,6 +90,22 @@ export function vectorProblem(inst: Instruction, encoding: number, target: Targe
 }
 
 const KIND_PROBLEMS = KIND_NAMES.map((kind) => `this encoding can't have ${kind} there`);
+
+/** What assembly can't say about a literal outside the short encodings. */
+function wideLiteralProblem(inst: Instruction, index: number): string | null {
+  const { opcode, sources, literal } = inst;
+  const { type } = opcode.sources[index]!;
+  if (codeOf(sources[index]) === Reg.Literal64) return "this encoding has no 64-bit literal";
+  const exponent = (literal >> 20) & 0x7ff;
+  const isSigned = (inst.modifiers & ((Modifier.Neg | Modifier.Abs) << index)) !== 0;
+  if (type === DataType.F64 && isSigned && (exponent === 0 || exponent === 0x7ff))
+    return "this literal takes no neg or abs";
+  if (!is16Bit(type) || literal >>> 16 === 0) return null;
+  const isShared = sources.some(
+    (source, other) => codeOf(source) === Reg.Literal && !is16Bit(opcode.sources[other]!.type),
+  );
+  return isShared ? "a literal that a 16-bit operand shares has 16 bits" : null;
+}
 
 function masksAreImplied(inst: Instruction, form: Form, encoding: number, target: Target): boolean {
   const { opcode } = inst;
@@ -97,11 +123,14 @@ function takesScalarBus(inst: Instruction, index: number): boolean {
   const source = inst.sources[index];
   const code = codeOf(source);
   if (code === Reg.Null || (code === Reg.M0 && inst.opcode.flags & OpcodeFlag.ReadsM0)) return false;
-  const hasAnyWidth = code >= Reg.Zero && code < Reg.V0;
+  const hasAnyWidth = code >= Reg.Zero && code <= Reg.Literal;
+  const infos = inst.opcode.sources;
   // An implied vcc takes the bus as a whole pair, whatever the wave's size.
-  const read = inst.opcode.sources[index]!.implied === "vcc" ? operand(code, 2) : source;
+  const read = infos[index]!.implied === "vcc" ? operand(code, 2) : source;
   for (let earlier = 0; earlier < index; earlier++) {
-    if (hasAnyWidth ? codeOf(inst.sources[earlier]) === code : inst.sources[earlier] === read) return false;
+    if (hasAnyWidth ? codeOf(inst.sources[earlier]) !== code : inst.sources[earlier] !== read) continue;
+    // A literal that is read at two widths counts twice.
+    if (code !== Reg.Literal || is64Bit(infos[earlier]!.type) === is64Bit(infos[index]!.type)) return false;
   }
   return true;
 }
@@ -115,11 +144,16 @@ const isExempt = (inst: Instruction): boolean =>
  * registers, banks and literals, not at whether `y` reads what `x` writes.
  */
 export function pairEncoding(x: Instruction, y: Instruction, target: Target): Encoding | -1 {
+  if (negatesConstant(x) || negatesConstant(y)) return -1;
   const first = x.opcode.dualCode === DOT2_BF16 ? Encoding.Vop3 : Encoding.Short;
   if (pairProblem(x, y, first, target) === null) return first;
   const second = first === Encoding.Short ? Encoding.Vop3 : Encoding.Short;
   return pairProblem(x, y, second, target) === null ? second : -1;
 }
+
+/** In a pair, assembly reads that as another constant. */
+const negatesConstant = (inst: Instruction): boolean =>
+  (inst.modifiers & Modifier.Neg) !== 0 && KIND_OF[codeOf(inst.sources[0])] === Kind.Constant;
 
 export function pairProblem(x: Instruction, y: Instruction, encoding: Encoding, target: Target): string | null {
   const isWide = encoding === Encoding.Vop3;

@@ -120,8 +120,9 @@ function indexOf(chip: Chip): ChipIndex {
   return index;
 }
 
-const opcodeNamed = (target: Target, name: string | undefined): Opcode | undefined =>
-  name === undefined ? undefined : target.opcode(mnemonic(name));
+/** By its canonical name. Unlike `mnemonic`, it takes any text without giving it an id. */
+export const opcodeNamed = (target: Target, name: string | undefined): Opcode | undefined =>
+  name !== undefined && rows().has(name) ? target.opcode(mnemonic(name)) : undefined;
 
 /** The key of a scaled matrix operation, which is two VOP3P instructions in a row. */
 export const prefixedCode = (prefix: number, code: number): number => (prefix << 8) | code;
@@ -135,14 +136,18 @@ export const opcodeByDualCode = (target: Target, code: number): Opcode | undefin
 export const opcodeBySpelling = (target: Target, spelling: string): Opcode | undefined =>
   opcodeNamed(target, indexOf(target.chip).bySpelling.get(spelling));
 
+const bySpelling = new Map<string, { id: Mnemonic; chip: Chip }[]>();
+
 /** The operations that some chip spells so, those of newer chips first. */
 export function operationsSpelled(spelling: string): { id: Mnemonic; chip: Chip }[] {
-  const found: { id: Mnemonic; chip: Chip }[] = [];
+  const found = bySpelling.get(spelling) ?? [];
+  if (found.length > 0) return found;
   for (const [name, first] of rows()) {
     let mentions = name === spelling;
     for (let row: Row | undefined = first; row !== undefined; row = row.next) mentions ||= row.text.includes(spelling);
     if (!mentions) continue;
     for (const chip of CHIPS) if (place(first, chip)?.spelling === spelling) found.push({ id: mnemonic(name), chip });
   }
+  if (found.length > 0) bySpelling.set(spelling, found);
   return found.sort((a, b) => b.chip.index - a.chip.index);
 }

@@ -140,7 +140,7 @@ function mnemonicOf(opcode: Opcode, encoding: number, target: Target): string {
   if (encoding === Encoding.Sdwa) return isCompare && target.generation === 8 ? name : `${name}_sdwa`;
   const isShort = hasShortForm(opcode) && !isWide(encoding);
   const hasBoth = hasShortForm(opcode) && !traits.has("novop3") && !traits.has("unsuffixed");
-  return hasBoth || traits.has("suffixed") ? name + (isShort ? "_e32" : "_e64") : name;
+  return hasBoth ? name + (isShort ? "_e32" : "_e64") : name;
 }
 
 const outputScale: Option = {

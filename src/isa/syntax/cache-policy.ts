@@ -38,7 +38,6 @@ function temporalHint(opcode: Opcode): Option {
     parse(scanner, inst) {
       scanner.expect(":");
       if (scanner.eatWord(otherName)) hint.set(inst, kind === "ATOMIC" ? 1 : BYPASS);
-      else if (scanner.peekWord() === "") hint.set(inst, scanner.integer(0, 7));
       else if (!scanner.eatWord("TH_DEFAULT")) hint.set(inst, scanner.oneOf(names));
     },
   };

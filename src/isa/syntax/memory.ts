@@ -64,7 +64,7 @@ function smemParts(opcode: Opcode, form: Form, target: Target): Parts {
   const argument: Positional = {
     print: (inst) => (SMEM.argument.get(inst.control) > 64 ? hex : String)(SMEM.argument.get(inst.control)),
     parse(scanner, inst) {
-      inst.control |= SMEM.argument.of(scanner.integer(0, SMEM.argument.max));
+      inst.control |= SMEM.argument.of(scanner.integer(0, SMEM.argument.get(form.held[Slot.Control])));
     },
   };
 
@@ -150,6 +150,10 @@ function flatParts(opcode: Opcode, form: Form, target: Target): Parts {
 
 function bufferParts(opcode: Opcode, form: Form, target: Target): Parts {
   const { traits, sources } = opcode;
+  // Of the cache controls, only those of gfx90a and later CDNA chips have a scope.
+  if (traits.has("noaddress")) {
+    return { operands: [], options: target.has(Feature.UnifiedRegisterFile) ? cacheOptions(opcode, form, target) : [] };
+  }
   const operands = dataOperand(opcode, 3, target).map((data) => (traits.has("maylds") ? optional(data) : data));
   if (sources[0] !== null) operands.push(address(opcode, 0, target));
   operands.push(...sourcesAt(opcode, [1, 2], target));

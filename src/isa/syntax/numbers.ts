@@ -1,9 +1,9 @@
 // Constants and literals as text.
-import { constantBits, inlineConstant, inlineInteger, is16Bit, is64Bit } from "../constants.ts";
+import { constantBits, inlineConstant, inlineInteger, is16Bit, is64Bit, isInlineConstant } from "../constants.ts";
 import { Feature } from "../features.ts";
-import type { Instruction, SymbolReference } from "../instruction.ts";
+import { Instruction, Modifier, type SymbolReference } from "../instruction.ts";
 import { DataType, Kind, type OperandInfo } from "../opcode.ts";
-import { codeOf, Reg } from "../operand.ts";
+import { codeOf, NONE, operand, Reg } from "../operand.ts";
 import { specialRegister } from "../registers.ts";
 import type { Target } from "../target.ts";
 import type { Scanner } from "./scanner.ts";
@@ -134,8 +134,7 @@ export function parseNumber(
     inst.reference = reference ?? null;
     return code;
   };
-  if (value === undefined)
-    return store(mayBeWide && reference?.kind.endsWith("64") ? Reg.Literal64 : Reg.Literal, 0, 0);
+  if (value === undefined) return store(mayBeWide ? Reg.Literal64 : Reg.Literal, 0, 0);
 
   const tooLarge = (): never => scanner.fail("the number doesn't fit this operand", start);
   let [low, high] = [Number(BigInt.asIntN(32, value)), Number(value >> 32n)];
@@ -161,10 +160,32 @@ export function parseNumber(
   return store(Reg.Literal, type === DataType.F64 ? high : low, 0);
 }
 
+/** The short encodings have no `neg` and `abs`: a copy with those applied to a constant first source, or null. */
+export function withSignedConstant(inst: Instruction, target: Target): Instruction | null {
+  const signs = inst.modifiers & (Modifier.Neg | Modifier.Abs);
+  const code = codeOf(inst.sources[0] ?? NONE);
+  const type = inst.opcode.sources[0]?.type;
+  const isNumber = code === Reg.Literal || isInlineConstant(code);
+  if (signs === 0 || !isNumber || inst.reference !== null || (type !== DataType.F16 && type !== DataType.F32))
+    return null;
+  if (inst.opcode.sources.some((info) => info!.implied === "literal")) return null;
+
+  const sign = type === DataType.F16 ? 0x8000 : 1 << 31;
+  let bits = code === Reg.Literal ? inst.literal : constantBits(code, type);
+  if (signs & Modifier.Abs) bits &= ~sign;
+  if (signs & Modifier.Neg) bits ^= sign;
+  const inline = inlineConstant(type, bits, 0, target);
+  const copy = Object.assign(new Instruction(inst.opcode, inst.dst, []), inst);
+  copy.sources = inst.sources.with(0, operand(inline >= 0 ? inline : Reg.Literal));
+  copy.literal = inline >= 0 ? 0 : bits;
+  copy.modifiers &= ~signs;
+  return copy;
+}
+
 /** For encodings without 64-bit literals: makes such a literal a 32-bit one, if one stands for the same text. */
 export function narrowLiteral(inst: Instruction): void {
   const slot = inst.sources.findIndex((source) => codeOf(source) === Reg.Literal64);
-  if (slot < 0 || inst.reference !== null) return;
+  if (slot < 0) return;
   const isDouble = inst.opcode.sources[slot]!.type === DataType.F64;
   if (isDouble ? inst.literal !== 0 : inst.literalHigh !== 0 && inst.literalHigh !== inst.literal >> 31) return;
   inst.sources = inst.sources.map(

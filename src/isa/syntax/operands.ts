@@ -5,7 +5,7 @@ import { Encoding, type Instruction, Modifier } from "../instruction.ts";
 import { Format, Kind, type Opcode, type OperandInfo } from "../opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand, operand, Reg } from "../operand.ts";
 import { KIND_NAMES, KIND_OF, registerName, registerNumbers, specialRegister } from "../registers.ts";
-import { isVectorAlu } from "../rows.ts";
+import { isFloat, isVectorAlu } from "../rows.ts";
 import type { Target } from "../target.ts";
 import { parseNumber, printNumber } from "./numbers.ts";
 import type { Positional } from "./parts.ts";
@@ -158,7 +158,7 @@ export function source(opcode: Opcode, index: number, encoding: number, target: 
   const neg = hasSigns ? Modifier.Neg << index : 0;
   const abs = hasSigns ? Modifier.Abs << index : 0;
   const upper = Modifier.OpSel << index;
-  const signExtend = encoding === Encoding.Sdwa && index < 2 ? SIGN_EXTEND[index].of(1) : 0;
+  const signExtend = encoding === Encoding.Sdwa && index < 2 && !isFloat(info.type) ? SIGN_EXTEND[index].of(1) : 0;
 
   function parsePlain(scanner: Scanner, inst: Instruction, inBars: boolean): void {
     const start = scanner.position;

@@ -188,7 +188,8 @@ v_mfma_f32_32x32x16_f16      | va16 = va4 va4 vac.f32x16 | matrix blgp          
 v_mfma_i32_32x32x16_i8       | va16 = va2 va2 vac.b32x16 | matrix blgp                  | 94=56
 v_mfma_i32_16x16x32_i8       | va4 = va2 va2 vac.b32x4   | matrix blgp                  | 94=57
 v_accvgpr_read_b32           | b32 = a.b32               | neg= opsel=                  | 908-9=58
-v_accvgpr_write_b32          | a.b32 = svc.b32           | neg= opsel=                  | 908-9=59
+v_accvgpr_write_b32          | a.b32 = svc.b32           | neg= opsel=                  | 90a-9=59
+v_accvgpr_write_b32          | a.b32 = vc.b32            | neg= opsel=                  | 908=59
 v_smfmac_f32_16x16x64_f16    | va4 = va4 va8 v1 tied     | matrix                       | 950=5a
 v_smfmac_f32_32x32x32_f16    | va16 = va4 va8 v1 tied    | matrix                       | 950=5b
 v_mfma_f32_32x32x4_2b_bf16   | va32 = va2 va2 vac.b32x32 | matrix blgp                  | 90a=63:v_mfma_f32_32x32x4bf16_1k 94=5d

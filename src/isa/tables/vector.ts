@@ -323,7 +323,7 @@ v_trig_preop_f64           | f64 = f64 b32      | clamp omod       | 6-7,10=174 
 v_lshlrev_b16              | b16 = b16 b16      | clamp@10 opsel@10 | 8-9=vop2.2a 10=314 11-=338
 v_lshrrev_b16              | b16 = b16 b16      | clamp@10 opsel@10 | 8-9=vop2.2b 10=307 11-=339
 v_ashrrev_i16              | b16 = b16 b16      | clamp@10 opsel@10 | 8-9=vop2.2c 10=308 11-=33a
-v_lshlrev_b64              | b64 = b32 b64      | onescalar@8-120  | 8-9=28f 10=2ff 11=33c 12=vop2.1f
+v_lshlrev_b64              | b64 = b32 b64      | onescalar        | 8-9=28f 10=2ff 11=33c 12=vop2.1f
 v_lshrrev_b64              | b64 = b32 b64      | onescalar@8-120  | 8-9=290 10=300 11-=33d
 v_ashrrev_i64              | b64 = b32 i64      | onescalar@8-120  | 8-9=291 10=301 11-=33e
 v_readlane_b32             | s.b32 = v.b32 sc.b32 | noexec nodpp novop3@6-7 | 6-7=vop2.1 8-9=289 10-=360
