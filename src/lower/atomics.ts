@@ -54,7 +54,7 @@ const BINARY_OPS: Partial<Record<AtomicOp, Op>> = {
 
 /** PCIe carries only add, swap and compare-and-swap, so other operations must be known to stay off it. */
 function reachesMemory({ target }: LowerContext, { flags, imm2, type }: Value): boolean {
-  if (flags & Flag.NoFineGrainedMemory || target.has(Feature.GloballyAddressableScratch)) return true;
+  if (flags & Flag.NoFineGrainedMemory || target.has(Feature.EmulatedSystemAtomics)) return true;
   const isNear = (flags & Flag.NoRemoteMemory) !== 0;
   if (!target.has(Feature.FineGrainedAgentAtomics)) return isNear && !type.isFloat;
   return isNear || scopeOf(imm2) !== Scope.System;
@@ -81,7 +81,8 @@ export function hasNativeAtomic(context: LowerContext, value: Value): boolean {
     if (!mayFlush && !target.has(Feature.AtomicAddF32Denormals)) return false;
   }
   const segment = space !== AddressSpace.Flat && target.has(Feature.GlobalInstructions) ? "global" : "flat";
-  return target.opcode(mnemonic(`${segment}_atomic_${name}_f${type.bits}`)) !== undefined;
+  const suffix = type === F64 && operation !== AtomicOp.FAdd ? "_num" : "";
+  return target.opcode(mnemonic(`${segment}_atomic_${name}${suffix}_f${type.bits}`)) !== undefined;
 }
 
 /** What an AtomicRmw leaves in memory. */

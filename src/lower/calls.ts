@@ -1,11 +1,20 @@
 // Parameters, calls and returns as the dwords of the calling convention; a kernel's parameters as loads.
 import { NO_ARGS, type Value } from "../ir/body.ts";
-import { type CallSite, type ParamInfo, PLAIN_PARAM } from "../ir/module.ts";
+import { type CallSite, type InlineAsm, type ParamInfo, PLAIN_PARAM } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
 import { AddressSpace, I1, I32, pointerType, type Type, TypeKind, VOID } from "../ir/types.ts";
 import { Feature } from "../isa/chips.ts";
 import { type Builder, tupleType } from "./builder.ts";
-import { elementsOf, fromDwords, fromRegisters, registerType, toDwords, toInteger, toRegisters } from "./dwords.ts";
+import {
+  countDwords,
+  elementsOf,
+  fromDwords,
+  fromRegisters,
+  registerType,
+  toDwords,
+  toInteger,
+  toRegisters,
+} from "./dwords.ts";
 import { offsetBy } from "./expand/addresses.ts";
 import { KERNARG_SEGMENT } from "./expand/intrinsics.ts";
 import { addStackObject, load, store } from "./expand/memory.ts";
@@ -144,9 +153,17 @@ export function lowerCall(b: Builder, value: Value): Value {
   return type === VOID ? call : fromPieces(b, type, elementsOf(b, call).reverse());
 }
 
+export interface LoweredAsm extends InlineAsm {
+  /** How many dwords of the result each output takes. */
+  outputDwords: number[];
+}
+
 export function lowerInlineAsm(b: Builder, value: Value): Value {
   const { type } = value;
   if (type.members.includes(I1)) throw b.error("inline assembly with several outputs can't give an i1");
   const operands = value.args.map((arg) => toRegisters(b, arg));
-  return fromRegisters(b, b.append(b.copy(value, registerType(type), operands)), type);
+  const outputs = type === VOID ? [] : type.kind === TypeKind.Struct ? type.members : [type];
+  const call = b.append(b.copy(value, registerType(type), operands));
+  call.data = { ...(value.data as InlineAsm), outputDwords: outputs.map(countDwords) } satisfies LoweredAsm;
+  return fromRegisters(b, call, type);
 }

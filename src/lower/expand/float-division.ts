@@ -122,8 +122,7 @@ function divideExactly(b: Builder, x: Value, y: Value): Value {
   const residual = residualOf(quotient);
   if (pinned) b.call(SET_REGISTER, VOID, [b.int(DENORMAL_MODE_32), b.int(mode)]);
   let isScaled = flag;
-  if (type === F64 && !b.has(Feature.RoundF64)) {
-    // On the chips that lack f64 rounding, the flag of `div.scale` is unusable too.
+  if (type === F64 && b.has(Feature.DivScaleFlagBug)) {
     const isKept = (before: Value, after: Value) => b.icmp(IntPredicate.Eq, highDword(b, before), highDword(b, after));
     isScaled = b.xor(isKept(x, dividend), isKept(y, divisor));
   }

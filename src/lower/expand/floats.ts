@@ -123,8 +123,7 @@ export function isInClass(b: Builder, x: Value, mask: number): Value {
 export function splitFloat(b: Builder, x: Value): [Value, Value] {
   const fraction = b.call(FREXP_MANTISSA, x.type, [x]);
   const exponent = b.call(FREXP_EXPONENT, I32, [x]);
-  if (b.has(Feature.RoundF64)) return [fraction, exponent];
-  // The chips that lack f64 rounding also mishandle infinities here.
+  if (!b.has(Feature.FrexpInfinityBug)) return [fraction, exponent];
   const isBounded = b.fcmp(Olt, b.fabs(x), Infinity);
   return [b.select(isBounded, fraction, x), b.select(isBounded, exponent, 0)];
 }

@@ -13,8 +13,6 @@ export const PACKED_INTEGER_OPS = [
 ];
 export const PACKED_FLOAT_OPS = [Op.FAdd, Op.FMul, Op.Fma, Op.FMulAdd, Op.MinNum, Op.MaxNum, Op.FNeg];
 
-const SELECTS_PACKED = false;
-
 /** Its second element was taken out of a dword. */
 function isPacked({ type, args }: Value): boolean {
   if (type.kind !== TypeKind.Vector || type.count < 2) return false;
@@ -42,7 +40,7 @@ function onPairs(b: Builder, value: Value, dwords: Value[]): Value {
 }
 
 function hasPairForm(b: Builder, { op, type: { element } }: Value): boolean {
-  if (!SELECTS_PACKED || !b.has(Feature.PackedMath)) return false;
+  if (!b.has(Feature.PackedMath)) return false;
   if (element === I16) return PACKED_INTEGER_OPS.includes(op);
   return element === F16 && (op === Op.FSub || PACKED_FLOAT_OPS.includes(op));
 }
