@@ -3,9 +3,9 @@ import { bufferTable } from "./intrinsics/buffers.ts";
 import { CONVERSIONS } from "./intrinsics/conversions.ts";
 import { type Generations, generationsOf } from "./intrinsics/generations.ts";
 import { ARITHMETIC, GENERIC } from "./intrinsics/generic.ts";
-import { imageTable } from "./intrinsics/images.ts";
+import { DIMENSIONS, imageTable } from "./intrinsics/images.ts";
 import { MATRIX } from "./intrinsics/matrix.ts";
-import { type Definition, definitionsOf, type Table } from "./intrinsics/table.ts";
+import { type Definition, indexTable, type NameIndex, type Table } from "./intrinsics/table.ts";
 import { WATERFALL } from "./intrinsics/waterfall.ts";
 import { Op } from "./ops.ts";
 
@@ -86,28 +86,43 @@ export class Intrinsic {
 
 export const MAX_INTRINSICS = 4096;
 
-/** A part of the table, which is expanded when a name first needs it. */
+const AMD = "amdgcn.";
+
+/** A part of the table, which is made when a name first needs it. */
 interface Family {
-  names: RegExp;
+  /** Left out of the table's names. */
   prefix: string;
+  holds(name: string): boolean;
   table(): Table;
-  definitions?: Map<string, Definition>;
+  index?: NameIndex<Definition>;
 }
 
-/** A name belongs to the first that matches. */
+const amdFamily = (starts: string[], table: () => Table): Family => ({
+  prefix: AMD,
+  holds: (name) => starts.some((start) => name.startsWith(start, AMD.length)),
+  table,
+});
+
+const imageFamily = (dimension: string): Family => ({
+  prefix: AMD,
+  holds: (name) => name.startsWith("image.", AMD.length) && `${name}.`.includes(`.${dimension}.`),
+  table: () => imageTable(dimension),
+});
+
+/** A name belongs to the first that holds it. */
 const FAMILIES: Family[] = [
-  { names: /^amdgcn\.(raw|struct)\./, prefix: "amdgcn.", table: bufferTable },
-  { names: /^amdgcn\.image\.(?!bvh)/, prefix: "amdgcn.", table: imageTable },
-  { names: /^amdgcn\.(mfma|smfmac|wmma|swmmac)\./, prefix: "amdgcn.", table: () => MATRIX },
-  { names: /^amdgcn\.cvt\./, prefix: "amdgcn.", table: () => CONVERSIONS },
-  { names: /^amdgcn\.waterfall\./, prefix: "amdgcn.", table: () => WATERFALL },
-  { names: /^amdgcn\./, prefix: "amdgcn.", table: () => AMDGCN },
-  { names: /^/, prefix: "", table: () => GENERIC },
+  { prefix: "", holds: (name) => !name.startsWith(AMD), table: () => GENERIC },
+  amdFamily(["raw.", "struct."], bufferTable),
+  amdFamily(["mfma.", "smfmac.", "wmma.", "swmmac."], () => MATRIX),
+  amdFamily(["cvt."], () => CONVERSIONS),
+  amdFamily(["waterfall."], () => WATERFALL),
+  ...Object.keys(DIMENSIONS).map(imageFamily),
+  amdFamily([""], () => AMDGCN),
 ];
 
-function definitionsIn(family: Family): Map<string, Definition> {
-  family.definitions ??= definitionsOf(family.prefix, family.table());
-  return family.definitions;
+function indexOf(family: Family): NameIndex<Definition> {
+  family.index ??= indexTable(family.table());
+  return family.index;
 }
 
 const rows = new Map<string, Intrinsic>();
@@ -115,7 +130,8 @@ const rows = new Map<string, Intrinsic>();
 function rowOf(name: string): Intrinsic | undefined {
   let row = rows.get(name);
   if (row) return row;
-  const definition = definitionsIn(FAMILIES.find((family) => family.names.test(name))!).get(name);
+  const family = FAMILIES.find((candidate) => candidate.holds(name))!;
+  const definition = indexOf(family).get(name.slice(family.prefix.length));
   if (!definition) return undefined;
   row = new Intrinsic(name, definition);
   rows.set(name, row);
@@ -149,7 +165,11 @@ export const findIntrinsic = (symbol: string): Intrinsic | undefined => findByPr
 
 /** Every row, by name. */
 export function allIntrinsics(): Intrinsic[] {
-  return FAMILIES.flatMap((family) => [...definitionsIn(family).keys()])
+  return FAMILIES.flatMap((family) =>
+    indexOf(family)
+      .names()
+      .map((name) => family.prefix + name),
+  )
     .sort()
     .map(intrinsic);
 }

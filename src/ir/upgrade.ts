@@ -1,5 +1,5 @@
 import type { Block, Body, Value } from "./body.ts";
-import { definitionsOf, type Table } from "./intrinsics/table.ts";
+import { NameIndex } from "./intrinsics/table.ts";
 import { findByPrefix, Intrinsic, intrinsic } from "./intrinsics.ts";
 import type { FunctionSymbol } from "./module.ts";
 import { AtomicOp, atomicInfo, Flag, Op, Ordering, Scope } from "./ops.ts";
@@ -182,20 +182,26 @@ const OLD_INTRINSICS: [names: string, signature: string, upgrade: Upgrade][] = [
   ["SI.export", "<- i32# i32# i32# i32# i32# f32 f32 f32 f32", exportValues],
 ];
 
+let oldNames: NameIndex<(typeof OLD_INTRINSICS)[number]> | null = null;
 const oldRows = new Map<string, Intrinsic>();
 const upgrades = new Map<unknown, Upgrade>();
 
-/** The row of an intrinsic that LLVM has since dropped or changed. */
-export function findOldIntrinsic(symbol: string): Intrinsic | undefined {
-  for (const [names, signature, upgrade] of oldRows.size === 0 ? OLD_INTRINSICS : []) {
-    const table: Table = { "reads writes": { [names]: signature } };
-    for (const [name, definition] of definitionsOf("", table)) {
-      oldRows.set(name, new Intrinsic(name, definition));
-      upgrades.set(oldRows.get(name), upgrade);
-    }
+function oldRowOf(name: string): Intrinsic | undefined {
+  if (!oldNames) {
+    oldNames = new NameIndex();
+    for (const entry of OLD_INTRINSICS) oldNames.add(entry[0], entry);
   }
-  return findByPrefix(symbol, (name) => oldRows.get(name));
+  const entry = oldNames.get(name);
+  if (entry && !oldRows.has(name)) {
+    const row = new Intrinsic(name, { properties: "reads writes", signature: entry[1] });
+    oldRows.set(name, row);
+    upgrades.set(row, entry[2]);
+  }
+  return oldRows.get(name);
 }
+
+/** The row of an intrinsic that LLVM has since dropped or changed. */
+export const findOldIntrinsic = (symbol: string): Intrinsic | undefined => findByPrefix(symbol, oldRowOf);
 
 /** IR that is written for any target has its stack in the flat address space. */
 const isFlatAlloca = (value: Value): boolean => value.op === Op.Alloca && value.type.space === AddressSpace.Flat;

@@ -1,7 +1,7 @@
 import { addRow, type Table } from "./table.ts";
 
 /** How many coordinates, and how many derivatives, each dimension has. */
-const DIMENSIONS: Record<string, [coordinates: number, derivatives: number]> = {
+export const DIMENSIONS: Record<string, [coordinates: number, derivatives: number]> = {
   "1d": [1, 2],
   "2d": [2, 4],
   "3d": [3, 6],
@@ -21,23 +21,21 @@ const GATHER_DIMENSIONS = ["2d", "cube", "2darray"];
 /** Spells a run of operands that share the overloaded type numbered `overload`. */
 const run = (kind: string, overload: number, count: number): string => kind + ` $${overload}`.repeat(count - 1);
 
-/** `image.*` but for ray tracing, without "llvm.amdgcn.". */
-export function imageTable(): Table {
+/** `image.*` for one dimension, without "llvm.amdgcn.". */
+export function imageTable(dimension: string): Table {
   const table: Table = {};
-  for (const dimension in DIMENSIONS) {
-    addAccesses(table, dimension);
-    if (dimension.endsWith("msaa")) continue;
-    addRow(table, "convergent", `image.getlod.${dimension}`, `any <- ${sampleOperands(dimension, "", 1)}`);
-    for (const level of [...IMPLICIT_LEVELS, ...EXPLICIT_LEVELS, ...DERIVATIVE_LEVELS]) {
-      for (const variant of [level, `${level}.o`, `.c${level}`, `.c${level}.o`]) {
-        const convergent = IMPLICIT_LEVELS.includes(level) ? " convergent" : "";
-        const signature = `any <- ${sampleOperands(dimension, variant, 1)}`;
-        const name = `image.sample${variant}.${dimension}`;
-        addRow(table, `reads${convergent}`, name, signature);
-        addRow(table, `reads writes${convergent}`, `${name}.nortn`, `<- ${sampleOperands(dimension, variant, 0)}`);
-        if (GATHER_DIMENSIONS.includes(dimension) && !DERIVATIVE_LEVELS.includes(level)) {
-          addRow(table, "reads", `image.gather4${variant}.${dimension}`, signature);
-        }
+  addAccesses(table, dimension);
+  if (dimension.endsWith("msaa")) return table;
+  addRow(table, "convergent", `image.getlod.${dimension}`, `any <- ${sampleOperands(dimension, "", 1)}`);
+  for (const level of [...IMPLICIT_LEVELS, ...EXPLICIT_LEVELS, ...DERIVATIVE_LEVELS]) {
+    for (const variant of [level, `${level}.o`, `.c${level}`, `.c${level}.o`]) {
+      const convergent = IMPLICIT_LEVELS.includes(level) ? " convergent" : "";
+      const signature = `any <- ${sampleOperands(dimension, variant, 1)}`;
+      const name = `image.sample${variant}.${dimension}`;
+      addRow(table, `reads${convergent}`, name, signature);
+      addRow(table, `reads writes${convergent}`, `${name}.nortn`, `<- ${sampleOperands(dimension, variant, 0)}`);
+      if (GATHER_DIMENSIONS.includes(dimension) && !DERIVATIVE_LEVELS.includes(level)) {
+        addRow(table, "reads", `image.gather4${variant}.${dimension}`, signature);
       }
     }
   }

@@ -27,16 +27,44 @@ function expand(pattern: string): string[] {
   return choices.flatMap((choice) => rests.map((rest) => pattern.slice(0, open) + choice + rest));
 }
 
-export function definitionsOf(prefix: string, table: Table): Map<string, Definition> {
-  const definitions = new Map<string, Definition>();
-  for (const properties in table) {
-    for (const names in table[properties]) {
-      const definition = { properties, signature: table[properties][names] };
-      for (const pattern of names.split(" "))
-        for (const name of expand(pattern)) definitions.set(prefix + name, definition);
+/** Maps patterns to what they stand for. A pattern is expanded only once a name starts as it does. */
+export class NameIndex<T> {
+  private readonly expanded = new Map<string, T>();
+  private patterns: { start: string; pattern: string; meaning: T }[] = [];
+
+  add(names: string, meaning: T): void {
+    for (const pattern of names.split(" ")) {
+      const open = pattern.indexOf("{");
+      if (open < 0) this.expanded.set(pattern, meaning);
+      else this.patterns.push({ start: pattern.slice(0, open), pattern, meaning });
     }
   }
-  return definitions;
+
+  get(name: string): T | undefined {
+    if (!this.expanded.has(name)) this.expandWhere((start) => name.startsWith(start));
+    return this.expanded.get(name);
+  }
+
+  names(): string[] {
+    this.expandWhere(() => true);
+    return [...this.expanded.keys()];
+  }
+
+  private expandWhere(isWanted: (start: string) => boolean): void {
+    this.patterns = this.patterns.filter(({ start, pattern, meaning }) => {
+      if (!isWanted(start)) return true;
+      for (const name of expand(pattern)) this.expanded.set(name, meaning);
+      return false;
+    });
+  }
+}
+
+export function indexTable(table: Table): NameIndex<Definition> {
+  const index = new NameIndex<Definition>();
+  for (const properties in table) {
+    for (const names in table[properties]) index.add(names, { properties, signature: table[properties][names] });
+  }
+  return index;
 }
 
 /** For the families that are made by loops. */
