@@ -1,0 +1,23 @@
+export {
+  type BlockUniformity,
+  type CycleUniformity,
+  type DivergenceReason,
+  type FunctionUniformity,
+  printUniformity,
+  type UniformityFact,
+  type UniformityOptions,
+  type UniformityReport,
+  uniformity,
+} from "./analysis/uniformity-report.ts";
+export {
+  type CheckedInstruction,
+  type CheckFinding,
+  type CheckOptions,
+  type CheckResult,
+  check,
+} from "./check/index.ts";
+export { type CompileOptions, type CompileResult, compile, type FileType, type FunctionReport } from "./compile.ts";
+export * from "./emulator/index.ts";
+export { WavecError } from "./error.ts";
+export { type AssembleOptions, assemble, type DisassembleOptions, disassemble } from "./object/index.ts";
+export { type Observer, PASS_NAMES } from "./pipeline.ts";

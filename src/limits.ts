@@ -1,0 +1,67 @@
+// How many registers a function may use, and what it needs together with all that it calls.
+import type { FunctionSymbol, Module } from "./ir/module.ts";
+import { Feature } from "./isa/features.ts";
+import { extraSgprs, maxSgprsForOccupancy, maxVgprsForOccupancy, type Target } from "./isa/target.ts";
+import { integerAttribute } from "./lower/module/attributes.ts";
+import type { CallNode } from "./lower/module/index.ts";
+import type { Resources } from "./object/program.ts";
+
+/** Below these, one instruction's operands or a call's arguments might not fit. */
+const LEAST = { sgprs: 32, vgprs: 16 };
+const LEAST_WITH_CALLS = { sgprs: 80, vgprs: 64 };
+
+export interface RegisterLimits {
+  sgprs: number;
+  vgprs: number;
+}
+
+/** All the waves of a work-group must fit on one unit at once. `asked` and the function's attributes may lower that. */
+export function registerLimits(
+  module: Module,
+  symbol: FunctionSymbol,
+  target: Target,
+  workgroupSize: number,
+  hasCalls: boolean,
+  asked: Partial<RegisterLimits>,
+): RegisterLimits {
+  const attribute = (name: string): number | undefined => integerAttribute(module, symbol, name)[0] || undefined;
+  const needed = Math.ceil(workgroupSize / target.waveSize / target.simdsPerUnit);
+  const waves = Math.min(Math.max(needed, attribute("amdgpu-waves-per-eu") ?? 1), target.maxWavesPerSimd);
+  const least = hasCalls ? LEAST_WITH_CALLS : LEAST;
+  const extra = extraSgprs(target, true, true);
+  const sgprs = Math.min(
+    maxSgprsForOccupancy(target, waves, extra),
+    asked.sgprs ?? attribute("amdgpu-num-sgpr") ?? Infinity,
+  );
+  const vgprs = Math.min(maxVgprsForOccupancy(target, waves), asked.vgprs ?? attribute("amdgpu-num-vgpr") ?? Infinity);
+  return { sgprs: Math.max(sgprs, least.sgprs), vgprs: Math.min(Math.max(vgprs, least.vgprs), target.maxVgprs) };
+}
+
+/** Adds to a function's own needs those of its callees. `compiled` lacks the ones that it calls recursively. */
+export function addCallees(
+  own: Resources,
+  node: CallNode,
+  compiled: ReadonlyMap<CallNode, Resources>,
+  limits: RegisterLimits,
+  target: Target,
+): void {
+  let calleeScratch = 0;
+  for (const callee of node.callees) {
+    const needs = compiled.get(callee);
+    if (needs === undefined) continue;
+    own.sgprs = Math.max(own.sgprs, needs.sgprs);
+    own.vgprs = Math.max(own.vgprs, needs.vgprs);
+    own.usesVcc ||= needs.usesVcc;
+    own.usesFlatScratch ||= needs.usesFlatScratch;
+    own.dynamicStack ||= needs.dynamicStack;
+    calleeScratch = Math.max(calleeScratch, needs.scratch);
+  }
+  if (node.callsUnknown || node.recursive) {
+    own.sgprs = Math.max(own.sgprs, limits.sgprs);
+    own.vgprs = Math.max(own.vgprs, limits.vgprs);
+    own.usesVcc = true;
+    own.usesFlatScratch = target.has(Feature.FlatInstructions);
+    own.dynamicStack = true;
+  }
+  own.scratch += calleeScratch;
+}

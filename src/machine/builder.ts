@@ -1,0 +1,133 @@
+// Appends instructions to a block, and reuses a pure one that has already been computed.
+import { Feature } from "../isa/features.ts";
+import { canonicalName, DataType, Format, type Mnemonic, type Opcode, OpcodeFlag } from "../isa/opcode.ts";
+import { operand, Reg } from "../isa/operand.ts";
+import type { Target } from "../isa/target.ts";
+import {
+  Bank,
+  type Block,
+  define,
+  Inst,
+  Kind,
+  type MachineFunction,
+  reaches,
+  sameTemps,
+  type Temp,
+  Trait,
+} from "./mir.ts";
+import { S, V } from "./mnemonics.ts";
+
+export const isVectorAlu = (opcode: Opcode): boolean => opcode.format >= Format.Vop1 && opcode.format <= Format.Vop3p;
+export const isScalarAlu = (opcode: Opcode): boolean => opcode.format <= Format.Sopp;
+
+export function resultBank(opcode: Opcode): Bank {
+  if (opcode.format <= Format.Smem || opcode.dst!.type === DataType.LaneMask) return Bank.Scalar;
+  return opcode.id === V.readfirstlane_b32 || opcode.id === V.readlane_b32 ? Bank.Scalar : Bank.Vector;
+}
+
+export class Builder {
+  readonly fn: MachineFunction;
+  readonly target: Target;
+  readonly exec: Temp;
+  /** Stands in as the opcode of what is not one instruction. */
+  readonly pseudo: Opcode;
+  block!: Block;
+  /** The list of `block` that grows. */
+  out!: Inst[];
+  /** The source position that errors name. */
+  position: number | undefined;
+  /** Pure instructions by their hash. A collision forgets the older one, which costs only a repeat. */
+  private known: (Inst | undefined)[];
+
+  constructor(fn: MachineFunction, expectedInsts = 0) {
+    this.fn = fn;
+    this.target = fn.target;
+    this.exec = fn.physical(operand(Reg.ExecLo, fn.target.maskDwords), fn.target.maskDwords);
+    this.pseudo = this.opcode(S.nop);
+    this.known = new Array(expectedInsts && 2 << (32 - Math.clz32(Math.min(expectedInsts, 1 << 14))));
+  }
+
+  moveTo(block: Block, out = block.insts): void {
+    this.block = block;
+    this.out = out;
+  }
+
+  has(id: Mnemonic): boolean {
+    return this.target.opcode(id) !== undefined;
+  }
+
+  opcode(id: Mnemonic): Opcode {
+    const opcode = this.target.opcode(id);
+    if (opcode !== undefined) return opcode;
+    throw this.fn.error(`this needs ${canonicalName(id)}, which ${this.target.chip.name} lacks`, this.position);
+  }
+
+  /** A new instruction with fresh results. */
+  emit(id: Mnemonic, args: Temp[], modifiers = 0): Inst {
+    const opcode = this.opcode(id);
+    const dst = opcode.dst === null ? null : this.fn.temp(resultBank(opcode), opcode.dst.dwords);
+    const inst = this.append(Kind.Op, opcode, dst, args);
+    inst.modifiers = modifiers;
+    if (opcode.sdst !== null) {
+      inst.sdst = this.fn.temp(Bank.Scalar, this.target.maskDwords);
+      define(inst.sdst, inst);
+      if (dst!.dwords > 1 && this.target.has(Feature.MadIntraForwardBug)) inst.traits |= Trait.EarlyClobber;
+    }
+    if (opcode.flags & OpcodeFlag.TiedDestination) inst.traits |= Trait.Tied;
+    return inst;
+  }
+
+  append(kind: Kind, opcode: Opcode, dst: Temp | null, args: Temp[], traits = 0): Inst {
+    const inst = new Inst(kind, opcode, dst, args, this.block);
+    inst.traits = traits;
+    this.out.push(inst);
+    return inst;
+  }
+
+  /** An instruction that writes a register outside allocation, such as exec. */
+  write(id: Mnemonic, register: Temp | null, args: Temp[]): Inst {
+    return this.append(Kind.Op, this.opcode(id), register, args, Trait.Effect | Trait.Barrier);
+  }
+
+  /** The result of a pure operation. */
+  op(id: Mnemonic, args: Temp[], modifiers = 0): Temp {
+    return this.pure(id, args, modifiers).dst!;
+  }
+
+  pure(id: Mnemonic, args: Temp[], modifiers = 0): Inst {
+    return this.find(id, args, modifiers) ?? this.remember(this.emit(id, args, modifiers));
+  }
+
+  find(id: Mnemonic, args: Temp[], modifiers = 0, immediate = 0): Inst | undefined {
+    const inst = this.known[this.slot(id, args, modifiers + immediate)];
+    if (inst === undefined || inst.opcode.id !== id || inst.modifiers !== modifiers) return undefined;
+    return inst.immediate === immediate && sameTemps(inst.args, args) && reaches(inst.block, this.block)
+      ? inst
+      : undefined;
+  }
+
+  remember(inst: Inst): Inst {
+    this.known[this.slot(inst.opcode.id, inst.args, inst.modifiers + inst.immediate)] = inst;
+    return inst;
+  }
+
+  /** After the float mode changes, equal instructions give different results. */
+  forget(): void {
+    this.known.fill(undefined);
+  }
+
+  /** The SCC that the instruction just appended writes. */
+  sccOf(inst: Inst): Temp {
+    if (inst.sdst === null) {
+      inst.sdst = this.fn.temp(Bank.Scc);
+      inst.sdst.def = inst;
+    }
+    return inst.sdst;
+  }
+
+  private slot(id: Mnemonic, args: Temp[], extra: number): number {
+    let hash = (id + Math.imul(extra, 0x10001)) | 0;
+    for (let index = 0; index < args.length; index++) hash = (Math.imul(hash, 0x9e3779b1) + args[index].id) | 0;
+    return (Math.imul(hash, 0x85ebca6b) >>> 16) & (this.known.length - 1);
+  }
+}

@@ -1,0 +1,151 @@
+// Code for the stack: spills, and what a function does on entry and before it returns.
+import { HardwareRegister, packHwreg } from "../../isa/controls.ts";
+import { Feature } from "../../isa/features.ts";
+import { Format } from "../../isa/opcode.ts";
+import { NONE, type Operand, operand, Reg, sgpr, vgpr } from "../../isa/operand.ts";
+import { kernelRegisterLayout } from "../../object/kernel-inputs.ts";
+import { KernelInput } from "../../object/program.ts";
+import { alignUp, FRAME_POINTER, SCRATCH_RESOURCE, STACK_ALIGNMENT, STACK_POINTER } from "../frame.ts";
+import { memoryOp, Transfer } from "../memory-ops.ts";
+import { S, V } from "../mnemonics.ts";
+import type { Writer } from "./writer.ts";
+
+const ZERO = operand(Reg.Zero);
+const SP = sgpr(STACK_POINTER);
+const FP = sgpr(FRAME_POINTER);
+
+/** Stores or loads a VGPR at an offset from a stack register, or from nothing if that is -1. */
+export function accessStack(w: Writer, transfer: Transfer, register: Operand, base: number, offset: number): void {
+  const { target, frame } = w;
+  const { max } = frame.usesBuffer ? target.bufferOffsets : target.scratchOffsets;
+  const own = offset % (max + 1);
+  let start = base < 0 ? NONE : sgpr(base);
+  if (own !== offset || (base < 0 && !frame.usesBuffer && !target.has(Feature.ScratchWithoutAddress))) {
+    const rest = (offset - own) * frame.stackScale;
+    if (base < 0) w.putWith(S.mov_b32, w.spare(), [NONE], rest);
+    else w.putWith(S.add_i32, w.spare(), [start, NONE], rest);
+    start = w.spare();
+  }
+  const [dst, data] = transfer === Transfer.Store ? [NONE, register] : [register, NONE];
+  const access = frame.usesBuffer
+    ? w.put(memoryOp(Format.Mubuf, transfer, 4), dst, [NONE, sgpr(SCRATCH_RESOURCE, 4), start || ZERO, data])
+    : w.put(memoryOp(Format.Scratch, transfer, 4), dst, [NONE, start, data]);
+  access.immediate = own;
+}
+
+/** Stores or loads an SGPR in a lane of the whole-wave VGPRs. */
+export function accessLane(w: Writer, transfer: Transfer, register: Operand, slot: number): void {
+  const { waveSize } = w.target;
+  const lanes = vgpr(w.frame.wholeWaveVgpr(Math.floor(slot / waveSize)));
+  const lane = operand(Reg.Zero + (slot % waveSize));
+  if (transfer === Transfer.Store) w.put(V.writelane_b32, lanes, [register, lane, lanes]);
+  else w.put(V.readlane_b32, register, [lanes, lane]);
+}
+
+/** The code at a function's ends. Making it completes the frame. */
+export class Linkage {
+  private readonly w: Writer;
+  private readonly savedSgprs: number[];
+  private readonly savedVgprs: number[];
+  private readonly wholeWaveVgprs: number[];
+  private readonly saveArea: number;
+
+  constructor(w: Writer) {
+    const { frame, target } = w;
+    this.w = w;
+    this.savedSgprs = frame.clobbered.filter((code) => code < Reg.V0);
+    this.savedVgprs = frame.clobbered.filter((code) => code >= Reg.V0);
+    if (!frame.isKernel && frame.movesStack) this.savedSgprs.push(FRAME_POINTER);
+    const count = Math.ceil((frame.scalarSlots + this.savedSgprs.length) / target.waveSize);
+    this.wholeWaveVgprs = Array.from({ length: count }, (_, index) => frame.wholeWaveVgpr(index));
+    this.saveArea = frame.isKernel ? 0 : frame.allocate(4 * (count + this.savedVgprs.length), 4);
+    frame.size = alignUp(frame.size, frame.movesStack ? STACK_ALIGNMENT : 4);
+  }
+
+  /** One past the highest VGPR, whole-wave ones included. */
+  get vgprs(): number {
+    return Math.max(this.w.frame.vgprs, ...this.wholeWaveVgprs.map((index) => index + 1));
+  }
+
+  enter(): void {
+    const { w } = this;
+    const { frame } = w;
+    if (frame.isKernel) {
+      this.setUpScratch();
+      if (frame.movesStack) w.moveScalar(STACK_POINTER, NONE, frame.size * frame.stackScale);
+    } else {
+      this.transferVgprs(Transfer.Store);
+      this.transferSgprs(Transfer.Store);
+      if (frame.movesStack) {
+        w.put(S.mov_b32, FP, [SP]);
+        w.putWith(S.add_i32, SP, [SP, NONE], frame.size * frame.stackScale);
+      }
+    }
+    this.openLds();
+  }
+
+  leave(): void {
+    if (this.w.frame.movesStack) this.w.put(S.mov_b32, SP, [FP]);
+    this.transferSgprs(Transfer.Load);
+    this.transferVgprs(Transfer.Load);
+  }
+
+  /** On old chips m0 bounds LDS accesses, and any callee or inline assembly may have changed it. */
+  openLds(): void {
+    const { w } = this;
+    if (w.frame.usesLds && w.target.has(Feature.DsNeedsM0)) w.putWith(S.mov_b32, operand(Reg.M0), [NONE], -1);
+  }
+
+  private transferSgprs(transfer: Transfer): void {
+    for (const [index, code] of this.savedSgprs.entries())
+      accessLane(this.w, transfer, sgpr(code), this.w.frame.scalarSlots + index);
+  }
+
+  /** The caller's inactive lanes keep values in any VGPR, so a whole-wave one is saved in all lanes. */
+  private transferVgprs(transfer: Transfer): void {
+    const { w } = this;
+    let offset = this.saveArea;
+    const access = (register: Operand): void => {
+      accessStack(w, transfer, register, STACK_POINTER, offset);
+      offset += 4;
+    };
+    for (const code of this.savedVgprs) access(operand(code));
+    if (this.wholeWaveVgprs.length === 0) return;
+    const saved = operand(Reg.VccLo, w.target.maskDwords);
+    w.frame.usesVcc = true;
+    w.putWith(w.ops.orSaveExec, saved, [NONE], -1);
+    for (const index of this.wholeWaveVgprs) access(vgpr(index));
+    w.put(w.ops.mov, w.exec, [saved]);
+  }
+
+  /** Adds the wave's offset to the addresses of scratch that the hardware hands a kernel. */
+  private setUpScratch(): void {
+    const { w } = this;
+    const { frame, target } = w;
+    if (frame.size === 0 && !frame.movesStack) return;
+    frame.inputs |= KernelInput.PrivateSegment;
+    if (target.has(Feature.ArchitectedFlatScratch)) return;
+    const { scratchWaveOffset, flatScratchInit } = kernelRegisterLayout(frame.inputs, target);
+    const offset = sgpr(scratchWaveOffset);
+    const add = (low: Operand, high: Operand, first: number): void => {
+      w.put(S.add_u32, low, [sgpr(first), offset]);
+      w.put(S.addc_u32, high, [sgpr(first + 1), ZERO]);
+    };
+    if (frame.usesBuffer) add(sgpr(SCRATCH_RESOURCE), sgpr(SCRATCH_RESOURCE + 1), SCRATCH_RESOURCE);
+    if (flatScratchInit < 0) return;
+
+    const [low, high] = [sgpr(flatScratchInit), sgpr(flatScratchInit + 1)];
+    if (target.generation >= 10) {
+      add(low, high, flatScratchInit);
+      w.put(S.setreg_b32, NONE, [low]).immediate = packHwreg(HardwareRegister.FlatScratchLo);
+      w.put(S.setreg_b32, NONE, [high]).immediate = packHwreg(HardwareRegister.FlatScratchHi);
+    } else if (target.generation === 9) {
+      add(operand(Reg.FlatScratchLo), operand(Reg.FlatScratchHi), flatScratchInit);
+    } else {
+      // Here the pair is a lane's size, and an offset in units of 256 bytes.
+      w.put(S.mov_b32, operand(Reg.FlatScratchLo), [high]);
+      w.put(S.add_i32, low, [low, offset]);
+      w.putWith(S.lshr_b32, operand(Reg.FlatScratchHi), [low, NONE], 8);
+    }
+  }
+}

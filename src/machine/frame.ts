@@ -1,0 +1,111 @@
+// What the calling convention fixes, and what one function turns out to need of registers and stack.
+import { Feature } from "../isa/features.ts";
+import { Reg } from "../isa/operand.ts";
+import type { Target } from "../isa/target.ts";
+
+export const SCRATCH_RESOURCE = 0;
+export const RETURN_ADDRESS = 30;
+export const STACK_POINTER = 32;
+export const FRAME_POINTER = 33;
+/** A function's pair of SGPRs for swaps, large offsets and long branches. A kernel takes the first pair it leaves. */
+export const FUNCTION_SPARE = 28;
+export const STACK_ALIGNMENT = 16;
+/** Arguments and results take v0 on; a call's last one is the work-item ids. */
+export const WORKITEM_IDS = 31;
+export const FIRST_SAVED_VGPR = 40;
+
+/** A callee gives it back as it found it. */
+export function isCalleeSaved(code: number): boolean {
+  if (code >= Reg.V0) return code - Reg.V0 >= FIRST_SAVED_VGPR && (code & 8) !== 0;
+  if (code < 40) return code >= STACK_POINTER;
+  return code >= 96 ? code < Reg.VccLo : (code & 8) === 0;
+}
+
+export const alignUp = (value: number, alignment: number): number => Math.ceil(value / alignment) * alignment;
+
+export class Frame {
+  readonly isKernel: boolean;
+  /** Scratch is reached through the buffer resource in s[0:3], and stack pointers count bytes of the whole wave. */
+  readonly usesBuffer: boolean;
+  /** What a lane's byte is in a stack pointer. */
+  readonly stackScale: number;
+  hasCalls = false;
+  hasDynamicStack = false;
+  /** Flat instructions may reach private memory. */
+  usesFlatScratch = false;
+  usesLds = false;
+  /** Bytes a lane: incoming stack arguments, then allocas, then spills. */
+  size = 0;
+  /** The `KernelInput` bits that it uses. */
+  inputs = 0;
+
+  /** How many registers of each file it may use, reserved ones included. */
+  maxSgprs: number;
+  maxVgprs: number;
+  /** One past the highest that allocation used. */
+  sgprs = 0;
+  vgprs = 0;
+  usesVcc = false;
+  /** The callee-saved registers that it writes, as `Reg` codes. */
+  clobbered: number[] = [];
+  /** Lanes of whole-wave VGPRs that hold spilled SGPRs. */
+  scalarSlots = 0;
+  /** Where the slots of spilled VGPRs start. */
+  spillOffset = 0;
+  spilledSgprs = 0;
+  spilledVgprs = 0;
+  /** VGPRs that are kept out of allocation for `scalarSlots`, and for the SGPRs that a callee saves. */
+  wholeWaveVgprs = 0;
+
+  constructor(target: Target, isKernel: boolean, maxSgprs: number, maxVgprs: number) {
+    this.isKernel = isKernel;
+    this.usesBuffer = !target.has(Feature.FlatScratch);
+    this.stackScale = this.usesBuffer ? target.waveSize : 1;
+    this.maxSgprs = maxSgprs;
+    this.maxVgprs = maxVgprs;
+  }
+
+  /** Moves the stack pointer, and so needs a frame pointer of its own. */
+  get movesStack(): boolean {
+    return this.hasCalls || this.hasDynamicStack;
+  }
+
+  /** The SGPR that frame offsets count from, or -1 in a kernel, whose frame starts at 0. */
+  get base(): number {
+    if (this.isKernel) return -1;
+    return this.movesStack ? FRAME_POINTER : STACK_POINTER;
+  }
+
+  allocate(bytes: number, alignment: number): number {
+    const offset = alignUp(this.size, alignment);
+    this.size = offset + bytes;
+    return offset;
+  }
+
+  /** Whether allocation may use a register. */
+  isAllocatable(code: number): boolean {
+    if (code >= Reg.V0) {
+      const index = code - Reg.V0;
+      if (!this.hasCalls) return index < this.maxVgprs - this.wholeWaveVgprs;
+      return index < this.maxVgprs && !(isCalleeSaved(code) && savedVgprsBelow(index) < this.wholeWaveVgprs);
+    }
+    if (code >= Reg.VccLo) return code <= Reg.VccHi;
+    if (this.usesBuffer && code < SCRATCH_RESOURCE + 4) return false;
+    if (this.isKernel && !this.movesStack) return code < (this.maxSgprs & ~1) - 2;
+    const reserved = code === STACK_POINTER || code === FRAME_POINTER || (code & ~1) === FUNCTION_SPARE;
+    return code < this.maxSgprs && !reserved;
+  }
+
+  /** The first SGPR of the spare pair. It is known after allocation. */
+  get spare(): number {
+    return this.isKernel && !this.movesStack ? alignUp(this.sgprs, 2) : FUNCTION_SPARE;
+  }
+
+  /** The number of a whole-wave VGPR. Around calls they are the first callee-saved ones, else the first left over. */
+  wholeWaveVgpr(index: number): number {
+    if (!this.hasCalls) return this.vgprs + index;
+    return FIRST_SAVED_VGPR + (index >> 3) * 16 + (index & 7);
+  }
+}
+
+const savedVgprsBelow = (index: number): number => ((index - FIRST_SAVED_VGPR) >> 4) * 8 + (index & 7);

@@ -1,0 +1,208 @@
+// Gives each value a register, block by block in order. Where a tuple or a call needs values elsewhere, it moves them.
+import { Feature } from "../../isa/features.ts";
+import { DataType } from "../../isa/opcode.ts";
+import { NONE, type Operand, operand, Reg } from "../../isa/operand.ts";
+import { isCalleeSaved } from "../frame.ts";
+import { Bank, type Block, type Constraints, Inst, Kind, type MachineFunction, type Temp, Trait } from "../mir.ts";
+import { F, S } from "../mnemonics.ts";
+import { resolveEdges } from "./edges.ts";
+import { findHints } from "./hints.ts";
+import { Placer } from "./placer.ts";
+
+export function allocateRegisters(fn: MachineFunction): void {
+  findHints(fn);
+  const allocator = new Allocator(fn);
+  for (const block of fn.blocks) allocator.allocateBlock(block);
+  allocator.recordUse();
+  resolveEdges(fn);
+}
+
+class Allocator {
+  private readonly fn: MachineFunction;
+  private readonly placer: Placer;
+  private readonly hasNull: boolean;
+  /** A stack: for each instruction, the operands that end at it, a null, the results that nothing uses, a null. */
+  private readonly endings: (Temp | null)[] = [];
+  private readonly dying: Temp[] = [];
+  private readonly unused: Temp[] = [];
+  private out: Inst[] = [];
+
+  constructor(fn: MachineFunction) {
+    this.fn = fn;
+    this.placer = new Placer(fn);
+    this.hasNull = fn.target.has(Feature.NullRegister);
+  }
+
+  allocateBlock(block: Block): void {
+    this.enter(block, this.findEndings(block));
+    this.out = [];
+    for (const inst of block.insts) this.allocate(inst);
+    block.insts = this.out;
+    block.exitRegisters = block.liveOut.map((temp) => temp.reg);
+  }
+
+  recordUse(): void {
+    const { frame } = this.fn;
+    const { scalars, vectors } = this.placer;
+    frame.sgprs = scalars.used;
+    frame.vgprs = vectors.used - Reg.V0;
+    frame.usesVcc = scalars.wasWritten(Reg.VccLo) || scalars.wasWritten(Reg.VccHi);
+    if (frame.isKernel) return;
+    for (const file of [scalars, vectors]) {
+      for (let code = file.first; code < file.used; code++) {
+        if (isCalleeSaved(code) && file.wasWritten(code)) frame.clobbered.push(code);
+      }
+    }
+  }
+
+  /** Fills `endings`, and returns the mark of the values that are live at the top of the block. */
+  private findEndings(block: Block): number {
+    const { endings } = this;
+    const live = this.fn.stamp();
+    for (const temp of block.liveOut) temp.mark = live;
+    for (let index = block.insts.length - 1; index >= 0; index--) {
+      const inst = block.insts[index];
+      endings.push(null);
+      for (let result = inst.dst; result !== null; result = result === inst.dst ? inst.sdst : null) {
+        for (const part of result.parts) {
+          if (part.mark !== live) endings.push(part);
+          part.mark = 0;
+        }
+      }
+      endings.push(null);
+      for (const arg of inst.args) {
+        for (const part of arg.parts) {
+          if (part.mark !== live) endings.push(part);
+          part.mark = live;
+        }
+      }
+    }
+    return live;
+  }
+
+  /** Values stay where the first predecessor has them, since that is the edge least able to hold moves. */
+  private enter(block: Block, live: number): void {
+    const { placer } = this;
+    placer.scalars.clear();
+    placer.vectors.clear();
+    const inherited = this.fn.stamp();
+    const inherit = (pred: Block | undefined, bank: Bank): void => {
+      pred?.liveOut.forEach((temp, index) => {
+        if (temp.bank !== bank) return;
+        temp.reg = pred.exitRegisters[index];
+        if (temp.mark === live) temp.mark = inherited;
+      });
+    };
+    inherit(block.wavePreds[0], Bank.Scalar);
+    inherit(block.lanePreds[0], Bank.Vector);
+    for (const temp of block.liveIn) if (temp.mark === inherited) placer.fileOf(temp).take(temp.reg, temp);
+    for (const temp of block.liveIn) if (temp.mark === live) placer.keepOrPlace(temp);
+    block.entryRegisters = block.liveIn.map((temp) => (temp.mark === live || temp.mark === inherited ? temp.reg : -1));
+
+    const phis = block.phis.filter(({ dst }) => dst!.mark === live);
+    const homeless = phis.filter((phi) => !placer.placePhiOnInput(phi));
+    for (const phi of homeless) placer.placeOne(phi.dst!, -1);
+    for (const phi of phis) phi.dstOperand = operand(phi.dst!.reg);
+    block.phis = phis;
+  }
+
+  private allocate(inst: Inst): void {
+    const { placer, dying, unused, endings } = this;
+    let dyingCount = 0;
+    let unusedCount = 0;
+    for (let temp = endings.pop()!; temp !== null; temp = endings.pop()!) dying[dyingCount++] = temp;
+    for (let temp = endings.pop()!; temp !== null; temp = endings.pop()!) unused[unusedCount++] = temp;
+    placer.begin(dying, dyingCount);
+
+    if (inst.kind === Kind.Call || inst.kind === Kind.Return) this.allocateTransfer(inst);
+    else if (inst.kind === Kind.Entry || inst.kind === Kind.InlineAsm) this.allocateConstrained(inst);
+    else this.allocatePlain(inst, unusedCount);
+
+    const moves = placer.finish();
+    if (moves !== null) {
+      const copy = new Inst(Kind.Copy, this.fn.target.opcode(S.nop)!, null, [], inst.block);
+      copy.data = moves;
+      this.out.push(copy);
+    }
+    this.out.push(inst);
+    for (let index = 0; index < unusedCount; index++) {
+      if (unused[index].reg >= 0) placer.fileOf(unused[index]).free(unused[index].reg);
+    }
+  }
+
+  private allocatePlain(inst: Inst, unusedCount: number): void {
+    const { placer } = this;
+    const { args, dst, sdst, opcode } = inst;
+    if (opcode.id === F.div_fmas_f32 || opcode.id === F.div_fmas_f64) placer.gather(args[3], Reg.VccLo);
+    for (const arg of args) if (arg.dwords > 1 && arg.bank <= Bank.Vector) placer.gather(arg, -1);
+
+    if (dst !== null && dst.bank <= Bank.Vector) {
+      if (inst.traits & Trait.Tied) {
+        inst.dstOperand = operand(placer.placeOver(dst, args[args.length - 1]), dst.dwords);
+      } else {
+        if (!(inst.traits & Trait.EarlyClobber)) placer.releaseOperands();
+        const wantsVcc = opcode.dst?.type === DataType.LaneMask && dst.home?.dwords !== 4;
+        inst.dstOperand = operand(placer.place(dst, wantsVcc ? Reg.VccLo : accumulatorOf(inst)), dst.dwords);
+      }
+    } else if (dst !== null) {
+      inst.dstOperand = dst.low;
+    }
+    if (sdst?.bank === Bank.Scalar) {
+      const isDropped = this.hasNull && this.unused.lastIndexOf(sdst.parts[0], unusedCount - 1) >= 0 && unusedCount > 0;
+      if (!isDropped) placer.releaseOperands(Bank.Scalar);
+      inst.sdstOperand = operand(isDropped ? Reg.Null : placer.place(sdst, Reg.VccLo), sdst.dwords);
+    }
+    inst.sources = args.map(locate);
+    if (inst.traits & Trait.Tied) inst.sources[args.length - 1] = inst.dstOperand;
+    placer.releaseOperands();
+  }
+
+  /** A call's or return's operands are copied into place, since nothing outlives it in those registers. */
+  private allocateTransfer(inst: Inst): void {
+    const { placer } = this;
+    const { registers, results } = inst.data as Constraints;
+    if (inst.kind === Kind.Call) placer.shelterFromCall();
+    inst.args.forEach((arg, index) => {
+      placer.copyTo(registers[index], arg);
+    });
+    inst.sources = registers.map((code) => operand(code));
+    placer.releaseOperands();
+    for (const result of results) placer.fileOf(result).take(result.fixed, result);
+  }
+
+  private allocateConstrained(inst: Inst): void {
+    const { placer } = this;
+    const constraints = inst.data as Constraints;
+    const { registers, results, ties } = constraints;
+    const inRegisters = inst.args.map((arg) => arg.bank <= Bank.Vector);
+    for (const result of results) if (result.fixed >= 0) placer.reserve(result.fixed, result.dwords);
+    inst.args.forEach((arg, index) => {
+      if (inRegisters[index] && registers[index] >= 0) placer.gather(arg, registers[index]);
+    });
+    const placeResult = (result: Temp, index: number): number => {
+      if (result.fixed >= 0) return placer.placeAt(result, result.fixed);
+      return ties[index] >= 0 ? placer.placeOver(result, inst.args[ties[index]]) : placer.place(result, -1);
+    };
+    inst.args.forEach((arg, index) => {
+      if (inRegisters[index] && registers[index] < 0) placer.gather(arg, -1);
+    });
+    constraints.placed = results.map((result, index) => operand(placeResult(result, index), result.dwords));
+    inst.sources = inst.args.map(locate);
+    ties.forEach((tie, index) => {
+      if (tie >= 0) inst.sources[tie] = constraints.placed[index];
+    });
+    placer.releaseOperands();
+  }
+}
+
+/** Constants get their operands at emission, where the instruction's final form is known. */
+function locate(arg: Temp): Operand {
+  if (arg.bank <= Bank.Vector) return operand(arg.parts[0].reg, arg.dwords);
+  return arg.bank === Bank.Physical ? arg.low : NONE;
+}
+
+/** A multiply-add that overwrites its addend has a shorter form. */
+function accumulatorOf({ opcode, args }: Inst): number {
+  if (opcode.id !== F.fma_f32 && opcode.id !== F.mad_f32) return -1;
+  return args[2].bank === Bank.Vector ? args[2].reg : -1;
+}

@@ -1,0 +1,59 @@
+// Finds the tuple that each value should be allocated for, and the values that phis would like in one register.
+import { Bank, type MachineFunction, type Temp } from "../mir.ts";
+
+/** The value that stands for all those joined with this one. */
+export function webOf(temp: Temp): Temp | null {
+  let root = temp.web;
+  if (root === null) return null;
+  while (root.web !== root) {
+    root.web = root.web!.web;
+    root = root.web!;
+  }
+  temp.web = root;
+  return root;
+}
+
+export function findHints(fn: MachineFunction): void {
+  for (const block of fn.blocks) {
+    for (const inst of block.insts) {
+      for (const arg of inst.args) {
+        if (arg.dwords === 1) continue;
+        for (const part of arg.parts) part.home ??= arg;
+      }
+    }
+  }
+  // Backwards, so that a tuple's wish reaches the start of a chain of phis.
+  for (let index = fn.blocks.length - 1; index >= 0; index--) {
+    for (const phi of fn.blocks[index].phis) join(fn, phi.dst!, phi.args);
+  }
+}
+
+function join(fn: MachineFunction, result: Temp, inputs: Temp[]): void {
+  if (result.web === null) {
+    result.web = fn.temp(result.bank);
+    result.web.web = result.web;
+  }
+  const web = webOf(result)!;
+  web.home ??= result.home;
+  for (const input of inputs) {
+    if (input.bank === Bank.Undefined) continue;
+    const other = webOf(input);
+    if (other === null) input.web = web;
+    else other.web = web;
+    // A tuple that defines an input fixes the layout of the others too.
+    const made = input.def!.dst;
+    const home =
+      other?.home ?? input.home ?? (made !== null && made.dwords > 1 && made.bank === input.bank ? made : null);
+    if (web.home === null && home !== null) web.home = home;
+  }
+}
+
+/** Which part of `tuple` the value is, or shares a web with; -1 for none. */
+export function placeIn(tuple: Temp, temp: Temp): number {
+  const { parts } = tuple;
+  const own = parts.indexOf(temp);
+  if (own >= 0 || temp.web === null) return own;
+  const web = webOf(temp);
+  for (let index = 0; index < parts.length; index++) if (webOf(parts[index]) === web) return index;
+  return -1;
+}

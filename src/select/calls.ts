@@ -1,0 +1,135 @@
+// The calling convention, from both sides. It is llc's, so that either compiler's code can call the other's.
+import type { Body, Value } from "../ir/body.ts";
+import type { CallSite, Global, ParamInfo } from "../ir/module.ts";
+import { Op } from "../ir/ops.ts";
+import { AddressSpace } from "../ir/types.ts";
+import { Feature } from "../isa/features.ts";
+import { Reg } from "../isa/operand.ts";
+import { alignUp, FUNCTION_SPARE, RETURN_ADDRESS, STACK_POINTER, WORKITEM_IDS } from "../machine/frame.ts";
+import { Bank, define, Kind, type Temp, Trait } from "../machine/mir.ts";
+import { S } from "../machine/mnemonics.ts";
+import { KernelInput } from "../object/program.ts";
+import { type Address, privateAddressOf, stackAddress } from "./addresses.ts";
+import { ARGUMENTS, constraintsOf, DISPATCH, DISPATCH_ID, QUEUE, WORKGROUP_IDS } from "./inputs.ts";
+import { describeAccess, emitAccess } from "./memory.ts";
+import { dwordsOf, type Rules, type Selector } from "./selector.ts";
+
+/** A register's `Reg` code, or else bytes on the stack. */
+interface Place {
+  register: number;
+  offset: number;
+  bytes: number;
+  align: number;
+}
+
+const CONVENTIONS = new Set(["ccc", "fastcc", "coldcc"]);
+const FIRST_ARGUMENT_SGPR = 16;
+
+function placeArguments(s: Selector, convention: string, params: readonly ParamInfo[]): Place[] {
+  if (!CONVENTIONS.has(convention)) throw s.refuse(`the calling convention ${convention} is not supported`);
+  let nextSgpr = s.fn.frame.usesBuffer ? FIRST_ARGUMENT_SGPR : 0;
+  let nextVgpr = 0;
+  let stack = 0;
+  const onStack = (bytes: number, align: number): Place => {
+    const offset = alignUp(stack, Math.max(align, 4));
+    stack = offset + alignUp(bytes, 4);
+    return { register: -1, offset, bytes, align };
+  };
+  const inRegister = (register: number): Place => ({ register, offset: 0, bytes: 0, align: 0 });
+  return params.map(({ attributes, pointee }) => {
+    if (attributes.has("byval")) return onStack(pointee!.size, Number(attributes.get("align") ?? pointee!.align));
+    if (!attributes.has("inreg")) return nextVgpr < WORKITEM_IDS ? inRegister(Reg.V0 + nextVgpr++) : onStack(4, 4);
+    if (nextSgpr === DISPATCH.inFunction) nextSgpr = FIRST_ARGUMENT_SGPR;
+    if (nextSgpr === FUNCTION_SPARE) throw s.refuse("this many inreg arguments are not supported");
+    return inRegister(nextSgpr++);
+  });
+}
+
+const transfer = (s: Selector, at: Address, bytes: number, data: Temp | null): Temp | null =>
+  emitAccess(s, at, describeAccess(AddressSpace.Private, bytes, bytes, data !== null), data).dst;
+
+export function receiveParameters(s: Selector, { params, symbol }: Body): void {
+  const { frame } = s.fn;
+  const infos = params.map((param) => param.data as ParamInfo);
+  const places = placeArguments(s, symbol.convention, infos);
+  params.forEach((param, index) => {
+    const { register, offset, bytes } = places[index];
+    if (register >= 0) {
+      s.temps[param.id] = s.inputs.arrivesIn(register);
+      return;
+    }
+    frame.size = offset + bytes;
+    if (infos[index].attributes.has("byval")) {
+      s.inputs.frameOffsets.set(param, offset);
+      s.temps[param.id] = s.inputs.frameAddress(offset);
+    } else {
+      s.temps[param.id] = transfer(s, stackAddress(s, frame.base, offset), 4, null);
+    }
+  });
+}
+
+function copyToStack(s: Selector, source: Temp, { offset, bytes, align }: Place): void {
+  for (let done = 0, size = 0; done < bytes; done += size) {
+    size = Math.min(align, 4, 1 << (31 - Math.clz32(bytes - done)));
+    const data = transfer(s, privateAddressOf(s, source, done, true), size, null);
+    transfer(s, stackAddress(s, STACK_POINTER, offset + done), size, data);
+  }
+}
+
+function selectCall(s: Selector, value: Value): Temp | null {
+  const { fn, inputs } = s;
+  const site = value.data as CallSite;
+  const callee = value.args[value.args.length - 1];
+  if (callee.divergent) throw s.refuse("a call whose target differs between lanes is not supported");
+  if (site.tail === "musttail") throw s.refuse("musttail calls are not supported");
+  const args: Temp[] = [];
+  const registers: number[] = [];
+  const pass = (temp: Temp, register: number): void => {
+    args.push(...s.partsOf(temp));
+    while (registers.length < args.length) registers.push(register++);
+  };
+
+  placeArguments(s, site.convention, site.params).forEach((place, index) => {
+    const arg = value.args[index];
+    if (site.params[index].attributes.has("byval")) copyToStack(s, s.get(arg), place);
+    else if (arg.op === Op.Undef) return;
+    else if (place.register >= 0) pass(s.get(arg), place.register);
+    else transfer(s, stackAddress(s, STACK_POINTER, place.offset), 4, s.get(arg));
+  });
+
+  // A callee that is not known needs no more than its caller is given for it.
+  const symbol = callee.op === Op.Global ? (callee.data as Global) : null;
+  const needs = (symbol?.kind === "function" && s.context.nodeOf(symbol)) || s.context.node;
+  const scalars = [DISPATCH, QUEUE, DISPATCH_ID, ...(s.target.has(Feature.ArchitectedSgprs) ? [] : WORKGROUP_IDS)];
+  for (const row of scalars) if (needs.inputs & row.input) pass(inputs.scalar(row), row.inFunction);
+  fn.frame.inputs |= needs.inputs & (KernelInput.WorkgroupIdY | KernelInput.WorkgroupIdZ);
+  if (needs.usesImplicitArguments) pass(inputs.implicitArguments(), ARGUMENTS.inFunction);
+  pass(inputs.packedWorkitemIds(needs.inputs), Reg.V0 + WORKITEM_IDS);
+  pass(s.get(callee), RETURN_ADDRESS);
+
+  const results = Array.from({ length: dwordsOf(value.type) }, () => fn.temp(Bank.Vector));
+  const call = s.append(Kind.Call, s.opcode(S.swappc_b64), null, args, Trait.Effect | Trait.Barrier);
+  call.data = constraintsOf(registers, results);
+  if (results.length === 0) return null;
+  for (const [index, result] of results.entries()) result.fixed = Reg.V0 + index;
+  call.dst = fn.tuple([...results]);
+  define(call.dst, call);
+  return call.dst;
+}
+
+function selectReturn(s: Selector, value: Value): null {
+  if (s.fn.frame.isKernel) {
+    s.write(S.endpgm, null, []);
+    return null;
+  }
+  const args = value.args.map((arg) => (arg.op === Op.Undef ? s.fn.undefined : s.get(arg)));
+  const registers = [...args.map((_, index) => Reg.V0 + index), RETURN_ADDRESS, RETURN_ADDRESS + 1];
+  args.push(...s.inputs.returnAddress());
+  s.append(Kind.Return, s.opcode(S.setpc_b64), null, args, Trait.Effect | Trait.Barrier).data = constraintsOf(
+    registers,
+    [],
+  );
+  return null;
+}
+
+export const CALL_RULES: Rules = { [Op.Call]: selectCall, [Op.Return]: selectReturn };

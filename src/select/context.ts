@@ -1,0 +1,23 @@
+import type { FunctionSymbol, Module } from "../ir/module.ts";
+import type { CallNode } from "../lower/module/index.ts";
+import type { FloatMode } from "../object/program.ts";
+
+/** What the selection of one function knows besides its body. */
+export interface SelectContext {
+  module: Module;
+  node: CallNode;
+  /** The node of a function that the module defines. */
+  nodeOf(symbol: FunctionSymbol): CallNode | undefined;
+  floatMode: FloatMode;
+  /** Any multiply may fuse with an add, whatever their flags. */
+  contractsAll: boolean;
+  /** Of a kernel: where the hidden arguments start. */
+  implicitOffset: number;
+  maxWorkgroupSize: readonly [number, number, number];
+  maxFlatWorkgroupSize: number;
+  /** Bytes of LDS that a kernel has before any dynamic LDS. */
+  staticLds: number;
+  /** The driver allows unaligned accesses. */
+  allowsUnaligned: boolean;
+  codeObjectVersion: number;
+}

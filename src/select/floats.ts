@@ -1,0 +1,199 @@
+// Floating-point arithmetic and conversions.
+import { leadingZeros } from "../analysis/known-bits.ts";
+import type { Value } from "../ir/body.ts";
+import type { Intrinsic } from "../ir/intrinsics.ts";
+import { Flag, Op } from "../ir/ops.ts";
+import { F16, F32, F64, type Type, TypeKind } from "../ir/types.ts";
+import { Feature } from "../isa/features.ts";
+import { Modifier } from "../isa/instruction.ts";
+import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
+import { Bank, isVector, type Temp } from "../machine/mir.ts";
+import { F, V } from "../machine/mnemonics.ts";
+import { orPacked } from "./packed.ts";
+import * as word from "./scalar-or-vector.ts";
+import type { Rule, Rules, Selector } from "./selector.ts";
+
+/** An operation's instructions for half, float and double. */
+export type ByWidth = readonly [Mnemonic, Mnemonic, Mnemonic];
+
+export const byWidth = (name: string): ByWidth => [
+  mnemonic(`v_${name}_f16`),
+  mnemonic(`v_${name}_f32`),
+  mnemonic(`v_${name}_f64`),
+];
+
+export const forType = (ids: ByWidth, type: Type): Mnemonic => ids[type.bits >> 5];
+
+const ADD = byWidth("add");
+const SUB = byWidth("sub");
+const MUL = byWidth("mul");
+const FMA = byWidth("fma");
+const MAX = byWidth("max");
+
+/** Emits an operation, with negations and absolute values of its operands as modifiers. `negate` adds to those. */
+export function floatOp(s: Selector, id: Mnemonic, operands: readonly Value[], at: Value, negate = 0): Temp {
+  let modifiers = negate;
+  const args: Temp[] = [];
+  for (let slot = 0; slot < operands.length; slot++) {
+    let value = operands[slot];
+    for (; value.op === Op.FNeg || value.op === Op.FAbs; value = value.args[0]) {
+      if (value.op === Op.FAbs) modifiers |= Modifier.Abs << slot;
+      else if (!(modifiers & (Modifier.Abs << slot))) modifiers ^= Modifier.Neg << slot;
+    }
+    let temp = s.get(value);
+    if (temp.bank === Bank.Constant && (modifiers >> slot) % 2 === 1 && !(modifiers & (Modifier.Abs << slot))) {
+      temp = withSign(s, temp, value.type, word.xor);
+      modifiers ^= Modifier.Neg << slot;
+    }
+    args.push(temp);
+  }
+  // Volatile marks what runs in a float mode of its own.
+  return at.flags & Flag.Volatile ? s.emit(id, args, modifiers).dst! : s.op(id, args, modifiers);
+}
+
+const signOf = ({ bits, kind }: Type): number =>
+  kind === TypeKind.Vector ? 0x80008000 : bits === 16 ? 0x8000 : 1 << 31;
+
+function withTopDword(s: Selector, x: Temp, change: (top: Temp) => Temp): Temp {
+  return x.dwords === 1 ? change(x) : s.fn.pair(s.low(x), change(s.high(x)));
+}
+
+function withSign(s: Selector, x: Temp, type: Type, operation: typeof word.xor, mask = signOf(type)): Temp {
+  return withTopDword(s, x, (top) => operation(s, top, s.constant(mask)));
+}
+
+function selectCopySign(s: Selector, { args, type }: Value): Temp {
+  const source = s.get(args[1]);
+  const sign = s.fn.part(source, source.dwords - 1);
+  const [signMask, rest] = [s.constant(signOf(type)), s.constant(~signOf(type))];
+  return withTopDword(s, s.get(args[0]), (top) => {
+    if (isVector(top) || isVector(sign)) return s.op(V.bfi_b32, [rest, top, sign]);
+    return word.or(s, word.and(s, top, rest), word.and(s, sign, signMask));
+  });
+}
+
+/** The one instruction for a product and a sum that may be fused or not, or -1 where two are faster. */
+function multiplyAddFor(s: Selector, type: Type): Mnemonic {
+  if (type !== F32) return forType(FMA, type);
+  if (s.context.floatMode.denormals32 === 0 && s.target.has(Feature.MadMacF32)) return F.mad_f32;
+  return s.target.has(Feature.FastFma32) ? F.fma_f32 : -1;
+}
+
+function selectMulAdd(s: Selector, value: Value): Temp {
+  const { args, type } = value;
+  const id = multiplyAddFor(s, type);
+  if (id >= 0) return floatOp(s, id, args, value);
+  return s.op(F.add_f32, [floatOp(s, F.mul_f32, args.slice(0, 2), value), s.get(args[2])]);
+}
+
+function sumRule(subtracts: boolean): Rule {
+  const mayContract = (s: Selector, { flags }: Value): boolean =>
+    (s.context.contractsAll || (flags & Flag.Contract) !== 0) && !(flags & Flag.Volatile);
+  return (s, value) => {
+    const { args, type } = value;
+    const fused = mayContract(s, value) ? multiplyAddFor(s, type) : -1;
+    for (let side = 0; side < 2 && fused >= 0; side++) {
+      const product = args[side];
+      if (product.op !== Op.FMul || !s.isFoldable(product) || !mayContract(s, product)) continue;
+      const negate = subtracts ? Modifier.Neg << (side === 0 ? 2 : 0) : 0;
+      return floatOp(s, fused, [product.args[0], product.args[1], args[1 - side]], value, negate);
+    }
+    if (subtracts && type !== F64) return floatOp(s, forType(SUB, type), args, value);
+    return floatOp(s, forType(ADD, type), args, value, subtracts ? Modifier.Neg << 1 : 0);
+  };
+}
+
+const QUIETING_OPS = new Set([
+  ...[Op.FAdd, Op.FSub, Op.FMul, Op.Fma, Op.FMulAdd, Op.MinNum, Op.MaxNum, Op.Ldexp, Op.Canonicalize],
+  ...[Op.Floor, Op.Ceil, Op.FTrunc, Op.RoundEven, Op.FPExt, Op.FPTrunc, Op.SIToFP, Op.UIToFP],
+]);
+
+const QUIETING_INTRINSICS = /^amdgcn\.(rcp|rsq|sqrt|exp2|log|sin|cos|fract|div\.fixup)$/;
+
+function isNaNConstant({ type, imm, imm2 }: Value): boolean {
+  if (type === F16) return (imm & 0x7fff) > 0x7c00;
+  return type === F32 ? (imm & 0x7fffffff) > 0x7f800000 : (imm2 & 0x7fffffff) >= 0x7ff00000;
+}
+
+/** It can't be a signalling NaN. */
+function isQuiet(value: Value, depth = 0): boolean {
+  const { op, args } = value;
+  if (op === Op.Constant) return !isNaNConstant(value);
+  if (QUIETING_OPS.has(op) || value.flags & Flag.NoNaNs) return true;
+  if (op === Op.Intrinsic) return QUIETING_INTRINSICS.test((value.data as Intrinsic).name);
+  if (depth > 3) return false;
+  if (op === Op.FNeg || op === Op.FAbs) return isQuiet(args[0], depth + 1);
+  if (op === Op.Select) return isQuiet(args[1], depth + 1) && isQuiet(args[2], depth + 1);
+  return op === Op.Phi && args.every((arg) => isQuiet(arg, depth + 2));
+}
+
+function canonical(s: Selector, value: Value): Temp {
+  const { type } = value;
+  if (s.target.has(Feature.MinMaxFlushes) || type === F64) return floatOp(s, forType(MAX, type), [value, value], value);
+  return s.op(forType(MUL, type), [s.constant(type === F16 ? 0x3c00 : 0x3f800000), s.get(value)]);
+}
+
+/** In IEEE mode the instructions turn a signalling NaN into a NaN result, rather than pass it over. */
+function extremeRule(ids: ByWidth): Rule {
+  return (s, value) => {
+    const { args, type } = value;
+    const id = forType(ids, type);
+    const isSafe = value.flags & Flag.NoNaNs || !s.context.floatMode.ieee || !s.target.has(Feature.IeeeMode);
+    if (isSafe || (isQuiet(args[0]) && isQuiet(args[1]))) return floatOp(s, id, args, value);
+    return s.op(
+      id,
+      args.map((arg) => (isQuiet(arg) ? s.get(arg) : canonical(s, arg))),
+    );
+  };
+}
+
+const plain =
+  (ids: ByWidth): Rule =>
+  (s, value) =>
+    floatOp(s, forType(ids, value.type), value.args, value);
+
+function selectLdexp(s: Selector, value: Value): Temp {
+  if (value.type !== F16) return floatOp(s, value.type === F32 ? F.ldexp_f32 : F.ldexp_f64, value.args, value);
+  // The exponent of the 16-bit instruction has 16 bits too.
+  const exponent = s.op(V.med3_i32, [s.get(value.args[1]), s.constant(-64), s.constant(64)]);
+  return s.op(F.ldexp_f16, [s.get(value.args[0]), exponent]);
+}
+
+function toFloatRule(single: Mnemonic, double: Mnemonic): Rule {
+  return (s, { args, type }) => {
+    const x = s.get(args[0]);
+    if (type === F32 && isVector(x) && leadingZeros(args[0]) >= 24) return s.op(F.cvt_f32_ubyte0, [x]);
+    return s.op(type === F32 ? single : double, [x]);
+  };
+}
+
+const convertRule =
+  (fromSingle: Mnemonic, fromOther: Mnemonic): Rule =>
+  (s, value) =>
+    floatOp(s, value.args[0].type === F32 ? fromSingle : fromOther, value.args, value);
+
+export const FLOAT_RULES: Rules = {
+  [Op.FAdd]: orPacked(sumRule(false)),
+  [Op.FSub]: sumRule(true),
+  [Op.FMul]: orPacked(plain(MUL)),
+  [Op.Fma]: orPacked(plain(FMA)),
+  [Op.FMulAdd]: orPacked(selectMulAdd),
+  [Op.MinNum]: orPacked(extremeRule(byWidth("min"))),
+  [Op.MaxNum]: orPacked(extremeRule(MAX)),
+  [Op.FNeg]: (s, { args: [x], type }) =>
+    x.op === Op.FAbs ? withSign(s, s.get(x.args[0]), type, word.or) : withSign(s, s.get(x), type, word.xor),
+  [Op.FAbs]: (s, { args, type }) => withSign(s, s.get(args[0]), type, word.and, ~signOf(type)),
+  [Op.CopySign]: selectCopySign,
+  [Op.Floor]: plain(byWidth("floor")),
+  [Op.Ceil]: plain(byWidth("ceil")),
+  [Op.FTrunc]: plain(byWidth("trunc")),
+  [Op.RoundEven]: plain(byWidth("rndne")),
+  [Op.Ldexp]: selectLdexp,
+  [Op.Canonicalize]: (s, { args }) => canonical(s, args[0]),
+  [Op.FPExt]: convertRule(F.cvt_f64_f32, F.cvt_f32_f16),
+  [Op.FPTrunc]: convertRule(F.cvt_f16_f32, F.cvt_f32_f64),
+  [Op.FPToSI]: convertRule(F.cvt_i32_f32, F.cvt_i32_f64),
+  [Op.FPToUI]: convertRule(F.cvt_u32_f32, F.cvt_u32_f64),
+  [Op.SIToFP]: toFloatRule(F.cvt_f32_i32, F.cvt_f64_i32),
+  [Op.UIToFP]: toFloatRule(F.cvt_f32_u32, F.cvt_f64_u32),
+};

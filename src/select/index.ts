@@ -1,0 +1,93 @@
+// From legal IR to machine SSA, one value at a time. Pure instructions are numbered as they are made.
+import type { Body, Value } from "../ir/body.ts";
+import { Op } from "../ir/ops.ts";
+import { I1 } from "../ir/types.ts";
+import type { MachineFunction, Temp } from "../machine/mir.ts";
+import { planStations } from "../machine/stations.ts";
+import { hasConstantOffset } from "./addresses.ts";
+import { ATOMIC_RULES } from "./atomics.ts";
+import { CALL_RULES, receiveParameters } from "./calls.ts";
+import { CONDITION_RULES } from "./conditions.ts";
+import type { SelectContext } from "./context.ts";
+import { beginPhis, CONTROL_FLOW_RULES, finishPhis } from "./control-flow.ts";
+import { FLOAT_RULES } from "./floats.ts";
+import { INLINE_ASM_RULES } from "./inline-asm.ts";
+import { INTEGER_RULES } from "./integers.ts";
+import { INTRINSIC_RULES } from "./intrinsics.ts";
+import { MEMORY_RULES } from "./memory.ts";
+import { POINTER_RULES, placeAlloca } from "./pointers.ts";
+import { dwordsOf, type Rule, type Rules, Selector } from "./selector.ts";
+
+export type { SelectContext } from "./context.ts";
+
+const sameBits: Rule = (s, { args }) => s.get(args[0]);
+
+function zeros(s: Selector, { type }: Value): Temp {
+  return type === I1 ? s.fn.mask(false) : s.fn.tuple(new Array(dwordsOf(type)).fill(s.zero));
+}
+
+/** What only names dwords anew. */
+const COMPOSITION_RULES: Rules = {
+  [Op.Undef]: zeros,
+  [Op.Zero]: zeros,
+  [Op.BitCast]: sameBits,
+  [Op.PtrToInt]: sameBits,
+  [Op.IntToPtr]: sameBits,
+  [Op.Aggregate]: (s, { args }) => s.fn.tuple(args.map((arg) => s.get(arg))),
+  [Op.ExtractElement]: (s, { args, type }) => {
+    const tuple = s.get(args[0]);
+    return type === I1 ? s.slice(tuple, args[1].imm, s.target.maskDwords) : s.fn.part(tuple, args[1].imm);
+  },
+};
+
+const RULES: (Rule | undefined)[] = Object.assign(
+  new Array(Op.Unreachable + 1).fill(undefined),
+  COMPOSITION_RULES,
+  INTEGER_RULES,
+  FLOAT_RULES,
+  CONDITION_RULES,
+  POINTER_RULES,
+  MEMORY_RULES,
+  ATOMIC_RULES,
+  INTRINSIC_RULES,
+  CALL_RULES,
+  INLINE_ASM_RULES,
+  CONTROL_FLOW_RULES,
+);
+
+export function selectInstructions(fn: MachineFunction, body: Body, context: SelectContext): void {
+  planStations(fn, body);
+  const s = new Selector(fn, body, context, RULES);
+  const addressUses = survey(s, body);
+  s.position = body.symbol.position;
+  if (!fn.frame.isKernel) receiveParameters(s, body);
+  for (const value of body.blocks[0].values) if (value.op === Op.Alloca && value.imm2 >= 0) placeAlloca(s, value);
+
+  for (const station of fn.stations) {
+    s.moveTo(station.body);
+    beginPhis(s, station);
+    for (const value of station.source.values) {
+      // Memory instructions hold these offsets themselves, and other users compute them where they are.
+      if (value.op === Op.PtrAdd && addressUses[value.id] === s.uses[value.id] && hasConstantOffset(value)) continue;
+      s.position = value.position;
+      s.temps[value.id] = s.select(value);
+    }
+  }
+  for (const block of body.blocks) if (block.phis.length > 0) finishPhis(s, block);
+  s.inputs.finish();
+}
+
+/** Counts uses and finds what the frame must allow for. Returns how many uses of each value are as an address. */
+function survey({ uses, fn: { frame } }: Selector, body: Body): Int32Array {
+  const addressUses = new Int32Array(body.valueCount);
+  for (const block of body.blocks) {
+    for (const phi of block.phis) for (const arg of phi.args) uses[arg.id]++;
+    for (const { op, args, imm2 } of block.values) {
+      for (const arg of args) uses[arg.id]++;
+      if (op === Op.Load || op === Op.Store) addressUses[args[args.length - 1].id]++;
+      else if (op === Op.Call) frame.hasCalls = true;
+      else if (op === Op.Alloca && imm2 < 0) frame.hasDynamicStack = true;
+    }
+  }
+  return addressUses;
+}

@@ -1,0 +1,70 @@
+// Operations on two 16-bit values in one dword.
+import type { Value } from "../ir/body.ts";
+import { Op } from "../ir/ops.ts";
+import { TypeKind } from "../ir/types.ts";
+import { Modifier } from "../isa/instruction.ts";
+import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
+import { Bank, type Temp } from "../machine/mir.ts";
+import type { Rule, Selector } from "./selector.ts";
+
+interface PackedOp {
+  id: Mnemonic;
+  modifiers: number;
+  /** Takes its operands in the opposite order. */
+  reversed: boolean;
+}
+
+const packed = (name: string, modifiers = 0): PackedOp => ({
+  id: mnemonic(`v_pk_${name}`),
+  modifiers,
+  reversed: name.includes("rev"),
+});
+
+const PACKED_OPS: Partial<Record<Op, PackedOp>> = {
+  [Op.Add]: packed("add_u16"),
+  [Op.Sub]: packed("sub_u16"),
+  [Op.Mul]: packed("mul_lo_u16"),
+  [Op.Shl]: packed("lshlrev_b16"),
+  [Op.LShr]: packed("lshrrev_b16"),
+  [Op.AShr]: packed("ashrrev_i16"),
+  [Op.SMin]: packed("min_i16"),
+  [Op.SMax]: packed("max_i16"),
+  [Op.UMin]: packed("min_u16"),
+  [Op.UMax]: packed("max_u16"),
+  [Op.UAddSat]: packed("add_u16", Modifier.Clamp),
+  [Op.USubSat]: packed("sub_u16", Modifier.Clamp),
+  [Op.SAddSat]: packed("add_i16", Modifier.Clamp),
+  [Op.SSubSat]: packed("sub_i16", Modifier.Clamp),
+  [Op.FAdd]: packed("add_f16"),
+  [Op.FMul]: packed("mul_f16"),
+  [Op.Fma]: packed("fma_f16"),
+  [Op.FMulAdd]: packed("fma_f16"),
+  [Op.MinNum]: packed("min_f16"),
+  [Op.MaxNum]: packed("max_f16"),
+};
+
+const BOTH_HIGH = Modifier.OpSelHi * 3;
+
+function selectPacked(s: Selector, value: Value): Temp {
+  const { id, reversed, modifiers: own } = PACKED_OPS[value.op]!;
+  let modifiers = own;
+  const args = (reversed ? value.args.toReversed() : value.args).map((arg, slot) => {
+    const isNegated = arg.op === Op.FNeg;
+    if (isNegated) modifiers |= (Modifier.Neg | Modifier.Abs) << slot;
+    const temp = s.get(isNegated ? arg.args[0] : arg);
+    // A constant whose halves are equal is read from the lower one twice, where it may be an inline constant.
+    if (temp.bank === Bank.Constant && temp.low >> 16 === (temp.low << 16) >> 16) {
+      return s.constant(value.type.element.isFloat ? temp.low & 0xffff : temp.low >> 16);
+    }
+    modifiers |= Modifier.OpSelHi << slot;
+    const quiets = value.op === Op.MinNum || value.op === Op.MaxNum;
+    return quiets ? s.op(PACKED_OPS[Op.MaxNum]!.id, [temp, temp], BOTH_HIGH) : temp;
+  });
+  return s.op(id, args, modifiers);
+}
+
+/** Extends a rule for scalars to the packed form of its operation. */
+export const orPacked =
+  (rule: Rule): Rule =>
+  (s, value) =>
+    value.type.kind === TypeKind.Vector ? selectPacked(s, value) : rule(s, value);
