@@ -1,4 +1,5 @@
-import { type CompileOptions, compile, PASS_NAMES } from "../pipeline.ts";
+import { type CompileOptions, compile } from "../compile.ts";
+import { PASS_NAMES } from "../pipeline.ts";
 import { printError } from "./files.ts";
 import { type CommandLine, requireChoice } from "./flags.ts";
 import * as table from "./table.ts";
