@@ -1,8 +1,9 @@
+import { WavecError } from "../error.ts";
 import type { Block, Body, Value } from "../ir/body.ts";
 import type { FunctionSymbol, Module, Spellings } from "../ir/module.ts";
 import { readModule } from "../ir/read.ts";
 import { maxWorkGroupSize, requiredWorkGroupSize } from "../ir/work-group.ts";
-import { resolveTarget } from "../isa/target.ts";
+import { resolveTarget, type Target } from "../isa/target.ts";
 import { analyzeUniformity, Cause } from "./uniformity.ts";
 import { waveShapeOf } from "./wave-shape.ts";
 
@@ -85,9 +86,7 @@ function describeFunction(module: Module, symbol: FunctionSymbol, options: Unifo
   const body = module.readBody(symbol, spellings);
   const place = (item: Value | Block) => ({ text: spellings.get(item) ?? "", line: module.lineOf(item.position) });
   const reasons = new Map<Value, DivergenceReason>();
-  const cpu = options.cpu ?? symbol.attributes.get("target-cpu");
-  const features = [symbol.attributes.get("target-features"), options.features].filter(Boolean).join();
-  const shape = waveShapeOf(module, symbol, cpu ? resolveTarget(cpu, features) : null);
+  const shape = waveShapeOf(module, symbol, targetOf(symbol, options));
   if (!hasOneLane(module, symbol)) {
     analyzeUniformity(body, shape, (value, cause, culprit) => {
       reasons.set(value, { kind: KINDS[cause], from: culprit && place(culprit) });
@@ -111,6 +110,18 @@ function describeFunction(module: Module, symbol: FunctionSymbol, options: Unifo
     blocks: body.blocks.toSorted((a, b) => a.position - b.position).map(describeBlock),
     cycles: describeCycles(body, (block) => place(block).text),
   };
+}
+
+function targetOf({ attributes }: FunctionSymbol, options: UniformityOptions): Target | null {
+  const features = [attributes.get("target-features"), options.features].filter(Boolean).join();
+  if (options.cpu) return resolveTarget(options.cpu, features);
+  try {
+    return resolveTarget(attributes.get("target-cpu") ?? "", features);
+  } catch (error) {
+    // The analysis needs no chip, so a function may name none, or one that wavec does not know.
+    if (error instanceof WavecError) return null;
+    throw error;
+  }
 }
 
 function hasOneLane(module: Module, symbol: FunctionSymbol): boolean {

@@ -1,6 +1,6 @@
 import type { FunctionSymbol, Module } from "../ir/module.ts";
 import { requiredWorkGroupSize } from "../ir/work-group.ts";
-import { Family } from "../isa/chips.ts";
+import { Feature } from "../isa/features.ts";
 import type { Target } from "../isa/target.ts";
 
 /** What is known of the waves that run a function. */
@@ -14,8 +14,8 @@ export interface WaveShape {
 
 export function waveShapeOf(module: Module, symbol: FunctionSymbol, target: Target | null): WaveShape {
   return {
-    waveSize: target?.waveSize ?? 64,
+    waveSize: target?.waveSize ?? (symbol.attributes.get("target-features")?.includes("+wavefrontsize32") ? 32 : 64),
     workGroupSize: requiredWorkGroupSize(module, symbol),
-    flatScratchHasLane: target?.chip.family === Family.Gfx125,
+    flatScratchHasLane: target?.has(Feature.GloballyAddressableScratch) ?? false,
   };
 }

@@ -95,6 +95,19 @@ test("what the work-group's shape says of work-item ids", () => {
   assert.deepEqual(names([96, 2, 1], "gfx900"), ["x", "y", "by32", "by64"]);
 });
 
+test("the report needs no chip, but uses one that is named", () => {
+  const cast = (attributes, options) => {
+    const text = `define void @f(ptr addrspace(5) inreg %p) ${attributes} {
+      %flat = addrspacecast ptr addrspace(5) %p to ptr
+      ret void
+    }`;
+    return uniformity(text, options).functions[0].blocks[0].definitions[0].divergent;
+  };
+  assert.deepEqual([cast(""), cast('"target-cpu"="future"')], [false, false]);
+  assert.deepEqual([cast('"target-cpu"="gfx1250"'), cast("", { cpu: "gfx1250" })], [true, true]);
+  assert.throws(() => cast("", { cpu: "future" }), { name: "WavecError" });
+});
+
 test("no run of a wave refutes the analysis, on random graphs", () => {
   for (let seed = 0; seed < 1500; seed++) {
     const { body, nameOf } = readNamed(randomKernel(seed));
