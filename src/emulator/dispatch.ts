@@ -183,8 +183,8 @@ export class Dispatch {
   private retire(wave: Wave): void {
     const { group } = wave;
     wave.timeline.drain();
-    wave.scratch = null;
     this.cycles += wave.timeline.now;
+    wave.release();
     if (group.waves.some(({ state }) => state !== WaveState.Ended)) return;
     this.resident.delete(group);
     group.lds = null;

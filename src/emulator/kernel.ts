@@ -1,7 +1,7 @@
 import { WavecError } from "../error.ts";
 import { Family, Feature } from "../isa/chips.ts";
 import { printInstruction } from "../isa/printer.ts";
-import { extraSgprs, type Target } from "../isa/target.ts";
+import { extraSgprs, resolveTarget, type Target } from "../isa/target.ts";
 import { inputsOf, type KernelDescriptor } from "../object/descriptor.ts";
 import { type KernelRegisterLayout, kernelRegisterLayout } from "../object/kernel-inputs.ts";
 import type { FoundKernel, MetadataMap } from "../object/kernels.ts";
@@ -38,7 +38,11 @@ export class Kernel {
     if (metadata === undefined) throw new WavecError(`the code object has no metadata for kernel ${name}`);
     this.name = name;
     this.image = image;
-    this.target = target;
+    // Code may name register halves wherever the hardware has them, whatever a compiler does by default.
+    this.target = resolveTarget(
+      target.id,
+      `+real-true16,+wavefrontsize${target.waveSize},${target.cumode ? "+" : "-"}cumode`,
+    );
     this.descriptor = descriptor;
     this.metadata = metadata;
     this.layout = kernelRegisterLayout(inputsOf(descriptor, target), target, descriptor.user_sgpr_count);

@@ -12,6 +12,9 @@ export enum WaveState {
   Ended,
 }
 
+const NO_TIMELINE = new Timeline();
+const NO_OUTLOOK = new Outlook();
+
 export class Wave {
   readonly dispatch: Dispatch;
   readonly group: Workgroup;
@@ -27,7 +30,7 @@ export class Wave {
   mode: number;
   /** The block that it ran last. */
   path: Path;
-  readonly timeline = new Timeline();
+  timeline = new Timeline();
   scratch: Region | null = null;
   /** Where the ABI says its scratch is, past `SCRATCH_BASE`. */
   scratchOffset = 0;
@@ -35,7 +38,7 @@ export class Wave {
   /** Barriers that it has arrived at, and that it has passed. */
   arrivals = 0;
   passages = 0;
-  readonly outlook = new Outlook();
+  outlook = new Outlook();
   /** Its `passages` when it last invalidated its cache. */
   invalidatedPhase = 0;
   /** What the current instruction has stored, until the timeline takes it. */
@@ -52,6 +55,13 @@ export class Wave {
     this.pc = kernel.entry;
     this.mode = kernel.mode;
     this.path = kernel.paths.start;
+  }
+
+  /** Lets go of all but its identity, which records of its stores keep alive. */
+  release(): void {
+    this.scratch = null;
+    this.timeline = NO_TIMELINE;
+    this.outlook = NO_OUTLOOK;
   }
 
   get name(): string {

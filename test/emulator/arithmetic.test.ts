@@ -172,13 +172,14 @@ test("m0 indexes vector registers", needsLlvm, () => {
   ]);
 });
 
-test("gfx1250 reaches VGPRs past 255, and takes 64-bit literals", needsLlvm, () => {
+test("gfx1250 reaches VGPRs past 255, and has constants of its own", needsLlvm, () => {
   const rows = [
     [
       "s_set_vgpr_msb 0x40; v_mov_b32 v2, 7; s_set_vgpr_msb 0x4001; v_add_nc_u32 v1, v2, v2; s_set_vgpr_msb 0x100",
       [0, 1],
       8,
     ],
+    ["v_pk_add_bf16 v1, v1, 2.0 op_sel:[0,1] op_sel_hi:[1,0]", [0x3f803f80], 0x3f804040],
     ["v_mov_b64 v[2:3], 0x123456789a; v_mov_b32 v1, v3", [], 0x12],
   ];
   check("gfx1250", rows, { vgprs: 272 });

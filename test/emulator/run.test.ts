@@ -120,7 +120,7 @@ test("a partial work-group, the global offset, and a variable that starts afresh
 test("llc's division is correctly rounded across the whole range", needsLlvm, () => {
   const rows = [
     ["float", "f32", Math.fround, [-149, -140, -127, -126, -110, -103, -40, -1, 0, 23, 95, 126, 127]],
-    ["double", "f64", Number, [-1074, -1050, -1023, -1022, -1000, -969, -300, 0, 53, 767, 1022, 1023]],
+    ["double", "f64", Number, [-1074, -1050, -1023, -1022, -1000, -969, -300, 0, 53, 767, 996, 1022, 1023]],
   ];
   for (const [type, element, round, exponents] of rows) {
     const source = `
@@ -141,7 +141,9 @@ test("llc's division is correctly rounded across the whole range", needsLlvm, ()
       -0,
       Infinity,
       NaN,
-      ...exponents.flatMap((power) => [1, -1.5, 1.1, 1.9999].map((x) => round(x * 2 ** power))),
+      ...exponents.flatMap((power) =>
+        [1, -1.5, 1.1, 2 - 2 ** (element === "f32" ? -23 : -52)].map((x) => round(x * 2 ** power)),
+      ),
     ];
     const data = Array.from({ length: 64 }, (_, index) => values[index] ?? index);
     const expect = data.flatMap((a) => data.map((b) => round(a / b)));

@@ -1,5 +1,5 @@
 // Binds the operations that have a row in the table of meanings.
-import { Feature } from "../../isa/chips.ts";
+import { Family, Feature } from "../../isa/chips.ts";
 import { Encoding, Instruction, Modifier } from "../../isa/instruction.ts";
 import { canonicalName, DataType, Format, mnemonic, type Opcode, OpcodeFlag } from "../../isa/opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand } from "../../isa/operand.ts";
@@ -130,6 +130,10 @@ function sourceOf(site: Site, instruction: Instruction, index: number, type: Val
     const half = type === "mix" ? DataType.F16 : DataType.BF16;
     dataType = modifiers & (Modifier.OpSelHi << index) ? half : DataType.F32;
   }
+  // gfx1250 gives bf16 the constants of f32, and an operation that has `op_sel` must pick their upper half itself.
+  const isBrain = dataType === DataType.BF16 || dataType === DataType.PackedBF16;
+  const hasOpSel = opcode.format >= Format.Vop3 || instruction.encoding === Encoding.Vop3;
+  if (isBrain && hasOpSel && site.target.family === Family.Gfx125) dataType = DataType.F32;
   return site.source(sources[index], dataType, instruction);
 }
 

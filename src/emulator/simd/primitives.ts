@@ -59,12 +59,20 @@ export const PRIMITIVES: Record<string, Primitive> = {
   fmaNarrow: `(a, b, c, product = double(a) * double(b), addend = double(c), sum = product + addend) =>
     roundToOdd(sum, sumError(product, addend, sum))`,
   upperHalf: "(a, scaled = a * 134217729) => scaled - (scaled - a)",
-  underflows: (vectors, a, b, product) =>
-    vectors.call("(a, b, p, least) => Math.abs(p) < least && a !== 0 && b !== 0", a, b, product, 2 ** -900),
-  giveUpIf: (vectors, condition, value) => vectors.apply("?", condition, NaN, value),
-  // An overflow in any step ends as a NaN too.
+  // The split product is exact unless it is tiny, or some step overflowed.
+  isExact: (vectors, a, b, product, tail) =>
+    vectors.call(
+      "(a, b, p, tail, least) => (Math.abs(p) >= least || a === 0 || b === 0) && tail - tail === 0",
+      a,
+      b,
+      product,
+      tail,
+      2 ** -900,
+    ),
+  onlyIf: (vectors, condition, value) => vectors.apply("?", condition, value, NaN),
   fmaDouble: `(a, b, c, aHigh = upperHalf(a), bHigh = upperHalf(b), aLow = a - aHigh, bLow = b - bHigh, product = a * b,
     productError = aHigh * bHigh - product + aHigh * bLow + aLow * bHigh + aLow * bLow,
     sum = product + c, error = sumError(product, c, sum), tail = error + productError) =>
-    giveUpIf(underflows(a, b, product), tail === 0 ? sum : sum + roundToOdd(tail, sumError(error, productError, tail)))`,
+    onlyIf(isExact(a, b, product, tail),
+      tail === 0 ? sum : sum + roundToOdd(tail, sumError(error, productError, tail)))`,
 };
