@@ -1,0 +1,178 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { judge } from "../random/trial.ts";
+import { wavec } from "../random/wavec.ts";
+
+const WORDS = 256;
+const data = Array.from({ length: 8 * WORDS }, (_, i) => Math.imul(i + 1, 0x9e3779b1) >>> 0);
+
+/** Each of eight work-items has 1 KiB at `%p`, whose first dword is `%n`. */
+function check(code, rest = "", cpus = ["gfx900", "gfx1100"]) {
+  const source = `define amdgpu_kernel void @k(ptr addrspace(1) %io) {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %p = getelementptr [${WORDS} x i32], ptr addrspace(1) %io, i32 %lane
+  %n = load i32, ptr addrspace(1) %p
+  ${code}
+  ret void
+}
+${rest}`;
+  const launch = { kernel: "k", grid: [8], workgroup: [8], args: [{ buffer: "u32", data }] };
+  for (const cpu of cpus) {
+    for (const optimize of [0, 2])
+      assert.equal(judge({ source, launch }, { cpu, optimize }, wavec), null, `${code} on ${cpu}`);
+  }
+}
+
+const at = (name, offset) => `%${name} = getelementptr i8, ptr addrspace(1) %p, i32 ${offset}`;
+
+test("copies and fills of short, long and variable length", () => {
+  const variable = "%short = and i32 %n, 63\n%length = zext i32 %short to i64";
+  for (const length of ["0", "7", "35", "301", "%length"]) {
+    for (const [name, offset] of [
+      ["memcpy", 513],
+      ["memmove", 45],
+      ["memmove", 36],
+    ]) {
+      const operands = `ptr addrspace(1) %to, ptr addrspace(1) %from, i64 ${length}, i1 false`;
+      check(`${variable}\n${at("from", 40)}\n${at("to", offset)}\ncall void @llvm.${name}(${operands})`, "", [
+        "gfx1100",
+      ]);
+    }
+    check(`${variable}\n${at("to", 3)}\n%byte = trunc i32 %n to i8
+      call void @llvm.memset(ptr addrspace(1) %to, i8 %byte, i64 ${length}, i1 false)`);
+  }
+});
+
+test("odd sizes and aggregates touch only their own bytes", () => {
+  for (const type of ["i24", "i56", "i104", "<3 x i16>", "<7 x i8>", "<40 x i32>", "<{ i8, [3 x i16], <2 x i64> }>"]) {
+    for (const align of [1, 4]) {
+      check(`${at("from", 8 + align)}\n${at("to", 512 + align)}
+        %x = load ${type}, ptr addrspace(1) %from, align ${align}
+        store ${type} %x, ptr addrspace(1) %to, align ${align}`);
+    }
+  }
+});
+
+test("every integer atomic at every width", () => {
+  const operations = "xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat".split(" ");
+  for (const bits of [8, 16, 32, 64]) {
+    const type = `i${bits}`;
+    const steps = operations.map(
+      (operation, i) => `${at(`at${i}`, 8 + (i * bits) / 8)}\n${at(`out${i}`, 512 + 8 * i)}
+        %old${i} = atomicrmw ${operation} ptr addrspace(1) %at${i}, ${type} %x syncscope("agent") monotonic
+        store ${type} %old${i}, ptr addrspace(1) %out${i}`,
+    );
+    check(`%x = load ${type}, ptr addrspace(1) %p\n${steps.join("\n")}`);
+  }
+});
+
+test("float atomics, on a flat pointer to each space too", () => {
+  for (const type of ["half", "float", "double"]) {
+    for (const operation of ["fadd", "fsub", "fmax", "fminimum"]) {
+      check(`%own = alloca ${type}, align 8, addrspace(5)
+        %private = addrspacecast ptr addrspace(5) %own to ptr
+        %global = addrspacecast ptr addrspace(1) %p to ptr
+        %odd = trunc i32 %lane to i1
+        %q = select i1 %odd, ptr %private, ptr %global
+        %x = uitofp i32 %lane to ${type}
+        store ${type} 2.5, ptr %q
+        %old = atomicrmw ${operation} ptr %q, ${type} %x monotonic
+        %new = load ${type}, ptr %q
+        %sum = fadd ${type} %old, %new
+        store ${type} %sum, ptr addrspace(1) %p`);
+    }
+  }
+});
+
+test("a compare-and-swap of a byte leaves its neighbours", () => {
+  check(`${at("byte", 6)}
+    %now = load i8, ptr addrspace(1) %byte
+    %bit = trunc i32 %lane to i1
+    %miss = zext i1 %bit to i8
+    %guess = xor i8 %now, %miss
+    %pair = cmpxchg ptr addrspace(1) %byte, i8 %guess, i8 77 seq_cst monotonic
+    %done = extractvalue { i8, i1 } %pair, 1
+    %word = zext i1 %done to i32
+    store i32 %word, ptr addrspace(1) %p`);
+});
+
+test("constants leave an index only where it can't wrap", () => {
+  for (const [add, extend] of [
+    ["add", "zext"],
+    ["add", "sext"],
+    ["add nsw", "sext"],
+    ["add nsw", "zext"],
+  ]) {
+    check(`%low = or i32 %n, -4
+      %index = ${add} i32 %low, 9
+      %wide = ${extend} i32 %index to i64
+      %q = getelementptr i32, ptr addrspace(1) %p, i64 %wide
+      store i32 %lane, ptr addrspace(1) %q`);
+  }
+});
+
+test("promoted allocas keep overlapping accesses apart", () => {
+  check(`%pair = alloca { i64, <2 x i16>, i8 }, addrspace(5)
+    %holder = alloca ptr addrspace(5), addrspace(5)
+    call void @llvm.memcpy(ptr addrspace(5) %pair, ptr addrspace(1) %p, i32 16, i1 false)
+    %middle = getelementptr i8, ptr addrspace(5) %pair, i32 6
+    store ptr addrspace(5) %middle, ptr addrspace(5) %holder
+    %odd = trunc i32 %lane to i1
+    br i1 %odd, label %change, label %join
+  change:
+    %again = load ptr addrspace(5), ptr addrspace(5) %holder
+    store i32 %n, ptr addrspace(5) %again, align 2
+    call void @llvm.memset(ptr addrspace(5) %pair, i8 9, i32 3, i1 false)
+    br label %join
+  join:
+    %all = load { i64, <2 x i16>, i8 }, ptr addrspace(5) %pair
+    store { i64, <2 x i16>, i8 } %all, ptr addrspace(1) %p`);
+});
+
+test("a small array with dynamic indices", () => {
+  check(`%array = alloca [8 x i32], align 8, addrspace(5)
+    call void @llvm.memcpy(ptr addrspace(5) %array, ptr addrspace(1) %p, i32 32, i1 false)
+    %one = getelementptr [8 x i32], ptr addrspace(5) %array, i32 0, i32 %lane
+    store i32 7, ptr addrspace(5) %one
+    %half = and i32 %n, 3
+    %two = getelementptr i64, ptr addrspace(5) %array, i32 %half
+    %x = load i64, ptr addrspace(5) %two
+    store i64 %x, ptr addrspace(1) %p`);
+});
+
+for (const attribute of ["noinline", "alwaysinline"]) {
+  test(`${attribute} calls pass and return every kind of value`, () => {
+    for (const type of ["i8", "i48", "<3 x i8>", "<3 x i16>", "<{ i8, i64, [2 x i16] }>", "<40 x i32>"]) {
+      const callee = `define internal ${type} @pick(i1 zeroext %first, ${type} %x, ${type} %y) ${attribute} {
+        br i1 %first, label %one, label %other
+      one:
+        ret ${type} %x
+      other:
+        ret ${type} %y
+      }`;
+      const code = `${at("q", 512)}
+        %x = load ${type}, ptr addrspace(1) %p, align 4
+        %y = load ${type}, ptr addrspace(1) %q, align 4
+        %odd = trunc i32 %lane to i1
+        %z = call ${type} @pick(i1 zeroext %odd, ${type} %x, ${type} %y)
+        store ${type} %z, ptr addrspace(1) %p, align 4`;
+      check(code, callee);
+    }
+  });
+
+  test(`${attribute} callees change their own copy of a byval argument`, () => {
+    const callee = `define internal i32 @bump(ptr addrspace(5) byval(i32) %copy) ${attribute} {
+      %old = atomicrmw add ptr addrspace(5) %copy, i32 5 monotonic
+      %new = load i32, ptr addrspace(5) %copy
+      ret i32 %new
+    }`;
+    const code = `%slot = alloca i32, addrspace(5)
+      store i32 %n, ptr addrspace(5) %slot
+      %first = call i32 @bump(ptr addrspace(5) byval(i32) %slot)
+      %second = call i32 @bump(ptr addrspace(5) byval(i32) %slot)
+      %sum = add i32 %first, %second
+      store i32 %sum, ptr addrspace(1) %p`;
+    check(code, callee);
+  });
+}
