@@ -105,15 +105,10 @@ function parseParts(
 ): { inst: Instruction; given: Set<string> } {
   const inst = new Instruction(opcode, NONE, new Array<Operand>(opcode.sources.length).fill(NONE));
   let missing = syntax.operands.length - scanner.countOperands();
-  // A flat atomic that lacks one operand lacks its result if nothing says that it returns, and else its base.
+  // A flat atomic that says it returns has its result, so what it lacks is its base.
   const keepsResult = opcode.format === Format.Flat && /_RETURN\b/.test(scanner.text);
   syntax.operands.forEach((part, index) => {
-    const lastsOnly = opcode.format === Format.Smem || (keepsResult && index === 0);
-    if (
-      part.omit !== undefined &&
-      missing > 0 &&
-      (!lastsOnly || scanner.atEnd() || scanner.peek(/[gd]lc\b/y) !== null)
-    ) {
+    if (part.omit !== undefined && missing > 0 && !(keepsResult && index === 0)) {
       part.omit(inst);
       missing--;
       return;

@@ -70,9 +70,9 @@ const RESTRICTIONS: Restriction[] = [
     (inst) => has(inst, "gather") && !has(inst, "msaa") && !dmaskIs(inst, [1, 2, 4, 8]),
   ],
   [
-    "an atomic's dmask is 0x1 or 0x3, or for a compare-swap 0x3 or 0xf",
+    "an atomic's dmask is 0x1 or 0x3, or 0xf for a compare-swap",
     (inst) =>
-      isImage(inst) && isAtomic(inst) && !dmaskIs(inst, inst.opcode.name.endsWith("cmpswap") ? [3, 15] : [1, 3]),
+      isImage(inst) && isAtomic(inst) && !dmaskIs(inst, inst.opcode.name.endsWith("cmpswap") ? [1, 3, 15] : [1, 3]),
   ],
   [
     "addr64 goes with neither offen nor idxen",
@@ -100,6 +100,10 @@ const RESTRICTIONS: Restriction[] = [
       opcode.format === Format.Smem &&
       [dst, sources[2]].some((data) => codeOf(data) >= Reg.M0 && codeOf(data) < Reg.V0 && codeOf(data) !== Reg.Null),
   ],
+  [
+    "a compare-swap has at least two dwords of data",
+    (inst) => isImage(inst) && inst.opcode.name.endsWith("cmpswap") && dwordsOf(inst.sources[2]) < 2,
+  ],
   ["the mode has four bits", (inst) => inst.opcode.traits.get("imm") === "gpr_idx" && inst.immediate > 15],
   [
     "src_lds_direct can't be used where the sources are reversed",
@@ -114,7 +118,7 @@ const RESTRICTIONS: Restriction[] = [
   ],
   [
     "the third source must be the result or lie apart from it",
-    (inst, target) => isMfma(inst.opcode, target) && overlapsPartly(inst),
+    (inst, target) => isMfma(inst.opcode, target) && !has(inst, "prefix") && overlapsPartly(inst),
   ],
 ];
 

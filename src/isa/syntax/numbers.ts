@@ -52,6 +52,11 @@ export function printNumber(
   if (code === Reg.Literal64) return printLiteral64(inst, info, target);
 
   const bits = is16Bit(type) ? inst.literal & 0xffff : inst.literal;
+  if ((info.kinds & Kind.Constant) === 0 && info.implied === null) {
+    // Where there are no inline constants, a literal is written as one would be.
+    const alike = inlineConstant(type, bits, 0, target);
+    if (alike >= 0) return printNumber(inst, alike, info, target);
+  }
   const inline =
     type === DataType.F64 ? inlineForText(inst, info, 0, bits, target) : inlineForText(inst, info, bits, 0, target);
   const looksInline = inline >= 0 || (type === DataType.F64 && bits >= 0 && inlineInteger(bits) >= 0);

@@ -158,7 +158,8 @@ export function source(opcode: Opcode, index: number, encoding: number, target: 
   const neg = hasSigns ? Modifier.Neg << index : 0;
   const abs = hasSigns ? Modifier.Abs << index : 0;
   const upper = Modifier.OpSel << index;
-  const signExtend = encoding === Encoding.Sdwa && index < 2 && !isFloat(info.type) ? SIGN_EXTEND[index].of(1) : 0;
+  const isNegatedFloat = isFloat(info.type) && (opcode.modifiers & neg) !== 0;
+  const signExtend = encoding === Encoding.Sdwa && index < 2 && !isNegatedFloat ? SIGN_EXTEND[index].of(1) : 0;
 
   function parsePlain(scanner: Scanner, inst: Instruction, inBars: boolean): void {
     const start = scanner.position;
