@@ -44,18 +44,20 @@ interface Entry {
 }
 
 export function readFunctions(file: ElfFile, features = ""): DecodedFunction[] {
-  const kernels = new Map(findKernels(file).map((kernel) => [kernel.name, kernel.target]));
+  const waveOf = ({ waveSize }: Target): string => `+wavefrontsize${waveSize}`;
+  const kernelWaves = new Map(findKernels(file).map((kernel) => [kernel.name, waveOf(kernel.target)]));
   // Only a descriptor states a wave size, and a function has that of the kernels that call it.
-  const [kernelTarget] = kernels.values();
-  const inherited = kernelTarget === undefined ? "" : `+wavefrontsize${kernelTarget.waveSize},`;
-  const target = targetOfElf(file, inherited + features);
+  const [inherited = ""] = kernelWaves.values();
+  // Binary code may name register halves, whatever its assembler's default was.
+  const targetOf = (name: string): Target =>
+    targetOfElf(file, [inherited, features, kernelWaves.get(name) ?? "", "+real-true16"].join());
 
   const functions: DecodedFunction[] = [];
   for (const section of file.sections) {
     if ((section.flags & SectionFlag.Execute) === 0 || section.bytes.length < 4) continue;
     const words = new Int32Array(section.bytes.length >> 2);
     new Uint8Array(words.buffer).set(section.bytes.subarray(0, words.byteLength));
-    const entries = entriesOf(file, section, (name) => kernels.get(name) ?? target);
+    const entries = entriesOf(file, section, targetOf);
     const known = new Set(entries.map((entry) => entry.start));
     for (const entry of entries) {
       const reader = new FunctionReader(words, section.name, entry);

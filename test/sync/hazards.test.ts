@@ -169,6 +169,15 @@ test("hazards end with distance, and need their conditions", () => {
   assertAdds("gfx900:xnack-", "s_load_dword s4, s[0:1], 0x0; s_load_dword s0, s[2:3], 0x0", ["hazards"]);
 });
 
+test("a checker tells the halves of a register apart", () => {
+  const target = targetOf("gfx1100");
+  const found = (use: string) => violationsOf(blocksOf(`v_sqrt_f16 v5.l, v0.l; ${use}`, target), target).length;
+  assert.deepEqual(
+    ["v_fma_mixhi_f16 v5, s6, s7, v6", "v_mov_b16 v1.l, v5.h", "v_mov_b16 v1.l, v5.l"].map(found),
+    [0, 0, 1],
+  );
+});
+
 test("a fix between s_getpc and its addition moves the addend", () => {
   const target = targetOf("gfx1201");
   const blocks = blocksOf("s_getpc_b64 s[0:1]; s_add_co_u32 s0, s0, 0x1234; s_add_co_ci_u32 s1, s1, 0x1234", target);

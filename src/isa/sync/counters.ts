@@ -93,6 +93,9 @@ export function largestCount(counter: Counter, target: Target): number {
   return target.generation >= (counter === Counter.Ds ? 10 : 9) ? 62 : 14;
 }
 
+/** In the modifiers of a flat access, until its waits are placed: it is known not to reach LDS. */
+export const NOT_LDS = 1 << 29;
+
 export const loadsToLds = (instruction: Instruction): boolean =>
   (traitsOf(instruction.opcode) & Trait.LoadsToLds) !== 0 ||
   ((instruction.modifiers & MemoryModifier.Lds) !== 0 && (instruction.opcode.flags & OpcodeFlag.Load) !== 0);
@@ -108,7 +111,10 @@ export function queuesOf(instruction: Instruction, target: Target, flatMayBeLds 
   const kinds = kindsOf(instruction.opcode);
   const traits = traitsOf(instruction.opcode);
   if (traits & Trait.Uncounted) return 0;
-  if (kinds & Kind.Vmem) return vectorQueues(instruction, target, flatMayBeLds && (kinds & Kind.Flat) !== 0);
+  if (kinds & Kind.Vmem) {
+    const mayBeLds = flatMayBeLds && (kinds & Kind.Flat) !== 0 && (instruction.modifiers & NOT_LDS) === 0;
+    return vectorQueues(instruction, target, mayBeLds);
+  }
   if (kinds & Kind.Smem) {
     return (1 << Queue.ScalarMemory) | (target.has(Feature.TranslationCounter) ? 1 << Queue.ScalarTranslation : 0);
   }

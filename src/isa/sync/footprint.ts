@@ -1,6 +1,6 @@
 import { Feature } from "../features.ts";
 import { Encoding, type Instruction, MemoryModifier, Modifier } from "../instruction.ts";
-import { DataType, OpcodeFlag } from "../opcode.ts";
+import { DataType, type Opcode, OpcodeFlag } from "../opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand, operand, Reg } from "../operand.ts";
 import type { Target } from "../target.ts";
 import { Kind, kindsOf, Trait, traitsOf } from "./kinds.ts";
@@ -61,6 +61,11 @@ enum Half {
   Both,
   Low,
   High,
+}
+
+function fixedHalf(opcode: Opcode): Half {
+  const traits = traitsOf(opcode);
+  return traits & Trait.HighHalf ? Half.High : traits & Trait.LowHalf ? Half.Low : Half.Both;
 }
 
 /** A bit for each register modulo 32: runs whose digests share no bit don't overlap. */
@@ -154,16 +159,16 @@ export class Footprint {
 
   private addAlu(instruction: Instruction): void {
     const { opcode, sources, modifiers } = instruction;
-    const halves = this.aluHalves;
-    const dstHalf = !halves || !opcode.dst?.isHalf ? Half.Both : modifiers & Modifier.OpSelDst ? Half.High : Half.Low;
+    let dstHalf = this.aluHalves ? fixedHalf(opcode) : Half.Both;
+    if (this.aluHalves && opcode.dst?.isHalf) dstHalf = modifiers & Modifier.OpSelDst ? Half.High : Half.Low;
     for (let slot = 0; slot < sources.length; slot++) {
       const info = opcode.sources[slot];
       let place = Role.Source0 << Math.min(slot, 3);
-      if (info != null && info.type === DataType.LaneMask) place |= Role.LaneMask;
+      if (info?.type === DataType.LaneMask) place |= Role.LaneMask;
       let half = Half.Both;
-      if (halves && info?.isHalf) {
-        const isTied = opcode.flags & OpcodeFlag.TiedDestination && slot === sources.length - 1;
-        half = isTied ? dstHalf : modifiers & (Modifier.OpSel << slot) ? Half.High : Half.Low;
+      if (this.aluHalves && info != null) {
+        if (info.implied === "tied") half = dstHalf;
+        else if (info.isHalf) half = modifiers & (Modifier.OpSel << slot) ? Half.High : Half.Low;
       }
       this.add(sources[slot], place, 0, half);
     }
@@ -174,8 +179,7 @@ export class Footprint {
 
   private addMemory(instruction: Instruction): void {
     const { opcode, sources } = instruction;
-    const traits = traitsOf(opcode);
-    const half = traits & Trait.HighHalf ? Half.High : traits & Trait.LowHalf ? Half.Low : Half.Both;
+    const half = fixedHalf(opcode);
     const isLoad = (opcode.flags & (OpcodeFlag.Load | OpcodeFlag.Store)) === OpcodeFlag.Load;
     const dataSlot = this.kinds & Kind.Buffer ? 3 : 2;
     for (let slot = 0; slot < sources.length; slot++) {

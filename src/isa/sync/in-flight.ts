@@ -26,6 +26,8 @@ const MEMORY = 2 * 2001;
 const SCC = 2 * Reg.Scc;
 
 const TRANSLATIONS = queueSet(Queue.VectorTranslation, Queue.ScalarTranslation);
+/** In a set of queues: gfx12's `global_inv`, which counts as a load, but which only a release waits for. */
+const INVALIDATION = 1 << QUEUES;
 const VECTOR_RESULTS = queueSet(Queue.VectorLoad, Queue.Sample, Queue.Bvh);
 
 /** Registers that a memory operation will write, or has yet to read. */
@@ -89,6 +91,7 @@ export class CounterModel {
       this.oldestAges[queue] = UNORDERED & (1 << queue) ? 0 : largestCount(counter, target);
       this.queues[counter] |= 1 << queue;
     }
+    this.queues[Counter.Load] |= INVALIDATION;
     this.flatMayBeLds = cautious || target.has(Feature.GlobalInstructions);
     const split = target.has(Feature.SplitCounters);
     this.callQueues = queueSet(Queue.VectorLoad, Queue.Lds, Queue.ScalarMemory);
@@ -160,7 +163,7 @@ export class InFlight {
 
   /** Adds to `wait` what a function must wait for before it returns. */
   demandAtReturn(wait: Wait): void {
-    const queues = this.busy & ~TRANSLATIONS & ~(1 << Queue.VectorStore);
+    const queues = this.busy & ~TRANSLATIONS & ~INVALIDATION & ~(1 << Queue.VectorStore);
     for (let counter = 0; counter < COUNTERS; counter++)
       if (queues & this.model.queues[counter]) wait.require(counter, 0);
   }
@@ -207,7 +210,7 @@ export class InFlight {
   dropImplied(wait: Wait): void {
     if ((wait.counters & (1 << Counter.Translation)) === 0) return;
     const { counts } = wait;
-    const vectorDone = this.untranslatedAfter(wait) <= counts[Counter.Translation];
+    const vectorDone = !this.isBusy(Counter.Store) && counts[Counter.Load] <= counts[Counter.Translation];
     let left = this.busy & TRANSLATIONS;
     if (left === 0) return;
     if (vectorDone) left &= ~(1 << Queue.VectorTranslation);
@@ -244,9 +247,8 @@ export class InFlight {
     if (queues === 0 && translated === 0) return;
     this.busy &= ~translated;
     if (queues & translated & (1 << Queue.VectorTranslation) && !model.cautious) this.passTranslations(footprint);
-    // Nothing depends on when an invalidation finishes, but for a later release.
     const isInvalidation = footprint.kinds & Kind.CacheControl && !(traitsOf(instruction.opcode) & Trait.WritesBack);
-    if (model.cautious || !isInvalidation) this.busy |= queues;
+    this.busy |= isInvalidation ? INVALIDATION : queues;
     let kept = 0;
     for (let i = 0; i < pending.length; i++) {
       const entry = pending[i];

@@ -52,7 +52,7 @@ export enum Kind {
 
 /** Finer facts about an operation, as bits. */
 export enum Trait {
-  /** A memory operation on only one half of its register. */
+  /** It loads, stores or computes only one half of its register, whatever its modifiers. */
   LowHalf = 1 << 0,
   HighHalf = 1 << 1,
   Sampler = 1 << 2,
@@ -113,7 +113,8 @@ const NAME_KINDS: readonly [RegExp, Kind][] = [
 
 const NAME_TRAITS: readonly [RegExp, Trait][] = [
   [/^(?!s_).*(load_\w*d16(_[bui]\d+|_format_x)?|store_b(8|16))$/, Trait.LowHalf],
-  [/_d16_hi/, Trait.HighHalf],
+  [/_mixlo_/, Trait.LowHalf],
+  [/_d16_hi|_mixhi_/, Trait.HighHalf],
   [/^image_(sample|gather|get_lod|msaa_load)/, Trait.Sampler],
   [/^image_bvh/, Trait.Bvh],
   [/^ds_(gws|ordered_count|(add|sub)_gs_reg)/, Trait.AlwaysGds],
@@ -144,10 +145,8 @@ function classify(opcode: Opcode): number {
   let kinds: number = FORMAT_KINDS[opcode.format] ?? Kind.Valu;
   for (const [flag, kind] of FLAG_KINDS) if (opcode.flags & flag) kinds |= kind;
   for (const [pattern, kind] of NAME_KINDS) if (pattern.test(name)) kinds |= kind;
-  if ((kinds & Kind.Valu) === 0) {
-    kinds &= ~Kind.Transcendental;
-    for (const [pattern, trait] of NAME_TRAITS) if (pattern.test(name)) traitsById[id] |= trait;
-  }
+  if ((kinds & Kind.Valu) === 0) kinds &= ~Kind.Transcendental;
+  for (const [pattern, trait] of NAME_TRAITS) if (pattern.test(name)) traitsById[id] |= trait;
   kindsById[id] = kinds;
   return kinds;
 }

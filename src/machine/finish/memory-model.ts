@@ -6,7 +6,7 @@ import { Feature } from "../../isa/features.ts";
 import { Instruction, MemoryModifier } from "../../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../../isa/opcode.ts";
 import { NONE, operand, Reg } from "../../isa/operand.ts";
-import { Counter, controlInstruction, Wait } from "../../isa/sync/counters.ts";
+import { Counter, controlInstruction, NOT_LDS, Wait } from "../../isa/sync/counters.ts";
 import type { Target } from "../../isa/target.ts";
 
 export interface MemoryAccess {
@@ -178,15 +178,23 @@ const CACHE_MODELS: Record<Family, CacheModel> = {
 };
 
 const PLAIN: MemoryRules = { before: [], modifiers: 0, after: [] };
+const PLAIN_NOT_LDS: MemoryRules = { before: [], modifiers: NOT_LDS, after: [] };
 
 /** What must surround an access or stand for a fence. The instructions are new, and must reach the code as they are. */
 export function memoryRules(target: Target, access: MemoryAccess): MemoryRules {
   const isAtomic = orderingOf(access.info) !== Ordering.NotAtomic;
-  if (!isAtomic && (access.flags & (Flag.Volatile | Flag.NonTemporal)) === 0) return PLAIN;
+  // Without global instructions, flat ones do their job, and only here is it known that they do.
+  const isFlatToGlobal =
+    !target.has(Feature.GlobalInstructions) &&
+    target.has(Feature.FlatInstructions) &&
+    memoriesOf(access.space) === Memory.Global;
+  if (!isAtomic && (access.flags & (Flag.Volatile | Flag.NonTemporal)) === 0)
+    return isFlatToGlobal ? PLAIN_NOT_LDS : PLAIN;
   const sequence = new Sequence(target, access);
   if (access.kind === "fence") sequence.fence();
   else if (isAtomic) sequence.atomic();
   else sequence.nonAtomic();
+  if (isFlatToGlobal) sequence.modifiers |= NOT_LDS;
   return sequence;
 }
 

@@ -1,8 +1,9 @@
 // Puts the loosest right wait before each instruction that needs one.
 import { INTERP } from "../../isa/controls.ts";
+import { Feature } from "../../isa/features.ts";
 import type { CodeBlock, Instruction } from "../../isa/instruction.ts";
 import { Format, OpcodeFlag } from "../../isa/opcode.ts";
-import { COUNTERS, Counter, queuesOf, UNORDERED, Wait } from "../../isa/sync/counters.ts";
+import { COUNTERS, Counter, NOT_LDS, queuesOf, UNORDERED, Wait } from "../../isa/sync/counters.ts";
 import { Footprint } from "../../isa/sync/footprint.ts";
 import { CounterModel, InFlight, type Pending } from "../../isa/sync/in-flight.ts";
 import { Kind, kindsOf, Trait, traitsOf } from "../../isa/sync/kinds.ts";
@@ -31,6 +32,8 @@ export function insertWaits(code: FinishInput): void {
   walk.walk(start);
   if (!code.isKernel) walk.waitOnEntry();
   walk.commit();
+  if (code.target.has(Feature.GlobalInstructions)) return;
+  for (const block of code.blocks) for (const instruction of block.instructions) instruction.modifiers &= ~NOT_LDS;
 }
 
 class WaitInserter extends PathWalk<InFlight> {
