@@ -117,6 +117,18 @@ export enum Trait {
   Memory = 1 << 5,
   /** A lane mask that is used as a whole, and whose inactive lanes are zero. */
   Exact = 1 << 6,
+  /** Takes derivatives: in a pixel shader, helper lanes must compute its operands too. */
+  Derivatives = 1 << 16,
+  /** Helper lanes must not run it: a store, an atomic or an export. */
+  NoHelpers = 1 << 17,
+  /** Runs in all four lanes of each quad that has an active lane, even in a divergent branch. */
+  StrictQuads = 1 << 18,
+  /** Runs in all lanes of the wave. */
+  WholeWave = 1 << 19,
+  /** Reads its VGPR operands in lanes outside exec. */
+  ReadsOutsideExec = 1 << 20,
+  /** Writes its result in lanes outside exec. */
+  WritesOutsideExec = 1 << 21,
 }
 
 export interface MemoryAccess {
@@ -284,6 +296,8 @@ export class MachineFunction {
   /** By the index of their IR blocks. */
   stations: Station[] = [];
   tempCount = 0;
+  /** Selection has emitted something that the passes in machine/quads/ must look at. */
+  crossesLanes = false;
   /** The most live dwords of each bank. Set by `measurePressure`. */
   scalarDemand = 0;
   vectorDemand = 0;
