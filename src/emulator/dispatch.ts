@@ -74,8 +74,8 @@ export class Dispatch {
     this.scratchBytes = descriptor.enable_private_segment
       ? alignUp(descriptor.private_segment_fixed_size + stack, 4)
       : 0;
-    this.scratchStride = alignUp(this.scratchBytes, 16);
-    this.laneScratch = { name: "scratch", size: this.scratchBytes };
+    this.scratchStride = alignUp(this.scratchBytes, 16) | 0;
+    this.laneScratch = { name: "scratch", size: this.scratchBytes | 0 };
     this.checkFit();
 
     this.noise = new Noise(options.seed ?? 0);
@@ -139,7 +139,7 @@ export class Dispatch {
     );
     const group = new Workgroup(id, seat, new Region("LDS", 0, this.launchMemory.ldsBytes, true, this.noise));
     for (let index = 0; index * this.kernel.target.waveSize < product(size); index++) {
-      const wave = new Wave(this, group, index, (seat * this.wavesPerGroup + index) * this.waveDwords);
+      const wave = new Wave(this, group, index, Math.imul(seat * this.wavesPerGroup + index, this.waveDwords));
       setUpWave(wave, size);
       group.waves.push(wave);
       this.ready.push(wave);

@@ -1,4 +1,5 @@
 // The elements of launch files: into bytes, and back for judging.
+import { viewOf } from "../object/elf.ts";
 import {
   BF16,
   bitsOfBrain,
@@ -70,30 +71,32 @@ function floatOf(element: Element, format: FloatFormat): number {
   return roundInto(value, format, Rounding.Nearest);
 }
 
-/** Arrays whose own conversion of a number or decimal string is the one wanted. */
-const INTEGER_ARRAYS = { 1: Int8Array, 2: Int16Array, 4: Int32Array };
-
-function encodeElements(type: ElementType, elements: readonly Element[]): ArrayBufferView {
+function writeElements(view: DataView, type: ElementType, elements: readonly Element[]): void {
   const size = ELEMENT_SIZES[type];
-  if (type === "f16") return Uint16Array.from(elements, (element) => bitsOfHalf(floatOf(element, F16)));
-  if (type === "bf16") return Uint16Array.from(elements, (element) => bitsOfBrain(floatOf(element, BF16)));
-  if (type === "f32" || type === "f64") {
-    const values = elements.some((element) => typeof element === "string")
-      ? elements.map((each) => floatOf(each, F64))
-      : elements;
-    return new (type === "f32" ? Float32Array : Float64Array)(values as number[]);
+  const format = FORMATS[type];
+  for (let index = 0, at = 0; index < elements.length; index++, at += size) {
+    const element = elements[index];
+    if (size === 8 && format === undefined) {
+      view.setBigInt64(at, BigInt(element), true);
+      continue;
+    }
+    const value = typeof element === "number" ? element : floatOf(element, F64);
+    if (format === F32) view.setFloat32(at, value, true);
+    else if (format === F64) view.setFloat64(at, value, true);
+    else if (format === F16) view.setUint16(at, bitsOfHalf(floatOf(value, F16)), true);
+    else if (format === BF16) view.setUint16(at, bitsOfBrain(floatOf(value, BF16)), true);
+    else if (size === 4) view.setInt32(at, value, true);
+    else if (size === 2) view.setInt16(at, value, true);
+    else view.setInt8(at, value);
   }
-  return size === 8
-    ? BigInt64Array.from(elements, BigInt)
-    : new INTEGER_ARRAYS[size as 1 | 2 | 4](elements as number[]);
 }
 
 /** Fills `bytes` with the elements, over and over, or with zeros if there are none. */
 export function fillElements(bytes: Uint8Array, type: ElementType, elements: readonly Element[]): void {
-  const { buffer } = encodeElements(type, elements);
-  bytes.set(new Uint8Array(buffer));
-  if (elements.length === 0) bytes.fill(0);
-  else for (let filled = buffer.byteLength; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
+  writeElements(viewOf(bytes), type, elements);
+  const given = elements.length * ELEMENT_SIZES[type];
+  if (given === 0) bytes.fill(0);
+  else for (let filled = given; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
 }
 
 export function readElement(view: DataView, index: number, type: ElementType): number | bigint {

@@ -15,7 +15,8 @@ import { type ElfFile, readElf } from "../object/elf-reader.ts";
 import { type FoundKernel, findKernels } from "../object/kernels.ts";
 import { hex } from "./findings.ts";
 import { MAX_BUFFER_BYTES } from "./launch.ts";
-import { IMAGE_BASE, type Memory } from "./memory.ts";
+import { IMAGE_BASE, type Memory, Region } from "./memory.ts";
+import { Noise } from "./noise.ts";
 
 /** A segment, widened at its start to a boundary that no load straddles. */
 interface Loaded {
@@ -23,6 +24,7 @@ interface Loaded {
   end: number;
   flags: number;
   words: Int32Array;
+  region: Region | null;
 }
 
 export class Image {
@@ -49,20 +51,26 @@ export class Image {
       throw new WavecError(`the code object takes ${size} bytes of memory; the limit is ${MAX_BUFFER_BYTES}`);
     }
     this.segments = loads.map(({ address, memorySize, flags, bytes }) => {
-      const start = address - (address % 64);
+      const start = address & -64;
       const words = new Int32Array(alignUp(address + memorySize - start, 4) / 4);
       new Uint8Array(words.buffer).set(bytes, address - start);
-      return { start, end: address + memorySize, flags, words };
+      return { start, end: (address + memorySize) | 0, flags, words, region: null };
     });
     this.relocate();
     this.kernels = findKernels(this.file);
   }
 
-  /** Gives a launch its own copy. */
+  /** A launch gets its own copy of what it may write. */
   mapInto(memory: Memory): void {
-    for (const { start, end, flags, words } of this.segments) {
-      const name = `the code object's segment at ${hex(start)}`;
-      memory.map(name, IMAGE_BASE + start, end - start, (flags & SegmentFlag.Write) !== 0).words.set(words);
+    for (const segment of this.segments) {
+      const { start, end, flags, words } = segment;
+      const writable = (flags & SegmentFlag.Write) !== 0;
+      if (writable || segment.region === null) {
+        const name = `the code object's segment at ${hex(start)}`;
+        segment.region = new Region(name, IMAGE_BASE + start, end - start, writable, new Noise(start));
+        segment.region.words.set(words);
+      }
+      memory.map(segment.region);
     }
   }
 

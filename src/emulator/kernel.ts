@@ -3,6 +3,7 @@ import { Family, Feature } from "../isa/chips.ts";
 import { printInstruction } from "../isa/printer.ts";
 import { extraSgprs, resolveTarget, type Target } from "../isa/target.ts";
 import { inputsOf, type KernelDescriptor } from "../object/descriptor.ts";
+import { viewOf } from "../object/elf.ts";
 import { type KernelRegisterLayout, kernelRegisterLayout } from "../object/kernel-inputs.ts";
 import type { FoundKernel, MetadataMap } from "../object/kernels.ts";
 import { hex } from "./findings.ts";
@@ -47,15 +48,16 @@ export class Kernel {
     this.metadata = metadata;
     this.layout = kernelRegisterLayout(inputsOf(descriptor, target), target, descriptor.user_sgpr_count);
     const skipsPrologue = descriptor.user_sgpr_kernarg_preload_length > 0 && target.family !== Family.Gfx125;
-    this.entry = entry + (skipsPrologue ? PRELOAD_PROLOGUE : 0);
+    // What is read from a file arrives as a double. `| 0` keeps that out of the fields that every step reads.
+    this.entry = (entry + (skipsPrologue ? PRELOAD_PROLOGUE : 0)) | 0;
     this.mode = initialMode(descriptor);
 
-    const total = descriptor.next_free_vgpr;
+    const total = descriptor.next_free_vgpr | 0;
     const isUnified = target.has(Feature.UnifiedRegisterFile);
     // A descriptor doesn't say whether vcc and flat scratch take their places, so only what is certain is left out.
     const optional = extraSgprs(target, true, true) - extraSgprs(target, false, false);
-    this.sgprs = Math.min(descriptor.next_free_sgpr + optional, target.maxSgprs);
-    this.vgprs = isUnified ? Math.min(descriptor.accum_offset, total) : total;
+    this.sgprs = Math.min(descriptor.next_free_sgpr + optional, target.maxSgprs) | 0;
+    this.vgprs = isUnified ? Math.min(descriptor.accum_offset | 0, total) : total;
     this.agprs = isUnified ? total - this.vgprs : target.has(Feature.Agprs) ? total : 0;
     this.spansCaches = descriptor.workgroup_processor_mode !== 0 || descriptor.tg_split !== 0;
     this.reordersWithinGroup = this.spansCaches || target.family === Family.Gfx125;
@@ -67,22 +69,23 @@ export class Kernel {
   }
 }
 
-const loaded = new WeakMap<Uint8Array, { image: Image; kernels: Map<string, Kernel> }>();
+/** Launches of one code object tend to come together, and then share all that was decoded and checked. */
+let latest: { image: Image; kernels: Map<string, Kernel> } | undefined;
 
 function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;
-  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  const [first, second] = [viewOf(a), viewOf(b)];
+  let at = 0;
+  for (; at + 4 <= a.length; at += 4) if (first.getInt32(at, true) !== second.getInt32(at, true)) return false;
+  for (; at < a.length; at++) if (a[at] !== b[at]) return false;
   return true;
 }
 
-/** Keeps what it decoded for as long as the caller keeps `codeObject` unchanged. */
 export function loadKernel(codeObject: Uint8Array, name: string): Kernel {
-  let entry = loaded.get(codeObject);
-  if (entry === undefined || !sameBytes(entry.image.bytes, codeObject)) {
-    entry = { image: new Image(codeObject), kernels: new Map() };
-    loaded.set(codeObject, entry);
+  if (latest === undefined || !sameBytes(latest.image.bytes, codeObject)) {
+    latest = { image: new Image(codeObject), kernels: new Map() };
   }
-  const { image, kernels } = entry;
+  const { image, kernels } = latest;
   if (!kernels.has(name)) {
     const found = image.kernels.find((kernel) => kernel.name === name);
     if (found === undefined) {

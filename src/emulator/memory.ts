@@ -36,7 +36,7 @@ export class Region {
   constructor(name: string, base: number, size: number, writable: boolean, noise: Noise) {
     this.name = name;
     this.base = base;
-    this.size = size;
+    this.size = size | 0;
     this.writable = writable;
     const buffer = new ArrayBuffer(alignUp(size, 4) + SLACK);
     this.bytes = new Uint8Array(buffer, 0, size);
@@ -56,14 +56,14 @@ export class Memory {
 
   /** Regions lie far apart, each just below a multiple of 4 GiB, so that a lost carry in an address shows. */
   allocate(name: string, size: number, writable: boolean): Region {
-    return this.map(name, (0x80 + 4 * this.regions.length) * DWORD_RANGE - 256, size, writable);
+    const region = new Region(name, (0x80 + 4 * this.regions.length) * DWORD_RANGE - 256, size, writable, this.noise);
+    this.map(region);
+    return region;
   }
 
   /** In the order of addresses. */
-  map(name: string, base: number, size: number, writable: boolean): Region {
-    const region = new Region(name, base, size, writable, this.noise);
+  map(region: Region): void {
     this.regions.push(region);
-    return region;
   }
 
   /** The region that holds an address or, failing that, the nearest. */

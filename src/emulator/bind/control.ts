@@ -43,7 +43,8 @@ function link(site: Site, findTarget: (wave: Wave) => number): void {
   const result = site.place(site.instruction.dst);
   const back = IMAGE_BASE + site.next;
   site.emitLast((wave) => {
-    jump(wave, findTarget(wave));
+    const target = findTarget(wave);
+    jump(wave, target === (target | 0) ? target | 0 : target);
     writeAddress(wave.base + result, back);
   });
 }

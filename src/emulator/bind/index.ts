@@ -69,6 +69,7 @@ function completeAtOnce(wave: Wave): void {
 
 function joinQueues(site: Site): void {
   const { instruction, target } = site;
+  if (kindsOf(instruction.opcode) & Kind.Valu) return;
   const queues = queuesOf(instruction, target);
   if (site.name.includes("_async_")) site.emit(completeAtOnce);
   for (let queue = 0; queues >> queue !== 0 && queue < Queue.ColorExport; queue++) {

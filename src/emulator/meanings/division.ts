@@ -89,7 +89,7 @@ export function defineDivision(): void {
   define("v_div_scale_f64", "f64 f64 f64 > f64 flag", scaleForDivision(F64, 2 ** 128, 768));
   // The pseudocode always scales up. Undoing `v_div_scale` takes the direction that the quotient's size shows.
   define("v_div_fmas_f32", "f32 f32 f32 bit > f32 keeps", (a, b, quotient, scaled) => {
-    return fmaNarrow(a, b, quotient) * (scaled ? 2 ** (Math.abs(quotient) >= 2 ? 64 : -64) : 1);
+    return fmaNarrow(a, b, quotient) * (!scaled ? 1 : Math.abs(quotient) >= 2 ? 2 ** 64 : 2 ** -64);
   });
   define("v_div_fmas_f64", "f64 f64 f64 bit > f64 keeps", (a, b, quotient, scaled) =>
     scaled ? scaledFma(a, b, quotient, Math.abs(quotient) >= 2 ? 128 : -128) : fmaDouble(a, b, quotient),

@@ -66,7 +66,9 @@ function defineParts(type: string, format: FloatFormat): void {
   define(`v_frexp_exp_${integer}_${type}`, `${type} > ${integer}`, exponent);
   define(`v_frexp_mant_${type}`, one, (a) => scaleDouble(a, -exponent(a)));
   const limit = format === F64 ? Infinity : 500;
-  define(`v_ldexp_${type}`, `${type} ${integer} > ${type}`, (a, by) => scaleDouble(a, saturate(by, -limit, limit)));
+  define(`v_ldexp_${type}`, `${type} ${integer} > ${type}`, (a, by) =>
+    by === 0 ? a : scaleDouble(a, saturate(by, -limit, limit)),
+  );
 }
 
 /** A NaN loses to a number, unless it signals. */
