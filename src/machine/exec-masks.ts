@@ -44,6 +44,7 @@ export function insertExecMasks(fn: MachineFunction): void {
   for (const block of fn.blocks) {
     for (const inst of block.tail) block.insts.push(inst);
     block.tail.length = 0;
+    if (block.phis.some(isMaskPhi)) block.phis = block.phis.filter((phi) => !isMaskPhi(phi));
   }
 }
 
@@ -154,7 +155,6 @@ class ExecMasks {
     flow.wavePreds = arrivals.map((arrival) => arrival.from);
     body.wavePreds = [flow];
     const [own, ...parked] = this.merge(station, flow, arrivals);
-    body.phis = body.phis.filter((phi) => phi.kind !== Kind.MaskPhi);
 
     const joins = this.needsMask(station) && arrivals.some((arrival) => arrival.lanes === Lanes.Arriving);
     for (const { from, lanes } of arrivals) {
