@@ -23,7 +23,7 @@ import { fromDwords, toDwords, toInteger } from "./dwords.ts";
 import { propagateNaN } from "./expand/floats.ts";
 import { accessedPointer, atomicType, isConstantSpace, load, store } from "./expand/memory.ts";
 import { ifElse, repeat } from "./flow.ts";
-import { integerOf, isWhole, lowMask } from "./values.ts";
+import { integerOf, isWhole, isZero, lowMask } from "./values.ts";
 
 const { Eq, Ne, Uge, Ugt } = IntPredicate;
 
@@ -173,6 +173,10 @@ function resolvePointer(b: Builder, atomic: Value): void {
 
 export function lowerAtomicRmw(b: Builder, value: Value): Value {
   resolvePointer(b, value);
+  // A read by way of `or 0` needs no loop as an addition.
+  if (isZero(value.args[1]) && [AtomicOp.Or, AtomicOp.Xor, AtomicOp.Sub].includes(atomicOpOf(value.imm2))) {
+    value.imm2 = atomicInfo(orderingOf(value.imm2), scopeOf(value.imm2), isOneSpace(value.imm2), AtomicOp.Add);
+  }
   const change = (old: Value) => update(b, atomicOpOf(value.imm2), old, value.args[1]);
   return lowerAtomic(b, value, value.type, hasNativeAtomic(b.context, value), change);
 }

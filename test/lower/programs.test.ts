@@ -85,6 +85,18 @@ test("float atomics, on a flat pointer to each space too", () => {
   }
 });
 
+test("atomic accesses to private memory are plain ones", () => {
+  check(
+    `%slots = alloca [64 x i64], addrspace(5)
+    %slot = getelementptr i64, ptr addrspace(5) %slots, i32 %lane
+    store atomic i64 -5, ptr addrspace(5) %slot release, align 8
+    %x = load atomic i64, ptr addrspace(5) %slot acquire, align 8
+    store i64 %x, ptr addrspace(1) %p`,
+    "",
+    ["gfx700"],
+  );
+});
+
 test("a compare-and-swap of a byte leaves its neighbours", () => {
   check(`${at("byte", 6)}
     %now = load i8, ptr addrspace(1) %byte

@@ -1,5 +1,5 @@
 // Address arithmetic in the form PtrAdd(PtrAdd(base, variable part), constant), and casts of pointers.
-import { leadingZeros } from "../../analysis/known-bits.ts";
+import { leadingZeros, trailingZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { AddressSpace, I32, I64, type Type, TypeKind } from "../../ir/types.ts";
@@ -27,9 +27,14 @@ enum Extension {
 let peeled = 0;
 let peeledFlags = 0;
 
+/** An addition of a constant that can't carry. */
+const fillsLowZeros = ({ op, args }: Value): boolean =>
+  op === Op.Add && isConstant(args[1]) && 32 - Math.clz32(args[1].imm) <= Math.min(trailingZeros(args[0]), 31);
+
 function distributes(x: Value, extension: Extension): boolean {
   if (x.op === Op.Or) return (x.flags & Flag.Disjoint) !== 0;
   if (extension === Extension.None) return true;
+  if (!(x.flags & (extension === Extension.Sign ? Flag.NoSignedWrap : NO_WRAP)) && fillsLowZeros(x)) return true;
   // Without its constant, a signed sum or product could overflow where the whole did not.
   if (extension === Extension.Sign)
     return x.op === Op.Add && isConstant(x.args[1]) && (x.flags & Flag.NoSignedWrap) !== 0;

@@ -1,4 +1,5 @@
 // Loads and stores of any type as accesses to bytes, shorts and dwords; stack objects.
+import { trailingZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
 import { Effect, type Intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, Op } from "../../ir/ops.ts";
@@ -21,6 +22,7 @@ import {
 import { inOwnSpace, offsetBy } from "./addresses.ts";
 
 const MAX_TUPLE = 32;
+const WIDEST_ACCESS = 16;
 
 const PRIVATE_POINTER = pointerType(AddressSpace.Private);
 
@@ -56,6 +58,20 @@ function pieceOf(b: Builder, access: Value, offset: number, type: Type, stored: 
   return piece;
 }
 
+/** Resolves the pointer of a load or store, and notes what follows from its space. */
+function prepareAccess(b: Builder, access: Value): void {
+  const at = access.args.length - 1;
+  const pointer = accessedPointer(b, access.args[at], access.flags);
+  if (access.op === Op.Load || !isConstantSpace(pointer.type)) access.args[at] = pointer;
+  const { space } = pointer.type;
+  // No other lane can see private memory.
+  if (space === AddressSpace.Private) access.imm2 = 0;
+  // The addresses of LDS variables are known by now, and wide accesses need alignment.
+  if (space === AddressSpace.Local && access.imm < WIDEST_ACCESS) {
+    access.imm = Math.max(access.imm, Math.min(2 ** trailingZeros(pointer), WIDEST_ACCESS) | 0);
+  }
+}
+
 function placeLoad(b: Builder, value: Value): Value {
   const isFixed = isConstantSpace(value.args[0].type) && value.imm2 === 0 && !(value.flags & Flag.Volatile);
   if (isFixed || (value.flags & Flag.Invariant && value.imm2 === 0)) value.flags |= Flag.NoClobber;
@@ -82,7 +98,7 @@ function loadFromDword(b: Builder, value: Value): Value | null {
 
 export function lowerLoad(b: Builder, value: Value): Value {
   const { type } = value;
-  value.args[0] = accessedPointer(b, value.args[0], value.flags);
+  prepareAccess(b, value);
   if (isComposite(type)) {
     const members: Value[] = [];
     for (let i = 0; i < partCount(type); i++) {
@@ -122,8 +138,7 @@ export function atomicType(b: Builder, type: Type): Type {
 export function lowerStore(b: Builder, value: Value): Value {
   const x = value.args[0];
   const { type } = x;
-  const pointer = accessedPointer(b, value.args[1], value.flags);
-  if (!isConstantSpace(pointer.type)) value.args[1] = pointer;
+  prepareAccess(b, value);
   if (isWhole(type) && type !== I1) return b.append(value);
   if (isComposite(type)) {
     for (const [i, member] of x.args.entries()) lowerStore(b, pieceOf(b, value, memberOffset(type, i), VOID, member));

@@ -14,7 +14,7 @@ export const PACKED_INTEGER_OPS = [
 export const PACKED_FLOAT_OPS = [Op.FAdd, Op.FMul, Op.Fma, Op.FMulAdd, Op.MinNum, Op.MaxNum, Op.FNeg];
 
 /** Its second element was taken out of a dword. */
-function isPacked({ type, args }: Value): boolean {
+export function isPacked({ type, args }: Value): boolean {
   if (type.kind !== TypeKind.Vector || type.count < 2) return false;
   const element = args[1].op === Op.BitCast ? args[1].args[0] : args[1];
   return element.op === Op.Trunc && element.args[0].op === Op.LShr;

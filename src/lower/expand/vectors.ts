@@ -3,10 +3,10 @@ import type { Value } from "../../ir/body.ts";
 import { Flag, IntPredicate, Op } from "../../ir/ops.ts";
 import { I32, TypeKind } from "../../ir/types.ts";
 import type { Builder } from "../builder.ts";
-import { fromDwords, toDwords } from "../dwords.ts";
+import { fromDwords, toDword, toDwords } from "../dwords.ts";
 import { foldSelect } from "../fold.ts";
-import { isConstant, isWhole, log2, unsignedOf } from "../values.ts";
-import { lowerPacked } from "./packed.ts";
+import { isConstant, isWhole, log2, lowMask, unsignedOf } from "../values.ts";
+import { isPacked, lowerPacked } from "./packed.ts";
 
 /** Past this many elements, testing the index's bits is shorter than comparing it with each. */
 const LONGEST_SELECT_CHAIN = 8;
@@ -51,15 +51,30 @@ function pick(b: Builder, choices: Value[], index: Value): Value {
   return level[0];
 }
 
+/** The dword of a packed vector that holds an element, and the bit at which it starts there. */
+function placeOf(b: Builder, index: Value, bits: number): [Value, Value] {
+  const perDword = 32 / bits;
+  return [b.lshr(index, log2(perDword)), b.shl(b.and(index, perDword - 1), log2(bits))];
+}
+
 export function lowerExtractElement(b: Builder, value: Value): Value {
   const vector = value.args[0];
   const { type } = value;
   const index = isConstant(value.args[1]) ? value.args[1] : b.resize(value.args[1], I32);
   if (isConstant(index)) return vector.args[unsignedOf(index)] ?? b.undefined(type);
   if (type.bits !== 8 && type.bits !== 16) return pick(b, vector.args, index);
-  const perDword = 32 / type.bits;
-  const dword = pick(b, toDwords(b, vector), b.lshr(index, log2(perDword)));
-  return fromDwords(b, type, [b.lshr(dword, b.shl(b.and(index, perDword - 1), log2(type.bits)))]);
+  const [which, shift] = placeOf(b, index, type.bits);
+  return fromDwords(b, type, [b.lshr(pick(b, toDwords(b, vector), which), shift)]);
+}
+
+/** Changes one field of the dword that holds the element, and puts that dword back. */
+function insertField(b: Builder, vector: Value, element: Value, index: Value): Value {
+  const dwords = toDwords(b, vector);
+  const [which, shift] = placeOf(b, index, element.type.bits);
+  const mask = b.shl(b.int(lowMask(element.type.bits)), shift);
+  const changed = b.or(b.and(b.shl(toDword(b, element), shift), mask), b.and(pick(b, dwords, which), b.not(mask)));
+  const results = dwords.map((dword, i) => b.select(b.icmp(IntPredicate.Eq, which, i), changed, dword));
+  return fromDwords(b, vector.type, dwords.length === 1 ? [changed] : results);
 }
 
 export function lowerInsertElement(b: Builder, value: Value): Value {
@@ -67,6 +82,8 @@ export function lowerInsertElement(b: Builder, value: Value): Value {
   const element = value.args[1];
   const index = isConstant(value.args[2]) ? value.args[2] : b.resize(value.args[2], I32);
   if (!isConstant(index)) {
+    const { bits } = element.type;
+    if ((bits === 8 || bits === 16) && isPacked(value.args[0])) return insertField(b, value.args[0], element, index);
     for (const [i, old] of elements.entries()) elements[i] = b.select(b.icmp(IntPredicate.Eq, index, i), element, old);
   } else if (unsignedOf(index) < elements.length) elements[index.imm] = element;
   return b.parts(value.type, elements);

@@ -93,7 +93,10 @@ function commonDominator(first: Block, second: Block, home: Block): Block {
 function armOf(block: Block, home: Block): Block {
   let arm = block;
   for (let step = 0; step < MAX_CLIMB && arm !== home; step++, arm = arm.dominator!) {
-    if (arm.cycle === home.cycle && arm.preds.length === 1 && arm.preds[0].cycle === home.cycle) return arm;
+    const { cycle, preds } = arm;
+    if (cycle !== home.cycle || preds.length !== 1 || preds[0].cycle !== cycle) continue;
+    // What leads to the latch runs on every trip but the last.
+    if (cycle === null || !arm.dominates(cycle.last)) return arm;
   }
   return home;
 }
