@@ -1,7 +1,6 @@
 // Expected values follow from AMD's manuals and IEEE 754.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { needsLlvm } from "../support/environment.ts";
 import { resultsOf } from "./support.ts";
 
 /** Each row is code, the first values of v1, v2, v3 and v4, and v1 afterwards. */
@@ -17,7 +16,7 @@ function check(cpu, rows, options) {
 const [ONE, TWO, INF, QUIET, SIGNALLING] = [0x3f800000, 0x40000000, 0x7f800000, 0x7fc00001, 0x7f800001];
 const KEEP_DENORMALS = { directives: ".amdhsa_float_denorm_mode_32 3" };
 
-test("scalar operations and SCC", needsLlvm, () => {
+test("scalar operations and SCC", () => {
   const value = (code, expected) => [`${code}; v_mov_b32 v1, s8`, [], expected];
   const scc = (code, expected) => value(`${code}; s_cselect_b32 s8, 1, 0`, expected);
   check("gfx1100", [
@@ -44,7 +43,7 @@ test("scalar operations and SCC", needsLlvm, () => {
   ]);
 });
 
-test("integer operations wrap, or saturate under clamp", needsLlvm, () => {
+test("integer operations wrap, or saturate under clamp", () => {
   check("gfx1030", [
     ["v_add_nc_u32 v1, v1, v2", [-1, 2], 1],
     ["v_add_nc_u32 v1, v1, v2 clamp", [-1, 2], -1],
@@ -61,7 +60,7 @@ test("integer operations wrap, or saturate under clamp", needsLlvm, () => {
   ]);
 });
 
-test("a 16-bit result clears or keeps the other half, by generation", needsLlvm, () => {
+test("a 16-bit result clears or keeps the other half, by generation", () => {
   const add = (name, expected) => [`${name} v1, v2, v2`, [0x12340000, 0x10001], expected];
   check("gfx900", [
     add("v_add_u16", 2),
@@ -73,7 +72,7 @@ test("a 16-bit result clears or keeps the other half, by generation", needsLlvm,
   check("gfx1100", [["v_add_f16 v1.h, v2.h, v2.l", [0x5678, 0x3c004000], 0x42005678]]);
 });
 
-test("SDWA selects and places fields", needsLlvm, () => {
+test("SDWA selects and places fields", () => {
   const add = (controls, expected) => [
     `v_add_u32_sdwa v1, sext(v2), v3 ${controls}`,
     [0x11223344, 0xfe00, 0x10000],
@@ -88,11 +87,11 @@ test("SDWA selects and places fields", needsLlvm, () => {
   ]);
 });
 
-test("both halves of a VOPD pair read before either writes", needsLlvm, () => {
+test("both halves of a VOPD pair read before either writes", () => {
   check("gfx1100", [["v_dual_mov_b32 v1, v2 :: v_dual_mov_b32 v2, v1; v_lshl_or_b32 v1, v1, 4, v2", [1, 2], 0x21]]);
 });
 
-test("denormals follow the mode, and a few operations ignore it", needsLlvm, () => {
+test("denormals follow the mode, and a few operations ignore it", () => {
   const rows = (kept) => [
     ["v_add_f32 v1, v1, v1", [1], kept ? 2 : 0],
     ["v_mul_f32 v1, -0.5, v1", [0x00800000], kept ? 0x80400000 : 0x80000000],
@@ -112,7 +111,7 @@ test("denormals follow the mode, and a few operations ignore it", needsLlvm, () 
   ]);
 });
 
-test("rounding follows the mode register", needsLlvm, () => {
+test("rounding follows the mode register", () => {
   const rounded = (mode, code, values, expected) => [`s_round_mode ${mode}; ${code}`, values, expected];
   check("gfx1100", [
     rounded(0, "v_add_f32 v1, v1, v2", [ONE, 0x00800000], ONE),
@@ -125,7 +124,7 @@ test("rounding follows the mode register", needsLlvm, () => {
   ]);
 });
 
-test("NaNs in minimum, maximum and clamp", needsLlvm, () => {
+test("NaNs in minimum, maximum and clamp", () => {
   const rows = (ieee) => [
     ["v_min_f32 v1, v1, v2", [QUIET, ONE], ONE],
     ["v_max_f32 v1, v1, v2", [ONE, SIGNALLING], ieee ? QUIET : ONE],
@@ -140,14 +139,14 @@ test("NaNs in minimum, maximum and clamp", needsLlvm, () => {
   check("gfx1100", [["v_add_f32_e64 v1, v1, v1 clamp", [QUIET], QUIET]], { directives: ".amdhsa_dx10_clamp 0" });
 });
 
-test("the output scale needs IEEE mode off and denormals flushed", needsLlvm, () => {
+test("the output scale needs IEEE mode off and denormals flushed", () => {
   const doubled = (expected) => [["v_add_f32_e64 v1, v1, 0 mul:2", [ONE], expected]];
   check("gfx900", doubled(ONE));
   check("gfx900", doubled(TWO), { directives: ".amdhsa_ieee_mode 0" });
   check("gfx900", doubled(ONE), { directives: `.amdhsa_ieee_mode 0; ${KEEP_DENORMALS.directives}` });
 });
 
-test("conversions, parts and mixed precision", needsLlvm, () => {
+test("conversions, parts and mixed precision", () => {
   const rows = [
     ["v_cvt_i32_f32 v1, v1", [INF], 0x7fffffff],
     ["v_cvt_u32_f32 v1, -v1", [ONE], 0],
@@ -165,14 +164,14 @@ test("conversions, parts and mixed precision", needsLlvm, () => {
   check("gfx1100", rows, KEEP_DENORMALS);
 });
 
-test("m0 indexes vector registers", needsLlvm, () => {
+test("m0 indexes vector registers", () => {
   check("gfx1030", [["s_mov_b32 m0, 2; v_movrels_b32 v1, v2", [1, 2, 3, 4], 4]]);
   check("gfx900", [
     ["s_mov_b32 s8, 2; s_set_gpr_idx_on s8, gpr_idx(SRC0); v_mov_b32 v1, v2; s_set_gpr_idx_off", [1, 2, 3, 4], 4],
   ]);
 });
 
-test("gfx1250 reaches VGPRs past 255, and has constants of its own", needsLlvm, () => {
+test("gfx1250 reaches VGPRs past 255, and has constants of its own", () => {
   const rows = [
     [
       "s_set_vgpr_msb 0x40; v_mov_b32 v2, 7; s_set_vgpr_msb 0x4001; v_add_nc_u32 v1, v2, v2; s_set_vgpr_msb 0x100",

@@ -3,9 +3,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { run } from "../../src/emulator/index.ts";
 import { llvm, needsLlvm } from "../support/environment.ts";
-import { assembleWithLlvm, kernelOf, runKernel } from "./support.ts";
+import { lldCodeObject } from "../support/reference.ts";
+import { kernelOf, runKernel } from "./support.ts";
 
 const kindsOf = ({ findings }) => [...new Set(findings.map(({ kind }) => kind))];
+
+const assembleWithLlvm = (text, cpu) =>
+  lldCodeObject(llvm("llvm-mc", ["-triple=amdgcn-amd-amdhsa", `-mcpu=${cpu}`, "-filetype=obj", "-o", "-"], text));
 
 /** Compiles with llc, and returns a function that runs the code without the lines that match. */
 function mutator(cpu, source, launch) {
@@ -156,14 +160,14 @@ test("a flag between work-groups without its release or acquire", needsLlvm, () 
 
 const outcome = (body, options, cpu = "gfx1100") => runKernel(kernelOf(cpu, body, options), { count: 3 });
 
-test("a register beyond the descriptor's count", needsLlvm, () => {
+test("a register beyond the descriptor's count", () => {
   assert.deepEqual(kindsOf(outcome("v_mov_b32 v15, 0")), []);
   assert.match(outcome("v_mov_b32 v16, 0").findings[0].message, /needs 17 VGPRs.* gives a wave 16/);
   assert.deepEqual(kindsOf(outcome("s_mov_b32 s40, 0", {}, "gfx900")), ["register"]);
   assert.deepEqual(kindsOf(outcome("s_mov_b32 m0, 15; v_movreld_b32 v1, 0")), ["register"]);
 });
 
-test("an access outside every buffer", needsLlvm, () => {
+test("an access outside every buffer", () => {
   const faults = [
     [
       "global_store_b32 v9, v0, s[4:5] offset:12",
@@ -181,21 +185,21 @@ test("an access outside every buffer", needsLlvm, () => {
     assert.match(outcome(code, { lds: 8, scratch: 4 }).findings[0].message, message);
 });
 
-test("a load may overrun within its aligned block, and reads noise", needsLlvm, () => {
+test("a load may overrun within its aligned block, and reads noise", () => {
   const { findings, words } = outcome(`global_load_b128 v[0:3], v9, s[4:5]; s_load_b32 s8, s[0:1], 68
     s_waitcnt vmcnt(0); global_store_b32 v9, v3, s[4:5]`);
   assert.deepEqual(findings, []);
   assert.notEqual(words[0], 0);
 });
 
-test("a scalar load of what the launch stored", needsLlvm, () => {
+test("a scalar load of what the launch stored", () => {
   const code = (offset) =>
     `global_store_b8 v9, v0, s[4:5] offset:3; s_waitcnt_vscnt null, 0; s_load_b32 s8, s[4:5], ${offset}`;
   assert.deepEqual(kindsOf(outcome(code(0))), ["scalar-load"]);
   assert.deepEqual(kindsOf(outcome(code(4))), []);
 });
 
-test("a scalar load may race with another wave's atomic, but not follow its own", needsLlvm, () => {
+test("a scalar load may race with another wave's atomic, but not follow its own", () => {
   const [load, atomic] = ["s_load_b32 s8, s[4:5], 0", "global_atomic_add_u32 v9, v0, s[4:5]"];
   const kinds = (code) => kindsOf(runKernel(kernelOf("gfx1100", code), { groups: 4 }));
   assert.deepEqual(kinds(`${load}; ${atomic}`), []);

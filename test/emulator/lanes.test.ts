@@ -1,7 +1,6 @@
 // Instructions that look across lanes, and memory instructions.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { needsLlvm } from "../support/environment.ts";
 import { resultsOf } from "./support.ts";
 
 const KEPT = 99;
@@ -19,7 +18,7 @@ function check(cpu, items, rows, options) {
   }
 }
 
-test("DPP on gfx9", needsLlvm, () => {
+test("DPP on gfx9", () => {
   const move = (controls) => `v_mov_b32_dpp v1, v0 ${controls}`;
   check("gfx900", 64, [
     [move("quad_perm:[1,0,3,2]"), (lane) => lane ^ 1],
@@ -33,7 +32,7 @@ test("DPP on gfx9", needsLlvm, () => {
   ]);
 });
 
-test("permutes on RDNA", needsLlvm, () => {
+test("permutes on RDNA", () => {
   const reversed = "s_mov_b32 s8, 0x89abcdef; s_mov_b32 s9, 0x01234567";
   const wait = "s_waitcnt lgkmcnt(0)";
   const rows = [
@@ -52,7 +51,7 @@ test("permutes on RDNA", needsLlvm, () => {
   check("gfx1100", 64, rows, { wave64: true });
 });
 
-test("LDS pairs, halves and atomics", needsLlvm, () => {
+test("LDS pairs, halves and atomics", () => {
   const rows = (compareAndSwap) =>
     [
       ["ds_write2_b32 v9, v0, v9 offset1:8; ds_read_b32 v1, v9 offset:32", (lane) => lane * 4],
@@ -67,7 +66,7 @@ test("LDS pairs, halves and atomics", needsLlvm, () => {
   check("gfx1100", 4, rows("ds_cmpstore_b32 v9, v3, v2"), { lds: 64 });
 });
 
-test("a buffer load out of range gives zero, dword by dword", needsLlvm, () => {
+test("a buffer load out of range gives zero, dword by dword", () => {
   const resource = "s_mov_b64 s[8:9], s[4:5]; s_mov_b32 s10, 12; s_mov_b32 s11, 0x31027000";
   const load = "buffer_load_dwordx2 v[2:3], v9, s[8:11], 0 offen; s_waitcnt vmcnt(0); v_mov_b32 v1, v3";
   const rows = [
@@ -77,7 +76,7 @@ test("a buffer load out of range gives zero, dword by dword", needsLlvm, () => {
   for (const cpu of ["gfx900", "gfx1100"]) check(cpu, 4, rows);
 });
 
-test("loads straight into LDS", needsLlvm, () => {
+test("loads straight into LDS", () => {
   const readBack = (wait) => `${wait}; ds_read_b32 v1, v9 offset:16`;
   const rows = (code) => [
     ["v_mov_b32 v1, v0", (lane) => lane],
@@ -89,7 +88,7 @@ test("loads straight into LDS", needsLlvm, () => {
   check("gfx1250", 4, rows(`${copy}; ${readBack("s_wait_asynccnt 0")}; s_wait_dscnt 0`), { lds: 32 });
 });
 
-test("a flat access reaches each lane's own space", needsLlvm, () => {
+test("a flat access reaches each lane's own space", () => {
   const code = `ds_store_b32 v9, v0; scratch_store_b32 off, v9, off offset:4
     s_mov_b64 s[8:9], src_shared_base; s_mov_b64 s[10:11], src_private_base
     v_cmp_gt_u32 vcc_lo, 2, v0; v_mov_b32 v3, s9; v_cndmask_b32 v3, s11, v3; v_cndmask_b32 v2, 4, v9

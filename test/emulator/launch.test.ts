@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fillElements, matches, readElement } from "../../src/emulator/elements.ts";
 import { parseLaunches, run } from "../../src/emulator/index.ts";
-import { needsLlvm } from "../support/environment.ts";
 import { kernelOf } from "./support.ts";
 
 const LAUNCH = { name: "one", kernel: "k", grid: [1], workgroup: [1], args: [{ buffer: "u32", count: 1 }] };
@@ -49,7 +48,7 @@ test("a malformed launch is refused by the path of its fault", () => {
   }
 });
 
-test("a launch that doesn't fit its kernel is refused", needsLlvm, () => {
+test("a launch that doesn't fit its kernel is refused", () => {
   const codeObject = kernelOf("gfx1100", "");
   const rows = [
     [{ kernel: "other" }, /no kernel other; it has k/],
@@ -66,7 +65,7 @@ test("a launch that doesn't fit its kernel is refused", needsLlvm, () => {
   assert.throws(() => run(codeObject, LAUNCH, { stepLimit: -1 }), { name: "WavecError", message: /stepLimit/ });
 });
 
-test("a mismatch names the element", needsLlvm, () => {
+test("a mismatch names the element", () => {
   const args = [{ buffer: "f32", data: [1, "-inf"], count: 5, expect: [1, null, 2, "-inf", 1] }];
   const { passed, mismatches } = run(kernelOf("gfx1100", ""), { ...LAUNCH, args });
   assert.equal(passed, false);

@@ -6,7 +6,7 @@ import { corpusPath, needsLlvm, needsLlvmAndCorpus } from "../support/environmen
 import { llcCodeObject } from "../support/reference.ts";
 import { kernelOf, runKernel } from "./support.ts";
 
-test("fresh registers, LDS and scratch are noise that the seed decides", needsLlvm, () => {
+test("fresh registers, LDS and scratch are noise that the seed decides", () => {
   const code = `ds_load_b32 v2, v9; scratch_load_b32 v3, off, off; v_mov_b32 v4, s20; s_waitcnt vmcnt(0) lgkmcnt(0)
     global_store_b128 v9, v[1:4], s[4:5]`;
   const codeObject = kernelOf("gfx1100", code, { lds: 4, scratch: 4 });
@@ -15,13 +15,13 @@ test("fresh registers, LDS and scratch are noise that the seed decides", needsLl
   for (const [index, word] of first.entries()) assert.ok(word !== 0 && word !== other[index]);
 });
 
-test("the seed decides the order of waves", needsLlvm, () => {
+test("the seed decides the order of waves", () => {
   const codeObject = kernelOf("gfx1100", "v_mov_b32 v1, s2; global_store_b32 v9, v1, s[4:5]");
   const winners = Array.from({ length: 8 }, (_, seed) => runKernel(codeObject, { groups: 8, seed }).words[0]);
   assert.ok(new Set(winners).size > 2);
 });
 
-test("the cost model", needsLlvm, () => {
+test("the cost model", () => {
   const cost = (code, groups) => runKernel(kernelOf("gfx1100", code), { groups });
   // A scalar load that answers after 40 cycles, one instruction under it, the wait and the end.
   const empty = cost("");
@@ -41,7 +41,7 @@ test("the cost model", needsLlvm, () => {
   }
 });
 
-test("a hang says where each wave is", needsLlvm, () => {
+test("a hang says where each wave is", () => {
   const codeObject = kernelOf("gfx1100", "v_cmp_eq_u32 vcc_lo, 0, v0; spin:; s_cbranch_vccnz spin; s_barrier");
   assert.throws(
     () => runKernel(codeObject, { items: 64, stepLimit: 10000 }),
@@ -54,7 +54,7 @@ test("a hang says where each wave is", needsLlvm, () => {
   );
 });
 
-test("what can't be run stops the run by name", needsLlvm, () => {
+test("what can't be run stops the run by name", () => {
   const stops = (code, message) =>
     assert.throws(() => runKernel(kernelOf("gfx1100", code)), { name: "WavecError", message });
   stops("image_load v1, v0, s[8:15] dmask:1 dim:1D", /no meaning for image_load/);
@@ -64,14 +64,14 @@ test("what can't be run stops the run by name", needsLlvm, () => {
   assert.equal(runKernel(kernelOf("gfx1100", "s_branch 2; image_load v1, v0, s[8:15] dmask:1 dim:1D")).passed, true);
 });
 
-test("a trace shows each instruction and its result", needsLlvm, () => {
+test("a trace shows each instruction and its result", () => {
   const lines = [];
   runKernel(kernelOf("gfx1100", ""), { items: 3, trace: (line) => lines.push(line) });
   assert.equal(lines.length, 4);
   assert.match(lines[1], /^wave 0 of work-group 0: `v_lshlrev_b32_e32 v9, 2, v0` at 0x\w+ -> \[0 4 8\]$/);
 });
 
-test("a code object that changes between launches is read again", needsLlvm, () => {
+test("a code object that changes between launches is read again", () => {
   const storing = (value) => kernelOf("gfx1100", `v_mov_b32 v1, ${value}; global_store_b32 v9, v1, s[4:5]`);
   const codeObject = storing(1);
   assert.equal(runKernel(codeObject).words[0], 1);

@@ -1,7 +1,6 @@
 import { run } from "../../src/emulator/index.ts";
 import { resolveTarget } from "../../src/isa/target.ts";
-import { llvm } from "../support/environment.ts";
-import { lldCodeObject } from "../support/reference.ts";
+import { assemble } from "../../src/object/index.ts";
 
 const lines = (text) => text.replaceAll("; ", "\n");
 
@@ -49,12 +48,7 @@ amdhsa.kernels:
     .vgpr_count: ${vgprs}
     .max_flat_workgroup_size: 256
     .end_amdgpu_metadata`;
-  return assembleWithLlvm(text, cpu, features);
-}
-
-export function assembleWithLlvm(text, cpu, features = "") {
-  const flags = ["-triple=amdgcn-amd-amdhsa", `-mcpu=${cpu}`, `-mattr=${features}`, "-filetype=obj", "-o", "-"];
-  return lldCodeObject(llvm("llvm-mc", flags, text));
+  return assemble(text, { cpu, features, filetype: "hsaco" });
 }
 
 export function runKernel(codeObject, { items = 1, groups = 1, count = 64, ...options } = {}) {
