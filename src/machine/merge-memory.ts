@@ -114,7 +114,10 @@ function mergeAdjacent(fn: MachineFunction, kept: Inst, gone: Inst): boolean {
   else setResult(fn, kept, parts);
   kept.opcode = opcode;
   kept.immediate = lower.immediate;
-  kept.data = { ...accessOf(kept), bytes, align, invariant: accessOf(kept).invariant && accessOf(gone).invariant };
+  const access = accessOf(kept);
+  access.bytes = bytes;
+  access.align = align;
+  access.invariant &&= accessOf(gone).invariant;
   return true;
 }
 
@@ -134,7 +137,7 @@ function mergePair(fn: MachineFunction, kept: Inst, gone: Inst): boolean {
   else setResult(fn, kept, [...dataOf(fn, lower), ...dataOf(fn, upper)]);
   kept.opcode = fn.target.opcode(DS_PAIRS[Number(isStore)][Number(bytes === 8)][Number(isStrided)])!;
   kept.immediate = (lower.immediate / unit) | ((upper.immediate / unit) << 8);
-  kept.data = { ...accessOf(kept), scattered: true };
+  accessOf(kept).scattered = true;
   return true;
 }
 
@@ -177,7 +180,7 @@ function mergeScalarLoads(fn: MachineFunction, loads: Inst[], merged: number): b
       setResult(fn, first, parts);
       first.opcode = opcodeFor(bytes)!;
       first.immediate = start;
-      first.data = { ...accessOf(first), bytes };
+      accessOf(first).bytes = bytes;
       return true;
     }
     from = best + 1;

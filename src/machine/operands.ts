@@ -18,6 +18,7 @@ import {
   Role,
   reaches,
   type Temp,
+  Trait,
 } from "./mir.ts";
 import { S, V } from "./mnemonics.ts";
 
@@ -90,12 +91,13 @@ class Legalizer {
     }
   }
 
-  private legalizeScalarAlu({ args, opcode }: Inst): void {
+  private legalizeScalarAlu({ args, opcode, traits }: Inst): void {
     let literal: Temp | null = null;
     for (let slot = 0; slot < args.length; slot++) {
       const arg = args[slot];
-      if (arg.bank === Bank.Vector || arg.bank === Bank.Mixed) args[slot] = this.inBank(arg, Bank.Scalar);
-      if (arg.bank !== Bank.Constant || this.isInline(arg, opcode.sources[slot]!)) continue;
+      const isTied = traits & Trait.Tied && slot === args.length - 1;
+      if (arg.bank === Bank.Vector || arg.bank === Bank.Mixed || isTied) args[slot] = this.inBank(arg, Bank.Scalar);
+      if (args[slot].bank !== Bank.Constant || this.isInline(arg, opcode.sources[slot]!)) continue;
       if (arg.dwords === 1 && (literal === null || literal === arg)) literal = arg;
       else args[slot] = this.inBank(arg, Bank.Scalar);
     }

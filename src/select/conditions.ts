@@ -55,7 +55,7 @@ function compareIntegers(s: Selector, { args, imm }: Value, inverted: boolean): 
 function compareFloats(s: Selector, value: Value, inverted: boolean): Temp {
   const predicate: FloatPredicate = inverted ? value.imm ^ FloatPredicate.True : value.imm;
   if (predicate === FloatPredicate.False || predicate === FloatPredicate.True) return s.fn.mask(predicate !== 0);
-  return floatOp(s, FLOAT_COMPARES[value.args[0].type.bits >> 5][predicate], value.args, value);
+  return toMask(s, floatOp(s, FLOAT_COMPARES[value.args[0].type.bits >> 5][predicate], value.args, value));
 }
 
 function toMask(s: Selector, condition: Temp): Temp {

@@ -1,7 +1,8 @@
 // Phis and branches. The exec-mask pass finishes what depends on the wave graph.
 import type { Block as IrBlock, Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
-import { I1 } from "../ir/types.ts";
+import { F32, I1 } from "../ir/types.ts";
+import { Feature } from "../isa/features.ts";
 import { Bank, Inst, isVector, Kind, type Station, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
 import { nearSide } from "../machine/stations.ts";
@@ -11,7 +12,12 @@ import { dwordsOf, type Rules, type Selector } from "./selector.ts";
 /** Where lanes park, they come by different edges even to a uniform phi, and so it takes a VGPR. */
 function bankOfPhi(s: Selector, phi: Value, station: Station): Bank {
   if (phi.type === I1) return Bank.Scalar;
-  if (phi.divergent || station.flow !== null || phi.type.isFloat) return Bank.Vector;
+  if (
+    phi.divergent ||
+    station.flow !== null ||
+    (phi.type.isFloat && !(phi.type === F32 && s.target.has(Feature.ScalarFloat)))
+  )
+    return Bank.Vector;
   for (const arg of phi.args) {
     const temp = s.temps[arg.id];
     if (temp !== null && isVector(temp)) return Bank.Vector;

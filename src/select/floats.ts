@@ -1,7 +1,6 @@
 // Floating-point arithmetic and conversions.
 import { leadingZeros } from "../analysis/known-bits.ts";
 import type { Value } from "../ir/body.ts";
-import type { Intrinsic } from "../ir/intrinsics.ts";
 import { Flag, Op } from "../ir/ops.ts";
 import { F16, F32, F64, type Type, TypeKind } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
@@ -28,7 +27,6 @@ const ADD = byWidth("add");
 const SUB = byWidth("sub");
 const MUL = byWidth("mul");
 const FMA = byWidth("fma");
-const MAX = byWidth("max");
 
 /** Emits an operation, with negations and absolute values of its operands as modifiers. `negate` adds to those. */
 export function floatOp(s: Selector, id: Mnemonic, operands: readonly Value[], at: Value, negate = 0): Temp {
@@ -48,7 +46,25 @@ export function floatOp(s: Selector, id: Mnemonic, operands: readonly Value[], a
     args.push(temp);
   }
   // Volatile marks what runs in a float mode of its own.
-  return at.flags & Flag.Volatile ? s.emit(id, args, modifiers).dst! : s.op(id, args, modifiers);
+  if (at.flags & Flag.Volatile) return s.emit(id, args, modifiers).dst!;
+  return modifiers === 0 ? onEitherUnit(s, id, args) : s.op(id, args, modifiers);
+}
+
+/** The scalar unit's forms of vector operations, on the chips that have them. */
+const SCALAR_FORMS = new Map<Mnemonic, Mnemonic>([
+  [F.fma_f32, mnemonic("s_fmac_f32")],
+  ...[
+    ..."add sub mul min max floor ceil trunc rndne cvt_i32 cvt_u32 cvt_f16".split(" ").map((name) => `${name}_f32`),
+    ..."eq gt ge lt le lg o u nlg nle nlt nge ngt neq".split(" ").map((name) => `cmp_${name}_f32`),
+    ..."cvt_f32_i32 cvt_f32_u32 cvt_f32_f16".split(" "),
+  ].map((name): [Mnemonic, Mnemonic] => [mnemonic(`v_${name}`), mnemonic(`s_${name}`)]),
+]);
+
+/** A scalar compare gives SCC. */
+function onEitherUnit(s: Selector, id: Mnemonic, args: Temp[]): Temp {
+  const scalar = s.target.has(Feature.ScalarFloat) && !args.some(isVector) ? SCALAR_FORMS.get(id) : undefined;
+  if (scalar === undefined || !s.has(scalar)) return s.op(id, args);
+  return s.opcode(scalar).dst === null ? s.sccOf(s.emit(scalar, args)) : s.op(scalar, args);
 }
 
 const signOf = ({ bits, kind }: Type): number =>
@@ -103,50 +119,6 @@ function sumRule(subtracts: boolean): Rule {
   };
 }
 
-const QUIETING_OPS = new Set([
-  ...[Op.FAdd, Op.FSub, Op.FMul, Op.Fma, Op.FMulAdd, Op.MinNum, Op.MaxNum, Op.Ldexp, Op.Canonicalize],
-  ...[Op.Floor, Op.Ceil, Op.FTrunc, Op.RoundEven, Op.FPExt, Op.FPTrunc, Op.SIToFP, Op.UIToFP],
-]);
-
-const QUIETING_INTRINSICS = /^amdgcn\.(rcp|rsq|sqrt|exp2|log|sin|cos|fract|div\.fixup)$/;
-
-function isNaNConstant({ type, imm, imm2 }: Value): boolean {
-  if (type === F16) return (imm & 0x7fff) > 0x7c00;
-  return type === F32 ? (imm & 0x7fffffff) > 0x7f800000 : (imm2 & 0x7fffffff) >= 0x7ff00000;
-}
-
-/** It can't be a signalling NaN. */
-function isQuiet(value: Value, depth = 0): boolean {
-  const { op, args } = value;
-  if (op === Op.Constant) return !isNaNConstant(value);
-  if (QUIETING_OPS.has(op) || value.flags & Flag.NoNaNs) return true;
-  if (op === Op.Intrinsic) return QUIETING_INTRINSICS.test((value.data as Intrinsic).name);
-  if (depth > 3) return false;
-  if (op === Op.FNeg || op === Op.FAbs) return isQuiet(args[0], depth + 1);
-  if (op === Op.Select) return isQuiet(args[1], depth + 1) && isQuiet(args[2], depth + 1);
-  return op === Op.Phi && args.every((arg) => isQuiet(arg, depth + 2));
-}
-
-function canonical(s: Selector, value: Value): Temp {
-  const { type } = value;
-  if (s.target.has(Feature.MinMaxFlushes) || type === F64) return floatOp(s, forType(MAX, type), [value, value], value);
-  return s.op(forType(MUL, type), [s.constant(type === F16 ? 0x3c00 : 0x3f800000), s.get(value)]);
-}
-
-/** In IEEE mode the instructions turn a signalling NaN into a NaN result, rather than pass it over. */
-function extremeRule(ids: ByWidth): Rule {
-  return (s, value) => {
-    const { args, type } = value;
-    const id = forType(ids, type);
-    const isSafe = value.flags & Flag.NoNaNs || !s.context.floatMode.ieee || !s.target.has(Feature.IeeeMode);
-    if (isSafe || (isQuiet(args[0]) && isQuiet(args[1]))) return floatOp(s, id, args, value);
-    return s.op(
-      id,
-      args.map((arg) => (isQuiet(arg) ? s.get(arg) : canonical(s, arg))),
-    );
-  };
-}
-
 const plain =
   (ids: ByWidth): Rule =>
   (s, value) =>
@@ -163,7 +135,7 @@ function toFloatRule(single: Mnemonic, double: Mnemonic): Rule {
   return (s, { args, type }) => {
     const x = s.get(args[0]);
     if (type === F32 && isVector(x) && leadingZeros(args[0]) >= 24) return s.op(F.cvt_f32_ubyte0, [x]);
-    return s.op(type === F32 ? single : double, [x]);
+    return onEitherUnit(s, type === F32 ? single : double, [x]);
   };
 }
 
@@ -178,8 +150,6 @@ export const FLOAT_RULES: Rules = {
   [Op.FMul]: orPacked(plain(MUL)),
   [Op.Fma]: orPacked(plain(FMA)),
   [Op.FMulAdd]: orPacked(selectMulAdd),
-  [Op.MinNum]: orPacked(extremeRule(byWidth("min"))),
-  [Op.MaxNum]: orPacked(extremeRule(MAX)),
   [Op.FNeg]: (s, { args: [x], type }) =>
     x.op === Op.FAbs ? withSign(s, s.get(x.args[0]), type, word.or) : withSign(s, s.get(x), type, word.xor),
   [Op.FAbs]: (s, { args, type }) => withSign(s, s.get(args[0]), type, word.and, ~signOf(type)),
@@ -189,7 +159,6 @@ export const FLOAT_RULES: Rules = {
   [Op.FTrunc]: plain(byWidth("trunc")),
   [Op.RoundEven]: plain(byWidth("rndne")),
   [Op.Ldexp]: selectLdexp,
-  [Op.Canonicalize]: (s, { args }) => canonical(s, args[0]),
   [Op.FPExt]: convertRule(F.cvt_f64_f32, F.cvt_f32_f16),
   [Op.FPTrunc]: convertRule(F.cvt_f16_f32, F.cvt_f32_f64),
   [Op.FPToSI]: convertRule(F.cvt_i32_f32, F.cvt_i32_f64),

@@ -10,6 +10,7 @@ import { CALL_RULES, receiveParameters } from "./calls.ts";
 import { CONDITION_RULES } from "./conditions.ts";
 import type { SelectContext } from "./context.ts";
 import { beginPhis, CONTROL_FLOW_RULES, finishPhis } from "./control-flow.ts";
+import { FLOAT_BOUND_RULES } from "./float-bounds.ts";
 import { FLOAT_RULES } from "./floats.ts";
 import { INLINE_ASM_RULES } from "./inline-asm.ts";
 import { INTEGER_RULES } from "./integers.ts";
@@ -45,6 +46,7 @@ const RULES: (Rule | undefined)[] = Object.assign(
   COMPOSITION_RULES,
   INTEGER_RULES,
   FLOAT_RULES,
+  FLOAT_BOUND_RULES,
   CONDITION_RULES,
   POINTER_RULES,
   MEMORY_RULES,

@@ -9,6 +9,7 @@ import { barrierCode } from "../machine/finish/memory-model.ts";
 import { STACK_POINTER } from "../machine/frame.ts";
 import { Bank, isVector, type Temp } from "../machine/mir.ts";
 import { F, S, V } from "../machine/mnemonics.ts";
+import { selectMedian } from "./float-bounds.ts";
 import { byWidth, floatOp, forType } from "./floats.ts";
 import { ARGUMENTS, DISPATCH, DISPATCH_ID, QUEUE } from "./inputs.ts";
 import { LANE_INTRINSICS } from "./lanes.ts";
@@ -97,7 +98,7 @@ const AMDGCN: Record<string, Rule> = {
   sin: floatIntrinsic("sin"),
   cos: floatIntrinsic("cos"),
   fract: floatIntrinsic("fract"),
-  fmed3: floatIntrinsic("med3"),
+  fmed3: (s, value) => selectMedian(s, value.args, value),
   class: floatIntrinsic("cmp_class"),
   "frexp.mant": floatIntrinsic("frexp_mant"),
   "frexp.exp": (s, value) => floatOp(s, forType(FREXP_EXPONENT, value.args[0].type), value.args, value),

@@ -118,6 +118,10 @@ export function multiply(b: Builder, x: Temp, y: Temp): Temp {
   if (x.bank === Bank.Constant) return multiply(b, y, x);
   if (isConstant(y, 0)) return y;
   if (isConstant(y, 1)) return x;
+  const isNextToPower = y.bank === Bank.Constant && y.low > 2 && ((y.low - 1) & (y.low - 2)) === 0;
+  if (isNextToPower && isVector(x) && x.signedWidth > 24 && b.has(V.lshl_add_u32)) {
+    return b.op(V.lshl_add_u32, [x, b.fn.constant(y.width - 1), x]);
+  }
   let vector = V.mul_lo_u32;
   if (x.width <= 24 && y.width <= 24) vector = V.mul_u32_u24;
   else if (x.signedWidth <= 24 && y.signedWidth <= 24) vector = V.mul_i32_i24;
