@@ -178,6 +178,11 @@ test("a checker tells the halves of a register apart", () => {
   );
 });
 
+test("a long hazard doesn't cross a return", () => {
+  assertAdds("gfx1100", "v_rcp_f32 v0, v0; +s_waitcnt_depctr 0xfff; s_setpc_b64 s[30:31]", ["hazards"]);
+  assertAdds("gfx942", `${MFMA}; +s_nop 7; +s_nop 6; s_setpc_b64 s[30:31]`, ["hazards"]);
+});
+
 test("a fix between s_getpc and its addition moves the addend", () => {
   const target = targetOf("gfx1201");
   const blocks = blocksOf("s_getpc_b64 s[0:1]; s_add_co_u32 s0, s0, 0x1234; s_add_co_ci_u32 s1, s1, 0x1234", target);

@@ -5,6 +5,8 @@ import { memoryRules } from "../../src/machine/finish/memory-model.ts";
 import { insertWaits } from "../../src/machine/finish/waits.ts";
 import { assertAdds, blocksOf, finish, printBlocks, targetOf, violationsOf } from "./support.ts";
 
+const assertWaits = (chip: string, listing: string) => assertAdds(chip, `${listing}; s_endpgm`, ["waits"]);
+
 /** Name, chip, and a listing in which "+" marks the waits that are needed. The checker must miss each of them. */
 const NEEDED = [
   [
@@ -99,25 +101,25 @@ const NEEDED = [
 
 for (const [name, chip, listing] of NEEDED) {
   test(name, () => {
-    const { input, output, target } = assertAdds(chip, listing, ["waits"]);
+    const { input, output, target } = assertWaits(chip, listing);
     assert.ok(violationsOf(input, target).some(({ rule }) => rule === "wait"));
     assert.deepEqual(violationsOf(output, target), []);
   });
 }
 
 test("loads of one kind overwrite each other in order before gfx12, and two halves load without a wait", () => {
-  assertAdds("gfx1100", "global_load_b32 v1, v0, s[0:1]; global_load_b32 v1, v0, s[2:3]", ["waits"]);
-  assertAdds("gfx1100", "ds_load_u16_d16 v1, v0; ds_load_u16_d16_hi v1, v0 offset:2", ["waits"]);
+  assertWaits("gfx1100", "global_load_b32 v1, v0, s[0:1]; global_load_b32 v1, v0, s[2:3]");
+  assertWaits("gfx1100", "ds_load_u16_d16 v1, v0; ds_load_u16_d16_hi v1, v0 offset:2");
 });
 
 test("a store waits for a scalar load that may read the same bytes", () => {
   const listing = "s_load_b32 s4, s[0:1], 0x0; +s_waitcnt lgkmcnt(0); global_store_b32 v0, v1, s[0:1]";
-  assertAdds("gfx1100", listing, ["waits"]);
+  assertWaits("gfx1100", listing);
 });
 
 test("a count past the counter's range becomes its largest", () => {
   const loads = Array.from({ length: 20 }, (_, index) => `ds_read_b32 v${index + 1}, v0`).join(";");
-  assertAdds("gfx900", `${loads}; +s_waitcnt lgkmcnt(14); v_mov_b32 v0, v1`, ["waits"]);
+  assertWaits("gfx900", `${loads}; +s_waitcnt lgkmcnt(14); v_mov_b32 v0, v1`);
 });
 
 test("a function waits on entry, and for its loads before it returns", () => {
@@ -126,6 +128,10 @@ test("a function waits on entry, and for its loads before it returns", () => {
   const { input, output, target } = assertAdds("gfx1100", listing, ["waits"], { isKernel: false });
   assert.deepEqual([...new Set(violationsOf(input, target, true).map(({ secondSite }) => secondSite))], [0, 2]);
   assert.deepEqual(violationsOf(output, target, true), []);
+});
+
+test("a shader waits before it runs on into an epilogue", () => {
+  assertAdds("gfx1100", "global_load_b32 v0, v1, s[0:1]; +s_waitcnt vmcnt(0)", ["waits"]);
 });
 
 test("a wait of inline assembly is merged, but not weakened", () => {

@@ -1,6 +1,7 @@
 // Runs the hazard table over a path of instructions.
 import type { Instruction } from "../instruction.ts";
-import { mnemonic } from "../opcode.ts";
+import { mnemonic, OpcodeFlag } from "../opcode.ts";
+import { isVgpr, NONE } from "../operand.ts";
 import type { Target } from "../target.ts";
 import { ALL_HALVES, type Footprint, Role } from "./footprint.ts";
 import { type Distance, Fix, type HazardRow, Link, type Primer, type Side, side } from "./hazard-rule.ts";
@@ -62,11 +63,25 @@ export class HazardModel {
   readonly primer: Primer | null;
   /** Some instruction of these kinds can start a hazard. */
   readonly firstKinds: number;
+  /** The same, of instructions that write no scalar register. */
+  private readonly kindsWithoutScalarResult: number;
 
   constructor(rules: readonly HazardRule[], primer: Primer | null) {
     this.rules = rules;
     this.primer = primer;
-    this.firstKinds = rules.reduce((kinds, rule) => kinds | rule.first.kinds, primer?.by.kinds ?? 0);
+    this.firstKinds = this.kindsWithoutScalarResult = 0;
+    for (const { first } of rules) {
+      this.firstKinds |= first.kinds;
+      if (first.roles === 0 || first.roles & ~Role.WriteScalar) this.kindsWithoutScalarResult |= first.kinds;
+    }
+    // Any instruction may prime a register, or undo that.
+    if (primer !== null) this.firstKinds = this.kindsWithoutScalarResult = Kind.Any;
+  }
+
+  /** False if the instruction surely changes nothing where no hazard is open. Far cheaper than its footprint. */
+  mayStart({ opcode, dst, sdst }: Instruction, kinds: number): boolean {
+    const hasOnlyVectorResult = isVgpr(dst) && sdst === NONE && (opcode.flags & OpcodeFlag.WritesExec) === 0;
+    return (kinds & (hasOnlyVectorResult ? this.kindsWithoutScalarResult : this.firstKinds)) !== 0;
   }
 
   static of(target: Target, cautious: boolean): HazardModel {

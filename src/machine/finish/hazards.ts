@@ -66,7 +66,7 @@ class HazardFixer extends PathWalk<OpenHazards> {
     for (let i = 0; i < instructions.length; i++) {
       const instruction = instructions[i];
       const kinds = kindsOf(instruction.opcode);
-      if (state.open.length > 0 || kinds & state.model.firstKinds) {
+      if (state.open.length > 0 || state.model.mayStart(instruction, kinds)) {
         footprint.of(instruction);
         for (let hazard = worstOf(state, footprint); hazard !== null; hazard = worstOf(state, footprint)) {
           out ??= instructions.slice(0, i);
@@ -91,12 +91,12 @@ class HazardFixer extends PathWalk<OpenHazards> {
     if (rule.fix === Fix.OwnWait && (footprint.kinds & Kind.LdsDirect) !== 0) {
       instruction.control = INTERP.waitVaVdst.set(instruction.control, 0);
     } else if (rule.fix !== Fix.AluWait && rule.fix !== Fix.OwnWait) {
-      fixInstructions(rule, hazard.shortfall(footprint), instruction, this.target, out);
+      fixInstructions(rule, shortfallOf(hazard, footprint), instruction, this.target, out);
     } else {
       // One wait serves for all fields.
       let fields = 0;
       for (const other of state.open) {
-        if (other.rule.fix === Fix.AluWait && isUrgent(other, footprint)) fields |= other.rule.depctr;
+        if (other.rule.fix === Fix.AluWait && shortfallOf(other, footprint) > 0) fields |= other.rule.depctr;
       }
       out.push(aluWait(this.target, fields | rule.depctr));
     }
@@ -105,11 +105,17 @@ class HazardFixer extends PathWalk<OpenHazards> {
   }
 }
 
-/** The code on the other side of a call or a return can't know what to wait for. */
-const isUrgent = (hazard: OpenHazard, footprint: Footprint): boolean =>
-  footprint.kinds & Kind.Transfer && hazard.rule.fix === Fix.AluWait
-    ? hazard.rule.second.kinds !== 0
-    : hazard.shortfall(footprint) > 0;
+/** A jump through a register is taken to outlast hazards of up to this many wait states. */
+const JUMP_WAIT_STATES = 5;
+
+/** As `OpenHazard.shortfall`, but the code on the other side of a call or a return can't know what to wait for. */
+function shortfallOf(hazard: OpenHazard, footprint: Footprint): number {
+  const { fix, second, distance, counts } = hazard.rule;
+  if ((footprint.kinds & Kind.Transfer) === 0 || second.kinds === 0) return hazard.shortfall(footprint);
+  if (fix === Fix.AluWait) return 1;
+  if (fix === Fix.VectorNops) return distance - hazard.elapsed;
+  return fix === Fix.Nops && counts !== 0 ? distance - hazard.elapsed - JUMP_WAIT_STATES : 0;
+}
 
 /** Fixes other than nops come first, since they count as wait states too. */
 function worstOf({ open }: OpenHazards, footprint: Footprint): OpenHazard | null {
@@ -117,9 +123,9 @@ function worstOf({ open }: OpenHazards, footprint: Footprint): OpenHazard | null
   let most = 0;
   for (let i = 0; i < open.length; i++) {
     const hazard = open[i];
-    if (!isUrgent(hazard, footprint)) continue;
+    const shortfall = shortfallOf(hazard, footprint);
+    if (shortfall <= 0) continue;
     if (hazard.rule.fix !== Fix.Nops && hazard.rule.fix !== Fix.VectorNops) return hazard;
-    const shortfall = hazard.shortfall(footprint);
     if (shortfall > most) {
       worst = hazard;
       most = shortfall;

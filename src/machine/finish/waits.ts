@@ -91,6 +91,8 @@ class WaitInserter extends PathWalk<InFlight> {
     }
     const next = fallsThrough(block) ? this.blocks[block.index + 1] : undefined;
     if (next !== undefined) this.waitBeforeLoop(block, next, state);
+    // A shader that runs off its end hands its registers to the driver's epilogue.
+    else if (fallsThrough(block)) state.demandAtReturn(wait);
     if (wait.counters !== 0) this.flush(state, null, out);
     if (next !== undefined) this.reach(next, state);
     this.results[block.index] = out;
