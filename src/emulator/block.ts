@@ -1,6 +1,7 @@
 import { WavecError } from "../error.ts";
 import { decode } from "../isa/decoder.ts";
 import type { Instruction } from "../isa/instruction.ts";
+import { type Batch, batchSteps } from "./batch.ts";
 import { bind } from "./bind/index.ts";
 import { Site } from "./bind/site.ts";
 import { applyVgprBanks } from "./bind/vgpr-banks.ts";
@@ -12,7 +13,7 @@ import { costOf } from "./timeline.ts";
 /** Waves switch only between blocks, so none is long. */
 const MAX_INSTRUCTIONS = 256;
 
-/** Instructions that run one after another in one mode, ready to run. Only the last can jump, wait or change the mode. */
+/** Instructions that run one after another in one mode, ready to run. Only the last can jump, stop or change the mode. */
 export class Block {
   readonly address: number;
   readonly mode: number;
@@ -20,6 +21,8 @@ export class Block {
   end: number;
   readonly instructions: { instruction: Instruction; address: number }[] = [];
   readonly steps: Step[] = [];
+  /** The same steps, grouped to run fast. */
+  batches: readonly Batch[] = [];
   /** Its instructions, but for waits, nops and hints. */
   work = 0;
   /** Without stalls or a taken branch. */
@@ -53,6 +56,7 @@ export class Block {
       if (isWork) this.work++;
       ended = site.endsBlock;
     }
+    this.batches = batchSteps(this.steps);
     return this;
   }
 }

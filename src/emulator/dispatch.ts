@@ -2,15 +2,14 @@
 import { WavecError } from "../error.ts";
 import { alignUp } from "../object/elf.ts";
 import { LaunchMemory } from "./arguments.ts";
+import { runBatch } from "./batch.ts";
 import { Findings, Halt, hex } from "./findings.ts";
 import type { Kernel } from "./kernel.ts";
 import { type Launch, launchError } from "./launch.ts";
 import { Memory, Region } from "./memory.ts";
 import { Noise } from "./noise.ts";
-import { allocateRegisters, REGISTERS, ROW, Slot } from "./registers.ts";
-import { runSimd } from "./routines.ts";
+import { REGISTERS, ROW, Slot } from "./registers.ts";
 import type { Space } from "./spaces.ts";
-import type { Step } from "./step.ts";
 import { traceBlock } from "./trace.ts";
 import { Wave, WaveState, Workgroup } from "./wave.ts";
 import { setUpWave } from "./wave-setup.ts";
@@ -85,7 +84,6 @@ export class Dispatch {
   }
 
   run(): void {
-    allocateRegisters();
     const groupScratch = this.scratchStride * this.kernel.target.waveSize * this.wavesPerGroup;
     const seats = Math.min(
       Math.min(MAX_RESIDENT_WAVES, REGISTERS.length / this.waveDwords) / this.wavesPerGroup,
@@ -171,9 +169,9 @@ export class Dispatch {
       if (findings.length > 0)
         for (const { kind, address, text } of findings) this.findings.add(kind, wave, address, text);
       wave.pc = block.end;
-      const { steps } = block;
+      const { batches } = block;
       if (this.trace !== undefined) traceBlock(wave, block, this.trace);
-      else runSteps(wave, steps);
+      else for (let index = 0; index < batches.length; index++) runBatch(wave, batches[index]);
       wave.timeline.now += block.cycles;
       this.instructions += block.work;
       this.steps += block.instructions.length;
@@ -229,15 +227,6 @@ export class Dispatch {
     });
     const message = `${this.kernel.name} has not ended after ${this.stepLimit} steps; its waves are${lines.join("")}`;
     return launchError(this.launch, message, "if the launch is just long, raise the step limit");
-  }
-}
-
-function runSteps(wave: Wave, steps: readonly Step[]): void {
-  for (let index = 0; index < steps.length; index++) {
-    const step = steps[index];
-    // The direct call can be inlined.
-    if (step.loop !== 0) runSimd(wave, step);
-    else step.run(wave, step);
   }
 }
 

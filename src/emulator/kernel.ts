@@ -10,6 +10,8 @@ import { hex } from "./findings.ts";
 import { Image } from "./image.ts";
 import { initialMode } from "./mode.ts";
 import { Paths } from "./paths.ts";
+import { allocateRegisters } from "./registers.ts";
+import { forgetRecords } from "./simd/records.ts";
 import type { Step } from "./step.ts";
 
 /** A kernel that may preload arguments starts with this many bytes of code for firmware that can't. */
@@ -84,6 +86,8 @@ function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
 export function loadKernel(codeObject: Uint8Array, name: string): Kernel {
   if (latest === undefined || !sameBytes(latest.image.bytes, codeObject)) {
     latest = { image: new Image(codeObject), kernels: new Map() };
+    allocateRegisters();
+    forgetRecords();
   }
   const { image, kernels } = latest;
   if (!kernels.has(name)) {

@@ -3,15 +3,20 @@
 export let REGISTER_MEMORY: WebAssembly.Memory;
 export let REGISTERS: Int32Array;
 export let FLOAT_REGISTERS: Float32Array;
+/** The rest of that memory: see simd/records.ts. */
+export let RECORDS: Int32Array;
 
-/** 8 MiB. */
-const PAGES = 128;
+const PAGE_DWORDS = 1 << 14;
+const REGISTER_DWORDS = 1 << 21;
+const RECORD_DWORDS = 1 << 22;
+const PAGES = (REGISTER_DWORDS + RECORD_DWORDS) / PAGE_DWORDS;
 
 /** Comes before the first launch, so that a program that only compiles never pays for it. */
 export function allocateRegisters(): void {
   if (REGISTER_MEMORY !== undefined) return;
   REGISTER_MEMORY = new WebAssembly.Memory({ initial: PAGES, maximum: PAGES });
-  REGISTERS = new Int32Array(REGISTER_MEMORY.buffer);
+  REGISTERS = new Int32Array(REGISTER_MEMORY.buffer, 0, REGISTER_DWORDS);
+  RECORDS = new Int32Array(REGISTER_MEMORY.buffer, REGISTER_DWORDS * 4);
   FLOAT_REGISTERS = new Float32Array(REGISTER_MEMORY.buffer);
 }
 
@@ -30,6 +35,8 @@ export enum Slot {
   Enabled = 264,
   /** The lanes that a SIMD loop left undone. */
   Unfinished = 266,
+  /** The old exec of a `saveexec`. */
+  SavedExec = 268,
   /** Two dwords for each source, filled by the instruction that needs them. */
   Constants = 272,
   /** Takes up to 16 dwords of a result that goes nowhere. */

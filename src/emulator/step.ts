@@ -6,7 +6,7 @@ export type Action = (wave: Wave, step: Step) => void;
 
 /** An instruction, or a part of one, bound to its operands. Places count from the wave's `base`. */
 export class Step {
-  run: Action;
+  readonly run: Action;
   readonly instruction: Instruction;
   /** In the code object. */
   readonly address: number;
@@ -16,8 +16,8 @@ export class Step {
   sdst: number = Slot.Discard;
   exec: number = Slot.Exec;
   immediate = 0;
-  /** Its SIMD loop, or 0. */
-  loop = 0;
+  /** The SIMD function that does what `run` does, or 0. */
+  simd = 0;
   hasConstants = false;
   // Fields rather than arrays, since lane loops read them on every call.
   source0 = 0;

@@ -1,7 +1,7 @@
 // A formula is compiled twice: to JavaScript for one lane, and to WebAssembly for four. Both must give the same bits.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compileLaneLoop } from "../../src/emulator/lane-loop.ts";
+import { batchSteps, runBatch } from "../../src/emulator/batch.ts";
 import { meaningOf } from "../../src/emulator/meanings/index.ts";
 import { namesWithFormulas } from "../../src/emulator/meanings/table.ts";
 import { Noise } from "../../src/emulator/noise.ts";
@@ -27,6 +27,8 @@ function randomDword(withNans) {
   return withNans || (dword & 0x7f800000) !== 0x7f800000 ? dword : 0;
 }
 
+const isScalar = ({ name }) => /^(v_)?s_/.test(name);
+
 function randomShape(meaning, isPlain) {
   const types = operandTypes(meaning);
   const isNarrow =
@@ -36,7 +38,7 @@ function randomShape(meaning, isPlain) {
   const clamp = isHalf(meaning.result) && noise.below(2) ? Modifier.Clamp : 0;
   return {
     meaning,
-    scalar: false,
+    scalar: isScalar(meaning),
     modifiers: isPlain ? 0 : signsAndHalves | clamp,
     sdwa: sdwa
       ? packSdwa(noise.below(7), noise.below(3), noise.below(7), noise.below(7)) | (noise.next() & 0x80800)
@@ -48,35 +50,35 @@ function randomShape(meaning, isPlain) {
   };
 }
 
-function randomStep(meaning, loop) {
-  const step = new Step(null, null, 0);
+function randomStep(meaning, { run, simd }) {
+  const step = new Step(run, null, 0);
   for (const [index, type] of operandTypes(meaning).entries()) {
     const others = [registerSource(2 * index), constantSource(randomDword(), randomDword())];
     const vector = registerSource(Slot.Vectors + 2 * index * ROW);
-    step.setSource(index, type === "bit" || noise.below(4) === 0 ? pick(others) : vector);
+    step.setSource(index, type === "bit" || isScalar(meaning) || noise.below(4) === 0 ? pick(others) : vector);
   }
-  step.dst = meaning.result === "bit" ? 2 : Slot.Vectors + pick([0, 1, 6]) * ROW;
+  step.dst = meaning.result === "bit" || isScalar(meaning) ? 2 : Slot.Vectors + pick([0, 1, 6]) * ROW;
   step.sdst = pick([4, 10]);
-  step.loop = loop;
+  step.simd = simd;
   return step;
 }
 
-test("every SIMD loop agrees with its JavaScript", () => {
+test("all SIMD code agrees with its JavaScript", () => {
   allocateRegisters();
   meaningOf("v_mov_b32");
   let compared = 0;
   for (const name of namesWithFormulas()) {
-    for (const shape of [true, false, false].map((isPlain) => randomShape(meaningOf(name), isPlain))) {
-      const simd = routineOf(shape);
-      if (simd.loop === 0) continue;
-      const laneByLane = compileLaneLoop(shape);
+    for (const shape of [true, isScalar({ name })].map((isPlain) => randomShape(meaningOf(name), isPlain))) {
+      const routine = routineOf(shape);
+      if (routine.simd === 0) continue;
       for (let round = 0; round < 12; round++) {
         const before = new Int32Array(END).map((_, at) =>
           at < 8 || at >= Slot.Vectors ? randomDword(round % 4 === 0) : 0,
         );
         before.set([pick([-1, -1, noise.next(), 0]), pick([-1, noise.next()])], Slot.Exec);
-        const [wave, step] = [{ base: 0, halves: pick([1, 2]) }, randomStep(shape.meaning, simd.loop)];
-        const [fast, slow] = [simd.run, laneByLane].map((run) => {
+        before[Slot.Scc] = noise.below(2);
+        const [wave, step] = [{ base: 0, halves: pick([1, 2]) }, randomStep(shape.meaning, routine)];
+        const [fast, slow] = [() => runBatch(wave, batchSteps([step])[0]), step.run].map((run) => {
           REGISTERS.set(before);
           run(wave, step);
           return REGISTERS.slice(0, END).fill(0, Slot.FlatScratch, Slot.Vectors);
@@ -87,5 +89,5 @@ test("every SIMD loop agrees with its JavaScript", () => {
       compared++;
     }
   }
-  assert.ok(compared > 500, `${compared} loops were compared`);
+  assert.ok(compared > 500, `${compared} shapes were compared`);
 });

@@ -30,10 +30,7 @@ class Operation {
 
   /** A step without operands. */
   step(site: Site, instruction: Instruction): Step {
-    const { run, loop } = this.routineFor(site, instruction);
-    const step = site.step(run);
-    step.loop = loop;
-    return step;
+    return site.stepOf(this.routineFor(site, instruction));
   }
 
   private routineFor({ target, mode }: Site, instruction: Instruction): Routine {

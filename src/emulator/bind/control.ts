@@ -3,13 +3,15 @@ import { Message, SENDMSG } from "../../isa/controls.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { codeOf, Reg } from "../../isa/operand.ts";
 import { halt, stop } from "../findings.ts";
-import { BITWISE } from "../meanings/scalar.ts";
+import { meaningOf } from "../meanings/index.ts";
 import { IMAGE_BASE } from "../memory.ts";
 import { REGISTERS, Slot, writeAddress } from "../registers.ts";
-import type { Step } from "../step.ts";
+import { type Routine, routineOf } from "../routines.ts";
+import { PLAIN_SCALAR } from "../shape.ts";
+import { registerSource, type Source, type Step } from "../step.ts";
 import { TAKEN_BRANCH_CYCLES } from "../timeline.ts";
 import { type Wave, WaveState } from "../wave.ts";
-import { isEmpty, read, readHigh, readWide, type Site } from "./site.ts";
+import { isEmpty, readWide, type Site } from "./site.ts";
 
 /** What changes nothing that a program can see. */
 const INERT = new RegExp(
@@ -132,23 +134,24 @@ const CONTROL: Record<string, (site: Site) => void> = {
   },
 };
 
+const plainRoutines = new Map<string, Routine>();
+
+function emitScalar(site: Site, name: string, to: number, ...sources: Source[]): void {
+  if (!plainRoutines.has(name)) plainRoutines.set(name, routineOf({ ...PLAIN_SCALAR, meaning: meaningOf(name)! }));
+  const step = site.stepOf(plainRoutines.get(name)!);
+  step.dst = to;
+  for (const [index, source] of sources.entries()) step.setSource(index, source);
+  site.add(step);
+}
+
 /** `saveexec` gives the old exec, and `wrexec` the new. */
-function bindExecWrite(site: Site, operation: string, savesOld: boolean, isWide: boolean): void {
-  const apply = BITWISE[operation];
-  const source = site.source(site.instruction.sources[0], isWide ? DataType.B64 : DataType.B32);
+function bindExecWrite(site: Site, operation: string, savesOld: boolean, type: string): void {
+  const source = site.source(site.instruction.sources[0], type === "b64" ? DataType.B64 : DataType.B32);
   const result = site.place(site.instruction.dst);
-  site.emit((wave) => {
-    const { base } = wave;
-    const oldLow = REGISTERS[base + Slot.Exec];
-    const oldHigh = REGISTERS[base + Slot.Exec + 1];
-    const low = apply(read(wave, source), oldLow);
-    const high = isWide ? apply(readHigh(wave, source), oldHigh) : 0;
-    REGISTERS[base + result] = savesOld ? oldLow : low;
-    if (isWide) REGISTERS[base + result + 1] = savesOld ? oldHigh : high;
-    REGISTERS[base + Slot.Exec] = low;
-    if (isWide) REGISTERS[base + Slot.Exec + 1] = high;
-    REGISTERS[base + Slot.Scc] = (low | high) !== 0 ? 1 : 0;
-  });
+  const [exec, saved] = [registerSource(Slot.Exec), registerSource(Slot.SavedExec)];
+  if (savesOld) emitScalar(site, `s_mov_${type}`, Slot.SavedExec, exec);
+  emitScalar(site, `s_${operation}_${type}`, Slot.Exec, source, exec);
+  emitScalar(site, `s_mov_${type}`, result, savesOld ? saved : exec);
 }
 
 export function bindControl(site: Site): boolean {
@@ -157,7 +160,7 @@ export function bindControl(site: Site): boolean {
     CONTROL[name](site);
     return true;
   }
-  const parts = /^s_(\w+)_(save|wr)exec_b(32|64)$/.exec(name);
-  if (parts) bindExecWrite(site, parts[1], parts[2] === "save", parts[3] === "64");
+  const parts = /^s_(\w+)_(save|wr)exec_(b32|b64)$/.exec(name);
+  if (parts) bindExecWrite(site, parts[1], parts[2] === "save", parts[3]);
   return parts !== null || INERT.test(name);
 }

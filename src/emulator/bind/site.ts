@@ -8,6 +8,7 @@ import { halt, stop } from "../findings.ts";
 import type { Kernel } from "../kernel.ts";
 import { GLOBAL_SCRATCH_APERTURE, PRIVATE_APERTURE, SHARED_APERTURE } from "../memory.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
+import type { Routine } from "../routines.ts";
 import { type Action, constantSource, registerSource, type Source, Step } from "../step.ts";
 import type { Wave } from "../wave.ts";
 
@@ -67,6 +68,12 @@ export class Site {
   step(run: Action): Step {
     const step = new Step(run, this.instruction, this.address);
     step.delay = this.block.cycles;
+    return step;
+  }
+
+  stepOf({ run, simd }: Routine): Step {
+    const step = this.step(run);
+    step.simd = simd;
     return step;
   }
 

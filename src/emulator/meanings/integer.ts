@@ -39,11 +39,13 @@ function defineSums(): void {
   const add = (carry: string): string => `flagged(a + b + ${carry}, carryOf(a, b, a + b + ${carry}))`;
   // A difference borrows where adding the subtrahend back would carry.
   const subtract = (borrow: string): string => `flagged(a - b - ${borrow}, carryOf(a - b - ${borrow}, b, a))`;
-  define("v_add_co_u32", "u32 u32 > u32 flag", `(a, b) => ${add("0")}`);
-  define("v_sub_co_u32", "u32 u32 > u32 flag", `(a, b) => ${subtract("0")}`);
+  define("v_add_co_u32 s_add_u32", "u32 u32 > u32 flag", `(a, b) => ${add("0")}`);
+  define("v_sub_co_u32 s_sub_u32", "u32 u32 > u32 flag", `(a, b) => ${subtract("0")}`);
   define("v_subrev_co_u32", "u32 u32 > u32 flag", `(b, a) => ${subtract("0")}`);
   define("v_add_co_ci_u32", "u32 u32 bit > u32 flag", `(a, b, carry) => ${add("carry")}`);
   define("v_sub_co_ci_u32", "u32 u32 bit > u32 flag", `(a, b, borrow) => ${subtract("borrow")}`);
+  define("s_addc_u32", "u32 u32 scc > u32 flag", `(a, b, carry) => ${add("carry")}`);
+  define("s_subb_u32", "u32 u32 scc > u32 flag", `(a, b, borrow) => ${subtract("borrow")}`);
   define("v_subrev_co_ci_u32", "u32 u32 bit > u32 flag", `(b, a, borrow) => ${subtract("borrow")}`);
   define("v_add3_u32", "i32 i32 i32 > i32", "(a, b, c) => (a + b + c) | 0");
   define("v_lshl_add_u32", "i32 i32 i32 > i32", "(a, shift, c) => ((a << shift) + c) | 0");
@@ -69,10 +71,10 @@ function defineProducts(): void {
   const signed24 = "((a << 8) >> 8) * ((b << 8) >> 8)";
   const unsigned24 = "(a & 0xffffff) * (b & 0xffffff)";
   const unsigned64 = "(a, b, low, high, clamp) => multiplyAddUnsigned(a, b, low, high, clamp)";
-  define("v_mul_lo_u32 v_mul_lo_i32", "i32 i32 > i32", "(a, b) => Math.imul(a, b)");
+  define("v_mul_lo_u32 v_mul_lo_i32 s_mul_i32 s_mulk_i32", "i32 i32 > i32", "(a, b) => Math.imul(a, b)");
   define("v_mul_lo_u16", "u16 u16 > u16", "(a, b) => a * b");
-  define("v_mul_hi_u32", "i32 i32 > i32", "(a, b) => multiplyHighUnsigned(a, b)");
-  define("v_mul_hi_i32", "i32 i32 > i32", "(a, b) => multiplyHighSigned(a, b)");
+  define("v_mul_hi_u32 s_mul_hi_u32", "i32 i32 > i32", "(a, b) => multiplyHighUnsigned(a, b)");
+  define("v_mul_hi_i32 s_mul_hi_i32", "i32 i32 > i32", "(a, b) => multiplyHighSigned(a, b)");
   define("v_mul_u64", "b64 b64 > b64", multiply64);
   define("v_mul_u32_u24", "i32 i32 > u32", `(a, b) => ${unsigned24}`);
   define("v_mul_i32_i24", "i32 i32 > i32", `(a, b) => ${signed24}`);
@@ -134,7 +136,6 @@ function defineLogic(): void {
   }
   define("v_dual_bitop2_b32", "i32 i32 immediate > i32", (a, b, table) => applyTruthTable(a, b, 0, table));
   define("v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32", "i32 > i32", "(a) => a");
-  define("v_mov_b64", "b64 > b64", "(low, high) => wide(low, high)");
   define("v_xnor_b32", "i32 i32 > i32", "(a, b) => ~(a ^ b)");
   define("v_or3_b32", "i32 i32 i32 > i32", "(a, b, c) => a | b | c");
   define("v_xor3_b32", "i32 i32 i32 > i32", "(a, b, c) => a ^ b ^ c");

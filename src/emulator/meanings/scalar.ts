@@ -1,18 +1,14 @@
-// Scalar integer operations. Scalar float operations share the vector unit's meanings.
+// Scalar integer operations, but for those that share a meaning with the vector unit.
 import {
-  add64,
   countOnes,
   field64,
   leadingZeros,
   leadingZeros64,
   lowMask,
   multiply64,
-  multiplyHighSigned,
-  multiplyHighUnsigned,
   reverseBits,
   shiftLeft64,
   shiftRight64,
-  shiftRightSigned64,
   signedField,
   subtract64,
   trailingZeros,
@@ -21,24 +17,19 @@ import {
 } from "./bits.ts";
 import { define, flagged, wide } from "./table.ts";
 
-type Bitwise = (a: number, b: number) => number;
-
-/** Also what the `saveexec` and `wrexec` forms do to their source and exec. */
-export const BITWISE: Record<string, Bitwise> = {
-  and: (a, b) => a & b,
-  or: (a, b) => a | b,
-  xor: (a, b) => a ^ b,
-  nand: (a, b) => ~(a & b),
-  nor: (a, b) => ~(a | b),
-  xnor: (a, b) => ~(a ^ b),
-  and_not0: (a, b) => ~a & b,
-  and_not1: (a, b) => a & ~b,
-  or_not0: (a, b) => ~a | b,
-  or_not1: (a, b) => a | ~b,
+/** Of `a` and `b`. The `saveexec` and `wrexec` forms apply these to their source and exec. */
+const BITWISE = {
+  and: "a & b",
+  or: "a | b",
+  xor: "a ^ b",
+  nand: "~(a & b)",
+  nor: "~(a | b)",
+  xnor: "~(a ^ b)",
+  and_not0: "~a & b",
+  and_not1: "a & ~b",
+  or_not0: "~a | b",
+  or_not1: "a | ~b",
 };
-
-const carried = (sum: number): number => flagged(sum, sum > 0xffffffff || sum < 0);
-const overflowed = (sum: number): number => flagged(sum, sum !== (sum | 0));
 
 /** A bit for each group of four that has any set, in the group's lowest place. */
 const anyInQuad = (mask: number): number => (mask | (mask >>> 1) | (mask >>> 2) | (mask >>> 3)) & 0x11111111;
@@ -65,11 +56,13 @@ export function defineScalarMeanings(): void {
 }
 
 function defineMoves(): void {
-  define("s_mov_b32 s_movk_i32", "i32 > i32", (a) => a);
-  define("s_mov_b64", "b64 > b64", wide);
-  define("s_cselect_b32 s_cmov_b32 s_cmovk_i32", "i32 i32 scc > i32", (a, b, scc) => (scc ? a : b));
-  define("s_cselect_b64 s_cmov_b64", "b64 b64 scc > b64", (aLow, aHigh, bLow, bHigh, scc) =>
-    scc ? wide(aLow, aHigh) : wide(bLow, bHigh),
+  define("s_mov_b32 s_movk_i32", "i32 > i32", "(a) => a");
+  define("s_mov_b64 v_mov_b64", "b64 > b64", "(low, high) => wide(low, high)");
+  define("s_cselect_b32 s_cmov_b32 s_cmovk_i32", "i32 i32 scc > i32", "(a, b, scc) => scc ? a : b");
+  define(
+    "s_cselect_b64 s_cmov_b64",
+    "b64 b64 scc > b64",
+    "(aLow, aHigh, bLow, bHigh, scc) => wide(scc ? aLow : bLow, scc ? aHigh : bHigh)",
   );
   define("s_sext_i32_i8", "i32 > i32", (a) => (a << 24) >> 24);
   define("s_sext_i32_i16", "i32 > i32", (a) => (a << 16) >> 16);
@@ -80,44 +73,46 @@ function defineMoves(): void {
 }
 
 function defineArithmetic(): void {
-  define("s_add_u32", "u32 u32 > u32 flag", (a, b) => carried(a + b));
-  define("s_sub_u32", "u32 u32 > u32 flag", (a, b) => carried(a - b));
-  define("s_addc_u32", "u32 u32 scc > u32 flag", (a, b, scc) => carried(a + b + scc));
-  define("s_subb_u32", "u32 u32 scc > u32 flag", (a, b, scc) => carried(a - b - scc));
-  define("s_add_i32 s_addk_i32", "i32 i32 > i32 flag", (a, b) => overflowed(a + b));
-  define("s_sub_i32", "i32 i32 > i32 flag", (a, b) => overflowed(a - b));
+  define(
+    "s_add_i32 s_addk_i32",
+    "i32 i32 > i32 flag",
+    "(a, b, sum = a + b) => flagged(sum, ((a ^ sum) & (b ^ sum)) < 0)",
+  );
+  define("s_sub_i32", "i32 i32 > i32 flag", "(a, b, rest = a - b) => flagged(rest, ((a ^ b) & (a ^ rest)) < 0)");
   for (const shift of [1, 2, 3, 4]) {
-    define(`s_lshl${shift}_add_u32`, "u32 u32 > u32 flag", (a, b) => carried(a * (1 << shift) + b));
+    define(`s_lshl${shift}_add_u32`, "u32 u32 > u32 flag", (a, b) =>
+      flagged((a << shift) + b, a * 2 ** shift + b >= 2 ** 32),
+    );
   }
   for (const type of ["i32", "u32"]) {
-    define(`s_min_${type}`, `${type} ${type} > ${type} flag`, (a, b) => flagged(Math.min(a, b), a < b));
-    define(`s_max_${type}`, `${type} ${type} > ${type} flag`, (a, b) => flagged(Math.max(a, b), a > b));
+    define(`s_min_${type}`, `${type} ${type} > ${type} flag`, "(a, b) => flagged(Math.min(a, b), a < b)");
+    define(`s_max_${type}`, `${type} ${type} > ${type} flag`, "(a, b) => flagged(Math.max(a, b), a > b)");
   }
   define("s_abs_i32", "i32 > i32 nonzero", Math.abs);
   define("s_absdiff_i32", "i32 i32 > i32 nonzero", (a, b) => Math.abs((a - b) | 0));
-  define("s_mul_i32 s_mulk_i32", "i32 i32 > i32", Math.imul);
-  define("s_mul_hi_u32", "i32 i32 > i32", multiplyHighUnsigned);
-  define("s_mul_hi_i32", "i32 i32 > i32", multiplyHighSigned);
-  define("s_add_nc_u64", "b64 b64 > b64", add64);
+  define("s_add_nc_u64", "b64 b64 > b64", "(aLow, aHigh, bLow, bHigh) => add64(aLow, aHigh, bLow, bHigh)");
   define("s_sub_nc_u64", "b64 b64 > b64", subtract64);
   define("s_mul_u64", "b64 b64 > b64", multiply64);
 }
 
 function defineLogic(): void {
-  for (const [name, apply] of Object.entries(BITWISE)) {
-    define(`s_${name}_b32`, "i32 i32 > i32 nonzero", apply);
-    define(`s_${name}_b64`, "b64 b64 > b64 nonzero", (aLow, aHigh, bLow, bHigh) =>
-      wide(apply(aLow, bLow), apply(aHigh, bHigh)),
+  for (const [name, bits] of Object.entries(BITWISE)) {
+    const half = (suffix: string): string => bits.replace(/\w/g, `$&${suffix}`);
+    define(`s_${name}_b32`, "i32 i32 > i32 nonzero", `(a, b) => ${bits}`);
+    define(
+      `s_${name}_b64`,
+      "b64 b64 > b64 nonzero",
+      `(aLow, aHigh, bLow, bHigh) => wide(${half("Low")}, ${half("High")})`,
     );
   }
-  define("s_not_b32", "i32 > i32 nonzero", (a) => ~a);
-  define("s_not_b64", "b64 > b64 nonzero", (low, high) => wide(~low, ~high));
-  define("s_lshl_b32", "i32 i32 > i32 nonzero", (a, shift) => a << shift);
-  define("s_lshr_b32", "i32 i32 > i32 nonzero", (a, shift) => (a >>> shift) | 0);
-  define("s_ashr_i32", "i32 i32 > i32 nonzero", (a, shift) => a >> shift);
-  define("s_lshl_b64", "b64 i32 > b64 nonzero", shiftLeft64);
-  define("s_lshr_b64", "b64 i32 > b64 nonzero", shiftRight64);
-  define("s_ashr_i64", "b64 i32 > b64 nonzero", shiftRightSigned64);
+  define("s_not_b32", "i32 > i32 nonzero", "(a) => ~a");
+  define("s_not_b64", "b64 > b64 nonzero", "(low, high) => wide(~low, ~high)");
+  define("s_lshl_b32", "i32 i32 > i32 nonzero", "(a, shift) => a << shift");
+  define("s_lshr_b32", "i32 i32 > i32 nonzero", "(a, shift) => (a >>> shift) | 0");
+  define("s_ashr_i32", "i32 i32 > i32 nonzero", "(a, shift) => a >> shift");
+  define("s_lshl_b64", "b64 i32 > b64 nonzero", "(low, high, shift) => shiftLeft64(low, high, shift)");
+  define("s_lshr_b64", "b64 i32 > b64 nonzero", "(low, high, shift) => shiftRight64(low, high, shift)");
+  define("s_ashr_i64", "b64 i32 > b64 nonzero", "(low, high, shift) => shiftRightSigned64(low, high, shift)");
   define("s_wqm_b32", "i32 > i32 nonzero", wholeQuads);
   define("s_wqm_b64", "b64 > b64 nonzero", (low, high) => wide(wholeQuads(low), wholeQuads(high)));
   define("s_quadmask_b32", "i32 > i32 nonzero", quadMask);

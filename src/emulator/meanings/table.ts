@@ -119,8 +119,5 @@ export function definePacked(names: string, half: string): void {
   define(names, `${signature} packed`, compute);
 }
 
-/** One name for each row that has a formula. */
-export function namesWithFormulas(): string[] {
-  const names = new Map([...rows].map(([name, row]) => [row, name] as const).reverse());
-  return [...names].filter(([row]) => typeof row.compute === "string").map(([, name]) => name);
-}
+export const namesWithFormulas = (): string[] =>
+  [...rows].filter(([, row]) => typeof row.compute === "string").map(([name]) => name);

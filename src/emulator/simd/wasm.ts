@@ -34,7 +34,10 @@ export const leave = plain(0x0f);
 
 export const i32 = {
   constant: (value: number): Code => [0x41, signed(value)],
+  load: (address: Code, offset: number): Code => [address, 0x28, 2, unsigned(offset)],
   store: plain(0x36, 2, 0),
+  /** Yes, no, condition. */
+  select: plain(0x1b),
   isZero: plain(0x45),
   less: plain(0x48),
   add: plain(0x6a),

@@ -1,0 +1,177 @@
+// How the SIMD code of an operation reaches its operands: in a loop over a wave's lanes, or once for a scalar.
+import type { ValueType } from "../meanings/table.ts";
+import { ROW, Slot } from "../registers.ts";
+import { Field, field, Parameter } from "./records.ts";
+import { type Value, type Vector, type Vectors, vector } from "./vectors.ts";
+import { type Code, get, I32, I64, i32, i64, leave, repeat, set, v128, when } from "./wasm.ts";
+
+export interface Frame {
+  /** A source's dwords, or its `bool`. */
+  load(type: ValueType, source: number): Vector[];
+  /** The destination's first dword, as it was. */
+  old(): Vector;
+  store(dwords: Value[]): void;
+  /** A comparison's result, or else a second one. */
+  setFlag(flag: Code, isResult: boolean): void;
+  giveUpIf(condition: Code): void;
+  /** The whole function. */
+  finish(): Code;
+}
+
+const ROW_BYTES = ROW * 4;
+
+const addressOf = (place: Code): Code => i32.add(get(Parameter.Base), place);
+const slotAddress = (slot: number): Code => addressOf(i32.constant(slot * 4));
+const dwordsOf = (type: ValueType): number[] => (type.endsWith("64") ? [0, 1] : [0]);
+const isWave32 = (): Code => i32.less(get(Parameter.Halves), i32.constant(2));
+
+function sourceAddress(source: number): Code {
+  const place = field(Field.Sources + source);
+  const constant = i32.add(get(Parameter.Record), i32.constant((Field.Constants + 2 * source) * 4));
+  return i32.select(constant, addressOf(place), i32.less(place, i32.constant(0)));
+}
+
+export const loadScc = (): Vector => vector("int", v128.loadSplat(slotAddress(Slot.Scc), 0));
+
+/** Computes four copies of the result, and stores one. */
+export class ScalarFrame implements Frame {
+  private readonly vectors: Vectors;
+  private readonly dst = addressOf(field(Field.Dst));
+
+  constructor(vectors: Vectors) {
+    this.vectors = vectors;
+  }
+
+  load(type: ValueType, source: number): Vector[] {
+    return dwordsOf(type).map((dword) =>
+      vector("int", this.vectors.hold(v128.loadSplat(sourceAddress(source), dword * 4))),
+    );
+  }
+
+  old(): Vector {
+    return vector("int", v128.loadSplat(this.dst, 0));
+  }
+
+  store(dwords: Value[]): void {
+    for (const [dword, value] of dwords.entries()) {
+      const address = i32.add(this.dst, i32.constant(dword * 4));
+      this.vectors.body.push(i32.store(address, v128.lane(this.vectors.bits(value), 0)));
+    }
+  }
+
+  setFlag(flag: Code): void {
+    this.vectors.body.push(i32.store(slotAddress(Slot.Scc), i32.and(v128.lane(flag, 0), i32.constant(1))));
+  }
+
+  giveUpIf(condition: Code): void {
+    this.vectors.body.push(when(v128.anyTrue(condition), leave(i32.constant(1))));
+  }
+
+  finish(): Code {
+    return [this.vectors.setup, this.vectors.body, i32.constant(0)];
+  }
+}
+
+/** Takes four lanes at a time, and passes over those that are all off. */
+export class VectorFrame implements Frame {
+  private readonly vectors: Vectors;
+  /** The byte offset of these four lanes in a row. */
+  private readonly offset: number;
+  /** The bits of exec from these lanes on. */
+  private readonly rest: number;
+  private readonly flags: number;
+  private readonly dst: number;
+  private readonly active: Code;
+  /** Where the flags go, after the loop, since a mask may also be a source. */
+  private masks: Field[] = [];
+
+  constructor(vectors: Vectors) {
+    this.vectors = vectors;
+    this.offset = vectors.local(I32);
+    this.rest = vectors.local(I64);
+    this.flags = vectors.local(I64);
+    this.dst = vectors.local(I32);
+    this.active = this.expand(get(this.rest));
+  }
+
+  /** A scalar is copied four times into a slot, from which the loop never moves on. */
+  load(type: ValueType, source: number): Vector[] {
+    const { vectors } = this;
+    if (type === "bit") {
+      const mask = vectors.local(I64);
+      vectors.setup.push(set(mask, i64.load(sourceAddress(source))));
+      return [vector("bool", this.expand(i64.shiftRight(get(mask), this.lane)))];
+    }
+    const [start, spread] = [vectors.local(I32), vectors.local(I32)];
+    const slot = slotAddress(Slot.Splats + 4 * source);
+    const splats = dwordsOf(type).map((dword) =>
+      v128.store(slot, dword * ROW_BYTES, v128.loadSplat(get(start), dword * 4)),
+    );
+    const isScalar = i32.less(field(Field.Sources + source), i32.constant(Slot.Permuted * 4));
+    vectors.setup.push(
+      set(start, sourceAddress(source)),
+      set(spread, i32.constant(-1)),
+      when(isScalar, splats, set(start, slot), set(spread, i32.constant(0))),
+    );
+    const address = i32.add(get(start), i32.and(get(this.offset), get(spread)));
+    return dwordsOf(type).map((dword) => vector("int", vectors.hold(v128.load(address, dword * ROW_BYTES))));
+  }
+
+  old(dword = 0): Vector {
+    return vector("int", v128.load(this.target, dword * ROW_BYTES));
+  }
+
+  store(dwords: Value[]): void {
+    for (const [dword, value] of dwords.entries()) {
+      const merged = v128.select(this.vectors.bits(value), this.old(dword).parts, this.active);
+      this.vectors.body.push(v128.store(this.target, dword * ROW_BYTES, merged));
+    }
+  }
+
+  setFlag(flag: Code, isResult: boolean): void {
+    const bits = i64.extend(v128.signBits(v128.and(flag, this.active)));
+    this.vectors.body.push(set(this.flags, i64.or(get(this.flags), i64.shiftLeft(bits, this.lane))));
+    this.masks = isResult ? [Field.Dst, Field.Sdst] : [Field.Sdst];
+  }
+
+  giveUpIf(condition: Code): void {
+    const unfinished = i64.store(slotAddress(Slot.Unfinished), i64.shiftLeft(get(this.rest), this.lane));
+    this.vectors.body.push(when(v128.anyTrue(v128.and(condition, this.active)), unfinished, leave(i32.constant(1))));
+  }
+
+  finish(): Code {
+    const { setup, body } = this.vectors;
+    const hasActive = i32.and(i32.wrap(get(this.rest)), i32.constant(15));
+    const advance = [
+      set(this.offset, i32.add(get(this.offset), i32.constant(16))),
+      set(this.rest, i64.shiftRight(get(this.rest), i64.constant(4))),
+    ];
+    const masks = this.masks.map((mask) => addressOf(field(mask)));
+    return [
+      set(this.rest, i64.load(addressOf(field(Field.Exec)))),
+      when(isWave32(), set(this.rest, i64.extend(i32.wrap(get(this.rest))))),
+      set(this.dst, addressOf(field(Field.Dst))),
+      setup,
+      repeat([when(hasActive, body), advance], i32.isZero(i64.isZero(get(this.rest)))),
+      masks.map((address) => [
+        when(isWave32(), i32.store(address, i32.wrap(get(this.flags)))),
+        when(i32.isZero(isWave32()), i64.store(address, get(this.flags))),
+      ]),
+      i32.constant(0),
+    ];
+  }
+
+  private get lane(): Code {
+    return i64.extend(i32.shiftRight(get(this.offset), i32.constant(2)));
+  }
+
+  private get target(): Code {
+    return i32.add(get(this.dst), get(this.offset));
+  }
+
+  /** The lowest four bits of a mask, as a `bool`. */
+  private expand(mask: Code): Code {
+    const bits = this.vectors.constant(Int32Array.of(1, 2, 4, 8));
+    return this.vectors.hold(v128.equal(v128.and(v128.splat(i32.wrap(mask)), bits), bits));
+  }
+}
