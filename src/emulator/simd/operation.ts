@@ -69,7 +69,8 @@ class Operation {
     const value = this.compute(
       operandTypes(shape.meaning).map((type, index) => this.read(type, index, sources[index])),
     );
-    if (result === "bit" || value.flag) frame.setFlag((value.flag ?? value).parts[0], result === "bit");
+    if (result === "bit" || shape.meaning.traits.includes("flag"))
+      frame.setFlag((value.flag ?? value).parts[0], result === "bit");
     if (result === "bit") return;
     const encoded = result === "f32" || result === "f64" ? this.encodeFloat(result, value) : value;
     const dwords = result.endsWith("64") ? [encoded, encoded.high!] : [this.place(this.clamp(encoded))];
