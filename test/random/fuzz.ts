@@ -7,15 +7,17 @@ import { type Case, generate } from "./generator/index.ts";
 import { times } from "./generator/random.ts";
 import { reduce } from "./reduce.ts";
 import * as trial from "./trial.ts";
+import { wavec, wavecAndLlvmMc } from "./wavec.ts";
 
 const HELP = `Usage: npm run fuzz -- [options]
 
 Compiles random programs, runs them in the emulator and compares them with the IR interpreter.
 
   --seeds A..B,C    the seeds to try (default 0..199)
-  --cpu A,B         the chips to draw from (default ${trial.CHIPS.join(",")})
+  --cpu A,B         the chips to draw from (default: one or two of each family)
   --without A,B     leave out some of: ${FEATURES.join(" ")}
   --size N          scale the number of blocks (default 1)
+  --llvm-mc         also check that llvm-mc makes the same object from the assembly
   --llc             test llc's code, and with it the generator, the interpreter and the emulator
   --out DIR         where failing cases go (default fuzz-failures)
   --cases N         how many failures of each kind to reduce and write (default 1)
@@ -28,6 +30,7 @@ const { values: options } = parseArgs({
     cpu: { type: "string" },
     without: { type: "string" },
     size: { type: "string", default: "1" },
+    "llvm-mc": { type: "boolean" },
     llc: { type: "boolean" },
     out: { type: "string", default: "fuzz-failures" },
     cases: { type: "string", default: "1" },
@@ -77,7 +80,7 @@ const without = (options.without?.split(",") ?? []) as Feature[];
 for (const feature of without) if (!FEATURES.includes(feature)) usage(`there is no feature ${feature}`);
 if (seeds.length === 0) usage("the range of seeds is empty");
 
-const compiler = options.llc ? trial.llc : (await import("./wavec.ts")).wavec;
+const compiler = options.llc ? trial.llc : options["llvm-mc"] ? wavecAndLlvmMc : wavec;
 const seedsByKind = new Map<string, number[]>();
 for (const seed of seeds) {
   const settings = trial.settingsFor(seed, options.cpu?.split(","));

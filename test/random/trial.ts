@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { runInNewContext } from "node:vm";
 import { run } from "../../src/emulator/index.ts";
 import { WavecError } from "../../src/error.ts";
+import { Feature as ChipFeature } from "../../src/isa/features.ts";
 import { resolveTarget } from "../../src/isa/target.ts";
 import { interpret, UndefinedBehaviour } from "../support/interpreter/index.ts";
 import { llcCodeObject } from "../support/reference.ts";
@@ -29,7 +30,10 @@ export interface Failure {
   stack?: string;
 }
 
-export const CHIPS = ["gfx700", "gfx803", "gfx900", "gfx90a", "gfx942", "gfx1010", "gfx1030", "gfx1100", "gfx1201"];
+const CHIPS = [
+  ["gfx600", "gfx700", "gfx803", "gfx900", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"],
+  ["gfx1010", "gfx1030", "gfx1100", "gfx1100", "gfx1150", "gfx1201", "gfx1250"],
+].flat();
 
 const COMPILE_LIMIT_MS = 30_000;
 const STEP_LIMIT = 20_000_000;
@@ -37,8 +41,8 @@ const STEP_LIMIT = 20_000_000;
 export function settingsFor(seed: number, chips: readonly string[] = CHIPS): Settings {
   const random = new Random(~seed);
   const cpu = random.pick(chips);
-  const { generation, chip } = resolveTarget(cpu);
-  const isWave64 = random.chance(0.3) && generation >= 10 && !chip.name.startsWith("gfx125");
+  const target = resolveTarget(cpu);
+  const isWave64 = random.chance(0.3) && target.waveSize === 32 && target.has(ChipFeature.Wave64);
   return {
     cpu,
     features: isWave64 ? "+wavefrontsize64" : undefined,
@@ -49,7 +53,8 @@ export function settingsFor(seed: number, chips: readonly string[] = CHIPS): Set
 }
 
 /** What programs for a chip must leave out. */
-export const missingFeatures = ({ cpu }: Settings): Feature[] => (resolveTarget(cpu).generation === 6 ? ["flat"] : []);
+export const missingFeatures = ({ cpu }: Settings): Feature[] =>
+  resolveTarget(cpu).has(ChipFeature.FlatInstructions) ? [] : ["flat"];
 
 /** The flags that llc and wavec's command share. */
 export const sharedFlags = ({ cpu, features, optimize }: Settings): string[] => [
@@ -114,6 +119,6 @@ function findRace(subject: Case, expected: (Uint8Array | null)[]): Failure | nul
   }
 }
 
-/** Equal for failures that differ only in registers, addresses and other numbers. */
+/** Equal for failures that differ only in their instructions and numbers. */
 export const kindOf = ({ stage, message }: Failure): string =>
-  `${stage}: ${message.replace(/0x[\da-f]+|\d+/g, "#").slice(0, 100)}`;
+  `${stage}: ${message.replace(/`.*?`|0x[\da-f]+|\d+/g, "#").slice(0, 100)}`;
