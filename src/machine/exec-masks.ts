@@ -97,7 +97,9 @@ class ExecMasks {
     return station.waiting.map((index) => {
       const at = this.fn.stations[index];
       const incoming = arrivals.map(({ parked }) => this.parkingAt(parked, at));
-      const changesInCycle = cycle !== null && at.source.preds.some((pred) => cycle.contains(pred));
+      // A side entry brings masks of its own around to the header.
+      const changesInCycle =
+        cycle !== null && (cycle.irreducible || at.source.preds.some((pred) => cycle.contains(pred)));
       const maskPhis = at === station ? maskPhisOf(at) : [];
       const masks = incoming[0].masks.map((first, slot) => {
         if (slot === 0 && !this.needsMask(at)) return first;
