@@ -6,6 +6,7 @@ import { type FloatPredicate, type IntPredicate, Op } from "../ir/ops.ts";
 import { F64, I1, I32, I64, type Type, TypeKind, vectorType } from "../ir/types.ts";
 import type { Feature } from "../isa/chips.ts";
 import type { LowerContext } from "./context.ts";
+import { StrideReducer } from "./optimize/strides.ts";
 import { ValueTable } from "./value-table.ts";
 import { floatBits, isWhole, isWide, lowMask, partCount, partType } from "./values.ts";
 
@@ -31,6 +32,7 @@ export class Builder {
   block: Block;
   /** The source position that new values get. */
   position = 0;
+  readonly strides = new StrideReducer();
   private readonly rule: Rule;
   private readonly table: ValueTable;
   /** The i32s, then the i64s. */

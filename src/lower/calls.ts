@@ -28,10 +28,10 @@ const KERNARG_ALIGN = 16;
 const PRIVATE_POINTER = pointerType(AddressSpace.Private);
 
 /** Each part of such a type takes registers of its own. */
-const isSpread = (b: Builder, type: Type): boolean =>
+const isSpread = (b: Pick<Builder, "has">, type: Type): boolean =>
   isComposite(type) || (type.kind === TypeKind.Vector && !(type.element.bits === 16 && b.has(Feature.Insts16Bit)));
 
-function pieceCount(b: Builder, type: Type): number {
+export function pieceCount(b: Pick<Builder, "has">, type: Type): number {
   if (!isSpread(b, type)) return dwordCount(type);
   let count = 0;
   for (let i = 0; i < partCount(type); i++) count += pieceCount(b, partType(type, i));

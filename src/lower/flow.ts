@@ -68,6 +68,17 @@ function addContinuation(b: Builder, origin: Block): Block {
   return block;
 }
 
+/** Builds straight code just before the terminator of a finished block. */
+export function atEndOf<T>(b: Builder, block: Block, build: () => T): T {
+  const resumed = b.block;
+  const terminator = block.values.pop()!;
+  b.block = block;
+  const result = build();
+  block.values.push(terminator);
+  b.block = resumed;
+  return result;
+}
+
 export function endWithJump(b: Builder, target: Block): void {
   b.append(b.create(Op.Jump, VOID, NO_ARGS));
   b.block.succs = [target];

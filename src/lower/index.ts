@@ -5,6 +5,7 @@ import { shapeControlFlow } from "./control-flow.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { legalize } from "./legalize.ts";
 import { promoteAllocas } from "./optimize/allocas.ts";
+import { stepPointers } from "./optimize/induction.ts";
 import { hoistInvariants, sinkIntoBranches } from "./optimize/motion.ts";
 
 export type { LowerContext } from "./context.ts";
@@ -24,6 +25,7 @@ export const LOWER_PASSES: readonly LowerPass[] = [
   { name: "shape-control-flow", run: shapeControlFlow },
   { name: "remove-dead-ir", run: removeDeadCode },
   { name: "hoist-invariants", run: hoistInvariants, optional: true },
+  { name: "step-pointers", run: stepPointers, optional: true },
   { name: "sink", run: sinkIntoBranches, optional: true },
   { name: "mark-unclobbered-loads", run: markUnclobberedLoads },
 ];

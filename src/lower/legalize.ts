@@ -9,7 +9,7 @@ import { Builder } from "./builder.ts";
 import { lowerParameters } from "./calls.ts";
 import type { LowerContext } from "./context.ts";
 import { fromInteger } from "./dwords.ts";
-import { addPhi, fromLeaves, leafTypes, leavesOf } from "./flow.ts";
+import { addPhi, atEndOf, fromLeaves, leafTypes, leavesOf } from "./flow.ts";
 import { findReadUpperHalves, lowerLowHalf } from "./optimize/narrow.ts";
 import { applyRule } from "./rules.ts";
 import { lowerSwitch } from "./switches.ts";
@@ -53,18 +53,6 @@ function resolveGlobal(b: Builder, x: Value): Value {
   return x;
 }
 
-/** A phi's input from one predecessor, made at the end of that block. */
-function inputFrom(b: Builder, pred: Block, input: Value, leaves: Value[] | null): Value {
-  const resumed = b.block;
-  const terminator = pred.values.pop()!;
-  b.block = pred;
-  const value = resolve(b, input);
-  if (leaves !== null) leavesOf(b, value, leaves);
-  pred.values.push(terminator);
-  b.block = resumed;
-  return value;
-}
-
 /** A source phi, and the legal ones that wait for its inputs. */
 interface OpenPhi {
   block: Block;
@@ -76,13 +64,17 @@ interface OpenPhi {
 function fillPhi(b: Builder, { block, inputs, leaves, isSplit }: OpenPhi): void {
   b.position = leaves[0].position;
   if (!isSplit) {
-    for (let i = 0; i < inputs.length; i++) inputs[i] = inputFrom(b, block.preds[i], inputs[i], null);
+    for (let i = 0; i < inputs.length; i++) {
+      const input = inputs[i];
+      // Only a constant expression makes code.
+      const isExpression = input.block === null && input.args.length > 0;
+      inputs[i] = isExpression ? atEndOf(b, block.preds[i], () => resolve(b, input)) : resolve(b, input);
+    }
     return;
   }
   const columns: Value[][] = leaves.map(() => []);
   for (let i = 0; i < inputs.length; i++) {
-    const row: Value[] = [];
-    inputFrom(b, block.preds[i], inputs[i], row);
+    const row = atEndOf(b, block.preds[i], () => leavesOf(b, resolve(b, inputs[i])));
     for (let k = 0; k < row.length; k++) columns[k].push(row[k]);
   }
   for (let k = 0; k < leaves.length; k++) leaves[k].args = columns[k];

@@ -22,7 +22,7 @@ function isEqual(a: Value, b: Value): boolean {
 }
 
 /** Using a value after its cycle would keep it alive there, and may make it divergent. */
-const reaches = (from: Block, to: Block): boolean =>
+export const reaches = (from: Block, to: Block): boolean =>
   from === to || (from.dominates(to) && (from.cycle === null || from.cycle.contains(to)));
 
 /** Finds common subexpressions. Of equal instructions it remembers the latest. */

@@ -44,6 +44,38 @@ test("copies and fills of short, long and variable length", () => {
   }
 });
 
+test("a move between spaces", () => {
+  const code = `%buffer = alloca [64 x i8], addrspace(5)
+    %length = and i32 %n, 63
+    call void @llvm.memmove(ptr addrspace(5) %buffer, ptr addrspace(1) %p, i32 %length, i1 false)
+    ${at("to", 300)}
+    call void @llvm.memmove(ptr addrspace(1) %to, ptr addrspace(5) %buffer, i32 %length, i1 false)`;
+  check(code, "", ["gfx600", "gfx803"]);
+});
+
+test("stepped pointers visit the elements that the counter names", () => {
+  for (const [start, step, end, index] of [
+    [0, "nuw nsw i32 %i, 1", 5, "mul nsw i32 %i, %stride"],
+    [9, "nsw i32 %i, -3", -3, "add nsw i32 %stride, %i"],
+    [2 ** 31 - 2, "i32 %i, 1", -(2 ** 31) + 2, "shl i32 %i, 1"],
+  ]) {
+    check(`%bits = lshr i32 %n, 28
+      %stride = xor i32 %bits, %lane
+      ${at("middle", 400)}
+      br label %loop
+    loop:
+      %i = phi i32 [ ${start}, %entry ], [ %next, %loop ]
+      %index = ${index}
+      %q = getelementptr i32, ptr addrspace(1) %middle, i32 %index
+      store i32 %i, ptr addrspace(1) %q
+      %next = add ${step}
+      %done = icmp eq i32 %next, ${end}
+      br i1 %done, label %end, label %loop
+    end:
+      store i32 0, ptr addrspace(1) %q`);
+  }
+});
+
 test("odd sizes and aggregates touch only their own bytes", () => {
   for (const type of ["i24", "i56", "i104", "<3 x i16>", "<7 x i8>", "<40 x i32>", "<{ i8, [3 x i16], <2 x i64> }>"]) {
     for (const align of [1, 4]) {
@@ -122,6 +154,18 @@ test("constants leave an index only where it can't wrap", () => {
       %q = getelementptr i32, ptr addrspace(1) %p, i64 %wide
       store i32 %lane, ptr addrspace(1) %q`);
   }
+});
+
+test("indices of an unrolled loop reach the same elements as steps", () => {
+  const steps = [0, 1, 2, 2, 4, 5, 3].map(
+    (step, i) => `%row${i} = add i32 %first, ${step}
+      %product${i} = mul i32 %row${i}, %stride
+      %sum${i} = add i32 %lane, %product${i}
+      %index${i} = add i32 %sum${i}, ${i % 2}
+      %q${i} = getelementptr i32, ptr addrspace(1) %p, i32 %index${i}
+      store i32 ${i}, ptr addrspace(1) %q${i}`,
+  );
+  check(`%first = and i32 %n, 3\n%stride = lshr i32 %n, 28\n${steps.join("\n")}`);
 });
 
 test("promoted allocas keep overlapping accesses apart", () => {

@@ -109,6 +109,7 @@ export function lowerGetElementPtr(b: Builder, value: Value): Value {
     peeledFlags = NO_WRAP;
     index = peel(b, index, type.size, Extension.None, limit, PEEL_DEPTH);
     constant += peeled;
+    index = b.strides.reduce(b, index);
     if (peeledFlags === 0) flags = 0;
     const term = scaled(b, index, type.size, flags & NO_WRAP);
     variable = variable === null ? term : b.binary(Op.Add, variable, term, flags & NO_WRAP);

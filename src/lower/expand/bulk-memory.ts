@@ -1,7 +1,7 @@
 // memcpy, memmove and memset: straight code while short, else loops.
 import type { Value } from "../../ir/body.ts";
 import { Flag, IntPredicate, Op } from "../../ir/ops.ts";
-import { AddressSpace, I8, I32, I64, pointerType, type Type, vectorType } from "../../ir/types.ts";
+import { AddressSpace, I8, I32, I64, type Type, vectorType } from "../../ir/types.ts";
 import type { Builder } from "../builder.ts";
 import { fromDwords } from "../dwords.ts";
 import { ifElse, repeat } from "../flow.ts";
@@ -93,6 +93,13 @@ function lengthOf(b: Builder, length: Value, pointers: Value[]): Value {
   return b.resize(length, fits || pointers.some((pointer) => pointer.type.bits === 32) ? I32 : I64);
 }
 
+/** The space in which two pointers could overlap, or null. A flat one that lies elsewhere may compare either way. */
+function sharedType(target: Type, source: Type): Type | null {
+  if (target === source || source.space === AddressSpace.Flat) return target;
+  if (target.space === AddressSpace.Global && source.space === AddressSpace.Constant) return target;
+  return target.space === AddressSpace.Flat ? source : null;
+}
+
 const flagsOf = (call: Value): number => (isZero(call.args[3]) ? 0 : Flag.Volatile);
 
 /** The reader leaves the alignments of the target and source in `imm` and `imm2`. */
@@ -108,9 +115,9 @@ export function lowerCopy(b: Builder, call: Value, mayOverlap: boolean): Value {
     read: (type, offset, step) => load(b, type, advance(b, source, offset), alignAt(call.imm2 || 1, step), flags),
   };
   const isShort = isConstant(length) && unsignedOf(length) <= LONGEST_STRAIGHT;
-  if (!mayOverlap || isShort) transferAll(b, transfer, length, false, mayOverlap ? LONGEST_STRAIGHT : BATCH);
+  const common = mayOverlap ? sharedType(target.type, source.type) : null;
+  if (common === null || isShort) transferAll(b, transfer, length, false, common === null ? BATCH : LONGEST_STRAIGHT);
   else {
-    const common = target.type === source.type ? target.type : pointerType(AddressSpace.Flat);
     const isAbove = b.icmp(Ugt, b.cast(Op.AddrSpaceCast, common, target), b.cast(Op.AddrSpaceCast, common, source));
     const move = (backwards: boolean) => () => transferAll(b, transfer, length, backwards, BATCH);
     ifElse(b, isAbove, move(true), move(false));

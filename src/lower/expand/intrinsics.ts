@@ -11,6 +11,7 @@ import { offsetBy } from "./addresses.ts";
 import { lowerCopy, lowerFill } from "./bulk-memory.ts";
 import { saturateToInt } from "./conversions.ts";
 import { isInClass, isPromoted, propagateNaN, roundHalfAway, splitFloat } from "./floats.ts";
+import { compareLanes, makeBufferResource } from "./graphics.ts";
 import { limitToward, overflowOfSum } from "./integers.ts";
 import { load, store } from "./memory.ts";
 import { COSINE, constantPower, exponential, logarithm, power, SINE, trigonometric } from "./transcendentals.ts";
@@ -148,10 +149,10 @@ const maskedStore: Rule = (b, call) => {
   return call;
 };
 
-/** The element width and count of a vector that became dwords; of a struct, those of its first member. */
+/** The element width and count of a vector that became dwords, and whether it is of bfloat; of a struct, those of its first member. */
 function shapeOf(type: Type): number {
   const first = type.kind === TypeKind.Struct ? type.members[0] : type;
-  return first.element.bits | (Math.max(first.count, 1) << 8);
+  return first.element.bits | (Math.max(first.count, 1) << 8) | (Number(first.element.kind === TypeKind.BFloat) << 24);
 }
 
 /** Leaves an intrinsic to selection, with its operands and result in registers. */
@@ -266,6 +267,9 @@ const makeRules = (): Record<string, Rule> => ({
   "amdgcn.workitem.id.x": workItemId(0),
   "amdgcn.workitem.id.y": workItemId(1),
   "amdgcn.workitem.id.z": workItemId(2),
+  "amdgcn.make.buffer.rsrc": makeBufferResource,
+  "amdgcn.icmp": compareLanes(false),
+  "amdgcn.fcmp": compareLanes(true),
   "amdgcn.wavefrontsize": (b) => b.int(b.context.target.waveSize),
   "amdgcn.is.shared": isInSpace(AddressSpace.Local),
   "amdgcn.is.private": isInSpace(AddressSpace.Private),
