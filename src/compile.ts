@@ -2,9 +2,10 @@
 import { WavecError } from "./error.ts";
 import type { FunctionSymbol, Module } from "./ir/module.ts";
 import { readModule } from "./ir/read.ts";
+import { maxWorkGroupSize } from "./ir/work-group.ts";
 import { Feature } from "./isa/features.ts";
 import { extraSgprs, occupancy, resolveTarget, type Target } from "./isa/target.ts";
-import { addCallees, registerLimits } from "./limits.ts";
+import { addCallees, LARGEST_WORKGROUP, registerLimits } from "./limits.ts";
 import { inlineCalls } from "./lower/index.ts";
 import {
   type CallNode,
@@ -12,6 +13,7 @@ import {
   compileOrder,
   createProgram,
   describeKernel,
+  describeShader,
   floatModeOf,
   isEntry,
   isKernel,
@@ -22,9 +24,11 @@ import {
 } from "./lower/module/index.ts";
 import { Frame } from "./machine/frame.ts";
 import { MachineFunction } from "./machine/mir.ts";
+import { OsAbi } from "./object/elf.ts";
+import { osAbiOf } from "./object/identity.ts";
 import { writeAssembly, writeCodeObject, writeObject } from "./object/index.ts";
 import { kernelRegisterLayout } from "./object/kernel-inputs.ts";
-import { KernelInput, type ProgramFunction, type Resources } from "./object/program.ts";
+import { KernelInput, type ProgramFunction, type Resources, type Shader } from "./object/program.ts";
 import { type Observer, runPasses, timed, type Unit } from "./pipeline.ts";
 
 export type FileType = "asm" | "obj" | "hsaco";
@@ -53,6 +57,7 @@ export interface CompileOptions {
 /** What a function needs, together with all that it calls. */
 export interface FunctionReport {
   name: string;
+  /** The hardware starts it: a kernel or a shader. */
   isKernel: boolean;
   sgprs: number;
   vgprs: number;
@@ -73,7 +78,6 @@ export interface CompileResult<Output = string | Uint8Array> {
 
 const WRITERS = { asm: writeAssembly, obj: writeObject, hsaco: writeCodeObject };
 const DEFAULT_TRIPLE = "amdgcn-amd-amdhsa";
-const LARGEST_WORKGROUP = 1024;
 
 export function compile(
   source: string | Uint8Array,
@@ -152,23 +156,26 @@ class ModuleCompiler {
   private compileFunction(node: CallNode, lds: LdsLayout): ProgramFunction {
     const { module, options, triple } = this;
     const { symbol } = node;
-    if (isEntry(symbol) && !isKernel(symbol)) {
-      throw module.error(symbol.position, `the calling convention ${symbol.convention} is not supported`);
+    if (isKernel(symbol) && osAbiOf(triple) === OsAbi.Mesa3d) {
+      const message = `@${symbol.name} is a kernel, and kernels are not supported for ${triple}`;
+      throw module.error(symbol.position, message, "use -mtriple=amdgcn-amd-amdhsa");
     }
+    const shader = isEntry(symbol) && !isKernel(symbol) ? describeShader(module, symbol, triple) : null;
     const target = this.targetOf(symbol);
     const description = isKernel(symbol) ? describeKernel(module, symbol, target, triple) : null;
-    const workgroupSize = description?.maxFlatWorkgroupSize ?? LARGEST_WORKGROUP;
+    const workgroupSize = description?.maxFlatWorkgroupSize ?? flatWorkgroupSize(symbol, shader, target);
     const takesPartInCalls = description === null || node.callees.length > 0 || node.callsUnknown;
     const limits = registerLimits(module, symbol, target, workgroupSize, takesPartInCalls, {
       sgprs: options.maxSgprs,
       vgprs: options.maxVgprs,
     });
-    const frame = new Frame(target, description !== null, limits.sgprs, limits.vgprs);
+    const frame = new Frame(target, isEntry(symbol), limits.sgprs, limits.vgprs);
+    frame.shader = shader;
     frame.usesFlatScratch =
       node.reachesUnknown ||
       node.reachesRecursion ||
       node.callees.some((callee) => this.compiled.get(callee)?.usesFlatScratch);
-    const staticLds = description === null ? 0 : lds.sizeOf(symbol);
+    const staticLds = lds.sizeOf(symbol);
     const unit: Unit = {
       body: timed(options.observer, "read", () => module.readBody(symbol)),
       machine: new MachineFunction(target, frame, (message, position) =>
@@ -217,10 +224,17 @@ class ModuleCompiler {
         usesImplicitArguments,
         usesDynamicLds: lds.usesDynamicLds(symbol),
       }) ?? null;
-    const compiled = { ...programSymbol(symbol), target, blocks, spareSgprs: frame.spare, resources, kernel };
+    const compiled = { ...programSymbol(symbol), target, blocks, spareSgprs: frame.spare, resources, kernel, shader };
     this.reports.set(compiled, reportOf(compiled, workgroupSize));
     return compiled;
   }
+}
+
+/** A graphics stage is one wave, unless it says otherwise. */
+function flatWorkgroupSize(symbol: FunctionSymbol, shader: Shader | null, target: Target): number {
+  if (shader === null) return LARGEST_WORKGROUP;
+  const isStated = shader.stage === "cs" || symbol.attributes.has("amdgpu-flat-work-group-size");
+  return isStated ? maxWorkGroupSize(symbol) : target.waveSize;
 }
 
 function workitemVgprs(inputs: number, target: Target): number {
@@ -228,9 +242,19 @@ function workitemVgprs(inputs: number, target: Target): number {
   return inputs & KernelInput.WorkitemIdZ ? 3 : inputs & KernelInput.WorkitemIdY ? 2 : 1;
 }
 
-function reportOf({ name, kernel, target, resources }: ProgramFunction, workgroupSize: number): FunctionReport {
+function reportOf({ name, kernel, shader, target, resources }: ProgramFunction, workgroupSize: number): FunctionReport {
   const { vgprs, scratch, lds, spilledSgprs, spilledVgprs } = resources;
   const sgprs = resources.sgprs + extraSgprs(target, resources.usesVcc, resources.usesFlatScratch);
   const waves = occupancy(target, vgprs, sgprs, lds, workgroupSize);
-  return { name, isKernel: kernel !== null, sgprs, vgprs, scratch, lds, occupancy: waves, spilledSgprs, spilledVgprs };
+  return {
+    name,
+    isKernel: Boolean(kernel ?? shader),
+    sgprs,
+    vgprs,
+    scratch,
+    lds,
+    occupancy: waves,
+    spilledSgprs,
+    spilledVgprs,
+  };
 }

@@ -10,6 +10,8 @@ import type { Resources } from "./object/program.ts";
 const LEAST = { sgprs: 32, vgprs: 16 };
 const LEAST_WITH_CALLS = { sgprs: 80, vgprs: 64 };
 
+export const LARGEST_WORKGROUP = 1024;
+
 export interface RegisterLimits {
   sgprs: number;
   vgprs: number;
@@ -34,7 +36,19 @@ export function registerLimits(
     asked.sgprs ?? attribute("amdgpu-num-sgpr") ?? Infinity,
   );
   const vgprs = Math.min(maxVgprsForOccupancy(target, waves), asked.vgprs ?? attribute("amdgpu-num-vgpr") ?? Infinity);
-  return { sgprs: Math.max(sgprs, least.sgprs), vgprs: Math.min(Math.max(vgprs, least.vgprs), target.maxVgprs) };
+  // Where AGPRs share the file, a callee that llc compiled may keep values in half of it.
+  const share = hasCalls && target.has(Feature.UnifiedRegisterFile) ? vgprs / 2 : vgprs;
+  return {
+    sgprs: Math.max(sgprs, least.sgprs),
+    vgprs: Math.min(Math.max(Math.floor(share), least.vgprs), target.maxVgprs),
+  };
+}
+
+/** What a function with no attributes may use: it must suit the largest work-group. */
+function defaultLimits(target: Target): RegisterLimits {
+  const waves = LARGEST_WORKGROUP / target.waveSize / target.simdsPerUnit;
+  const vgprs = maxVgprsForOccupancy(target, waves) / (target.has(Feature.UnifiedRegisterFile) ? 2 : 1);
+  return { sgprs: maxSgprsForOccupancy(target, waves, extraSgprs(target, true, true)), vgprs };
 }
 
 /** Adds to a function's own needs those of its callees. `compiled` lacks the ones that it calls recursively. */
@@ -51,14 +65,17 @@ export function addCallees(
     if (needs === undefined) continue;
     own.sgprs = Math.max(own.sgprs, needs.sgprs);
     own.vgprs = Math.max(own.vgprs, needs.vgprs);
+    own.agprs = Math.max(own.agprs, needs.agprs);
     own.usesVcc ||= needs.usesVcc;
     own.usesFlatScratch ||= needs.usesFlatScratch;
     own.dynamicStack ||= needs.dynamicStack;
     calleeScratch = Math.max(calleeScratch, needs.scratch);
   }
   if (node.callsUnknown || node.recursive) {
-    own.sgprs = Math.max(own.sgprs, limits.sgprs);
-    own.vgprs = Math.max(own.vgprs, limits.vgprs);
+    const unknown = defaultLimits(target);
+    own.sgprs = Math.max(own.sgprs, limits.sgprs, unknown.sgprs);
+    own.vgprs = Math.max(own.vgprs, limits.vgprs, unknown.vgprs);
+    if (node.callsUnknown && target.has(Feature.Agprs)) own.agprs = own.vgprs;
     own.usesVcc = true;
     own.usesFlatScratch = target.has(Feature.FlatInstructions);
     own.dynamicStack = true;

@@ -53,8 +53,10 @@ export function floatOp(s: Selector, id: Mnemonic, operands: readonly Value[], a
 /** The scalar unit's forms of vector operations, on the chips that have them. */
 const SCALAR_FORMS = new Map<Mnemonic, Mnemonic>([
   [F.fma_f32, mnemonic("s_fmac_f32")],
+  [F.min_f32, mnemonic("s_min_num_f32")],
+  [F.max_f32, mnemonic("s_max_num_f32")],
   ...[
-    ..."add sub mul min max floor ceil trunc rndne cvt_i32 cvt_u32 cvt_f16".split(" ").map((name) => `${name}_f32`),
+    ..."add sub mul floor ceil trunc rndne cvt_i32 cvt_u32 cvt_f16".split(" ").map((name) => `${name}_f32`),
     ..."eq gt ge lt le lg o u nlg nle nlt nge ngt neq".split(" ").map((name) => `cmp_${name}_f32`),
     ..."cvt_f32_i32 cvt_f32_u32 cvt_f32_f16".split(" "),
   ].map((name): [Mnemonic, Mnemonic] => [mnemonic(`v_${name}`), mnemonic(`s_${name}`)]),
@@ -63,7 +65,7 @@ const SCALAR_FORMS = new Map<Mnemonic, Mnemonic>([
 /** A scalar compare gives SCC. */
 function onEitherUnit(s: Selector, id: Mnemonic, args: Temp[]): Temp {
   const scalar = s.target.has(Feature.ScalarFloat) && !args.some(isVector) ? SCALAR_FORMS.get(id) : undefined;
-  if (scalar === undefined || !s.has(scalar)) return s.op(id, args);
+  if (scalar === undefined) return s.op(id, args);
   return s.opcode(scalar).dst === null ? s.sccOf(s.emit(scalar, args)) : s.op(scalar, args);
 }
 

@@ -503,6 +503,7 @@ const CDNA_ROWS: readonly HazardRow[] = [
   },
 ];
 
+const CALLS = [mnemonic("s_swappc_b64"), mnemonic("s_call_b64")];
 const SGPR_FLUSHERS = side(Kind.Smem | Kind.Buffer | Kind.Image);
 const PRIMED_READ = "after the vector ALU has read an SGPR, a new value of it may not be forwarded";
 
@@ -649,7 +650,8 @@ const RDNA_ROWS: readonly HazardRow[] = [
     name: "salu-sgpr-forwarding",
     on: chips("120"),
     reason: PRIMED_READ,
-    first: side(Kind.Salu, Role.WriteSgpr),
+    // LLVM lets a callee read the return address at once.
+    first: side(Kind.Salu, Role.WriteSgpr, ({ instruction }) => !CALLS.includes(instruction.opcode.id)),
     second: side(Kind.Valu | Kind.Scalar, Role.ReadSgpr),
     endedBy: [SGPR_FLUSHERS],
     depctr: SA_SDST,

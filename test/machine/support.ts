@@ -1,0 +1,30 @@
+import assert from "node:assert/strict";
+import { compile, run } from "../../src/index.ts";
+
+export const CHIPS = ["gfx900", "gfx1100"];
+
+export const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
+
+/** Runs `@k(out)` of a code object on one work-group, and returns each work-item's dword. */
+export function runCode(codeObject, size = 64) {
+  const launch = { kernel: "k", grid: [size], workgroup: [size], args: [{ buffer: "u32", count: size }] };
+  const { buffers, findings } = run(codeObject, launch);
+  assert.deepEqual(findings, []);
+  return [...new Uint32Array(buffers[0].slice().buffer)];
+}
+
+export const compileAndRun = (source, options) =>
+  runCode(compile(source, { filetype: "hsaco", verify: true, ...options }).output);
+
+/** A kernel whose body has `%id`, and defines `%result`. */
+export const kernel = (body) => `
+define amdgpu_kernel void @k(ptr addrspace(1) %out) "amdgpu-flat-work-group-size"="1,64" {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+${body}
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %result, ptr addrspace(1) %at
+  ret void
+}`;
+
+export const perLane = (value) => Array.from({ length: 64 }, (_, id) => value(id) >>> 0);
