@@ -102,6 +102,8 @@ export enum Feature {
   Addr64,
   /** A buffer's soffset is a register or null, never a constant. */
   RestrictedSoffset,
+  /** A buffer resource has a 57-bit base and 45 bits of records. */
+  WideBufferRecords,
   UnalignedBufferAccess,
   UnalignedDsAccess,
   UnalignedScratchAccess,
@@ -183,6 +185,8 @@ export enum Feature {
   RequiredExportPriority,
   PointSampleAcceleration,
   D16WritesWholeVgpr,
+  /** `s_getpc_b64` leaves the upper 16 bits of the address clear. */
+  ShortProgramCounter,
 }
 
 /** The chips that have each feature unless told otherwise, and its name in `-mattr`. */
@@ -260,6 +264,7 @@ export const FEATURES: Record<Feature, readonly [chips: ChipRange, attribute?: s
   [Feature.GloballyAddressableScratch]: ["1250", "globally-addressable-scratch"],
   [Feature.Addr64]: ["6-7"],
   [Feature.RestrictedSoffset]: ["12", "restricted-soffset"],
+  [Feature.WideBufferRecords]: ["1250", "45-bit-num-records-buffer-resource"],
   [Feature.UnalignedBufferAccess]: ["7-", "unaligned-buffer-access"],
   [Feature.UnalignedDsAccess]: ["9-", "unaligned-ds-access"],
   [Feature.UnalignedScratchAccess]: ["9-", "unaligned-scratch-access"],
@@ -328,5 +333,6 @@ export const FEATURES: Record<Feature, readonly [chips: ChipRange, attribute?: s
   [Feature.PrivilegedTrap2NopBug]: ["110", "priv-enabled-trap2-nop-bug"],
   [Feature.RequiredExportPriority]: ["11g,115", "required-export-priority"],
   [Feature.PointSampleAcceleration]: ["1150-1152", "point-sample-accel"],
+  [Feature.ShortProgramCounter]: ["120"],
   [Feature.D16WritesWholeVgpr]: ["11-", "d16-write-vgpr32"],
 };

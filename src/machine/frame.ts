@@ -2,6 +2,7 @@
 import { Feature } from "../isa/features.ts";
 import { Reg } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
+import type { Shader } from "../object/program.ts";
 
 export const SCRATCH_RESOURCE = 0;
 export const RETURN_ADDRESS = 30;
@@ -24,8 +25,10 @@ export function isCalleeSaved(code: number): boolean {
 export const alignUp = (value: number, alignment: number): number => Math.ceil(value / alignment) * alignment;
 
 export class Frame {
+  /** The hardware starts it: a kernel or a shader. */
   readonly isKernel: boolean;
-  /** Scratch is reached through the buffer resource in s[0:3], and stack pointers count bytes of the whole wave. */
+  shader: Shader | null = null;
+  /** Scratch is reached through the buffer resource in `scratchResource`, and stack pointers count bytes of the whole wave. */
   readonly usesBuffer: boolean;
   /** What a lane's byte is in a stack pointer. */
   readonly stackScale: number;
@@ -56,6 +59,8 @@ export class Frame {
   spilledVgprs = 0;
   /** VGPRs that are kept out of allocation for `scalarSlots`, and for the SGPRs that a callee saves. */
   wholeWaveVgprs = 0;
+  /** VGPRs that the wave must own beyond those it uses. */
+  paddingVgprs = 0;
 
   constructor(target: Target, isKernel: boolean, maxSgprs: number, maxVgprs: number) {
     this.isKernel = isKernel;
@@ -76,6 +81,20 @@ export class Frame {
     return this.movesStack ? FRAME_POINTER : STACK_POINTER;
   }
 
+  /** The first of four SGPRs. A shader's arguments have the lowest ones, so it takes the last that calls preserve. */
+  get scratchResource(): number {
+    if (this.shader === null) return SCRATCH_RESOURCE;
+    let first = (this.maxSgprs - 4) & ~3;
+    while (this.hasCalls && !isCalleeSaved(first)) first -= 4;
+    return first;
+  }
+
+  /** Some chips check 16-bit image data against the wave's registers as if it were 32-bit. */
+  allowForUnpackedData(): void {
+    this.paddingVgprs = 2;
+    this.maxVgprs = Math.min(this.maxVgprs, 256 - this.paddingVgprs);
+  }
+
   allocate(bytes: number, alignment: number): number {
     const offset = alignUp(this.size, alignment);
     this.size = offset + bytes;
@@ -90,7 +109,8 @@ export class Frame {
       return index < this.maxVgprs && !(isCalleeSaved(code) && savedVgprsBelow(index) < this.wholeWaveVgprs);
     }
     if (code >= Reg.VccLo) return code <= Reg.VccHi;
-    if (this.usesBuffer && code < SCRATCH_RESOURCE + 4) return false;
+    if (this.shader !== null ? code >= this.scratchResource - 2 : this.usesBuffer && code < SCRATCH_RESOURCE + 4)
+      return false;
     if (this.isKernel && !this.movesStack) return code < (this.maxSgprs & ~1) - 2;
     const reserved = code === STACK_POINTER || code === FRAME_POINTER || (code & ~1) === FUNCTION_SPARE;
     return code < this.maxSgprs && !reserved;

@@ -18,14 +18,16 @@ export enum Transfer {
   Store,
 }
 
-const known: (Mnemonic | undefined)[] = new Array(32 * 3 * 65);
+const known: (Mnemonic | undefined)[] = new Array(32 * 3 * 65 * 2);
 
-export function memoryOp(format: Format, transfer: Transfer, bytes: number): Mnemonic {
-  const key = (format * 3 + transfer) * 65 + bytes;
+/** `viaResource` picks the scalar loads whose base is a buffer resource. */
+export function memoryOp(format: Format, transfer: Transfer, bytes: number, viaResource = false): Mnemonic {
+  const key = ((format * 3 + transfer) * 65 + bytes) * 2 + Number(viaResource);
   let id = known[key];
   if (id === undefined) {
     const type = bytes >= 4 || transfer === Transfer.Store ? "b" : transfer === Transfer.Load ? "u" : "i";
-    id = mnemonic(`${MEMORY_PREFIXES[format]}_${transfer === Transfer.Store ? "store" : "load"}_${type}${bytes * 8}`);
+    const prefix = viaResource ? "s_buffer" : MEMORY_PREFIXES[format];
+    id = mnemonic(`${prefix}_${transfer === Transfer.Store ? "store" : "load"}_${type}${bytes * 8}`);
     known[key] = id;
   }
   return id;

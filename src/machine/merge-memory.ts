@@ -149,7 +149,8 @@ function mergeScalarLoads(fn: MachineFunction, loads: Inst[], merged: number): b
   if (group.length < 2) return false;
   group.sort((a, b) => a.immediate - b.immediate);
   const { padded } = accessOf(first);
-  const opcodeFor = (bytes: number) => fn.target.opcode(memoryOp(Format.Smem, Transfer.Load, bytes));
+  const viaResource = first.args[0].dwords === 4;
+  const opcodeFor = (bytes: number) => fn.target.opcode(memoryOp(Format.Smem, Transfer.Load, bytes, viaResource));
   const sizeOf = (from: number, to: number): number => {
     const bytes = endOf(group[to]) - group[from].immediate;
     return padded && opcodeFor(Math.min(bytes, MOST_SCALAR_BYTES)) === undefined

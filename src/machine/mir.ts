@@ -2,7 +2,7 @@
 import type { WavecError } from "../error.ts";
 import type { Block as IrBlock } from "../ir/body.ts";
 import type { AddressSpace } from "../ir/types.ts";
-import type { Opcode } from "../isa/opcode.ts";
+import { Format, type Opcode } from "../isa/opcode.ts";
 import { NONE, type Operand } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
 import type { Frame } from "./frame.ts";
@@ -107,7 +107,7 @@ export enum Trait {
   Effect = 1 << 0,
   /** Nothing moves across it. */
   Barrier = 1 << 1,
-  /** The result takes the last operand's register. */
+  /** The result takes the register of the operand in `tiedSlot`. */
   Tied = 1 << 2,
   /** The result shares no register with an operand. */
   EarlyClobber = 1 << 3,
@@ -203,6 +203,9 @@ export class Inst {
     if (dst !== null) define(dst, this);
   }
 }
+
+/** The last operand, except that an image's addresses follow its data. */
+export const tiedSlot = ({ opcode, args }: Inst): number => (opcode.format === Format.Image ? 2 : args.length - 1);
 
 export function define(temp: Temp, inst: Inst): void {
   temp.def = inst;

@@ -84,8 +84,9 @@ class Legalizer {
     for (let slot = 0; slot < args.length; slot++) {
       const arg = args[slot];
       if (arg.bank === Bank.Physical) continue;
-      const info = opcode.sources[slot]!;
-      if (info.kinds & OperandKind.Vgpr) args[slot] = this.inBank(arg, Bank.Vector);
+      // Further image addresses have no row, nor has what a load overwrites.
+      const info = opcode.sources[slot] ?? null;
+      if (info === null || info.kinds & OperandKind.Vgpr) args[slot] = this.inBank(arg, Bank.Vector);
       else if (!(info.kinds & OperandKind.Constant) || !this.isInline(arg, info))
         args[slot] = this.inBank(arg, Bank.Scalar);
     }

@@ -3,21 +3,20 @@ import { Feature } from "../isa/chips.ts";
 import type { Target } from "../isa/target.ts";
 import type { PlacedCode, PlacedFunction } from "./code-layout.ts";
 import {
-  DESCRIPTOR_SIZE,
   defaultDescriptor,
   hasWgpMode,
   type KernelDescriptor,
-  packDescriptor,
   setInputs,
   sgprLimit,
   totalSgprs,
 } from "./descriptor.ts";
 import { alignUp, OsAbi } from "./elf.ts";
-import { fullTargetId, osAbiOf } from "./identity.ts";
+import { fullTargetId } from "./identity.ts";
 import { kernelRegisterLayout } from "./kernel-inputs.ts";
 import type { MetadataMap } from "./kernels.ts";
-import { KernelInput, type Program, type ProgramFunction, type Resources } from "./program.ts";
+import { KernelInput, type Program, type ProgramFunction, type Resources, type Shader } from "./program.ts";
 
+/** A kernel or a shader. A shader has no descriptor in memory, but its registers have the same fields. */
 export interface KernelRecord {
   source: ProgramFunction;
   descriptor: KernelDescriptor;
@@ -33,7 +32,7 @@ export function totalVgprs({ vgprs, agprs }: Resources, target: Target): number 
 }
 
 /** A wave's scratch is stated as a count of blocks: their bytes, and the bits of the count. */
-const scratchBlocks = ({ generation }: Target): [number, number] =>
+export const scratchBlocks = ({ generation }: Target): [number, number] =>
   generation >= 11 ? [256, generation >= 12 ? 18 : 15] : [1024, 13];
 
 export function kernelRecords(program: Program, code: PlacedCode): KernelRecord[] {
@@ -42,29 +41,25 @@ export function kernelRecords(program: Program, code: PlacedCode): KernelRecord[
   for (const { source, longBranches } of code.functions) {
     if (longBranches) leastSgprs = Math.max(leastSgprs, source.spareSgprs + 2);
   }
-  const kernels = code.functions.filter(({ source }) => source.kernel);
-  const osAbi = osAbiOf(program.triple);
-  if (kernels.length > 0 && osAbi !== OsAbi.Hsa && osAbi !== OsAbi.None) {
-    const message = `@${kernels[0].source.name} is a kernel, and kernels are not supported for ${program.triple}`;
-    throw new WavecError(message, {}, "use -mtriple=amdgcn-amd-amdhsa");
-  }
+  const kernels = code.functions.filter(({ source }) => source.kernel || source.shader);
   return kernels.map((placed) => ({ source: placed.source, descriptor: describe(program, placed, leastSgprs) }));
 }
 
 function describe(program: Program, { source, size }: PlacedFunction, leastSgprs: number): KernelDescriptor {
   const { target, resources } = source;
-  const { floatMode, kernargSize } = source.kernel!;
+  const { kernel, shader } = source;
+  const { floatMode } = (kernel ?? shader)!;
   const hasDynamicField = program.codeObjectVersion >= 5;
   const scratch = resources.scratch + (resources.dynamicStack && !hasDynamicField ? ASSUMED_STACK : 0);
-  const inputs = source.kernel!.inputs | (scratch > 0 || resources.dynamicStack ? KernelInput.PrivateSegment : 0);
-  const registers = kernelRegisterLayout(inputs, target);
+  const inputs = (kernel?.inputs ?? 0) | (scratch > 0 || resources.dynamicStack ? KernelInput.PrivateSegment : 0);
+  const registers = kernel ? kernelRegisterLayout(inputs, target) : shaderRegisterLayout(shader!);
 
   const descriptor = defaultDescriptor(target);
   setInputs(descriptor, inputs, target);
   const workitemVgprs = target.has(Feature.PackedWorkitemIds) ? 1 : descriptor.system_vgpr_workitem_id + 1;
   descriptor.group_segment_fixed_size = resources.lds;
   descriptor.private_segment_fixed_size = scratch;
-  descriptor.kernarg_size = kernargSize;
+  descriptor.kernarg_size = kernel?.kernargSize ?? 0;
   descriptor.user_sgpr_count = registers.userSgprs;
   descriptor.uses_dynamic_stack = Number(resources.dynamicStack && hasDynamicField);
   descriptor.next_free_vgpr = Math.max(totalVgprs(resources, target), workitemVgprs);
@@ -83,6 +78,9 @@ function describe(program: Program, { source, size }: PlacedFunction, leastSgprs
   checkLimit(source, descriptor.next_free_sgpr, sgprLimit(descriptor, target), "SGPRs");
   return descriptor;
 }
+
+/** It is the driver that counts a shader's arguments as user SGPRs. */
+const shaderRegisterLayout = ({ system, sgprs }: Shader) => ({ userSgprs: system === OsAbi.Mesa3d ? 2 : 0, sgprs });
 
 function checkLimit({ name, target }: ProgramFunction, needed: number, limit: number, what: string): void {
   if (needed > limit) throw new WavecError(`@${name} needs ${needed} ${what}, but ${target.chip.name} allows ${limit}`);
@@ -113,25 +111,4 @@ export function programMetadata(program: Program, kernels: readonly KernelRecord
   };
   if (program.printfFormats?.length) document["amdhsa.printf"] = program.printfFormats;
   return document;
-}
-
-const COMPUTE_PGM_RSRC1 = 0xb848;
-const COMPUTE_PGM_RSRC2 = 0xb84c;
-const COMPUTE_TMPRING_SIZE = 0xb860;
-const SPILLED_SGPRS = 4;
-const SPILLED_VGPRS = 8;
-
-/** With no operating system, `.AMDGPU.config` describes a kernel: pairs of a register and its value. */
-export function configWords({ source: { target, resources }, descriptor }: KernelRecord): number[] {
-  const view = new DataView(new ArrayBuffer(DESCRIPTOR_SIZE));
-  packDescriptor(descriptor, target, view, 0);
-  const ldsBlocks = Math.ceil(resources.lds / target.ldsGranule);
-  const scratch = Math.ceil((descriptor.private_segment_fixed_size * target.waveSize) / scratchBlocks(target)[0]);
-  return [
-    [COMPUTE_PGM_RSRC1, view.getUint32(48, true)],
-    [COMPUTE_PGM_RSRC2, view.getUint32(52, true) + (ldsBlocks << 15)],
-    [COMPUTE_TMPRING_SIZE, scratch << 12],
-    [SPILLED_SGPRS, resources.spilledSgprs],
-    [SPILLED_VGPRS, resources.spilledVgprs],
-  ].flat();
 }

@@ -17,10 +17,11 @@ import { layOutCode, type PlacedFunction } from "./code-layout.ts";
 import { DESCRIPTOR_SIZE, printDescriptor } from "./descriptor.ts";
 import { NO_BYTES, OsAbi, RELOCATION_TYPES, relocationWidth } from "./elf.ts";
 import { fullTargetId, identityOf } from "./identity.ts";
-import { configWords, kernelRecords, programMetadata } from "./kernel-records.ts";
+import { kernelRecords, programMetadata } from "./kernel-records.ts";
 import { printMetadata } from "./metadata.ts";
 import type { Program, ProgramSymbol, ProgramVariable } from "./program.ts";
 import { BINDINGS, VISIBILITIES, variableSections } from "./program-object.ts";
+import { configWords } from "./stage-registers.ts";
 
 function linkageOf({ name, binding, visibility }: ProgramSymbol): string {
   if (binding !== "local" && name.startsWith(".L")) throw new WavecError(`assembly cannot spell the global ${name}`);
@@ -38,7 +39,10 @@ export function writeAssembly(program: Program): string {
   let text = printTarget(fullTargetId(triple, target), codeObjectVersion);
   if (program.assembly) text += `\t.text\n${program.assembly}\n`;
   text += "\t.text\n";
+  const configured = new Map(isHsa ? [] : kernels.map((record) => [record.source, configWords(record)]));
   code.functions.forEach((placed, index) => {
+    const words = configured.get(placed.source)?.map((word) => `\t.long ${word}\n`);
+    if (words) text += `\n\t.section .AMDGPU.config,"",@progbits\n${words.join("")}\t.text\n`;
     text += printFunction(placed, prefix, index);
   });
   if (code.padding) {
@@ -60,8 +64,6 @@ export function writeAssembly(program: Program): string {
   for (const declaration of declarations) text += linkageOf(declaration);
 
   if (isHsa) return `${text}\n${printMetadata(programMetadata(program, kernels))}`;
-  if (kernels.length > 0) text += '\n\t.section .AMDGPU.config,"",@progbits\n';
-  for (const kernel of kernels) text += `\t.long ${configWords(kernel).join(", ")}\n`;
   return text;
 }
 

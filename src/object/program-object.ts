@@ -21,9 +21,10 @@ import {
 } from "./elf.ts";
 import { fill, noteBytes } from "./elf-writer.ts";
 import { fullTargetId, identityOf } from "./identity.ts";
-import { configWords, type KernelRecord, kernelRecords, programMetadata } from "./kernel-records.ts";
+import { type KernelRecord, kernelRecords, programMetadata } from "./kernel-records.ts";
 import { metadataNote } from "./metadata.ts";
 import type { Program, ProgramSymbol, ProgramVariable } from "./program.ts";
+import { configWords } from "./stage-registers.ts";
 
 export const BINDINGS = { local: Binding.Local, global: Binding.Global, weak: Binding.Weak };
 export const VISIBILITIES = { default: Visibility.Default, hidden: Visibility.Hidden, protected: Visibility.Protected };

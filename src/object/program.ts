@@ -1,5 +1,6 @@
 import type { CodeBlock, SymbolReference } from "../isa/instruction.ts";
 import type { Target } from "../isa/target.ts";
+import type { OsAbi } from "./elf.ts";
 
 /** A compiled module, ready to be written as assembly, an object or a code object. */
 export interface Program {
@@ -39,6 +40,7 @@ export interface ProgramFunction extends ProgramSymbol {
   spareSgprs: number;
   resources: Resources;
   kernel: Kernel | null;
+  shader?: Shader | null;
 }
 
 export interface ProgramVariable extends ProgramSymbol {
@@ -94,6 +96,22 @@ export interface FloatMode {
   denormals16And64: number;
   ieee: boolean;
   dx10Clamp: boolean;
+}
+
+export type ShaderStage = "ps" | "vs" | "gs" | "es" | "hs" | "ls" | "cs";
+
+export interface Shader {
+  stage: ShaderStage;
+  system: OsAbi;
+  floatMode: FloatMode;
+  /** How many registers the hardware and the driver fill. */
+  sgprs: number;
+  vgprs: number;
+  /** Of a pixel shader: `SPI_PS_INPUT_ENA` and `SPI_PS_INPUT_ADDR`. */
+  enabledInputs: number;
+  placedInputs: number;
+  /** Under PAL, the upper half of the address of its global table; null if it is that of the code. */
+  tableHigh: number | null;
 }
 
 export interface Kernel {

@@ -8,7 +8,6 @@ import { MemoryModifier } from "../isa/instruction.ts";
 import { Format } from "../isa/opcode.ts";
 import { operand, Reg, sgpr } from "../isa/operand.ts";
 import type { OffsetRange } from "../isa/target.ts";
-import { SCRATCH_RESOURCE } from "../machine/frame.ts";
 import { ABSENT, Bank, isConstant, isVector, type Temp } from "../machine/mir.ts";
 import { add } from "./scalar-or-vector.ts";
 import type { Selector } from "./selector.ts";
@@ -129,7 +128,7 @@ function privateAddress(s: Selector, register: number, index: Temp, offset: numb
     base = ABSENT;
   }
   if (fn.frame.usesBuffer) {
-    const resource = fn.physical(sgpr(SCRATCH_RESOURCE, 4), 4);
+    const resource = fn.physical(sgpr(fn.frame.scratchResource, 4), 4);
     const modifiers = rest === ABSENT ? 0 : MemoryModifier.Offen;
     return address(Format.Mubuf, [rest, resource, base === ABSENT ? zeroOffset(s) : base, ABSENT], own, modifiers);
   }

@@ -10,6 +10,7 @@ import { Bank, define, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
 import { KernelInput } from "../object/program.ts";
 import { type Address, privateAddressOf, stackAddress } from "./addresses.ts";
+import { returnFromShader } from "./graphics/entry.ts";
 import { ARGUMENTS, constraintsOf, DISPATCH, DISPATCH_ID, QUEUE, WORKGROUP_IDS } from "./inputs.ts";
 import { describeAccess, emitAccess } from "./memory.ts";
 import { dwordsOf, type Rules, type Selector } from "./selector.ts";
@@ -76,6 +77,18 @@ function copyToStack(s: Selector, source: Temp, { offset, bytes, align }: Place)
   }
 }
 
+function passInputs(s: Selector, callee: Value, pass: (temp: Temp, register: number) => void): void {
+  const { fn, inputs } = s;
+  // A callee that is not known needs no more than its caller is given for it.
+  const symbol = callee.op === Op.Global ? (callee.data as Global) : null;
+  const needs = (symbol?.kind === "function" && s.context.nodeOf(symbol)) || s.context.node;
+  const scalars = [DISPATCH, QUEUE, DISPATCH_ID, ...(s.target.has(Feature.ArchitectedSgprs) ? [] : WORKGROUP_IDS)];
+  for (const row of scalars) if (needs.inputs & row.input) pass(inputs.scalar(row), row.inFunction);
+  fn.frame.inputs |= needs.inputs & (KernelInput.WorkgroupIdY | KernelInput.WorkgroupIdZ);
+  if (needs.usesImplicitArguments) pass(inputs.implicitArguments(), ARGUMENTS.inFunction);
+  pass(inputs.packedWorkitemIds(needs.inputs), Reg.V0 + WORKITEM_IDS);
+}
+
 function selectCall(s: Selector, value: Value): Temp | null {
   const { fn, inputs } = s;
   const site = value.data as CallSite;
@@ -97,14 +110,9 @@ function selectCall(s: Selector, value: Value): Temp | null {
     else transfer(s, stackAddress(s, STACK_POINTER, place.offset), 4, s.get(arg));
   });
 
-  // A callee that is not known needs no more than its caller is given for it.
-  const symbol = callee.op === Op.Global ? (callee.data as Global) : null;
-  const needs = (symbol?.kind === "function" && s.context.nodeOf(symbol)) || s.context.node;
-  const scalars = [DISPATCH, QUEUE, DISPATCH_ID, ...(s.target.has(Feature.ArchitectedSgprs) ? [] : WORKGROUP_IDS)];
-  for (const row of scalars) if (needs.inputs & row.input) pass(inputs.scalar(row), row.inFunction);
-  fn.frame.inputs |= needs.inputs & (KernelInput.WorkgroupIdY | KernelInput.WorkgroupIdZ);
-  if (needs.usesImplicitArguments) pass(inputs.implicitArguments(), ARGUMENTS.inFunction);
-  pass(inputs.packedWorkitemIds(needs.inputs), Reg.V0 + WORKITEM_IDS);
+  if (fn.frame.shader === null) passInputs(s, callee, pass);
+  else if (fn.frame.usesBuffer)
+    for (let index = 0; index < 4; index++) pass(inputs.read(fn.frame.scratchResource + index), index);
   pass(s.get(callee), RETURN_ADDRESS);
 
   const results = Array.from({ length: dwordsOf(value.type) }, () => fn.temp(Bank.Vector));
@@ -118,6 +126,7 @@ function selectCall(s: Selector, value: Value): Temp | null {
 }
 
 function selectReturn(s: Selector, value: Value): null {
+  if (s.fn.frame.shader !== null && value.args.length > 0) return returnFromShader(s, value);
   if (s.fn.frame.isKernel) {
     s.write(S.endpgm, null, []);
     return null;

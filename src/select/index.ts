@@ -12,6 +12,8 @@ import type { SelectContext } from "./context.ts";
 import { beginPhis, CONTROL_FLOW_RULES, finishPhis } from "./control-flow.ts";
 import { FLOAT_BOUND_RULES } from "./float-bounds.ts";
 import { FLOAT_RULES } from "./floats.ts";
+import { receiveShaderInputs } from "./graphics/entry.ts";
+import { placeM0Writes } from "./graphics/m0.ts";
 import { INLINE_ASM_RULES } from "./inline-asm.ts";
 import { INTEGER_RULES } from "./integers.ts";
 import { INTRINSIC_RULES } from "./intrinsics.ts";
@@ -62,7 +64,8 @@ export function selectInstructions(fn: MachineFunction, body: Body, context: Sel
   const s = new Selector(fn, body, context, RULES);
   const addressUses = survey(s, body);
   s.position = body.symbol.position;
-  if (!fn.frame.isKernel) receiveParameters(s, body);
+  if (fn.frame.shader !== null) receiveShaderInputs(s, body);
+  else if (!fn.frame.isKernel) receiveParameters(s, body);
   for (const value of body.blocks[0].values) if (value.op === Op.Alloca && value.imm2 >= 0) placeAlloca(s, value);
 
   for (const station of fn.stations) {
@@ -76,6 +79,7 @@ export function selectInstructions(fn: MachineFunction, body: Body, context: Sel
     }
   }
   for (const block of body.blocks) if (block.phis.length > 0) finishPhis(s, block);
+  placeM0Writes(s);
   s.inputs.finish();
 }
 

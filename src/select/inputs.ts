@@ -60,6 +60,7 @@ export class Inputs {
   private readonly results: Temp[] = [];
   private readonly scalars = new Map<ScalarInput, Temp>();
   private readonly idRegisters: (Temp | undefined)[] = [];
+  private implicitBufferPair: Temp | undefined;
   private returnAddressParts: Temp[] | undefined;
 
   constructor(s: Selector) {
@@ -77,7 +78,19 @@ export class Inputs {
     return temp;
   }
 
+  /** A shader has only its arguments. */
+  private requireCompute(): void {
+    if (this.s.fn.frame.shader !== null) throw this.s.refuse("a shader has no such input: pass it as an argument");
+  }
+
+  /** Mesa's pointer in s[0:1]. */
+  implicitBuffer(): Temp {
+    this.implicitBufferPair ??= this.s.fn.pair(this.arrivesIn(0), this.arrivesIn(1));
+    return this.implicitBufferPair;
+  }
+
   scalar(row: ScalarInput): Temp {
+    this.requireCompute();
     let temp = this.scalars.get(row);
     if (temp === undefined) {
       const first = this.arrivesIn(row.inFunction);
@@ -142,6 +155,7 @@ export class Inputs {
 
   workitemId(dimension: number): Temp {
     const { s } = this;
+    this.requireCompute();
     if (!this.hasDimension(dimension)) return s.zero;
     s.fn.frame.inputs |= WORKITEM_INPUTS[dimension];
     const isAlone = s.fn.frame.isKernel && !this.hasDimension(1) && !this.hasDimension(2);
@@ -170,7 +184,7 @@ export class Inputs {
     const { fn, target } = this.s;
     const { frame } = fn;
     if (this.results.length > 0) this.entry.dst = fn.tuple([...this.results]);
-    if (!frame.isKernel) return;
+    if (!frame.isKernel || frame.shader !== null) return;
     frame.inputs |= KernelInput.WorkgroupIdX;
     if (frame.inputs & KernelInput.WorkitemIdZ) frame.inputs |= KernelInput.WorkitemIdY;
     if (!target.has(Feature.ArchitectedFlatScratch)) {

@@ -11,6 +11,7 @@ import { Bank, isVector, type Temp } from "../machine/mir.ts";
 import { F, S, V } from "../machine/mnemonics.ts";
 import { selectMedian } from "./float-bounds.ts";
 import { byWidth, floatOp, forType } from "./floats.ts";
+import { GRAPHICS_INTRINSICS, ruleFromName } from "./graphics/index.ts";
 import { ARGUMENTS, DISPATCH, DISPATCH_ID, QUEUE } from "./inputs.ts";
 import { LANE_INTRINSICS } from "./lanes.ts";
 import { emitCode } from "./memory.ts";
@@ -154,6 +155,7 @@ const AMDGCN: Record<string, Rule> = {
   endpgm: (s) => control(s, S.endpgm, 0),
   unreachable: () => null,
   ...LANE_INTRINSICS,
+  ...GRAPHICS_INTRINSICS,
 };
 
 const GENERIC: Record<string, Rule> = {
@@ -184,8 +186,12 @@ function selectIntrinsic(s: Selector, value: Value): Temp | null {
   const { generation, chip } = s.target;
   if (generation < generations[0] || generation > generations[1])
     throw s.refuse(`llvm.${name} does not exist on ${chip.name}`);
-  const rule = RULES_BY_NAME.get(name);
-  if (rule === undefined) throw s.refuse(`llvm.${name} is not supported`);
+  let rule = RULES_BY_NAME.get(name);
+  if (rule === undefined) {
+    rule = ruleFromName(name);
+    if (rule === undefined) throw s.refuse(`llvm.${name} is not supported`);
+    RULES_BY_NAME.set(name, rule);
+  }
   return rule(s, value);
 }
 

@@ -8,6 +8,7 @@ import { Builder } from "../machine/builder.ts";
 import { Bank, type Block, type MachineFunction, type Temp } from "../machine/mir.ts";
 import { V } from "../machine/mnemonics.ts";
 import type { SelectContext } from "./context.ts";
+import { GraphicsState } from "./graphics/state.ts";
 import { Inputs } from "./inputs.ts";
 import { compareWithZero } from "./scalar-or-vector.ts";
 
@@ -28,6 +29,7 @@ function leavesDivergentCycle(from: IrBlock, to: IrBlock): boolean {
 export class Selector extends Builder {
   readonly context: SelectContext;
   readonly inputs: Inputs;
+  readonly graphics = new GraphicsState();
   readonly zero: Temp;
   /** By `Value.id`. */
   readonly temps: (Temp | null)[];

@@ -3,5 +3,6 @@ export { codeObjectVersion, floatModeOf, isEntry, isKernel, maxWorkgroupSize } f
 export { type CallNode, compileOrder } from "./call-graph.ts";
 export { describeKernel, type KernelDescription } from "./kernel.ts";
 export { type LdsLayout, layOutLds } from "./lds.ts";
+export { describeShader } from "./shader.ts";
 export { createProgram, isPreemptible, programSymbol } from "./symbols.ts";
 export { emitVariables } from "./variables.ts";

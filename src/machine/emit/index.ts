@@ -4,7 +4,7 @@ import { Format } from "../../isa/opcode.ts";
 import { codeOf, NONE, operand, Reg, sgpr } from "../../isa/operand.ts";
 import { RETURN_ADDRESS } from "../frame.ts";
 import { Transfer } from "../memory-ops.ts";
-import { Bank, type Block, type Inst, Kind, type MachineFunction, type Move, Trait } from "../mir.ts";
+import { Bank, type Block, type Inst, Kind, type MachineFunction, type Move, Trait, tiedSlot } from "../mir.ts";
 import { S, V } from "../mnemonics.ts";
 import { assembleTemplate } from "./inline-asm.ts";
 import { layOut, Piece } from "./layout.ts";
@@ -32,6 +32,8 @@ class Emitter {
   private readonly pieces: Piece[] = [];
   /** Moves on the edges that skip code. They are rare, and go after all else. */
   private readonly detours: Piece[] = [];
+  /** Where a shader that returns values runs off its end, into the code that the driver appends. */
+  private readonly end = new Piece();
   private piece!: Piece;
 
   constructor(fn: MachineFunction) {
@@ -45,9 +47,9 @@ class Emitter {
     const { fn, w } = this;
     for (const block of fn.blocks) this.emitBlock(block);
     const { frame } = fn;
-    const blocks = layOut(this.pieces.concat(this.detours), fn.target);
+    const blocks = layOut(this.pieces.concat(this.detours, this.end), fn.target);
     const reserved = !frame.isKernel || frame.movesStack ? 34 : w.usesSpare ? frame.spare + 2 : 0;
-    return { blocks, sgprs: Math.max(frame.sgprs, reserved), vgprs: this.linkage.vgprs };
+    return { blocks, sgprs: Math.max(frame.sgprs, reserved, this.linkage.scratchSgprs), vgprs: this.linkage.vgprs };
   }
 
   private begin(piece: Piece, list = this.pieces): void {
@@ -92,6 +94,9 @@ class Emitter {
     }
     if (opcode.id === V.mov_b32 && sources[0] === inst.dstOperand) return;
     if (args.length > 0 && args[args.length - 1].bank === Bank.Scc) sources.pop();
+    // What a load with a status overwrites is no operand of its encoding.
+    if (inst.traits & Trait.Memory && inst.traits & Trait.Tied && opcode.sources[tiedSlot(inst)] === null)
+      sources[tiedSlot(inst)] = NONE;
     const instruction = new Instruction(opcode, inst.dstOperand, sources);
     instruction.sdst = inst.sdstOperand;
     instruction.modifiers = inst.modifiers;
@@ -140,6 +145,10 @@ class Emitter {
         linkage.openLds();
         break;
       case Kind.Return:
+        if (w.frame.shader !== null) {
+          this.piece.next = this.end;
+          break;
+        }
         linkage.leave();
         w.put(S.setpc_b64, NONE, [returnAddress]);
         break;

@@ -8,6 +8,7 @@ import { KernelInput } from "../../object/program.ts";
 import { alignUp, FRAME_POINTER, SCRATCH_RESOURCE, STACK_ALIGNMENT, STACK_POINTER } from "../frame.ts";
 import { memoryOp, Transfer } from "../memory-ops.ts";
 import { S, V } from "../mnemonics.ts";
+import { setUpShaderScratch } from "./shader-scratch.ts";
 import type { Writer } from "./writer.ts";
 
 const ZERO = operand(Reg.Zero);
@@ -28,7 +29,7 @@ export function accessStack(w: Writer, transfer: Transfer, register: Operand, ba
   }
   const [dst, data] = transfer === Transfer.Store ? [NONE, register] : [register, NONE];
   const access = frame.usesBuffer
-    ? w.put(memoryOp(Format.Mubuf, transfer, 4), dst, [NONE, sgpr(SCRATCH_RESOURCE, 4), start || ZERO, data])
+    ? w.put(memoryOp(Format.Mubuf, transfer, 4), dst, [NONE, sgpr(frame.scratchResource, 4), start || ZERO, data])
     : w.put(memoryOp(Format.Scratch, transfer, 4), dst, [NONE, start, data]);
   access.immediate = own;
 }
@@ -49,10 +50,16 @@ export class Linkage {
   private readonly savedVgprs: number[];
   private readonly wholeWaveVgprs: number[];
   private readonly saveArea: number;
+  /** One past the highest SGPR that the set-up of scratch uses. */
+  scratchSgprs = 0;
 
   constructor(w: Writer) {
     const { frame, target } = w;
     this.w = w;
+    if (frame.shader !== null) {
+      frame.sgprs = Math.max(frame.sgprs, frame.shader.sgprs);
+      frame.vgprs = Math.max(frame.vgprs, frame.shader.vgprs);
+    }
     this.savedSgprs = frame.clobbered.filter((code) => code < Reg.V0);
     this.savedVgprs = frame.clobbered.filter((code) => code >= Reg.V0);
     if (!frame.isKernel && frame.movesStack) this.savedSgprs.push(FRAME_POINTER);
@@ -64,7 +71,8 @@ export class Linkage {
 
   /** One past the highest VGPR, whole-wave ones included. */
   get vgprs(): number {
-    return Math.max(this.w.frame.vgprs, ...this.wholeWaveVgprs.map((index) => index + 1));
+    const { vgprs, paddingVgprs } = this.w.frame;
+    return Math.max(vgprs + paddingVgprs, ...this.wholeWaveVgprs.map((index) => index + 1));
   }
 
   enter(): void {
@@ -125,6 +133,10 @@ export class Linkage {
     if (frame.size === 0 && !frame.movesStack) return;
     frame.inputs |= KernelInput.PrivateSegment;
     if (target.has(Feature.ArchitectedFlatScratch)) return;
+    if (frame.shader !== null) {
+      this.scratchSgprs = setUpShaderScratch(w, frame.shader);
+      return;
+    }
     const { scratchWaveOffset, flatScratchInit } = kernelRegisterLayout(frame.inputs, target);
     const offset = sgpr(scratchWaveOffset);
     const add = (low: Operand, high: Operand, first: number): void => {

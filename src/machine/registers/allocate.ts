@@ -3,7 +3,17 @@ import { Feature } from "../../isa/features.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { NONE, type Operand, operand, Reg } from "../../isa/operand.ts";
 import { isCalleeSaved } from "../frame.ts";
-import { Bank, type Block, type Constraints, Inst, Kind, type MachineFunction, type Temp, Trait } from "../mir.ts";
+import {
+  Bank,
+  type Block,
+  type Constraints,
+  Inst,
+  Kind,
+  type MachineFunction,
+  type Temp,
+  Trait,
+  tiedSlot,
+} from "../mir.ts";
 import { F, S } from "../mnemonics.ts";
 import { resolveEdges } from "./edges.ts";
 import { findHints } from "./hints.ts";
@@ -138,7 +148,7 @@ class Allocator {
 
     if (dst !== null && dst.bank <= Bank.Vector) {
       if (inst.traits & Trait.Tied) {
-        inst.dstOperand = operand(placer.placeOver(dst, args[args.length - 1]), dst.dwords);
+        inst.dstOperand = operand(placer.placeOver(dst, args[tiedSlot(inst)]), dst.dwords);
       } else {
         if (!(inst.traits & Trait.EarlyClobber)) placer.releaseOperands();
         const wantsVcc = opcode.dst?.type === DataType.LaneMask && dst.home?.dwords !== 4;
@@ -153,7 +163,7 @@ class Allocator {
       inst.sdstOperand = operand(isDropped ? Reg.Null : placer.place(sdst, Reg.VccLo), sdst.dwords);
     }
     inst.sources = args.map(locate);
-    if (inst.traits & Trait.Tied) inst.sources[args.length - 1] = inst.dstOperand;
+    if (inst.traits & Trait.Tied) inst.sources[tiedSlot(inst)] = inst.dstOperand;
     placer.releaseOperands();
   }
 

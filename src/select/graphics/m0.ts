@@ -1,0 +1,65 @@
+// Writes m0 for the instructions that read it, and only where its value changes.
+import { Feature } from "../../isa/features.ts";
+import { Format } from "../../isa/opcode.ts";
+import { operand, Reg } from "../../isa/operand.ts";
+import { Bank, type Block, type Constraints, type Inst, Kind, type Temp, Trait } from "../../machine/mir.ts";
+import { S } from "../../machine/mnemonics.ts";
+import type { Selector } from "../selector.ts";
+
+export function needM0(s: Selector, inst: Inst, value: Temp): void {
+  s.graphics.m0Needs ??= new Map();
+  s.graphics.m0Needs.set(inst, value);
+}
+
+function writesM0({ kind, dst, data }: Inst): boolean {
+  if (kind === Kind.InlineAsm) return (data as Constraints).text.includes("m0");
+  return kind === Kind.Call || (dst?.bank === Bank.Physical && dst.low === operand(Reg.M0));
+}
+
+const isAtHandOnEntry = ({ bank, def }: Temp): boolean => bank === Bank.Constant || def?.kind === Kind.Entry;
+
+/** Runs once all instructions are selected. */
+export function placeM0Writes(s: Selector): void {
+  const needs = s.graphics.m0Needs;
+  if (needs === null) return;
+  const { blocks, frame } = s.fn;
+  const m0 = s.fn.physical(operand(Reg.M0), 1);
+  const bound = frame.usesLds && s.target.has(Feature.DsNeedsM0) ? s.constant(-1) : null;
+  const [only, other] = new Set(needs.values());
+  const isFixed = other === undefined && bound === null && isAtHandOnEntry(only) && only.bank !== Bank.Vector;
+  if (isFixed && !blocks.some(({ insts }) => insts.some(writesM0))) {
+    // With one value throughout, its readers are free to move.
+    s.moveTo(blocks[0], []);
+    blocks[0].insts.splice(1, 0, s.write(S.mov_b32, m0, [only]));
+    return;
+  }
+  for (const block of blocks) placeInBlock(s, block, needs, m0, bound);
+}
+
+/** Where m0 is the `bound` of LDS accesses, it has that value between blocks and around calls. */
+function placeInBlock(s: Selector, block: Block, needs: Map<Inst, Temp>, m0: Temp, bound: Temp | null): void {
+  const { insts } = block;
+  block.insts = [];
+  s.moveTo(block);
+  let held = bound;
+  const hold = (value: Temp): void => {
+    if (value !== held) s.write(S.mov_b32, m0, [value]);
+    held = value;
+  };
+  for (const inst of insts) {
+    const needed = needs.get(inst);
+    const { format } = inst.opcode;
+    const mayReachLds = inst.kind === Kind.InlineAsm || format === Format.Ds || format === Format.Flat;
+    if (needed !== undefined) {
+      hold(needed);
+      inst.traits |= Trait.Convergent;
+    } else if (bound !== null && mayReachLds) {
+      hold(bound);
+    }
+    block.insts.push(inst);
+    if (writesM0(inst)) held = null;
+  }
+  const last = insts[insts.length - 1];
+  const ends = last?.kind === Kind.Return || last?.opcode.id === S.endpgm;
+  if (bound !== null && !ends) hold(bound);
+}
