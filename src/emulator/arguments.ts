@@ -49,7 +49,7 @@ export class LaunchMemory {
     this.packet = memory.allocate("the dispatch packet", 64, false);
     this.queue = memory.allocate("the queue", 256, false);
 
-    this.ldsBytes = kernel.descriptor.group_segment_fixed_size + (launch.lds ?? 0);
+    this.ldsBytes = Math.max(kernel.descriptor.group_segment_fixed_size, kernel.image.symbolLds) + (launch.lds ?? 0);
     this.buffers = launch.args.map((argument, index) => this.pass(argument, explicit[index], index));
     if (this.ldsBytes > kernel.target.maxLds) {
       this.fail(

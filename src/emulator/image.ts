@@ -9,7 +9,6 @@ import {
   SegmentType,
   SymbolType,
   setInt64,
-  viewOf,
 } from "../object/elf.ts";
 import { type ElfFile, readElf } from "../object/elf-reader.ts";
 import { type FoundKernel, findKernels } from "../object/kernels.ts";
@@ -17,6 +16,7 @@ import { hex } from "./findings.ts";
 import { MAX_BUFFER_BYTES } from "./launch.ts";
 import { IMAGE_BASE, type Memory, Region } from "./memory.ts";
 import { Noise } from "./noise.ts";
+import { linkForLoading } from "./relocatable.ts";
 
 /** A segment, widened at its start to a boundary that no load straddles. */
 interface Loaded {
@@ -27,7 +27,17 @@ interface Loaded {
   region: Region | null;
 }
 
+const RELOCATION_SIZES: Partial<Record<RelocationType, number>> = {
+  [RelocationType.Abs32]: 4,
+  [RelocationType.Abs32Lo]: 4,
+  [RelocationType.Abs32Hi]: 4,
+  [RelocationType.Abs64]: 8,
+  [RelocationType.Relative64]: 8,
+};
+
 export class Image {
+  /** Bytes of LDS that an unlinked object's symbols take. */
+  readonly symbolLds: number;
   readonly bytes: Uint8Array;
   readonly kernels: FoundKernel[];
   private readonly file: ElfFile;
@@ -35,14 +45,11 @@ export class Image {
 
   constructor(codeObject: Uint8Array) {
     this.bytes = new Uint8Array(codeObject);
-    this.file = readElf(this.bytes);
-    if (this.file.type !== FileType.Shared) {
-      throw new WavecError(
-        "this ELF file is not a code object",
-        {},
-        "compile with filetype hsaco, or link it with ld.lld -shared",
-      );
-    }
+    const given = readElf(this.bytes);
+    const { file, lds } = given.type === FileType.Relocatable ? linkForLoading(given) : { file: given, lds: 0 };
+    if (file.type !== FileType.Shared) throw new WavecError("this ELF file is neither an object nor a code object");
+    this.file = file;
+    this.symbolLds = lds;
     const loads = this.file.segments
       .filter(({ type }) => type === SegmentType.Load)
       .sort((a, b) => a.address - b.address);
@@ -93,8 +100,9 @@ export class Image {
 
   private relocate(): void {
     for (const { offset, type, symbol, addend } of this.file.dynamicRelocations) {
-      const segment = this.segmentAt(offset, 8);
-      if (!segment || (type !== RelocationType.Abs64 && type !== RelocationType.Relative64)) {
+      const size = RELOCATION_SIZES[type as RelocationType];
+      const segment = this.segmentAt(offset, size ?? 0);
+      if (!segment || size === undefined) {
         throw new WavecError(
           `the code object has a relocation that no loader applies (type ${type} at ${hex(offset)})`,
         );
@@ -104,7 +112,9 @@ export class Image {
       else if (symbol?.absolute) value = symbol.value;
       else if (symbol?.binding === Binding.Weak) value = 0;
       else if (symbol) throw new WavecError(`the code object needs ${symbol.name}, which it doesn't define`);
-      setInt64(viewOf(new Uint8Array(segment.words.buffer)), offset - segment.start, value + addend);
+      const view = new DataView(segment.words.buffer, offset - segment.start);
+      if (size === 8) setInt64(view, 0, value + addend);
+      else view.setInt32(0, Math.floor((value + addend) / (type === RelocationType.Abs32Hi ? 2 ** 32 : 1)), true);
     }
   }
 }

@@ -16,6 +16,8 @@ const CONTEXTS: Record<Context, (shape: Shape) => string> = {
   clamp: ({ modifiers }) => (modifiers & Modifier.Clamp ? "1" : "0"),
   immediate: () => "step.immediate",
   signs: ({ modifiers }) => `${modifiers & 7}`,
+  opsel: ({ modifiers }) => `${(modifiers / Modifier.OpSel) & 15}`,
+  saturates: ({ mode }) => `${MODE.saturatesF16.get(mode)}`,
   signals: () => "0",
 };
 

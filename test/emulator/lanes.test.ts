@@ -88,6 +88,12 @@ test("loads straight into LDS", () => {
   check("gfx1250", 4, rows(`${copy}; ${readBack("s_wait_asynccnt 0")}; s_wait_dscnt 0`), { lds: 32 });
 });
 
+test("an LDS barrier object counts arrivals down, then reloads and steps its phase", () => {
+  const code = `v_mov_b32 v2, 1; v_mov_b32 v3, 2; v_mov_b32 v4, 0; ds_store_b64 v4, v[2:3]; v_mov_b32 v3, 0
+    ds_atomic_barrier_arrive_rtn_b64 v[6:7], v4, v[2:3]; s_wait_dscnt 0; v_mov_b32 v1, v6`;
+  check("gfx1250", 6, [[code, (lane) => [1, 0, 0xe0000002, 0xe0000001, 0xe0000000, 0xc0000002][lane]]], { lds: 8 });
+});
+
 test("a flat access reaches each lane's own space", () => {
   const code = `ds_store_b32 v9, v0; scratch_store_b32 off, v9, off offset:4
     s_mov_b64 s[8:9], src_shared_base; s_mov_b64 s[10:11], src_private_base

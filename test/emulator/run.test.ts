@@ -79,6 +79,14 @@ test("a code object that changes between launches is read again", () => {
   assert.equal(runKernel(codeObject).words[0], 2);
 });
 
+test("an unlinked object runs, even with absolute addresses and LDS symbols", () => {
+  const code = `s_mov_b32 s8, table@abs32@lo+4; s_mov_b32 s9, table@abs32@hi+4; s_load_b32 s8, s[8:9], 0; s_waitcnt lgkmcnt(0)
+    v_mov_b32 v1, s8; v_mov_b32 v2, second@abs32@lo; ds_store_b32 v2, v1; global_store_b64 v9, v[1:2], s[4:5]
+    .amdgpu_lds first, 4, 4; .amdgpu_lds second, 4, 16; .rodata; .p2align 2; table:; .long 1, 42; .text`;
+  const { words, passed } = runKernel(kernelOf("gfx1100", code, { filetype: "obj" }));
+  assert.deepEqual([words[0], words[1] % 16, passed], [42, 0, true]);
+});
+
 const GEOMETRY = `
   @calls = addrspace(1) global i32 100
   define amdgpu_kernel void @k(ptr addrspace(1) %out) {

@@ -5,7 +5,11 @@ import { assemble } from "../../src/object/index.ts";
 const lines = (text) => text.replaceAll("; ", "\n");
 
 /** One kernel `k(ptr out)`. It starts with `out` in s[4:5], and with v0 = lane, v9 = 4 * lane. */
-export function kernelOf(cpu, body, { directives = "", wave64 = false, vgprs = 16, lds = 0, scratch = 0 } = {}) {
+export function kernelOf(
+  cpu,
+  body,
+  { directives = "", wave64 = false, vgprs = 16, lds = 0, scratch = 0, filetype = "hsaco" } = {},
+) {
   const features = wave64 ? "+wavefrontsize64" : "";
   const target = resolveTarget(cpu, features);
   const isUnified = /^gfx9(0a|42|50)/.test(cpu);
@@ -48,7 +52,7 @@ amdhsa.kernels:
     .vgpr_count: ${vgprs}
     .max_flat_workgroup_size: 256
     .end_amdgpu_metadata`;
-  return assemble(text, { cpu, features, filetype: "hsaco" });
+  return assemble(text, { cpu, features, filetype });
 }
 
 export function runKernel(codeObject, { items = 1, groups = 1, count = 64, ...options } = {}) {

@@ -1,8 +1,9 @@
 // Binds the operations that have a row in the table of meanings.
 import { Family, Feature } from "../../isa/chips.ts";
+import { SDWA, SdwaSelect } from "../../isa/controls.ts";
 import { Encoding, Instruction, Modifier } from "../../isa/instruction.ts";
 import { canonicalName, DataType, Format, mnemonic, type Opcode, OpcodeFlag } from "../../isa/opcode.ts";
-import { codeOf, dwordsOf, NONE, type Operand } from "../../isa/operand.ts";
+import { codeOf, dwordsOf, isVgpr, NONE, type Operand } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
 import { meaningOf } from "../meanings/index.ts";
 import type { Meaning, ValueType } from "../meanings/table.ts";
@@ -15,12 +16,15 @@ import { permuteSource } from "./dpp.ts";
 import { indexOperands } from "./indexed.ts";
 import type { Site } from "./site.ts";
 
+/** What differs between the instructions of one operation. */
+type Variant = Pick<Shape, "modifiers" | "sdwa" | "mode">;
+
 /** An operation on one target, with the routines of the shapes that it has come in. */
 class Operation {
   readonly meaning: Meaning;
   readonly types: readonly ValueType[];
   readonly writesExec: boolean;
-  private readonly routines: { modifiers: number; sdwa: number; mode: number; routine: Routine }[] = [];
+  private readonly routines: (Variant & { routine: Routine })[] = [];
 
   constructor(opcode: Opcode, meaning: Meaning) {
     this.meaning = meaning;
@@ -34,12 +38,12 @@ class Operation {
   }
 
   private routineFor({ target, mode }: Site, instruction: Instruction): Routine {
-    const { modifiers } = instruction;
+    const modifiers = instruction.modifiers & ~ignoredSelections(instruction, target);
     const sdwa = instruction.encoding === Encoding.Sdwa ? instruction.control : -1;
     for (const known of this.routines) {
       if (known.modifiers === modifiers && known.sdwa === sdwa && known.mode === mode) return known.routine;
     }
-    const routine = routineOf(shapeOf(instruction, this.meaning, sdwa, mode, target));
+    const routine = routineOf(shapeOf(instruction.opcode, this.meaning, { modifiers, sdwa, mode }, target));
     this.routines.push({ modifiers, sdwa, mode, routine });
     return routine;
   }
@@ -47,10 +51,11 @@ class Operation {
 
 const operations = new Map<Opcode, Operation | null>();
 
-function operationOf(opcode: Opcode): Operation | null {
+function operationOf(opcode: Opcode, target: Target): Operation | null {
   let operation = operations.get(opcode);
   if (operation === undefined) {
-    const meaning = meaningOf(canonicalName(opcode.id));
+    const name = canonicalName(opcode.id);
+    const meaning = meaningOf(target.family === Family.Gfx942 && /_(fp|bf)8/.test(name) ? `${name}_fnuz` : name);
     operation = meaning === undefined ? null : new Operation(opcode, meaning);
     operations.set(opcode, operation);
   }
@@ -59,7 +64,7 @@ function operationOf(opcode: Opcode): Operation | null {
 
 export function bindArithmetic(site: Site): boolean {
   const { instruction, name } = site;
-  const operation = operationOf(instruction.opcode);
+  const operation = operationOf(instruction.opcode, site.target);
   if (operation === null) return bindPackedMove(site);
   if (instruction.paired !== null) return bindPair(site, operation, instruction.paired);
   const step = arithmeticStep(site, instruction, operation);
@@ -80,30 +85,46 @@ function arithmeticStep(site: Site, instruction: Instruction, operation: Operati
   return step;
 }
 
+const IGNORES_RESULT_SELECT = /^v_cvt_f32_(fp|bf)8/;
 const ALL_UPPER_HALVES = Modifier.OpSelHi * 7;
 /** gfx9 added `op_sel` to these, and with it they keep the other half. */
 const KEEPS_HALF_ON_GFX9 = /^v_(mac|madak|madmk|fmac)_f16/;
 
-function shapeOf(instruction: Instruction, meaning: Meaning, sdwa: number, mode: number, target: Target): Shape {
-  const { format, flags } = instruction.opcode;
+/** gfx1250 reads one dword of a scalar source of packed f32 math, for both results. */
+function ignoredSelections({ opcode, sources }: Instruction, target: Target): number {
+  if (target.family !== Family.Gfx125 || opcode.format !== Format.Vop3p) return 0;
+  const isIgnored = (index: number): boolean =>
+    opcode.sources[index]?.type === DataType.PackedF32 && !isVgpr(sources[index]);
+  return sources.reduce(
+    (bits, _, index) => bits | (isIgnored(index) ? (Modifier.OpSel | Modifier.OpSelHi) << index : 0),
+    0,
+  );
+}
+
+function shapeOf(
+  { format, flags }: Opcode,
+  meaning: Meaning,
+  { modifiers, sdwa, mode }: Variant,
+  target: Target,
+): Shape {
   const { traits } = meaning;
   const scalar = meaning.name.startsWith("s_") || meaning.name.startsWith("v_s_");
   const keepsHalf = format === Format.Vop3 || format === Format.Vop3p || KEEPS_HALF_ON_GFX9.test(meaning.name);
   const chipClearsHalf = target.generation <= 8 || (target.has(Feature.Zeroes16BitHigh) && !keepsHalf);
   const usesPairs = traits.includes("packed") || meaning.parameters[0].endsWith("x2");
-  const tiesUpperHalf = flags & OpcodeFlag.TiedDestination && instruction.modifiers & Modifier.OpSelDst;
+  const tiesUpperHalf = isHalf(meaning.result) && flags & OpcodeFlag.TiedDestination && modifiers & Modifier.OpSelDst;
   const impliedHalves =
     (usesPairs && format !== Format.Vop3p ? ALL_UPPER_HALVES : 0) | (tiesUpperHalf ? Modifier.OpSel << 2 : 0);
   const usesFloats = /f(16|32|64)/.test(meaning.name);
-  const scales = (instruction.modifiers & (Modifier.OutputScale * 3)) !== 0;
+  const scales = (modifiers & (Modifier.OutputScale * 3)) !== 0;
   // gfx12 has no such bits: it always clamps a NaN to zero, and has no IEEE mode. Shapes that ignore them are alike.
   const heedsIeee = target.has(Feature.IeeeMode) && (scales || meaning.parameters.includes("signals"));
   const floatMode = target.has(Feature.IeeeMode) ? mode : MODE.dx10Clamp.set(mode, 1);
   return {
     meaning,
     scalar,
-    modifiers: instruction.modifiers | impliedHalves,
-    sdwa,
+    modifiers: modifiers | impliedHalves,
+    sdwa: sdwa >= 0 && IGNORES_RESULT_SELECT.test(meaning.name) ? SDWA.dstSelect.set(sdwa, SdwaSelect.Dword) : sdwa,
     mode: usesFloats ? floatMode & FLOAT_MODE & (heedsIeee ? -1 : ~MODE.ieee.of(1)) : 0,
     clearsHalf:
       isHalf(meaning.result) &&
@@ -141,7 +162,7 @@ const V_MOV_B32 = mnemonic("v_mov_b32");
 
 function emitMove(site: Site, to: number, from: Source): void {
   const move = new Instruction(site.target.opcode(V_MOV_B32)!, NONE, []);
-  const step = operationOf(move.opcode)!.step(site, move);
+  const step = operationOf(move.opcode, site.target)!.step(site, move);
   step.setSource(0, from);
   step.dst = to;
   site.add(step);
@@ -150,7 +171,7 @@ function emitMove(site: Site, to: number, from: Source): void {
 /** Both operations read their sources before either writes. */
 function bindPair(site: Site, operation: Operation, paired: Instruction): boolean {
   const { instruction } = site;
-  const pairedOperation = operationOf(paired.opcode);
+  const pairedOperation = operationOf(paired.opcode, site.target);
   if (pairedOperation === null) {
     site.refuse(paired.opcode.name);
     return true;

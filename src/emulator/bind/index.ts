@@ -14,13 +14,14 @@ import { bindHardwareState } from "./hardware-state.ts";
 import { bindIndexed } from "./indexed.ts";
 import { bindLds } from "./lds.ts";
 import { ldsCopyOf } from "./lds-copy.ts";
+import { bindMatrix } from "./matrix.ts";
 import { bindScalarMemory } from "./scalar-memory.ts";
 import type { Site } from "./site.ts";
 
 /** Adds an instruction's steps and says so, or leaves it to the next binder. */
 type Binder = (site: Site) => boolean;
 
-const ALU: readonly Binder[] = [bindArithmetic, bindControl, bindHardwareState, bindCrossLane, bindIndexed];
+const ALU: readonly Binder[] = [bindArithmetic, bindControl, bindHardwareState, bindCrossLane, bindIndexed, bindMatrix];
 
 /** `addresses` adds the step that works out where each lane's access goes, and makes it. */
 const withTransfer =

@@ -3,6 +3,7 @@ import { defineDivision } from "./division.ts";
 import { defineFloatMeanings } from "./float.ts";
 import { defineIntegerMeanings } from "./integer.ts";
 import { defineScalarMeanings } from "./scalar.ts";
+import { defineSmallFloats } from "./small-floats.ts";
 import { findMeaning, type Meaning } from "./table.ts";
 
 const meanings = new Map<string, Meaning | undefined>();
@@ -15,6 +16,7 @@ export function meaningOf(name: string): Meaning | undefined {
     defineIntegerMeanings();
     defineFloatMeanings();
     defineDivision();
+    defineSmallFloats();
   }
   if (!meanings.has(name)) meanings.set(name, findMeaning(name.replace(/^(v_cmps?)x/, "$1")));
   return meanings.get(name);

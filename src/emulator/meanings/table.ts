@@ -31,10 +31,10 @@ export type ValueType =
 
 /**
  * Arguments that are no operand: SCC, the lane's number, the clamp bit, the instruction's `immediate`, its `neg` bits where
- * they mark sources as signed, and a bit for each
+ * they mark sources as signed, its `op_sel` bits, whether the mode saturates narrow floats, and a bit for each
  * source that is a signalling NaN which the mode doesn't ignore.
  */
-export const CONTEXTS = ["scc", "lane", "clamp", "immediate", "signs", "signals"] as const;
+export const CONTEXTS = ["scc", "lane", "clamp", "immediate", "signs", "opsel", "saturates", "signals"] as const;
 export type Context = (typeof CONTEXTS)[number];
 
 /**
