@@ -1,61 +1,80 @@
 // Counts the uses of every value, and removes the instructions that no effect depends on.
-import { Bank, type Inst, Kind, type MachineFunction, type Temp, Trait } from "./mir.ts";
+import { Bank, type Inst, type MachineFunction, type Temp, Trait } from "./mir.ts";
 
+/** One walk backwards meets each use before its definition, but for what phis take from a latch. */
 export function removeDeadCode(fn: MachineFunction): void {
-  const live = fn.stamp();
-  const pending: Inst[] = [];
-  const use = (temp: Temp): void => {
-    if (temp.mark !== live) {
-      temp.mark = live;
-      temp.uses = 0;
+  const counter = new UseCounter(fn.stamp());
+  for (let index = fn.blocks.length - 1; index >= 0; index--) {
+    const { tail, insts, phis } = fn.blocks[index];
+    counter.visitBackwards(tail);
+    counter.visitBackwards(insts);
+    counter.visitBackwards(phis);
+  }
+  for (const { phis, insts, tail } of fn.blocks) {
+    counter.sweep(phis);
+    counter.sweep(insts);
+    counter.sweep(tail);
+  }
+}
+
+class UseCounter {
+  /** The mark of values with a use, and of instructions that stay. Its negation marks those passed over so far. */
+  private readonly live: number;
+  /** Passed over, and then found to be needed. */
+  private readonly revived: Inst[] = [];
+
+  constructor(live: number) {
+    this.live = live;
+  }
+
+  visitBackwards(insts: Inst[]): void {
+    for (let index = insts.length - 1; index >= 0; index--) {
+      const inst = insts[index];
+      if (inst.mark !== this.live && !(inst.traits & Trait.Effect)) {
+        inst.mark = -this.live;
+        continue;
+      }
+      inst.mark = this.live;
+      this.useOperands(inst);
+      while (this.revived.length > 0) this.useOperands(this.revived.pop()!);
     }
-    temp.uses++;
+  }
+
+  private useOperands({ args }: Inst): void {
+    for (let slot = 0; slot < args.length; slot++) {
+      const arg = args[slot];
+      if (arg.dwords === 1) this.use(arg);
+      else for (let index = 0; index < arg.parts.length; index++) this.use(arg.parts[index]);
+    }
+  }
+
+  private use(temp: Temp): void {
     const { def } = temp;
-    if (def === null || def.mark === live) return;
-    def.mark = live;
-    pending.push(def);
-  };
-  const keepEffects = (insts: Inst[]): void => {
-    for (const inst of insts) {
-      if (!(inst.traits & Trait.Effect)) continue;
-      inst.mark = live;
-      pending.push(inst);
-    }
-  };
-  for (const block of fn.blocks) {
-    keepEffects(block.insts);
-    keepEffects(block.tail);
+    if (def === null) return;
+    temp.uses = temp.mark === this.live ? temp.uses + 1 : 1;
+    temp.mark = this.live;
+    if (def.mark === -this.live) this.revived.push(def);
+    def.mark = this.live;
   }
-  while (pending.length > 0) {
-    for (const arg of pending.pop()!.args) {
-      if (arg.bank === Bank.Scc) use(arg);
-      else for (const part of arg.parts) use(part);
-    }
-  }
-  for (const block of fn.blocks) {
-    sweep(block.phis, live);
-    sweep(block.insts, live);
-    sweep(block.tail, live);
-  }
-}
 
-function sweep(insts: Inst[], live: number): void {
-  let kept = 0;
-  for (const inst of insts) {
-    if (inst.mark !== live) continue;
-    insts[kept++] = inst;
-    const { dst, sdst } = inst;
-    if (dst !== null && (dst.dwords > 1 || inst.kind !== Kind.Op || sdst !== null || inst.traits !== 0)) {
-      clearUnused(dst, live);
+  sweep(insts: Inst[]): void {
+    let kept = 0;
+    for (let index = 0; index < insts.length; index++) {
+      const inst = insts[index];
+      if (inst.mark !== this.live) continue;
+      insts[kept++] = inst;
+      const { dst, sdst } = inst;
+      if (dst !== null && (dst.dwords > 1 || dst.mark !== this.live)) this.clearUnused(dst);
+      if (sdst === null) continue;
+      if (sdst.bank === Bank.Scc && sdst.mark !== this.live) inst.sdst = null;
+      else this.clearUnused(sdst);
     }
-    if (sdst?.bank === Bank.Scc && sdst.mark !== live) inst.sdst = null;
-    else if (sdst !== null) clearUnused(sdst, live);
+    if (kept < insts.length) insts.length = kept;
   }
-  if (kept < insts.length) insts.length = kept;
-}
 
-function clearUnused(result: Temp, live: number): void {
-  for (const part of result.parts) if (part.mark !== live) part.uses = 0;
+  private clearUnused(result: Temp): void {
+    for (const part of result.parts) if (part.mark !== this.live) part.uses = 0;
+  }
 }
 
 export function isUnused(result: Temp): boolean {

@@ -1,37 +1,56 @@
 // Which values are live between blocks, each on its bank's graph, and how many registers each point needs.
 import { Bank, type Block, type Inst, Kind, type MachineFunction, type Temp, Trait } from "./mir.ts";
 
+/** The uses of each value outside its own block, as linked lists in one array. */
+class DistantUses {
+  readonly temps: Temp[] = [];
+  /** Pairs of a use and the place of the value's use before it, or -1. */
+  readonly links: number[] = [];
+
+  /** `use` is a block's index, or its complement for a use at that block's end. */
+  add(temp: Temp, use: number): void {
+    const latest = this.latest(temp);
+    if (latest < 0) this.temps.push(temp);
+    else if (this.links[latest] === use) return;
+    temp.mark = ~this.links.length;
+    this.links.push(use, latest);
+  }
+
+  /** Its mark holds the complement of that place, which no stamp equals. */
+  latest(temp: Temp): number {
+    return temp.mark < 0 ? ~temp.mark : -1;
+  }
+}
+
 /** Walks up from each use to the definition, one value at a time. */
 export function findLiveness(fn: MachineFunction): void {
-  /** By `Temp.id`: one more than its place in `crossing`. */
-  const places = new Int32Array(fn.tempCount);
-  const crossing: Temp[] = [];
-  /** For each of those, the blocks that use it; the complement of an index stands for a use at that block's end. */
-  const usesOf: number[][] = [];
-  const note = (temp: Temp, use: number): void => {
-    if (places[temp.id] === 0) {
-      places[temp.id] = crossing.push(temp);
-      usesOf.push([use]);
-      return;
-    }
-    const uses = usesOf[places[temp.id] - 1];
-    if (uses[uses.length - 1] !== use) uses.push(use);
-  };
+  const uses = new DistantUses();
   for (const block of fn.blocks) {
     for (const phi of block.phis) {
       const preds = block.preds(phi.dst!.bank);
       for (let index = 0; index < preds.length; index++) {
-        if (phi.args[index].bank !== Bank.Undefined) note(phi.args[index], ~preds[index].index);
+        if (phi.args[index].bank !== Bank.Undefined) uses.add(phi.args[index], ~preds[index].index);
       }
     }
-    for (const inst of block.insts) {
-      for (const arg of inst.args) {
-        for (const part of arg.parts) if (part.def!.block !== block) note(part, block.index);
+    for (let index = 0; index < block.insts.length; index++) {
+      const { args } = block.insts[index];
+      for (let slot = 0; slot < args.length; slot++) {
+        const { parts } = args[slot];
+        for (let part = 0; part < parts.length; part++) {
+          if (parts[part].def!.block !== block) uses.add(parts[part], block.index);
+        }
       }
     }
   }
-  for (let index = 0; index < crossing.length; index++) markLive(fn, crossing[index], usesOf[index]);
+  const pending: number[] = [];
+  for (const temp of uses.temps) {
+    for (let link = uses.latest(temp); link >= 0; link = uses.links[link + 1]) pending.push(uses.links[link]);
+    temp.mark = 0;
+    markLive(fn, temp, pending);
+  }
 }
+
+const endsWith = (temps: Temp[], temp: Temp): boolean => temps.length > 0 && temps[temps.length - 1] === temp;
 
 function markLive(fn: MachineFunction, temp: Temp, pending: number[]): void {
   const home = temp.def!.block.index;
@@ -41,10 +60,10 @@ function markLive(fn: MachineFunction, temp: Temp, pending: number[]): void {
     // The wave can go around a definition only with none of the lanes that use it.
     if (block.index < home) continue;
     if (use < 0) {
-      if (block.liveOut[block.liveOut.length - 1] === temp) continue;
+      if (endsWith(block.liveOut, temp)) continue;
       block.liveOut.push(temp);
     }
-    if (block.index === home || block.liveIn[block.liveIn.length - 1] === temp) continue;
+    if (block.index === home || endsWith(block.liveIn, temp)) continue;
     block.liveIn.push(temp);
     for (const pred of block.preds(temp.bank)) pending.push(~pred.index);
   }
@@ -68,48 +87,57 @@ export function measurePressure(fn: MachineFunction): void {
 
 function measureBlock(fn: MachineFunction, block: Block): void {
   const live = fn.stamp();
-  let scalars = 0;
-  let vectors = 0;
-  for (const temp of block.liveOut) {
-    temp.mark = live;
-    if (temp.bank === Bank.Vector) vectors++;
-    else scalars++;
-  }
-  let mostScalars = scalars;
-  let mostVectors = vectors;
+  const counts = new BankCounts();
+  counts.addNew(block.liveOut, live);
+  let mostScalars = counts.scalars;
+  let mostVectors = counts.vectors;
+  const results = new BankCounts();
   for (let index = block.insts.length - 1; index >= 0; index--) {
     const inst = block.insts[index];
-    let scalarResults = 0;
-    let vectorResults = 0;
-    for (let result = inst.dst; result !== null; result = result === inst.dst ? inst.sdst : null) {
-      for (const part of result.parts) {
-        const wasLive = part.mark === live ? 1 : 0;
-        part.mark = 0;
-        if (part.bank === Bank.Vector) {
-          vectors -= wasLive;
-          vectorResults++;
-        } else {
-          scalars -= wasLive;
-          scalarResults++;
-        }
-      }
-    }
-    inst.scalarDemand = scalars + scalarResults;
-    inst.vectorDemand = vectors + vectorResults;
-    for (const arg of inst.args) {
-      for (const part of arg.parts) {
-        if (part.mark === live) continue;
-        part.mark = live;
-        if (part.bank === Bank.Vector) vectors++;
-        else scalars++;
-      }
-    }
-    const overlaps = keepsOperands(inst);
-    mostScalars = Math.max(mostScalars, inst.scalarDemand, scalars + scalarResults);
-    mostVectors = Math.max(mostVectors, inst.vectorDemand, vectors + (overlaps ? vectorResults : 0));
+    const { dst, sdst, args } = inst;
+    results.scalars = 0;
+    results.vectors = 0;
+    if (dst !== null) counts.define(dst.parts, live, results);
+    if (sdst !== null) counts.define(sdst.parts, live, results);
+    inst.scalarDemand = counts.scalars + results.scalars;
+    inst.vectorDemand = counts.vectors + results.vectors;
+    for (let slot = 0; slot < args.length; slot++) counts.addNew(args[slot].parts, live);
+    mostScalars = Math.max(mostScalars, counts.scalars + results.scalars);
+    mostVectors = Math.max(
+      mostVectors,
+      inst.vectorDemand,
+      counts.vectors + (keepsOperands(inst) ? results.vectors : 0),
+    );
   }
   block.scalarDemand = mostScalars;
   block.vectorDemand = mostVectors;
+}
+
+class BankCounts {
+  scalars = 0;
+  vectors = 0;
+
+  /** Counts those that don't have the mark yet, and marks them. */
+  addNew(temps: Temp[], live: number): void {
+    for (let index = 0; index < temps.length; index++) {
+      if (temps[index].mark !== live) this.add(temps[index], 1);
+      temps[index].mark = live;
+    }
+  }
+
+  /** Going backwards, these stop being live, and count as `results`. */
+  define(temps: Temp[], live: number, results: BankCounts): void {
+    for (let index = 0; index < temps.length; index++) {
+      if (temps[index].mark === live) this.add(temps[index], -1);
+      temps[index].mark = 0;
+      results.add(temps[index], 1);
+    }
+  }
+
+  private add({ bank }: Temp, count: number): void {
+    if (bank === Bank.Vector) this.vectors += count;
+    else this.scalars += count;
+  }
 }
 
 function markCallCrossers(block: Block): void {

@@ -25,7 +25,8 @@ export enum Bank {
   Undefined,
 }
 
-export const NO_TEMPS: Temp[] = [];
+/** Cut from an array of objects, so that V8 gives it the shape of all other lists of values. */
+export const NO_TEMPS: Temp[] = [null!].slice(1);
 
 /**
  * A machine value: one dword, or a tuple that names several. A tuple has no register of its own. Where it is an
@@ -329,8 +330,8 @@ export class MachineFunction {
       if (bank !== Bank.Scc) temp.parts = [temp];
       return temp;
     }
-    temp.parts = [];
-    for (let index = 0; index < dwords; index++) temp.parts.push(this.temp(bank));
+    temp.parts = [this.temp(bank), this.temp(bank)];
+    for (let index = 2; index < dwords; index++) temp.parts.push(this.temp(bank));
     temp.parts[0].leads = temp;
     return temp;
   }

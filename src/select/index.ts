@@ -10,6 +10,7 @@ import { CALL_RULES, receiveParameters } from "./calls.ts";
 import { CONDITION_RULES } from "./conditions.ts";
 import type { SelectContext } from "./context.ts";
 import { beginPhis, CONTROL_FLOW_RULES, finishPhis } from "./control-flow.ts";
+import { reserveForConventions } from "./conventions.ts";
 import { FLOAT_BOUND_RULES } from "./float-bounds.ts";
 import { FLOAT_RULES } from "./floats.ts";
 import { receiveShaderInputs } from "./graphics/entry.ts";
@@ -64,11 +65,14 @@ export function selectInstructions(fn: MachineFunction, body: Body, context: Sel
   const s = new Selector(fn, body, context, RULES);
   const addressUses = survey(s, body);
   s.position = body.symbol.position;
+  if (!fn.frame.isKernel || fn.frame.hasCalls) reserveForConventions(s, body);
   if (fn.frame.shader !== null) receiveShaderInputs(s, body);
   else if (!fn.frame.isKernel) receiveParameters(s, body);
   for (const value of body.blocks[0].values) if (value.op === Op.Alloca && value.imm2 >= 0) placeAlloca(s, value);
 
   for (const station of fn.stations) {
+    // A function that never returns still has its last block.
+    if (station.source.index > 0 && station.source.preds.length === 0) break;
     s.moveTo(station.body);
     beginPhis(s, station);
     for (const value of station.source.values) {

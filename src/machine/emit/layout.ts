@@ -18,6 +18,8 @@ export class Piece {
   isVerbatim = false;
   /** Its place among the pieces that are kept, or -1. */
   index = -1;
+  /** How many edges lead to it. */
+  entries = 0;
 }
 
 /** Running this many instructions with no lanes costs about as much as the branch around them. */
@@ -53,22 +55,23 @@ function resolve(piece: Piece): Piece {
 }
 
 function keepReachable(pieces: Piece[]): Piece[] {
-  for (let index = 0; index < pieces.length; index++) pieces[index].index = index;
+  for (let index = 0; index < pieces.length; index++) {
+    pieces[index].index = index;
+    pieces[index].entries = 0;
+  }
   for (let index = pieces.length - 1; index >= 0; index--) {
     const piece = pieces[index];
     piece.next &&= resolve(piece.next);
     piece.taken &&= resolve(piece.taken);
     if (piece.taken === piece.next) piece.taken = null;
   }
-  const reached = new Uint8Array(pieces.length);
   for (const pending = [pieces[0]]; pending.length > 0; ) {
     const piece = pending.pop()!;
-    if (reached[piece.index]) continue;
-    reached[piece.index] = 1;
+    if (piece.entries++ > 0) continue;
     if (piece.next !== null) pending.push(piece.next);
     if (piece.taken !== null) pending.push(piece.taken);
   }
-  const kept = pieces.filter((piece) => reached[piece.index]);
+  const kept = pieces.filter((piece) => piece.entries > 0);
   for (let index = 0; index < kept.length; index++) kept[index].index = index;
   return kept;
 }
@@ -89,7 +92,12 @@ function dropSkip(pieces: Piece[], piece: Piece): void {
   if (piece.isVerbatim || piece.branch !== S.cbranch_execz || taken === null || next!.index !== piece.index + 1) return;
 
   // A latch's moves can run before the test, which then becomes the loop's only branch.
-  const isLatch = !next!.isVerbatim && next!.taken === null && next!.next !== null && next!.next.index <= piece.index;
+  const isLatch =
+    next!.entries === 1 &&
+    !next!.isVerbatim &&
+    next!.taken === null &&
+    next!.next !== null &&
+    next!.next.index <= piece.index;
   if (
     isLatch &&
     next!.instructions.every(

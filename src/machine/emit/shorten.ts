@@ -1,6 +1,6 @@
 // Shorter forms of an instruction that its registers turn out to allow.
 import type { Instruction } from "../../isa/instruction.ts";
-import { Format, type Mnemonic } from "../../isa/opcode.ts";
+import { Format, type Mnemonic, type Opcode } from "../../isa/opcode.ts";
 import { codeOf, dwordsOf, isVgpr, type Operand, operand, Reg } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
 import { F } from "../mnemonics.ts";
@@ -32,17 +32,21 @@ export function shorten(instruction: Instruction, target: Target): void {
   if (opcode.format === Format.Image && target.generation < 12) joinAddresses(sources);
   const forms = opcode.id === F.fma_f32 ? FMA : opcode.id === F.mad_f32 ? MAD : null;
   if (forms === null || instruction.modifiers !== 0) return;
-  const [first, second, addend] = sources;
-  const [other, vector] = isVgpr(second) ? [first, second] : [second, first];
+  const addend = sources[2];
+  const vector = isVgpr(sources[1]) ? sources[1] : sources[0];
+  const other = isVgpr(sources[1]) ? sources[0] : sources[1];
   if (!isVgpr(vector)) return;
-  const become = (id: Mnemonic, factor: number, otherFactor: number): void => {
-    const shorter = target.opcode(id);
-    if (shorter === undefined) return;
-    instruction.opcode = shorter;
-    sources[0] = factor;
-    sources[1] = otherFactor;
-  };
-  if (addend === dst) become(forms.accumulating, other, vector);
-  else if (codeOf(addend) === Reg.Literal && codeOf(other) !== Reg.Literal) become(forms.literalAddend, other, vector);
-  else if (codeOf(other) === Reg.Literal && isVgpr(addend)) become(forms.literalFactor, vector, other);
+  if (addend === dst) become(instruction, target.opcode(forms.accumulating), other, vector);
+  else if (isLiteral(addend) && !isLiteral(other))
+    become(instruction, target.opcode(forms.literalAddend), other, vector);
+  else if (isLiteral(other) && isVgpr(addend)) become(instruction, target.opcode(forms.literalFactor), vector, other);
+}
+
+const isLiteral = (source: Operand): boolean => codeOf(source) === Reg.Literal;
+
+function become(instruction: Instruction, shorter: Opcode | undefined, factor: Operand, otherFactor: Operand): void {
+  if (shorter === undefined) return;
+  instruction.opcode = shorter;
+  instruction.sources[0] = factor;
+  instruction.sources[1] = otherFactor;
 }

@@ -46,7 +46,7 @@ class Allocator {
   allocateBlock(block: Block): void {
     this.enter(block, this.findEndings(block));
     this.out = [];
-    for (const inst of block.insts) this.allocate(inst);
+    for (let index = 0; index < block.insts.length; index++) this.allocate(block.insts[index]);
     block.insts = this.out;
     block.exitRegisters = block.liveOut.map((temp) => temp.reg);
   }
@@ -71,43 +71,41 @@ class Allocator {
     const live = this.fn.stamp();
     for (const temp of block.liveOut) temp.mark = live;
     for (let index = block.insts.length - 1; index >= 0; index--) {
-      const inst = block.insts[index];
+      const { dst, sdst, args } = block.insts[index];
       endings.push(null);
-      for (let result = inst.dst; result !== null; result = result === inst.dst ? inst.sdst : null) {
-        for (const part of result.parts) {
-          if (part.mark !== live) endings.push(part);
-          part.mark = 0;
-        }
-      }
+      if (dst !== null) this.pushUnmarked(dst.parts, live, 0);
+      if (sdst !== null) this.pushUnmarked(sdst.parts, live, 0);
       endings.push(null);
-      for (const arg of inst.args) {
-        for (const part of arg.parts) {
-          if (part.mark !== live) endings.push(part);
-          part.mark = live;
-        }
-      }
+      for (let slot = 0; slot < args.length; slot++) this.pushUnmarked(args[slot].parts, live, live);
     }
     return live;
+  }
+
+  private pushUnmarked(temps: Temp[], live: number, newMark: number): void {
+    for (let index = 0; index < temps.length; index++) {
+      if (temps[index].mark !== live) this.endings.push(temps[index]);
+      temps[index].mark = newMark;
+    }
   }
 
   /** Values stay where the first predecessor has them, since that is the edge least able to hold moves. */
   private enter(block: Block, live: number): void {
     const { placer } = this;
-    placer.scalars.clear();
-    placer.vectors.clear();
+    placer.beginBlock();
     const inherited = this.fn.stamp();
-    const inherit = (pred: Block | undefined, bank: Bank): void => {
-      pred?.liveOut.forEach((temp, index) => {
-        if (temp.bank !== bank) return;
-        temp.reg = pred.exitRegisters[index];
-        if (temp.mark === live) temp.mark = inherited;
-      });
-    };
-    inherit(block.wavePreds[0], Bank.Scalar);
-    inherit(block.lanePreds[0], Bank.Vector);
-    for (const temp of block.liveIn) if (temp.mark === inherited) placer.fileOf(temp).take(temp.reg, temp);
-    for (const temp of block.liveIn) if (temp.mark === live) placer.keepOrPlace(temp);
-    block.entryRegisters = block.liveIn.map((temp) => (temp.mark === live || temp.mark === inherited ? temp.reg : -1));
+    if (block.wavePreds.length > 0) inherit(block.wavePreds[0], Bank.Scalar, live, inherited);
+    if (block.lanePreds.length > 0) inherit(block.lanePreds[0], Bank.Vector, live, inherited);
+    const { liveIn } = block;
+    for (let index = 0; index < liveIn.length; index++) {
+      if (liveIn[index].mark === inherited) placer.fileOf(liveIn[index]).take(liveIn[index].reg, liveIn[index]);
+    }
+    block.entryRegisters = new Array(liveIn.length);
+    for (let index = 0; index < liveIn.length; index++) {
+      const temp = liveIn[index];
+      if (temp.mark === live) placer.keepOrPlace(temp);
+      block.entryRegisters[index] = temp.mark === live || temp.mark === inherited ? temp.reg : -1;
+    }
+    if (block.phis.length === 0) return;
 
     const phis = block.phis.filter(({ dst }) => dst!.mark === live);
     const homeless = phis.filter((phi) => !placer.placePhiOnInput(phi));
@@ -144,7 +142,9 @@ class Allocator {
     const { placer } = this;
     const { args, dst, sdst, opcode } = inst;
     if (opcode.id === F.div_fmas_f32 || opcode.id === F.div_fmas_f64) placer.gather(args[3], Reg.VccLo);
-    for (const arg of args) if (arg.dwords > 1 && arg.bank <= Bank.Vector) placer.gather(arg, -1);
+    for (let slot = 0; slot < args.length; slot++) {
+      if (args[slot].dwords > 1 && args[slot].bank <= Bank.Vector) placer.gather(args[slot], -1);
+    }
 
     if (dst !== null && dst.bank <= Bank.Vector) {
       if (inst.traits & Trait.Tied) {
@@ -202,6 +202,16 @@ class Allocator {
       if (tie >= 0) inst.sources[tie] = constraints.placed[index];
     });
     placer.releaseOperands();
+  }
+}
+
+/** Takes one bank's registers from the end of `pred`, and marks anew the values there that are `live`. */
+function inherit({ liveOut, exitRegisters }: Block, bank: Bank, live: number, inherited: number): void {
+  for (let index = 0; index < liveOut.length; index++) {
+    const temp = liveOut[index];
+    if (temp.bank !== bank) continue;
+    temp.reg = exitRegisters[index];
+    if (temp.mark === live) temp.mark = inherited;
   }
 }
 

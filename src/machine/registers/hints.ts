@@ -15,10 +15,10 @@ export function webOf(temp: Temp): Temp | null {
 
 export function findHints(fn: MachineFunction): void {
   for (const block of fn.blocks) {
-    for (const inst of block.insts) {
-      for (const arg of inst.args) {
-        if (arg.dwords === 1) continue;
-        for (const part of arg.parts) part.home ??= arg;
+    for (let index = 0; index < block.insts.length; index++) {
+      const { args } = block.insts[index];
+      for (let slot = 0; slot < args.length; slot++) {
+        if (args[slot].dwords > 1) for (const part of args[slot].parts) part.home ??= args[slot];
       }
     }
   }

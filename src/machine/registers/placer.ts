@@ -13,7 +13,7 @@ export class Placer {
   /** Up to here a tuple takes new VGPRs rather than move other values aside. */
   private readonly growthLimit: number;
   /** By `Reg` code: the number of the last instruction for which nothing may be moved into or out of it. */
-  private readonly pinnedFor = new Int32Array(Reg.V0 + 256);
+  private readonly pinnedFor: number[] = new Array(Reg.V0 + 256).fill(0);
   private current = 0;
   /** Each starts where its value was before the instruction; `to` is -1 until the value has come to rest. */
   private moves: Move[] = [];
@@ -32,6 +32,12 @@ export class Placer {
 
   fileOf(temp: Temp): RegisterFile {
     return temp.bank === Bank.Vector ? this.vectors : this.scalars;
+  }
+
+  beginBlock(): void {
+    this.current++;
+    this.scalars.clear();
+    this.vectors.clear();
   }
 
   /** Starts an instruction, which is the last use of the first `count` of `dying`. */
@@ -55,6 +61,7 @@ export class Placer {
   releaseOperands(bank?: Bank): void {
     const scalars = !this.releasedScalars && bank !== Bank.Vector;
     const vectors = !this.releasedVectors && bank !== Bank.Scalar;
+    if (!scalars && !vectors) return;
     for (let index = 0; index < this.dyingCount; index++) {
       const temp = this.dying[index];
       const file = this.fileOf(temp);

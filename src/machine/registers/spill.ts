@@ -22,7 +22,7 @@ export function spill(fn: MachineFunction): void {
     frame.scalarSlots = new Spiller(fn, Bank.Scalar, sgprs.all - SCALAR_SLACK, sgprs.saved).run();
   }
   // A callee may have to save each callee-saved SGPR, and its caller's frame pointer.
-  const savedSgprs = frame.isKernel ? 0 : sgprs.saved + 1;
+  const savedSgprs = frame.isKernel ? 0 : sgprs.saved + frame.alsoSaved.length + 1;
   frame.wholeWaveVgprs = Math.ceil((frame.scalarSlots + savedSgprs) / target.waveSize);
   const vgprs = countRegisters(fn, Reg.V0, Reg.V0 + frame.maxVgprs);
   if (frame.hasCalls || fn.vectorDemand > vgprs.all) {
