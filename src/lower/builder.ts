@@ -8,7 +8,7 @@ import type { Feature } from "../isa/chips.ts";
 import type { LowerContext } from "./context.ts";
 import { StrideReducer } from "./optimize/strides.ts";
 import { ValueTable } from "./value-table.ts";
-import { floatBits, isWhole, isWide, lowMask, partCount, partType } from "./values.ts";
+import { bigConstant, dwordOf, floatBits, integerConstant, isWhole, isWide, partCount, partType } from "./values.ts";
 
 /** A value, or a number that stands for a constant of the other operand's type. */
 export type Operand = Value | number;
@@ -116,8 +116,7 @@ export class Builder {
       return this.body.constant(type, words[0], words[1]);
     }
     if (type.isFloat) return this.body.constant(type, floatBits(type, number));
-    if (type.bits <= 32) return this.body.constant(type, number & lowMask(type.bits));
-    return this.body.constant(type, number | 0, Math.floor(number / 2 ** 32) | 0);
+    return integerConstant(this.body, type, number);
   }
 
   private splitConstant(type: Type, number: number): Value {
@@ -137,9 +136,9 @@ export class Builder {
 
   /** An integer of any width. */
   big(type: Type, bits: bigint): Value {
-    const dword = (i: number) => Number(BigInt.asIntN(32, bits >> BigInt(32 * i)));
-    if (isWhole(type)) return this.body.constant(type, dword(0) & lowMask(type.bits), type.bits > 32 ? dword(1) : 0);
-    const part = (_: unknown, i: number) => (isWide(type) ? this.int(dword(i)) : this.big(partType(type, 0), bits));
+    if (isWhole(type)) return bigConstant(this.body, type, bits);
+    const part = (_: unknown, i: number) =>
+      isWide(type) ? this.int(dwordOf(bits, i)) : this.big(partType(type, 0), bits);
     return this.parts(type, Array.from({ length: partCount(type) }, part));
   }
 

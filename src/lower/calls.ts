@@ -22,6 +22,7 @@ import { alignAt, dwordCount, isComposite, isWhole, partCount, partType } from "
 
 /** A result of more dwords goes through memory, by a hidden first parameter. */
 const MAX_RESULT_DWORDS = 32;
+const MAX_GRAPHICS_RESULT_DWORDS = 136;
 
 const KERNARG_ALIGN = 16;
 
@@ -57,8 +58,12 @@ function fromPieces(b: Builder, type: Type, reversed: Value[]): Value {
 }
 
 /** Shaders return in as many registers as they like. */
-const returnsInMemory = (b: Builder, type: Type, convention: string): boolean =>
-  !isWhole(type) && pieceCount(b, type) > MAX_RESULT_DWORDS && !/^amdgpu_(?!gfx)/.test(convention);
+function returnsInMemory(b: Builder, type: Type, convention: string): boolean {
+  if (isWhole(type) || pieceCount(b, type) <= MAX_RESULT_DWORDS) return false;
+  if (convention !== "amdgpu_gfx") return !convention.startsWith("amdgpu_");
+  if (pieceCount(b, type) > MAX_GRAPHICS_RESULT_DWORDS) return true;
+  throw b.error(`amdgpu_gfx results of 33 to ${MAX_GRAPHICS_RESULT_DWORDS} dwords are not supported`);
+}
 
 function addParameter(b: Builder, type: Type, info: ParamInfo): Value {
   const piece = b.create(Op.Argument, type, NO_ARGS);

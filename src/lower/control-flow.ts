@@ -66,7 +66,7 @@ function mergeExits(body: Body): boolean {
 }
 
 /** Joins each block to a successor that has no other predecessor. */
-function mergeChains(body: Body): boolean {
+export function mergeChains(body: Body): boolean {
   let changed = false;
   for (const block of body.blocks) {
     while (block.succs.length === 1 && block.succs[0].preds.length === 1) {

@@ -1,7 +1,7 @@
-import type { Value } from "../ir/body.ts";
+import type { Body, Value } from "../ir/body.ts";
 import { IntPredicate, Op } from "../ir/ops.ts";
-import type { Builder } from "./builder.ts";
-import { bigOf, signedOf } from "./values.ts";
+import { I1, TypeKind } from "../ir/types.ts";
+import { bigConstant, bigOf, integerConstant, isConstant, isWhole, signedOf } from "./values.ts";
 
 /** Less than, equal to or greater than zero, as one constant is to another. */
 function order(x: Value, y: Value, signed: boolean): number {
@@ -32,36 +32,78 @@ export function evaluateCompare(predicate: IntPredicate, x: Value, y: Value): bo
 }
 
 /** A legal binary integer operation on two constants, or null for one that is left to run. */
-export function evaluateBinary(b: Builder, op: Op, x: Value, y: Value): Value | null {
+export function evaluateBinary(body: Body, op: Op, x: Value, y: Value): Value | null {
   const { type } = x;
   const narrow = type.bits <= 32;
   switch (op) {
     case Op.And:
-      return b.body.constant(type, x.imm & y.imm, x.imm2 & y.imm2);
+      return body.constant(type, x.imm & y.imm, x.imm2 & y.imm2);
     case Op.Or:
-      return b.body.constant(type, x.imm | y.imm, x.imm2 | y.imm2);
+      return body.constant(type, x.imm | y.imm, x.imm2 | y.imm2);
     case Op.Xor:
-      return b.body.constant(type, x.imm ^ y.imm, x.imm2 ^ y.imm2);
+      return body.constant(type, x.imm ^ y.imm, x.imm2 ^ y.imm2);
     case Op.Add:
-      return narrow ? b.constant(type, x.imm + y.imm) : b.big(type, bigOf(x) + bigOf(y));
+      return narrow ? integerConstant(body, type, x.imm + y.imm) : bigConstant(body, type, bigOf(x) + bigOf(y));
     case Op.Sub:
-      return narrow ? b.constant(type, x.imm - y.imm) : b.big(type, bigOf(x) - bigOf(y));
+      return narrow ? integerConstant(body, type, x.imm - y.imm) : bigConstant(body, type, bigOf(x) - bigOf(y));
     case Op.Mul:
-      return narrow ? b.constant(type, Math.imul(x.imm, y.imm)) : b.big(type, bigOf(x) * bigOf(y));
+      return narrow
+        ? integerConstant(body, type, Math.imul(x.imm, y.imm))
+        : bigConstant(body, type, bigOf(x) * bigOf(y));
     case Op.Shl:
-      return narrow ? b.constant(type, x.imm << y.imm) : b.big(type, bigOf(x) << BigInt(y.imm & 63));
+      return narrow
+        ? integerConstant(body, type, x.imm << y.imm)
+        : bigConstant(body, type, bigOf(x) << BigInt(y.imm & 63));
     case Op.LShr:
-      return narrow ? b.constant(type, x.imm >>> y.imm) : b.big(type, bigOf(x) >> BigInt(y.imm & 63));
+      return narrow
+        ? integerConstant(body, type, x.imm >>> y.imm)
+        : bigConstant(body, type, bigOf(x) >> BigInt(y.imm & 63));
     case Op.AShr:
-      if (narrow) return b.constant(type, signedOf(x) >> y.imm);
-      return b.big(type, BigInt.asIntN(64, bigOf(x)) >> BigInt(y.imm & 63));
+      if (narrow) return integerConstant(body, type, signedOf(x) >> y.imm);
+      return bigConstant(body, type, BigInt.asIntN(64, bigOf(x)) >> BigInt(y.imm & 63));
     case Op.SMin:
     case Op.UMin:
       return order(x, y, op === Op.SMin) < 0 ? x : y;
     case Op.SMax:
     case Op.UMax:
       return order(x, y, op === Op.SMax) > 0 ? x : y;
+    case Op.UDiv:
+    case Op.URem:
+    case Op.SDiv:
+    case Op.SRem:
+      return divide(body, op, x, y);
     default:
       return null;
+  }
+}
+
+function divide(body: Body, op: Op, x: Value, y: Value): Value | null {
+  const isSigned = op === Op.SDiv || op === Op.SRem;
+  const [dividend, divisor] = [x, y].map((z) => (isSigned ? BigInt.asIntN(z.type.bits, bigOf(z)) : bigOf(z)));
+  if (divisor === 0n) return null;
+  return bigConstant(body, x.type, op === Op.UDiv || op === Op.SDiv ? dividend / divisor : dividend % divisor);
+}
+
+const isWholeInteger = ({ type }: Value): boolean => type.kind === TypeKind.Int && isWhole(type);
+
+/** What a source instruction gives for these operands, where integer constants decide that; else null. */
+export function evaluate(body: Body, value: Value, args: Value[]): Value | null {
+  const { op, type } = value;
+  const [x, y] = args;
+  if (args.length === 0 || !isConstant(x) || !isWholeInteger(x)) return null;
+  if (op === Op.Select) return args[x.imm !== 0 ? 1 : 2];
+  if (!isWholeInteger(value) || !args.every(isConstant)) return null;
+  switch (op) {
+    case Op.ICmp:
+      return body.constant(I1, Number(evaluateCompare(value.imm, x, y)));
+    case Op.Freeze:
+      return x;
+    case Op.Trunc:
+    case Op.ZExt:
+      return integerConstant(body, type, x.imm >>> 0);
+    case Op.SExt:
+      return integerConstant(body, type, signedOf(x));
+    default:
+      return args.length === 2 ? evaluateBinary(body, op, x, y) : null;
   }
 }

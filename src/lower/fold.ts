@@ -28,7 +28,7 @@ const hasZeroLow = (x: Value): boolean => (isConstant(x) ? x.imm === 0 : isJoin(
 export function foldBinary(b: Builder, value: Value): Value {
   const { op, args } = value;
   if (isConstant(args[0])) {
-    const result = isConstant(args[1]) ? evaluateBinary(b, op, args[0], args[1]) : null;
+    const result = isConstant(args[1]) ? evaluateBinary(b.body, op, args[0], args[1]) : null;
     if (result !== null) return result;
     if (isCommutative(op)) args.reverse();
     else if (isShift(op) && isZero(args[0])) return args[0];

@@ -4,12 +4,14 @@ import type { LowerContext } from "./context.ts";
 import { shapeControlFlow } from "./control-flow.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { legalize } from "./legalize.ts";
-import { promoteAllocas } from "./optimize/allocas.ts";
+import { simplifyFrontEndCode } from "./optimize/front-end.ts";
 import { stepPointers } from "./optimize/induction.ts";
 import { hoistInvariants, sinkIntoBranches } from "./optimize/motion.ts";
+import { checkRegions, formExplicitLoops } from "./regions/index.ts";
 
 export type { LowerContext } from "./context.ts";
 export { inlineCalls } from "./optimize/inline.ts";
+export { settleUniformity } from "./regions/index.ts";
 export { verifyLegal } from "./verify.ts";
 
 export interface LowerPass {
@@ -20,7 +22,9 @@ export interface LowerPass {
 
 /** From any verified body to the IR that selection takes. `verifyLegal` spells that out. */
 export const LOWER_PASSES: readonly LowerPass[] = [
-  { name: "promote-allocas", run: promoteAllocas, optional: true },
+  { name: "check-regions", run: checkRegions },
+  { name: "simplify", run: simplifyFrontEndCode, optional: true },
+  { name: "form-regions", run: formExplicitLoops },
   { name: "legalize", run: legalize },
   { name: "shape-control-flow", run: shapeControlFlow },
   { name: "remove-dead-ir", run: removeDeadCode },

@@ -1,4 +1,4 @@
-import type { Value } from "../ir/body.ts";
+import type { Body, Value } from "../ir/body.ts";
 import { doubleWords, floatValue, narrowDouble } from "../ir/floats.ts";
 import { Op } from "../ir/ops.ts";
 import { F32, I1, I8, I16, I32, I64, intType, type Type, TypeKind } from "../ir/types.ts";
@@ -86,10 +86,31 @@ export const bigOf = (constant: Value): bigint =>
     ? (constant.data as bigint)
     : (BigInt(constant.imm2 >>> 0) << 32n) | BigInt(constant.imm >>> 0);
 
+/** An integer of up to 64 bits from a number, sign-extended. */
+export const integerConstant = (body: Body, type: Type, number: number): Value =>
+  type.bits <= 32
+    ? body.constant(type, number & lowMask(type.bits))
+    : body.constant(type, number | 0, Math.floor(number / 2 ** 32) | 0);
+
+export const dwordOf = (bits: bigint, index: number): number => Number(BigInt.asIntN(32, bits >> BigInt(32 * index)));
+
+/** An integer of any width, as the reader makes it. */
+export function bigConstant(body: Body, type: Type, number: bigint): Value {
+  const bits = BigInt.asUintN(type.bits, number);
+  const constant = body.constant(type, dwordOf(bits, 0), dwordOf(bits, 1));
+  if (type.bits > 64) constant.data = bits;
+  return constant;
+}
+
 /** Equal constants are separate objects. */
 export const isSame = (a: Value, b: Value): boolean =>
   a === b ||
-  (a.op === Op.Constant && b.op === Op.Constant && a.imm === b.imm && a.imm2 === b.imm2 && a.type === b.type);
+  (a.op === Op.Constant &&
+    b.op === Op.Constant &&
+    a.imm === b.imm &&
+    a.imm2 === b.imm2 &&
+    a.type === b.type &&
+    a.data === b.data);
 
 /** The nearest half to a finite number of less than its largest size. */
 function roundToHalf(number: number): number {

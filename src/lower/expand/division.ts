@@ -5,6 +5,7 @@ import { intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, IntPredicate, Op } from "../../ir/ops.ts";
 import { F32, I1, I32, I64 } from "../../ir/types.ts";
 import type { Builder } from "../builder.ts";
+import { evaluate } from "../evaluate.ts";
 import { ifElse, repeat } from "../flow.ts";
 import { bigOf, isConstant, isWide, isZero } from "../values.ts";
 import { widen } from "./integers.ts";
@@ -21,6 +22,8 @@ export function lowerDivision(b: Builder, value: Value): Value {
   const { op, type } = value;
   const signed = op === Op.SDiv || op === Op.SRem;
   const remainder = op === Op.URem || op === Op.SRem;
+  const known = evaluate(b.body, value, value.args);
+  if (known !== null) return known;
   const x = widen(b, value.args[0], signed);
   const y = widen(b, value.args[1], signed);
   const exact = (value.flags & Flag.Exact) !== 0;
@@ -60,7 +63,6 @@ function divide(b: Builder, x: Value, y: Value, remainder: boolean): Value {
   if (isConstant(y)) {
     const divisor = bigOf(y);
     if (divisor === 0n) return y;
-    if (isConstant(x)) return b.big(x.type, remainder ? bigOf(x) % divisor : bigOf(x) / divisor);
     if (isPowerOfTwo(divisor)) return remainder ? b.and(x, b.add(y, -1)) : b.lshr(x, bitLength(divisor) - 1);
     const quotient = quotientByConstant(b, x, divisor);
     return remainder ? leftOver(b, x, y, quotient) : quotient;
@@ -116,7 +118,6 @@ function signedQuotientByConstant(b: Builder, x: Value, y: Value, exact: boolean
   const { type } = x;
   const { bits } = type;
   const divisor = BigInt.asIntN(bits, bigOf(y));
-  if (isConstant(x)) return b.big(type, BigInt.asIntN(bits, bigOf(x)) / divisor);
   const size = divisor < 0n ? -divisor : divisor;
   let quotient: Value;
   if (isPowerOfTwo(size)) {

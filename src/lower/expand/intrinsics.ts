@@ -6,6 +6,7 @@ import { AddressSpace, F16, F32, F64, I1, I16, type Type, TypeKind } from "../..
 import type { Builder, Rule } from "../builder.ts";
 import { countDwords, elementsOf, fromDwords, fromRegisters, registerType, toInteger, toRegisters } from "../dwords.ts";
 import { ifElse } from "../flow.ts";
+import { REGION_RULES } from "../regions/rules.ts";
 import { alignAt, isConstant, isWhole, isZero } from "../values.ts";
 import { offsetBy } from "./addresses.ts";
 import { lowerCopy, lowerFill } from "./bulk-memory.ts";
@@ -182,6 +183,7 @@ function passThrough(b: Builder, call: Value): Value {
 
 /** Each key is a list of names. */
 const makeRules = (): Record<string, Rule> => ({
+  ...REGION_RULES,
   "lifetime.start lifetime.end invariant.start invariant.end assume donothing sideeffect": dropped,
   "experimental.noalias.scope.decl var.annotation codeview.annotation pseudoprobe fake.use": dropped,
   "experimental.convergence.entry experimental.convergence.anchor experimental.convergence.loop prefetch": dropped,

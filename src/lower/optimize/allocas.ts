@@ -3,7 +3,7 @@ import type { Block, Body, Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import { I32, type Type, TypeKind, VOID, vectorType } from "../../ir/types.ts";
 import { current } from "../dead-code.ts";
-import { integerOf, isComposite, log2, lowMask, memberOffset, partCount, partType } from "../values.ts";
+import { bigConstant, integerOf, isComposite, log2, memberOffset, partCount, partType } from "../values.ts";
 import { type Address, findStackObjects, intrinsicName, transferType, variableAt } from "./stack-objects.ts";
 import { Renamer } from "./variables.ts";
 
@@ -62,15 +62,8 @@ class Promoter {
     return value;
   }
 
-  private integer(type: Type, bits: bigint): Value {
-    const dword = (shift: bigint) => Number(BigInt.asIntN(32, bits >> shift));
-    const value = this.body.constant(type, dword(0n) & lowMask(type.bits), dword(32n));
-    if (type.bits > 64) value.data = bits;
-    return value;
-  }
-
   private repeated(byte: Value, type: Type): Value {
-    return this.integer(type, (((1n << BigInt(type.bits)) - 1n) / 255n) * BigInt(byte.imm));
+    return bigConstant(this.body, type, (((1n << BigInt(type.bits)) - 1n) / 255n) * BigInt(byte.imm));
   }
 
   /** The same low bits in a type of any size. */
@@ -89,7 +82,7 @@ class Promoter {
   }
 
   private shift(op: Op, x: Value, bytes: number): Value {
-    return bytes === 0 ? x : this.add(op, x.type, [x, this.integer(x.type, BigInt(8 * bytes))]);
+    return bytes === 0 ? x : this.add(op, x.type, [x, bigConstant(this.body, x.type, BigInt(8 * bytes))]);
   }
 
   /** The bytes of some pieces in a row, each with its offset. */
@@ -189,18 +182,17 @@ export function applyReplacements(body: Body): void {
   }
 }
 
-export function promoteAllocas(body: Body): void {
-  if (!body.blocks[0].values.some((value) => value.op === Op.Alloca)) return;
+/** With `indexed`, small arrays with dynamic indices become vectors too. Says whether any alloca went. */
+export function promoteAllocas(body: Body, indexed: boolean): boolean {
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const { objects, addresses } = findStackObjects(body);
-    if (objects.every((object) => object.escapes)) return;
-    const renamer = new Renamer(
-      body,
-      objects.flatMap((object) => object.variables),
-    );
+    const { objects, addresses } = findStackObjects(body, indexed);
+    if (objects.every((object) => object.escapes)) return round > 0;
+    const variables = objects.flatMap((object) => object.variables);
+    const renamer = new Renamer(body, variables);
     const promoter = new Promoter(body, addresses, renamer);
     renamer.run((block) => promoter.rewrite(block));
     applyReplacements(body);
-    if (!objects.some((object) => object.isStored)) return;
+    if (!objects.some((object) => object.isStored)) break;
   }
+  return true;
 }

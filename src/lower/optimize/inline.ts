@@ -9,7 +9,9 @@ import { I1, I32, VOID } from "../../ir/types.ts";
 import { boundWorkItemIds } from "../../ir/work-group.ts";
 import { isEntry } from "../module/attributes.ts";
 import { isConstant } from "../values.ts";
-import { applyReplacements, promoteAllocas } from "./allocas.ts";
+import { applyReplacements } from "./allocas.ts";
+import { Copier } from "./copier.ts";
+import { simplifyFrontEndCode } from "./front-end.ts";
 
 /** In instructions. A call costs about this many in arguments, saved registers and lost context. */
 const SMALL = 200;
@@ -52,6 +54,14 @@ function agree(caller: FunctionSymbol, callee: FunctionSymbol, site: CallSite): 
   return site.type === callee.valueType && !site.attributes.has("noinline") && MODE_ATTRIBUTES.every(hasSameMode);
 }
 
+/** OpenCL's `fma`. A library that is built for every chip does it in integers, at hundreds of times the cost. */
+const isLibraryFma = ({ name, valueType }: FunctionSymbol, { type, attributes }: CallSite): boolean =>
+  /^_Z3fma(fff|ddd|Dv\d+_[fd]S_S_)$/.test(name) &&
+  type === valueType &&
+  type.element.element.isFloat &&
+  type.members.filter((member) => member === type.element).length === 3 &&
+  !attributes.has("nobuiltin");
+
 /** Copies functions into one body. */
 class Splicer {
   private readonly body: Body;
@@ -87,35 +97,15 @@ class Splicer {
   /** Ends `block` with a copy of `callee` in place of `call`, and gives the block where the caller goes on. */
   splice(block: Block, call: Value, callee: Body): Block {
     const { body } = this;
-    const values = new Array<Value | undefined>(callee.valueCount);
+    const copier = new Copier(body, true);
     for (const [i, param] of callee.params.entries())
-      values[param.id] = this.argumentFor(block, call, callee.symbol, i);
-    const shell = (source: Value): Value => {
-      const value = body.create(source.op, source.type, NO_ARGS, source.position);
-      const { flags, imm, imm2, data, bound, divergent } = source;
-      values[source.id] = Object.assign(value, { flags, imm, imm2, data, bound, divergent });
-      // A call may now be passed the caller's allocas.
-      if (source.op === Op.Call) value.data = { ...(data as CallSite), tail: "" };
-      return value;
-    };
-    const operandOf = (source: Value): Value => {
-      const value = values[source.id] ?? shell(source);
-      if (source.block === null && source.args.length > 0 && value.args === NO_ARGS)
-        value.args = source.args.map(operandOf);
-      return value;
-    };
-    const blocks = callee.blocks.map((source) => new Block(0, source.position));
+      copier.values.set(param, this.argumentFor(block, call, callee.symbol, i));
+    const blocks = copier.copy(callee.blocks);
+    this.allocas.push(...blocks[0].values.filter((value) => value.op === Op.Alloca));
+    blocks[0].values = blocks[0].values.filter((value) => value.op !== Op.Alloca);
     const rest = new Block(0, call.position);
     const results: Value[] = [];
-    for (const source of callee.blocks) {
-      const copy = blocks[source.index];
-      const copyOf = (original: Value) =>
-        Object.assign(operandOf(original), { block: copy, args: original.args.map(operandOf) });
-      copy.preds = source.preds.map((pred) => blocks[pred.index]);
-      copy.succs = source.succs.map((succ) => blocks[succ.index]);
-      copy.phis = source.phis.map(copyOf);
-      for (const value of source.values.map(copyOf)) (value.op === Op.Alloca ? this.allocas : copy.values).push(value);
-      body.blocks.push(copy);
+    for (const copy of blocks) {
       const { terminator } = copy;
       if (terminator.op !== Op.Return) continue;
       results.push(terminator.args[0]);
@@ -198,10 +188,16 @@ export function inlineCalls(module: Module): Module {
   for (const [symbol, body] of bodies) {
     let size = sizeOf(body);
     const taken = new Set<Global>();
+    const replaced = new Set<Global>();
     const kept = new Set<Global>();
     inlineInto(body, (call) => {
       const callee = calleeOf(call);
       if (callee === null) return null;
+      if (isLibraryFma(callee, call.data as CallSite)) {
+        Object.assign(call, { op: Op.Fma, args: call.args.slice(0, -1), data: null });
+        replaced.add(callee);
+        return null;
+      }
       const cost = sizes.get(callee) ?? Infinity;
       const isWanted = cost <= SMALL || callCounts.get(callee) === 1 || callee.attributes.has("alwaysinline");
       const fits = isWanted && size + cost <= LARGEST && agree(symbol, callee, call.data as CallSite);
@@ -209,7 +205,9 @@ export function inlineCalls(module: Module): Module {
       if (fits) size += cost;
       return fits ? bodies.get(callee)! : null;
     });
-    const references = symbol.references.filter((used) => !taken.has(used) || kept.has(used) || used.addressTaken);
+    const isGone = (used: Global) => (taken.has(used) || replaced.has(used)) && !kept.has(used) && !used.addressTaken;
+    const references = symbol.references.filter((used) => !isGone(used));
+    for (const callee of replaced) inlined.add(callee);
     for (const callee of taken as Set<FunctionSymbol>) {
       references.push(...callee.references);
       symbol.castsAddressSpace ||= callee.castsAddressSpace;
@@ -219,7 +217,7 @@ export function inlineCalls(module: Module): Module {
     symbol.references = [...new Set(references)];
     if (taken.size > 0) boundWorkItemIds(body, module);
     if (!isCandidate(symbol)) continue;
-    promoteAllocas(body);
+    simplifyFrontEndCode(body);
     if (hasFixedFrame(body)) sizes.set(symbol, sizeOf(body));
   }
 

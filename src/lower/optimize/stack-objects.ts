@@ -156,7 +156,10 @@ function holdAsVector(object: StackObject): boolean {
 }
 
 /** The static allocas, and by id each address derived from one. Those that don't escape have their variables. */
-export function findStackObjects(body: Body): { objects: StackObject[]; addresses: (Address | undefined)[] } {
+export function findStackObjects(
+  body: Body,
+  indexed: boolean,
+): { objects: StackObject[]; addresses: (Address | undefined)[] } {
   const objects: StackObject[] = [];
   const addresses = new Array<Address | undefined>(body.valueCount);
   for (const block of body.blocks) {
@@ -178,7 +181,7 @@ export function findStackObjects(body: Body): { objects: StackObject[]; addresse
   for (const block of body.blocks) {
     for (const phi of block.phis) for (const { id } of phi.args) if (addresses[id]) addresses[id].object.escapes = true;
   }
-  let budget = INDEXED_BYTES_PER_FUNCTION;
+  let budget = indexed ? INDEXED_BYTES_PER_FUNCTION : -1;
   for (const object of objects) {
     if (object.escapes) continue;
     if (!object.accesses.some(({ offset }) => Number.isNaN(offset))) splitAtAccesses(object);
