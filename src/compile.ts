@@ -137,12 +137,14 @@ class ModuleCompiler {
     const { module, options } = this;
     const target = this.targetOf(module.globals.find(isDefinedFunction));
     const order = compileOrder(module, target);
-    const lds = layOutLds(module, order, target);
+    const lds = layOutLds(module, order, target, this.triple);
     for (const node of order) this.nodes.set(node.symbol, node);
     const bySymbol = new Map(order.map((node) => [node.symbol, this.compileFunction(node, lds)]));
     const functions = module.globals.flatMap((global) => bySymbol.get(global as FunctionSymbol) ?? []);
     const write = WRITERS[options.filetype ?? "asm"];
-    const output = timed(options.observer, "write", () => write(createProgram(module, target, this.triple, functions)));
+    const output = timed(options.observer, "write", () =>
+      write(createProgram(module, target, this.triple, functions, lds.linked)),
+    );
     return { output, functions: functions.map((each) => this.reports.get(each)!) };
   }
 
@@ -156,7 +158,8 @@ class ModuleCompiler {
   private compileFunction(node: CallNode, lds: LdsLayout): ProgramFunction {
     const { module, options, triple } = this;
     const { symbol } = node;
-    if (isKernel(symbol) && osAbiOf(triple) === OsAbi.Mesa3d) {
+    const system = osAbiOf(triple);
+    if (isKernel(symbol) && system === OsAbi.Mesa3d) {
       const message = `@${symbol.name} is a kernel, and kernels are not supported for ${triple}`;
       throw module.error(symbol.position, message, "use -mtriple=amdgcn-amd-amdhsa");
     }
@@ -197,6 +200,7 @@ class ModuleCompiler {
         ldsAddress: (variable) => lds.addressOf(variable, symbol),
         staticLds,
         allowsUnaligned: triple.includes("amdhsa") || target.has(Feature.UnalignedAccessMode),
+        absoluteAddresses: (system === OsAbi.Pal || system === OsAbi.Mesa3d) && options.filetype !== "hsaco",
         codeObjectVersion: codeObjectVersion(module),
       },
     };
@@ -224,7 +228,18 @@ class ModuleCompiler {
         usesImplicitArguments,
         usesDynamicLds: lds.usesDynamicLds(symbol),
       }) ?? null;
-    const compiled = { ...programSymbol(symbol), target, blocks, spareSgprs: frame.spare, resources, kernel, shader };
+    const isCallable = symbol.convention === "amdgpu_gfx" && system === OsAbi.Pal;
+    const callable = isCallable ? { floatMode: unit.context.floatMode, stack: frame.size } : null;
+    const compiled = {
+      ...programSymbol(symbol),
+      target,
+      blocks,
+      spareSgprs: frame.spare,
+      resources,
+      kernel,
+      shader,
+      callable,
+    };
     this.reports.set(compiled, reportOf(compiled, workgroupSize));
     return compiled;
   }

@@ -16,7 +16,15 @@ export interface ParamInfo {
 export const PLAIN_PARAM: ParamInfo = { attributes: NO_ATTRIBUTES, pointee: null };
 
 /** A tuple, a string, a constant, or null for a node that no code depends on. */
-export type Metadata = readonly Metadata[] | string | Value | null;
+export type Metadata = readonly Metadata[] | string | Uint8Array | Value | null;
+
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** A string that doesn't even start as text, such as a MessagePack map, stays bytes. */
+export function metadataString(bytes: Uint8Array): string | Uint8Array {
+  const text = utf8.decode(bytes);
+  return text.startsWith("\uFFFD") ? bytes : text;
+}
 
 interface GlobalBase {
   /** Unquoted and unescaped. An unnamed global gets `__unnamed_N`. */

@@ -140,6 +140,8 @@ function literal({ type, imm, imm2, data }: Value): string {
 
 function metadata(node: Metadata): string {
   if (node === null) return "null";
+  if (node instanceof Uint8Array)
+    return `!"${Array.from(node, (byte) => `\\${byte.toString(16).padStart(2, "0")}`).join("")}"`;
   if (typeof node === "string") return `!${JSON.stringify(node)}`;
   return "op" in node ? operand(node) : `!{${node.map(metadata).join(", ")}}`;
 }

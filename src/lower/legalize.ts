@@ -48,7 +48,8 @@ function resolve(b: Builder, x: Value): Value {
 function resolveGlobal(b: Builder, x: Value): Value {
   const symbol = x.data as Global;
   if (symbol.space !== AddressSpace.Local) return x;
-  if (symbol.kind === "variable") return b.constant(x.type, b.context.ldsAddress(symbol));
+  const address = symbol.kind === "variable" ? b.context.ldsAddress(symbol) : -1;
+  if (address >= 0) return b.constant(x.type, address);
   if (symbol.kind === "alias") return resolve(b, b.context.module.readInitializer(symbol));
   return x;
 }

@@ -10,6 +10,8 @@ export const STACK_POINTER = 32;
 export const FRAME_POINTER = 33;
 /** A function's pair of SGPRs for swaps, large offsets and long branches. A kernel takes the first pair it leaves. */
 export const FUNCTION_SPARE = 28;
+/** Takes its place where that holds arguments. */
+export const OTHER_SPARE = 34;
 export const STACK_ALIGNMENT = 16;
 /** Arguments and results take v0 on; a call's last one is the work-item ids. */
 export const WORKITEM_IDS = 31;
@@ -51,6 +53,10 @@ export class Frame {
   usesVcc = false;
   /** The callee-saved registers that it writes, as `Reg` codes. */
   clobbered: number[] = [];
+  /** SGPRs that it must keep clear of, or save whether it writes them or not, for a convention other than C's. */
+  avoided: Set<number> | null = null;
+  alsoSaved: readonly number[] = [];
+  functionSpare = FUNCTION_SPARE;
   /** Lanes of whole-wave VGPRs that hold spilled SGPRs. */
   scalarSlots = 0;
   /** Where the slots of spilled VGPRs start. */
@@ -112,13 +118,13 @@ export class Frame {
     if (this.shader !== null ? code >= this.scratchResource - 2 : this.usesBuffer && code < SCRATCH_RESOURCE + 4)
       return false;
     if (this.isKernel && !this.movesStack) return code < (this.maxSgprs & ~1) - 2;
-    const reserved = code === STACK_POINTER || code === FRAME_POINTER || (code & ~1) === FUNCTION_SPARE;
-    return code < this.maxSgprs && !reserved;
+    const reserved = code === STACK_POINTER || code === FRAME_POINTER || (code & ~1) === this.functionSpare;
+    return code < this.maxSgprs && !reserved && this.avoided?.has(code) !== true;
   }
 
   /** The first SGPR of the spare pair. It is known after allocation. */
   get spare(): number {
-    return this.isKernel && !this.movesStack ? alignUp(this.sgprs, 2) : FUNCTION_SPARE;
+    return this.isKernel && !this.movesStack ? alignUp(this.sgprs, 2) : this.functionSpare;
   }
 
   /** The number of a whole-wave VGPR. Around calls they are the first callee-saved ones, else the first left over. */

@@ -41,18 +41,18 @@ export function kernelRecords(program: Program, code: PlacedCode): KernelRecord[
   for (const { source, longBranches } of code.functions) {
     if (longBranches) leastSgprs = Math.max(leastSgprs, source.spareSgprs + 2);
   }
-  const kernels = code.functions.filter(({ source }) => source.kernel || source.shader);
+  const kernels = code.functions.filter(({ source }) => source.kernel || source.shader || source.callable);
   return kernels.map((placed) => ({ source: placed.source, descriptor: describe(program, placed, leastSgprs) }));
 }
 
 function describe(program: Program, { source, size }: PlacedFunction, leastSgprs: number): KernelDescriptor {
   const { target, resources } = source;
   const { kernel, shader } = source;
-  const { floatMode } = (kernel ?? shader)!;
+  const { floatMode } = (kernel ?? shader ?? source.callable)!;
   const hasDynamicField = program.codeObjectVersion >= 5;
   const scratch = resources.scratch + (resources.dynamicStack && !hasDynamicField ? ASSUMED_STACK : 0);
   const inputs = (kernel?.inputs ?? 0) | (scratch > 0 || resources.dynamicStack ? KernelInput.PrivateSegment : 0);
-  const registers = kernel ? kernelRegisterLayout(inputs, target) : shaderRegisterLayout(shader!);
+  const registers = kernel ? kernelRegisterLayout(inputs, target) : shaderRegisterLayout(shader);
 
   const descriptor = defaultDescriptor(target);
   setInputs(descriptor, inputs, target);
@@ -80,7 +80,10 @@ function describe(program: Program, { source, size }: PlacedFunction, leastSgprs
 }
 
 /** It is the driver that counts a shader's arguments as user SGPRs. */
-const shaderRegisterLayout = ({ system, sgprs }: Shader) => ({ userSgprs: system === OsAbi.Mesa3d ? 2 : 0, sgprs });
+const shaderRegisterLayout = (shader: Shader | null | undefined) => ({
+  userSgprs: shader?.system === OsAbi.Mesa3d ? 2 : 0,
+  sgprs: shader?.sgprs ?? 0,
+});
 
 function checkLimit({ name, target }: ProgramFunction, needed: number, limit: number, what: string): void {
   if (needed > limit) throw new WavecError(`@${name} needs ${needed} ${what}, but ${target.chip.name} allows ${limit}`);

@@ -2,9 +2,10 @@ import { decode } from "@msgpack/msgpack";
 import { WavecError } from "../error.ts";
 import type { Target } from "../isa/target.ts";
 import { DESCRIPTOR_SIZE, entryOffsetOf, type KernelDescriptor, unpackDescriptor } from "./descriptor.ts";
-import { type ElfSymbol, NOTE_AMDGPU_METADATA, SymbolType } from "./elf.ts";
+import { type ElfSymbol, NOTE_AMDGPU_METADATA, OsAbi, SymbolType } from "./elf.ts";
 import type { ElfFile } from "./elf-reader.ts";
 import { targetOfElf } from "./identity.ts";
+import { readPalDocument } from "./pal-document.ts";
 
 export type MetadataMap = Record<string, unknown>;
 
@@ -25,6 +26,7 @@ export interface FoundKernel {
 export function readMetadata(file: ElfFile): MetadataMap | undefined {
   const note = file.notes.find(({ owner, type }) => owner === "AMDGPU" && type === NOTE_AMDGPU_METADATA);
   if (!note) return undefined;
+  if (file.osAbi === OsAbi.Pal) return readPalDocument(note.bytes);
   let document: unknown;
   try {
     document = decode(note.bytes);

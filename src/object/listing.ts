@@ -20,6 +20,7 @@ import {
   type ElfSymbol,
   FileType,
   LDS_SECTION,
+  OsAbi,
   type Relocation,
   RelocationType,
   relocationWidth,
@@ -33,7 +34,7 @@ import type { ElfFile } from "./elf-reader.ts";
 import { codeObjectVersionOf, fullTargetId, targetOfElf, tripleOf } from "./identity.ts";
 import { type FoundKernel, findKernels, readMetadata } from "./kernels.ts";
 import { ListingNames } from "./listing-names.ts";
-import { printMetadata } from "./metadata.ts";
+import { printMetadata, printPalMetadata } from "./metadata.ts";
 import { gotSymbols, unlinkCode, unlinkData } from "./unlink.ts";
 
 /** The linker makes these again. */
@@ -60,10 +61,15 @@ export function printElf(file: ElfFile, cpu: string | undefined, features = ""):
     throw new WavecError(`this is code for ${target.chip.name}, not for ${cpu}`);
   }
   if (file.type === FileType.Shared) unlinkData(file);
-  const metadata = readMetadata(file);
   const head = printTarget(fullTargetId(tripleOf(file.osAbi), target), codeObjectVersionOf(file));
   const body = new Listing(file, target, kernels).print();
-  return head + body + (metadata?.["amdhsa.kernels"] ? `\n${printMetadata(metadata)}` : "");
+  return head + body + printNote(file);
+}
+
+function printNote(file: ElfFile): string {
+  const metadata = readMetadata(file);
+  if (metadata && file.osAbi === OsAbi.Pal) return `\n${printPalMetadata(metadata)}`;
+  return metadata?.["amdhsa.kernels"] ? `\n${printMetadata(metadata)}` : "";
 }
 
 class Listing {

@@ -1,6 +1,7 @@
 import { Encoder } from "@msgpack/msgpack";
 import { NOTE_AMDGPU_METADATA } from "./elf.ts";
 import { noteBytes } from "./elf-writer.ts";
+import { Float } from "./pal-document.ts";
 
 let encoder: Encoder | undefined;
 
@@ -11,13 +12,19 @@ export function metadataNote(document: unknown): Uint8Array {
 }
 
 /** The `.amdgpu_metadata` block. It doesn't use the `yaml` package, which takes longer to load than a compile. */
-export const printMetadata = (document: unknown): string =>
-  `\t.amdgpu_metadata\n---\n${printNode(document, "", "")}...\n\t.end_amdgpu_metadata\n`;
+export const printMetadata = (document: unknown, block = "amdgpu_metadata"): string =>
+  `\t.${block}\n---\n${printNode(document, "", "")}...\n\t.end_${block}\n`;
+
+export const printPalMetadata = (document: unknown): string => printMetadata(document, "amdgpu_pal_metadata");
+
+const isCollection = (node: unknown): node is object =>
+  typeof node === "object" && node !== null && !(node instanceof Float);
 
 /** Text that every YAML reader takes as a string, with no quotes. LLVM's reads more words as booleans than most. */
 const PLAIN = /^(?!(?:true|false|yes|no|on|off|y|n|null|\.?nan|\.?inf|infinity)$)\.?[a-z_][\w.-]*$/i;
 
 function printScalar(value: unknown): string {
+  if (value === null) return "!nil 0";
   if (typeof value !== "string") return String(value);
   if (PLAIN.test(value)) return value;
   // Without the tag, LLVM's reader would make a number or a boolean even of quoted text.
@@ -26,7 +33,7 @@ function printScalar(value: unknown): string {
 
 /** Prints lines that start with `indent`, but for the first, which starts with `lead`. */
 function printNode(node: unknown, lead: string, indent: string): string {
-  if (typeof node !== "object" || node === null) return `${lead}${printScalar(node)}\n`;
+  if (!isCollection(node)) return `${lead}${printScalar(node)}\n`;
   const inner = `${indent}  `;
   let text = "";
   if (Array.isArray(node)) {
@@ -36,7 +43,7 @@ function printNode(node: unknown, lead: string, indent: string): string {
   for (const key of Object.keys(node).sort()) {
     const value = (node as Record<string, unknown>)[key];
     const label = `${text ? indent : lead}${/^\d+$/.test(key) ? key : printScalar(key)}:`;
-    const isBlock = typeof value === "object" && value !== null && Object.keys(value).length > 0;
+    const isBlock = isCollection(value) && Object.keys(value).length > 0;
     text += printNode(value, isBlock ? `${label}\n${inner}` : `${label} `, inner);
   }
   return text || `${lead}{}\n`;

@@ -18,7 +18,8 @@ import { DESCRIPTOR_SIZE, printDescriptor } from "./descriptor.ts";
 import { NO_BYTES, OsAbi, RELOCATION_TYPES, relocationWidth } from "./elf.ts";
 import { fullTargetId, identityOf } from "./identity.ts";
 import { kernelRecords, programMetadata } from "./kernel-records.ts";
-import { printMetadata } from "./metadata.ts";
+import { printMetadata, printPalMetadata } from "./metadata.ts";
+import { palMetadata } from "./pal-metadata.ts";
 import type { Program, ProgramSymbol, ProgramVariable } from "./program.ts";
 import { BINDINGS, VISIBILITIES, variableSections } from "./program-object.ts";
 import { configWords } from "./stage-registers.ts";
@@ -31,7 +32,8 @@ function linkageOf({ name, binding, visibility }: ProgramSymbol): string {
 /** Assembly text from which `llvm-mc` makes the same code as `writeObject`. */
 export function writeAssembly(program: Program): string {
   const { target, triple, codeObjectVersion, variables, aliases = [], declarations = [] } = program;
-  const isHsa = identityOf(target, triple, codeObjectVersion).osAbi === OsAbi.Hsa;
+  const { osAbi } = identityOf(target, triple, codeObjectVersion);
+  const isHsa = osAbi === OsAbi.Hsa;
   const code = layOutCode(program);
   const kernels = kernelRecords(program, code);
   const prefix = labelPrefix([...program.functions, ...variables, ...aliases].map(({ name }) => name));
@@ -39,7 +41,9 @@ export function writeAssembly(program: Program): string {
   let text = printTarget(fullTargetId(triple, target), codeObjectVersion);
   if (program.assembly) text += `\t.text\n${program.assembly}\n`;
   text += "\t.text\n";
-  const configured = new Map(isHsa ? [] : kernels.map((record) => [record.source, configWords(record)]));
+  const configured = new Map(
+    isHsa || osAbi === OsAbi.Pal ? [] : kernels.map((record) => [record.source, configWords(record)]),
+  );
   code.functions.forEach((placed, index) => {
     const words = configured.get(placed.source)?.map((word) => `\t.long ${word}\n`);
     if (words) text += `\n\t.section .AMDGPU.config,"",@progbits\n${words.join("")}\t.text\n`;
@@ -61,10 +65,13 @@ export function writeAssembly(program: Program): string {
   for (const alias of aliases) {
     text += `${linkageOf(alias)}\t.set ${printName(alias.name)}, ${printName(alias.aliasee)}${printAddend(alias.offset)}\n`;
   }
+  for (const { name, size, align } of program.ldsSymbols ?? [])
+    text += `\t.globl ${printName(name)}\n\t.amdgpu_lds ${printName(name)}, ${size}, ${align}\n`;
   for (const declaration of declarations) text += linkageOf(declaration);
 
   if (isHsa) return `${text}\n${printMetadata(programMetadata(program, kernels))}`;
-  return text;
+  const pal = osAbi === OsAbi.Pal ? palMetadata(program, kernels) : null;
+  return pal === null ? text : `${text}\n${printPalMetadata(pal)}`;
 }
 
 function printFunction({ source, code, align }: PlacedFunction, prefix: string, number: number): string {

@@ -6,6 +6,7 @@ import {
   alignUp,
   Binding,
   ElfSymbol,
+  LDS_SECTION,
   NOTE_ISA_NAME,
   type ObjectFile,
   OsAbi,
@@ -23,6 +24,7 @@ import { fill, noteBytes } from "./elf-writer.ts";
 import { fullTargetId, identityOf } from "./identity.ts";
 import { type KernelRecord, kernelRecords, programMetadata } from "./kernel-records.ts";
 import { metadataNote } from "./metadata.ts";
+import { palMetadata, palNote } from "./pal-metadata.ts";
 import type { Program, ProgramSymbol, ProgramVariable } from "./program.ts";
 import { configWords } from "./stage-registers.ts";
 
@@ -72,6 +74,9 @@ export function objectOf(program: Program): ObjectFile {
     symbols.define(alias, type, section, value + alias.offset, alias.offset === 0 ? size : 0);
   }
   for (const declaration of program.declarations ?? []) symbols.define(declaration, SymbolType.None, null, 0, 0);
+  for (const { name, size, align } of program.ldsSymbols ?? []) {
+    Object.assign(symbols.named(name), { type: SymbolType.Object, specialSection: LDS_SECTION, value: align, size });
+  }
 
   for (const section of sections) {
     if (section !== text && section.type !== SectionType.NoBits) section.bytes = new Uint8Array(section.size);
@@ -116,7 +121,10 @@ export const noteSection = (osAbi: OsAbi): Section =>
 
 function describingSections(program: Program, osAbi: OsAbi, kernels: readonly KernelRecord[]): Section[] {
   if (osAbi === OsAbi.Hsa) return [fill(noteSection(osAbi), metadataNote(programMetadata(program, kernels)))];
-  const note = fill(noteSection(osAbi), isaNote(fullTargetId(program.triple, program.target)));
+  const pal = osAbi === OsAbi.Pal ? palMetadata(program, kernels) : null;
+  const isa = isaNote(fullTargetId(program.triple, program.target));
+  const note = fill(noteSection(osAbi), pal === null ? isa : Uint8Array.from([...isa, ...palNote(pal)]));
+  if (osAbi === OsAbi.Pal) return [note];
   const config = new Uint8Array(Uint32Array.from(kernels.flatMap(configWords)).buffer);
   return kernels.length > 0 ? [fill(sectionNamed(".AMDGPU.config"), config), note] : [note];
 }

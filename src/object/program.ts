@@ -1,6 +1,7 @@
 import type { CodeBlock, SymbolReference } from "../isa/instruction.ts";
 import type { Target } from "../isa/target.ts";
 import type { OsAbi } from "./elf.ts";
+import type { PalMap } from "./pal-document.ts";
 
 /** A compiled module, ready to be written as assembly, an object or a code object. */
 export interface Program {
@@ -12,10 +13,14 @@ export interface Program {
   aliases?: ProgramAlias[];
   /** Undefined symbols that are weak or not of default visibility. Others need no entry. */
   declarations?: ProgramSymbol[];
+  /** LDS that the driver places. */
+  ldsSymbols?: { name: string; size: number; align: number }[];
   /** The metadata's `amdhsa.printf`. */
   printfFormats?: string[];
   /** The module's own assembly text, which goes before all else. */
   assembly?: string;
+  /** What the front end has to tell PAL. */
+  palMetadata?: PalMap;
 }
 
 export interface ProgramSymbol {
@@ -41,6 +46,8 @@ export interface ProgramFunction extends ProgramSymbol {
   resources: Resources;
   kernel: Kernel | null;
   shader?: Shader | null;
+  /** Of a function that PAL is told about, since other pipelines call it. `stack` leaves out its callees. */
+  callable?: { floatMode: FloatMode; stack: number } | null;
 }
 
 export interface ProgramVariable extends ProgramSymbol {

@@ -5,46 +5,16 @@ import { Op } from "../ir/ops.ts";
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Reg } from "../isa/operand.ts";
-import { alignUp, FUNCTION_SPARE, RETURN_ADDRESS, STACK_POINTER, WORKITEM_IDS } from "../machine/frame.ts";
+import { RETURN_ADDRESS, STACK_POINTER, WORKITEM_IDS } from "../machine/frame.ts";
 import { Bank, define, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
 import { KernelInput } from "../object/program.ts";
 import { type Address, privateAddressOf, stackAddress } from "./addresses.ts";
+import { GRAPHICS_CONVENTION, type Place, placeArguments } from "./conventions.ts";
 import { returnFromShader } from "./graphics/entry.ts";
 import { ARGUMENTS, constraintsOf, DISPATCH, DISPATCH_ID, QUEUE, WORKGROUP_IDS } from "./inputs.ts";
 import { describeAccess, emitAccess } from "./memory.ts";
 import { dwordsOf, type Rules, type Selector } from "./selector.ts";
-
-/** A register's `Reg` code, or else bytes on the stack. */
-interface Place {
-  register: number;
-  offset: number;
-  bytes: number;
-  align: number;
-}
-
-const CONVENTIONS = new Set(["ccc", "fastcc", "coldcc"]);
-const FIRST_ARGUMENT_SGPR = 16;
-
-function placeArguments(s: Selector, convention: string, params: readonly ParamInfo[]): Place[] {
-  if (!CONVENTIONS.has(convention)) throw s.refuse(`the calling convention ${convention} is not supported`);
-  let nextSgpr = s.fn.frame.usesBuffer ? FIRST_ARGUMENT_SGPR : 0;
-  let nextVgpr = 0;
-  let stack = 0;
-  const onStack = (bytes: number, align: number): Place => {
-    const offset = alignUp(stack, Math.max(align, 4));
-    stack = offset + alignUp(bytes, 4);
-    return { register: -1, offset, bytes, align };
-  };
-  const inRegister = (register: number): Place => ({ register, offset: 0, bytes: 0, align: 0 });
-  return params.map(({ attributes, pointee }) => {
-    if (attributes.has("byval")) return onStack(pointee!.size, Number(attributes.get("align") ?? pointee!.align));
-    if (!attributes.has("inreg")) return nextVgpr < WORKITEM_IDS ? inRegister(Reg.V0 + nextVgpr++) : onStack(4, 4);
-    if (nextSgpr === DISPATCH.inFunction) nextSgpr = FIRST_ARGUMENT_SGPR;
-    if (nextSgpr === FUNCTION_SPARE) throw s.refuse("this many inreg arguments are not supported");
-    return inRegister(nextSgpr++);
-  });
-}
 
 const transfer = (s: Selector, at: Address, bytes: number, data: Temp | null): Temp | null =>
   emitAccess(s, at, describeAccess(AddressSpace.Private, bytes, bytes, data !== null), data).dst;
@@ -56,7 +26,7 @@ export function receiveParameters(s: Selector, { params, symbol }: Body): void {
   params.forEach((param, index) => {
     const { register, offset, bytes } = places[index];
     if (register >= 0) {
-      s.temps[param.id] = s.inputs.arrivesIn(register);
+      s.temps[param.id] = frame.avoided?.has(register) ? s.inputs.read(register) : s.inputs.arrivesIn(register);
       return;
     }
     frame.size = offset + bytes;
@@ -93,7 +63,6 @@ function selectCall(s: Selector, value: Value): Temp | null {
   const { fn, inputs } = s;
   const site = value.data as CallSite;
   const callee = value.args[value.args.length - 1];
-  if (callee.divergent) throw s.refuse("a call whose target differs between lanes is not supported");
   if (site.tail === "musttail") throw s.refuse("musttail calls are not supported");
   const args: Temp[] = [];
   const registers: number[] = [];
@@ -110,8 +79,8 @@ function selectCall(s: Selector, value: Value): Temp | null {
     else transfer(s, stackAddress(s, STACK_POINTER, place.offset), 4, s.get(arg));
   });
 
-  if (fn.frame.shader === null) passInputs(s, callee, pass);
-  else if (fn.frame.usesBuffer)
+  if (!s.inputs.isGraphics && site.convention !== GRAPHICS_CONVENTION) passInputs(s, callee, pass);
+  if (fn.frame.shader !== null && fn.frame.usesBuffer)
     for (let index = 0; index < 4; index++) pass(inputs.read(fn.frame.scratchResource + index), index);
   pass(s.get(callee), RETURN_ADDRESS);
 

@@ -19,5 +19,7 @@ export interface SelectContext {
   staticLds: number;
   /** The driver allows unaligned accesses. */
   allowsUnaligned: boolean;
+  /** The driver patches addresses into the code, and has no table of them. */
+  absoluteAddresses: boolean;
   codeObjectVersion: number;
 }

@@ -78,9 +78,13 @@ export class Inputs {
     return temp;
   }
 
-  /** A shader has only its arguments. */
+  /** A shader, and a function of the graphics convention, has only its arguments. */
+  get isGraphics(): boolean {
+    return this.s.fn.frame.shader !== null || this.s.context.node.symbol.convention === "amdgpu_gfx";
+  }
+
   private requireCompute(): void {
-    if (this.s.fn.frame.shader !== null) throw this.s.refuse("a shader has no such input: pass it as an argument");
+    if (this.isGraphics) throw this.s.refuse("a shader has no such input: pass it as an argument");
   }
 
   /** Mesa's pointer in s[0:1]. */

@@ -4,7 +4,7 @@ import type { Global } from "../ir/module.ts";
 import { Flag, IntPredicate, Op } from "../ir/ops.ts";
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
-import type { SymbolReference } from "../isa/instruction.ts";
+import type { RelocationKind, SymbolReference } from "../isa/instruction.ts";
 import { operand, Reg, sgpr } from "../isa/operand.ts";
 import { isPreemptible } from "../lower/module/index.ts";
 import { alignUp, STACK_ALIGNMENT, STACK_POINTER } from "../machine/frame.ts";
@@ -24,8 +24,19 @@ function loadConstant(s: Selector, base: Temp, offset: number, bytes: number): T
   return emitAccess(s, scalarAddressOf(s, base, offset), access, null).dst!;
 }
 
+/** A constant that the loader fills in. */
+export function relocatedDword(s: Selector, symbol: string, kind: RelocationKind): Temp {
+  const inst = s.append(Kind.Address, s.pseudo, s.fn.temp(Bank.Scalar), []);
+  inst.data = { symbol, kind, addend: 0 } satisfies SymbolReference;
+  return inst.dst!;
+}
+
 function selectGlobal(s: Selector, value: Value): Temp {
   const global = value.data as Global;
+  if (s.context.absoluteAddresses || global.space === AddressSpace.Local) {
+    const low = relocatedDword(s, global.name, "abs32@lo");
+    return value.type.bits === 32 ? low : s.fn.pair(low, relocatedDword(s, global.name, "abs32@hi"));
+  }
   const known = s.symbols.get(global);
   if (known?.block === s.block) return s.slice(known.address, 0, value.type.bits >> 5);
   const throughTable = isPreemptible(global);

@@ -1,8 +1,8 @@
 import { WavecError } from "../../error.ts";
 import { ValuePool } from "../body.ts";
 import { MAX_NESTING } from "../limits.ts";
-import type { Metadata } from "../module.ts";
-import { type BitRecord, Bitstream, type BlockSpan, malformed, utf8 } from "./bitstream.ts";
+import { type Metadata, metadataString } from "../module.ts";
+import { type BitRecord, Bitstream, type BlockSpan, malformed } from "./bitstream.ts";
 import type { ValueTable } from "./value-table.ts";
 
 enum Code {
@@ -92,7 +92,7 @@ export class MetadataTable {
     if (typeof unread === "number") entry.node = this.constant(unread);
     else if (Array.isArray(unread))
       entry.node = unread.map((operand) => (operand === 0 ? null : this.get(operand - 1, depth + 1)));
-    else entry.node = utf8.decode(unread);
+    else entry.node = metadataString(unread);
     return entry.node;
   }
 

@@ -1,5 +1,5 @@
 import { type Value, ValuePool } from "../body.ts";
-import type { Metadata } from "../module.ts";
+import { type Metadata, metadataString } from "../module.ts";
 import { Word } from "./keywords.ts";
 import { Char, isDigit, Token } from "./lexer.ts";
 import { Deferred, type Parser } from "./parser.ts";
@@ -46,7 +46,11 @@ export function readMetadata(p: Parser): Metadata {
   }
   if (p.takeWord(Word.null)) return null;
   if (!p.take(Token.Bang)) return readMetadataConstant(p);
-  if (p.at(Token.String)) return p.takeString();
+  if (p.at(Token.String)) {
+    const string = metadataString(p.nameBytes());
+    p.next();
+    return string;
+  }
   const elements: Metadata[] = [];
   p.enter();
   p.expect(Token.OpenBrace);

@@ -2,13 +2,19 @@ import type { FunctionSymbol, Module, VariableSymbol } from "../../ir/module.ts"
 import { Op } from "../../ir/ops.ts";
 import { TypeKind } from "../../ir/types.ts";
 import type { Target } from "../../isa/target.ts";
-import { alignUp } from "../../object/elf.ts";
-import { integerAttribute, isEntry } from "./attributes.ts";
+import { alignUp, OsAbi } from "../../object/elf.ts";
+import { DEFAULT_TRIPLE, osAbiOf } from "../../object/identity.ts";
+import { integerAttribute, isEntry, isKernel } from "./attributes.ts";
 import type { CallNode } from "./call-graph.ts";
 
 export interface LdsLayout {
-  /** The address of a variable in the code of `user`, which names it or has inlined a function that does. */
+  /**
+   * The address of a variable in the code of `user`, which names it or has inlined a function that does.
+   * -1 if it takes a relocation.
+   */
   addressOf(variable: VariableSymbol, user: FunctionSymbol): number;
+  /** The variables that are left for the driver to place. */
+  linked: VariableSymbol[];
   /** The bytes before a kernel's dynamic LDS; 0 for other functions. */
   sizeOf(kernel: FunctionSymbol): number;
   usesDynamicLds(kernel: FunctionSymbol): boolean;
@@ -43,13 +49,24 @@ const byPacking = (a: VariableSymbol, b: VariableSymbol): number =>
  * Gives LDS variables their addresses. One that a callable function names has the same address in every kernel, so
  * that function needs no table. Others are packed after those, kernel by kernel.
  */
-export function layOutLds(module: Module, order: readonly CallNode[], target: Target): LdsLayout {
+export function layOutLds(
+  module: Module,
+  order: readonly CallNode[],
+  target: Target,
+  triple = DEFAULT_TRIPLE,
+): LdsLayout {
+  const linked = new Set(linkedVariables(order, triple));
+  for (const variable of linked) checkVariable(module, variable);
+  for (const { ldsVariables } of linked.size > 0 ? order : [])
+    ldsVariables.splice(0, ldsVariables.length, ...ldsVariables.filter((variable) => !linked.has(variable)));
   const frames = new Map<FunctionSymbol, Frame>();
   const users = new Map<VariableSymbol, Set<Frame>>();
   const checked = new Set<VariableSymbol>();
   for (const node of order) {
     const entry = isEntry(node.symbol);
-    if (entry) frames.set(node.symbol, { node, size: 0, addresses: new Map(), dynamicAlign: 0, sharesDynamic: false });
+    // PAL links a function of the graphics convention with callers from other modules.
+    if (entry || node.symbol.convention === "amdgpu_gfx")
+      frames.set(node.symbol, { node, size: 0, addresses: new Map(), dynamicAlign: 0, sharesDynamic: false });
     for (const variable of node.ldsVariables) {
       if (!checked.has(variable)) checkVariable(module, variable);
       checked.add(variable);
@@ -78,7 +95,10 @@ export function layOutLds(module: Module, order: readonly CallNode[], target: Ta
     throw module.error(symbol.position, message);
   }
   return {
+    linked: [...linked],
     addressOf(variable, user) {
+      // Only one address is aligned to all of LDS.
+      if (linked.has(variable)) return variable.align >= target.maxLds ? 0 : -1;
       const frame = frames.get(user);
       if (isDynamic(variable)) return frame ? frame.size : sharedDynamicStart;
       const address = shared.get(variable) ?? frame?.addresses.get(variable);
@@ -88,6 +108,14 @@ export function layOutLds(module: Module, order: readonly CallNode[], target: Ta
     sizeOf: (kernel) => frames.get(kernel)?.size ?? 0,
     usesDynamicLds: (kernel) => (frames.get(kernel)?.dynamicAlign ?? 0) > 0,
   };
+}
+
+/** Mesa shares a shader's external variables between the parts that it links. */
+function linkedVariables(order: readonly CallNode[], triple: string): VariableSymbol[] {
+  const system = osAbiOf(triple);
+  if (system === OsAbi.Hsa || system === OsAbi.Pal || order.some(({ symbol }) => isKernel(symbol))) return [];
+  const shaders = order.filter(({ symbol }) => isEntry(symbol));
+  return shaders.flatMap(({ ldsVariables }) => ldsVariables.filter(({ linkage }) => linkage === "external"));
 }
 
 function checkVariable(module: Module, variable: VariableSymbol): void {

@@ -48,7 +48,12 @@ class Emitter {
     for (const block of fn.blocks) this.emitBlock(block);
     const { frame } = fn;
     const blocks = layOut(this.pieces.concat(this.detours, this.end), fn.target);
-    const reserved = !frame.isKernel || frame.movesStack ? 34 : w.usesSpare ? frame.spare + 2 : 0;
+    const reserved =
+      !frame.isKernel || frame.movesStack
+        ? Math.max(34, frame.spare + 2, ...frame.alsoSaved.map((code) => code + 1))
+        : w.usesSpare
+          ? frame.spare + 2
+          : 0;
     return { blocks, sgprs: Math.max(frame.sgprs, reserved, this.linkage.scratchSgprs), vgprs: this.linkage.vgprs };
   }
 
@@ -182,6 +187,10 @@ class Emitter {
   private emitAddress(first: number, { symbol, kind }: SymbolReference): void {
     const { w } = this;
     const [low, high] = [sgpr(first), sgpr(first + 1)];
+    if (kind.startsWith("abs")) {
+      w.put(S.mov_b32, low, [LITERAL]).reference = { symbol, kind, addend: 0 };
+      return;
+    }
     w.put(S.getpc_b64, sgpr(first, 2), []);
     // These chips leave the upper bits of the address clear.
     const extendsSign = w.target.generation >= 12 && w.target.opcode(V.add_nc_u64) === undefined;

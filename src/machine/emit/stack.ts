@@ -60,7 +60,7 @@ export class Linkage {
       frame.sgprs = Math.max(frame.sgprs, frame.shader.sgprs);
       frame.vgprs = Math.max(frame.vgprs, frame.shader.vgprs);
     }
-    this.savedSgprs = frame.clobbered.filter((code) => code < Reg.V0);
+    this.savedSgprs = frame.clobbered.filter((code) => code < Reg.V0).concat(frame.alsoSaved);
     this.savedVgprs = frame.clobbered.filter((code) => code >= Reg.V0);
     if (!frame.isKernel && frame.movesStack) this.savedSgprs.push(FRAME_POINTER);
     const count = Math.ceil((frame.scalarSlots + this.savedSgprs.length) / target.waveSize);
@@ -83,6 +83,8 @@ export class Linkage {
       if (frame.movesStack) w.moveScalar(STACK_POINTER, NONE, frame.size * frame.stackScale);
     } else {
       this.transferVgprs(Transfer.Store);
+      if (w.usesSpare && frame.alsoSaved.includes(frame.spare))
+        throw w.fn.error("this function's stack is too large for its inreg arguments or its amdgpu_gfx calls");
       this.transferSgprs(Transfer.Store);
       if (frame.movesStack) {
         w.put(S.mov_b32, FP, [SP]);

@@ -17,6 +17,8 @@ import { alignUp, Binding, LDS_SECTION, RelocationType, SymbolType, Visibility }
 import { CODE_OBJECT_VERSIONS } from "../identity.ts";
 import { kernelRegisterLayout } from "../kernel-inputs.ts";
 import { metadataNote } from "../metadata.ts";
+import { isPalMap, palNodeOfYaml } from "../pal-document.ts";
+import { palNote } from "../pal-metadata.ts";
 import type { Assembler, Directive } from "./assembler.ts";
 import { firstSymbol, powerOfTwo } from "./directives.ts";
 import type { Expression } from "./expression.ts";
@@ -121,19 +123,33 @@ function evaluateDescriptor(
 
 const STRING_TAG = { tag: "!str", resolve: (text: string) => text };
 
-function metadata(assembler: Assembler, opener: Scanner): void {
-  const lines = assembler.source.block(opener, [".end_amdgpu_metadata"]);
+const NIL_TAG = { tag: "!nil", resolve: () => null };
+
+function hsaNote(document: Record<string, unknown> | null): Uint8Array {
+  const missing = ["amdhsa.version", "amdhsa.kernels"].find((key) => !Array.isArray(document?.[key]));
+  if (missing) throw new WavecError(`it needs the list ${missing}`);
+  return metadataNote(document);
+}
+
+function palNoteOfYaml(yaml: unknown): Uint8Array {
+  const document = palNodeOfYaml(yaml);
+  if (!isPalMap(document)) throw new WavecError("it must be a map");
+  return palNote(document);
+}
+
+function metadata(assembler: Assembler, opener: Scanner, isPal: boolean): void {
+  const lines = assembler.source.block(opener, [isPal ? ".end_amdgpu_pal_metadata" : ".end_amdgpu_metadata"]);
   const { parseDocument } = loadYaml();
-  const parsed = parseDocument(lines.map(({ text }) => text).join("\n"), { customTags: [STRING_TAG] });
+  const parsed = parseDocument(lines.map(({ text }) => text).join("\n"), {
+    customTags: [STRING_TAG, NIL_TAG],
+    intAsBigInt: isPal,
+  });
   for (const { message, linePos } of parsed.errors) {
     const { line = 1, col = 1 } = linePos?.[0] ?? {};
     throw (lines[line - 1] ?? opener).error(`bad metadata: ${message.split(" at line")[0]}`, col - 1);
   }
   try {
-    const document = parsed.toJS();
-    const missing = ["amdhsa.version", "amdhsa.kernels"].find((key) => !Array.isArray(document?.[key]));
-    if (missing) throw new WavecError(`it needs the list ${missing}`);
-    assembler.notes.push(metadataNote(document));
+    assembler.notes.push((isPal ? palNoteOfYaml : hsaNote)(parsed.toJS()));
   } catch (error) {
     // Both libraries throw plain errors for documents that they won't take, such as one that contains itself.
     throw opener.error(`bad metadata: ${(error as Error).message}`, 0);
@@ -154,6 +170,7 @@ export const AMDGPU_DIRECTIVES: Record<string, Directive> = {
   ".amd_amdgpu_isa": targetId,
   ".amdhsa_code_object_version": version,
   ".amdhsa_kernel": kernel,
-  ".amdgpu_metadata": metadata,
+  ".amdgpu_metadata": (assembler, opener) => metadata(assembler, opener, false),
+  ".amdgpu_pal_metadata": (assembler, opener) => metadata(assembler, opener, true),
   ".amdgpu_lds": ldsSymbol,
 };

@@ -1,11 +1,13 @@
 // A shader's two ends: the registers that the hardware starts it with, and those it leaves for the driver's epilogue.
 import type { Body, Value } from "../../ir/body.ts";
+import type { Metadata } from "../../ir/module.ts";
 import { IntPredicate, Op } from "../../ir/ops.ts";
 import { scalarOf, type Type } from "../../ir/types.ts";
 import { Feature } from "../../isa/features.ts";
 import { mnemonic } from "../../isa/opcode.ts";
 import { Reg } from "../../isa/operand.ts";
 import { pieceCount } from "../../lower/calls.ts";
+import { tupleOf } from "../../lower/module/attributes.ts";
 import { isComposite, partCount, partType } from "../../lower/values.ts";
 import { FIRST_SAVED_VGPR } from "../../machine/frame.ts";
 import { isVector, Kind, type Temp, Trait } from "../../machine/mir.ts";
@@ -14,6 +16,7 @@ import { OsAbi } from "../../object/elf.ts";
 import type { Shader } from "../../object/program.ts";
 import { chooseByCompare } from "../conditions.ts";
 import { constraintsOf } from "../inputs.ts";
+import { relocatedDword } from "../pointers.ts";
 import { bitField } from "../scalar-or-vector.ts";
 import type { Rule, Selector } from "../selector.ts";
 import { nameOf } from "./operands.ts";
@@ -131,6 +134,11 @@ export const ENTRY_INTRINSICS: Record<string, Rule> = {
   "implicit.buffer.ptr": (s, call) => {
     if (s.fn.frame.shader?.system !== OsAbi.Mesa3d) throw s.refuse(`${nameOf(call)} is for shaders under mesa3d`);
     return s.inputs.implicitBuffer();
+  },
+  "reloc.constant": (s, call) => {
+    const [name] = tupleOf(call.args[0].data as Metadata);
+    if (typeof name !== "string" || name === "") throw s.refuse(`${nameOf(call)} takes a node that holds a name`);
+    return relocatedDword(s, name, "abs32@lo");
   },
   "s.getpc": (s) => {
     const counter = s.emit(S.getpc_b64, []).dst!;
