@@ -1,11 +1,9 @@
 // The passes that one function goes through, in order.
-import { analyzeUniformity } from "./analysis/uniformity.ts";
-import { waveShapeOf } from "./analysis/wave-shape.ts";
 import type { Body } from "./ir/body.ts";
 import { printBody } from "./ir/printer.ts";
 import type { CodeBlock } from "./isa/instruction.ts";
 import { printInstruction } from "./isa/printer.ts";
-import { LOWER_PASSES, type LowerContext, verifyLegal } from "./lower/index.ts";
+import { LOWER_PASSES, type LowerContext, settleUniformity, verifyLegal } from "./lower/index.ts";
 import { combine } from "./machine/combine.ts";
 import { removeDeadCode } from "./machine/dead-code.ts";
 import { type EmittedCode, emitCode } from "./machine/emit/index.ts";
@@ -83,7 +81,7 @@ const PASSES: readonly Pass[] = [
   ),
   {
     name: "uniformity",
-    run: ({ body, context }) => analyzeUniformity(body, waveShapeOf(context.module, body.symbol, context.target)),
+    run: ({ body, context }) => settleUniformity(body, context),
     print: printIr,
     verify: ({ body }) => verifyLegal(body),
   },

@@ -1,11 +1,13 @@
 import { WavecError } from "../error.ts";
-import type { Block, Body, Value } from "../ir/body.ts";
+import type { Block, Body, Cycle, Value } from "../ir/body.ts";
 import type { FunctionSymbol, Module, Spellings } from "../ir/module.ts";
 import { readModule } from "../ir/read.ts";
 import { maxWorkGroupSize, requiredWorkGroupSize } from "../ir/work-group.ts";
 import { resolveTarget, type Target } from "../isa/target.ts";
+import { formRegions } from "./regions/form.ts";
+import { hasMarkers } from "./regions/markers.ts";
 import { analyzeUniformity, Cause } from "./uniformity.ts";
-import { waveShapeOf } from "./wave-shape.ts";
+import { type WaveShape, waveShapeOf } from "./wave-shape.ts";
 
 export interface DivergenceReason {
   /**
@@ -85,9 +87,17 @@ function describeFunction(module: Module, symbol: FunctionSymbol, options: Unifo
   const spellings: Spellings = new Map();
   const body = module.readBody(symbol, spellings);
   const place = (item: Value | Block) => ({ text: spellings.get(item) ?? "", line: module.lineOf(item.position) });
+  // Forming regions splits blocks and adds cycles, so the source's own are noted first.
+  const blocks = body.blocks
+    .toSorted((a, b) => a.position - b.position)
+    .map((block) => ({ block, values: block.phis.concat(block.values) }));
+  const cycles = describeCycles(body, (block) => place(block).text);
   const reasons = new Map<Value, DivergenceReason>();
   const shape = waveShapeOf(module, symbol, targetOf(symbol, options));
-  if (!hasOneLane(module, symbol)) {
+  if (hasMarkers(body)) formKeepingSpellings(body, module, shape, spellings);
+  if (hasOneLane(module, symbol)) {
+    for (const cycle of body.cycles) cycle.divergentExit = false;
+  } else {
     analyzeUniformity(body, shape, (value, cause, culprit) => {
       reasons.set(value, { kind: KINDS[cause], from: culprit && place(culprit) });
     });
@@ -97,19 +107,28 @@ function describeFunction(module: Module, symbol: FunctionSymbol, options: Unifo
     divergent: reasons.has(value),
     reason: reasons.get(value) ?? null,
   });
-  const describeBlock = (block: Block): BlockUniformity => ({
+  const describeBlock = ({ block, values }: (typeof blocks)[number]): BlockUniformity => ({
     name: place(block).text,
     line: place(block).line,
-    definitions: block.phis.concat(block.values.slice(0, -1)).map(fact),
-    terminator: fact(block.terminator),
+    definitions: values.slice(0, -1).map(fact),
+    terminator: fact(values[values.length - 1]),
   });
   return {
     name: symbol.name,
     line: module.lineOf(symbol.position),
     arguments: body.params.map(fact),
-    blocks: body.blocks.toSorted((a, b) => a.position - b.position).map(describeBlock),
-    cycles: describeCycles(body, (block) => place(block).text),
+    blocks: blocks.map(describeBlock),
+    cycles: [...cycles].map(([{ header }, cycle]) => ({ ...cycle, divergentExit: header.cycle!.divergentExit })),
   };
+}
+
+/** What a region adds is spelled as the instruction that it stands for. */
+function formKeepingSpellings(body: Body, module: Module, shape: WaveShape, spellings: Spellings): void {
+  const instructions = (): Value[] => body.blocks.flatMap((block) => block.values);
+  const byPosition = new Map(instructions().map((value) => [value.position, spellings.get(value)]));
+  formRegions(body, module, shape);
+  for (const value of instructions())
+    if (!spellings.has(value)) spellings.set(value, byPosition.get(value.position) ?? "");
 }
 
 function targetOf({ attributes }: FunctionSymbol, options: UniformityOptions): Target | null {
@@ -128,7 +147,7 @@ function hasOneLane(module: Module, symbol: FunctionSymbol): boolean {
   return maxWorkGroupSize(symbol) === 1 || requiredWorkGroupSize(module, symbol)?.every((size) => size === 1) === true;
 }
 
-function describeCycles(body: Body, nameOf: (block: Block) => string): CycleUniformity[] {
+function describeCycles(body: Body, nameOf: (block: Block) => string): Map<Cycle, CycleUniformity> {
   const described = new Map(
     body.cycles.map((cycle) => {
       const { depth, divergentExit } = cycle;
@@ -142,7 +161,7 @@ function describeCycles(body: Body, nameOf: (block: Block) => string): CycleUnif
       if (!isEntry) break;
     }
   }
-  return [...described.values()];
+  return described;
 }
 
 /** The report in the layout of `opt -passes='print<uniformity>'`. */

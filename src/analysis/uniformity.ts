@@ -4,6 +4,7 @@ import { Op } from "../ir/ops.ts";
 import { sameValue } from "../ir/values.ts";
 import { isUniformArgument, uniformityOf } from "./divergence-sources.ts";
 import { IntTable } from "./int-table.ts";
+import { isInvariant } from "./invariance.ts";
 import { JoinFinder, type JoinListener, stepLimit } from "./joins.ts";
 import type { WaveShape } from "./wave-shape.ts";
 
@@ -39,10 +40,14 @@ export function analyzeUniformity(body: Body, shape = UNKNOWN_WAVE, explain: Exp
 /** Whether a use in `block` of a uniform `value` sees, in each lane, the value of that lane's last trip of a cycle. */
 export function isTemporal(value: Value, block: Block): boolean {
   for (let cycle = value.block?.cycle; cycle && !cycle.contains(block); cycle = cycle.parent) {
-    if (cycle.divergentExit) return true;
+    if (cycle.divergentExit && !isInvariant(value, cycle)) return true;
   }
   return false;
 }
+
+/** Whether the lanes that use a value in `block` can see it differently. */
+export const variesAt = (value: Value, block: Block): boolean =>
+  value.block === null ? value.op === Op.Argument && value.divergent : value.divergent || isTemporal(value, block);
 
 const NONE = -1;
 
@@ -162,7 +167,10 @@ class Analysis implements JoinListener {
   private watchOperands(user: Value, block: Block): void {
     for (const arg of user.args) {
       if (arg.block === null) continue;
-      for (let cycle = arg.block.cycle; cycle !== null && !cycle.contains(block); cycle = cycle.parent) {
+      // What changes between the trips of a cycle changes in those around it too.
+      let cycle = arg.block.cycle;
+      while (cycle !== null && !cycle.contains(block) && isInvariant(arg, cycle)) cycle = cycle.parent;
+      for (; cycle !== null && !cycle.contains(block); cycle = cycle.parent) {
         if (cycle.divergentExit || this.watchers.length > stepLimit(this.body) + 4 * this.body.valueCount) {
           this.mark(user, Cause.Temporal, arg);
           return;
@@ -224,7 +232,7 @@ class Analysis implements JoinListener {
     cycle.divergentExit = true;
     for (let at = this.firstWatcher[this.keyOf(cycle)]; at !== NONE; at = this.nextWatcher[at]) {
       const user = this.watchers[at];
-      const culprit = this.explanation && user.args.find((arg) => arg.block !== null && cycle.contains(arg.block));
+      const culprit = this.explanation && user.args.find((arg) => isTemporal(arg, user.block!));
       this.mark(user, Cause.Temporal, culprit ?? null);
     }
   }

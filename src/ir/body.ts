@@ -78,6 +78,8 @@ export class Cycle {
   irreducible = false;
   /** Lanes may leave it on different trips. Set by uniformity analysis. */
   divergentExit = false;
+  /** A marked cycle whose passes each end with the lanes that began them. Set when selection starts. */
+  isWaterfall = false;
 
   constructor(header: Block) {
     this.header = header;

@@ -5,6 +5,7 @@ import { type Generations, generationsOf } from "./intrinsics/generations.ts";
 import { ARITHMETIC, GENERIC } from "./intrinsics/generic.ts";
 import { DIMENSIONS, imageTable } from "./intrinsics/images.ts";
 import { MATRIX } from "./intrinsics/matrix.ts";
+import { scalarOperandsOf } from "./intrinsics/scalar-operands.ts";
 import { type Definition, indexTable, type NameIndex, type Table } from "./intrinsics/table.ts";
 import { WATERFALL } from "./intrinsics/waterfall.ts";
 import { Op } from "./ops.ts";
@@ -61,6 +62,8 @@ export class Intrinsic {
   /** A call whose result is unused can be deleted. */
   readonly removable: boolean;
   readonly uniformity: Uniformity;
+  /** The operands that get a waterfall loop where they are divergent. */
+  readonly scalarOperands: readonly number[];
 
   constructor(name: string, { properties, signature }: Definition) {
     const words = properties.split(" ");
@@ -76,6 +79,7 @@ export class Intrinsic {
     this.removable = this.willReturn && (this.effects & Effect.Writes) === 0;
     const unlessDivergent = words.includes("uniform") ? Uniformity.AlwaysUniform : Uniformity.Operands;
     this.uniformity = words.includes("divergent") ? Uniformity.AlwaysDivergent : unlessDivergent;
+    this.scalarOperands = scalarOperandsOf(name, signature);
   }
 
   /** The first and last chip generation that may have it. Selection has the final word. */

@@ -1,4 +1,5 @@
 // Builds the wave graph, and the code that parks lanes at divergent branches and takes them up again.
+import { Feature } from "../isa/features.ts";
 import { Builder } from "./builder.ts";
 import {
   Bank,
@@ -13,7 +14,7 @@ import {
   Trait,
 } from "./mir.ts";
 import { type MaskOps, S } from "./mnemonics.ts";
-import { branchesDivergently, nearSide } from "./stations.ts";
+import { boundsPass, branchesDivergently, nearSide } from "./stations.ts";
 
 /** The lanes that wait at a block. */
 interface Parking {
@@ -58,6 +59,8 @@ class ExecMasks {
   private readonly saved: (Temp | undefined)[];
   /** By station: for a header, what its phis stand for. */
   private readonly looping: (Parked | undefined)[];
+  /** A stack: for each waterfall loop around the station, all its lanes, and those left when a pass begins. */
+  private readonly waterfalls: { all: Temp | null; left: Temp }[] = [];
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
@@ -73,14 +76,18 @@ class ExecMasks {
     for (const station of this.fn.stations) {
       const parked = station.flow === null ? this.enter(station) : this.takeUp(station, station.flow);
       if (branchesDivergently(station.source)) this.diverge(station, parked);
-      else this.goOn(station, parked);
+      else if (!boundsPass(station.source)) this.goOn(station, parked);
+      else if (station.source.cycle!.header === station.source) this.beginPass(station, parked);
+      else this.endPass(station, parked);
     }
   }
 
   private enter(station: Station): Parked {
     const { body, source } = station;
     const arrivals = this.arrivals[source.index];
-    body.wavePreds = body.lanePreds;
+    // The wave comes to a waterfall loop's latch only from the end of a pass.
+    const isPassLatch = source.cycle?.isWaterfall && source.cycle.last === source;
+    body.wavePreds = isPassLatch ? [arrivals[0].from] : body.lanePreds;
     if (station.waiting.length === 0) return [];
     arrivals.sort((a, b) => body.lanePreds.indexOf(a.from) - body.lanePreds.indexOf(b.from));
     const parked = this.merge(station, body, arrivals);
@@ -207,6 +214,39 @@ class ExecMasks {
     exits.forEach((exit, side) => {
       this.follow(body, exit, this.fn.stations[source.succs[side].index], parked);
     });
+  }
+
+  /** The lanes that don't match take the lane graph's edge to the latch, which has no code and no moves. */
+  private beginPass({ body, source, exits }: Station, parked: Parked): void {
+    const { fn, ops } = this;
+    const [preheader] = body.lanePreds;
+    const exit = fn.stations[source.cycle!.last.preds[1].succs[0].index];
+    const copyExec = (): Temp => this.inTail(preheader).emit(ops.mov, [this.b.exec]).dst!;
+    const all = this.onlyEnds(exit) ? null : copyExec();
+    const left = fn.temp(Bank.Scalar, fn.target.maskDwords);
+    if (fn.target.has(Feature.CmpxWritesOnlyExec)) this.phi(body, left, [copyExec()], this.arrivals[source.index]);
+    else this.inTail(body).write(ops.andSaveExec, left, [conditionOf(body)]);
+    this.waterfalls.push({ all, left });
+    this.follow(body, exits[0], fn.stations[source.succs[0].index], parked);
+  }
+
+  /** No lane takes the lane graph's edge to the latch, so the wave goes around that edge's moves. */
+  private endPass({ body, source, exits }: Station, parked: Parked): void {
+    const { fn, ops } = this;
+    const { all, left } = this.waterfalls.pop()!;
+    const b = this.inTail(body);
+    if (fn.target.has(Feature.CmpxWritesOnlyExec)) {
+      const rest = fn.temp(Bank.Scalar, fn.target.maskDwords);
+      b.write(ops.andNotWriteExec, rest, [left]);
+      for (const [index, part] of left.parts.entries()) part.def!.args.push(fn.part(rest, index));
+    } else {
+      b.write(ops.xor, b.exec, [b.exec, left]);
+    }
+    b.append(Kind.Branch, b.opcode(S.cbranch_execz), null, []);
+    b.moveTo(exits[0]);
+    if (all !== null) b.write(ops.mov, b.exec, [all]);
+    this.follow(body, exits[0], fn.stations[source.succs[0].index], parked);
+    this.arrive(body, fn.stations[source.succs[1].index], parked, Lanes.Arriving);
   }
 
   /** Takes the active lanes from a block's body to `to`, through the edge's own block if it has one. */

@@ -62,6 +62,8 @@ export interface MaskOps {
   orSaveExec: Mnemonic;
   /** Keeps the lanes that are not in its operand. */
   andNotSaveExec: Mnemonic;
+  /** Gives the lanes of its operand that are not in exec, and makes them exec. */
+  andNotWriteExec: Mnemonic;
 }
 
 function maskOps(bits: number): MaskOps {
@@ -78,6 +80,7 @@ function maskOps(bits: number): MaskOps {
     andSaveExec: op("and_saveexec"),
     orSaveExec: op("or_saveexec"),
     andNotSaveExec: op("and_not1_saveexec"),
+    andNotWriteExec: op("and_not1_wrexec"),
   };
 }
 

@@ -1,19 +1,38 @@
 // Lays the lane graph out as machine blocks, and works out where lanes can park.
-import type { Body, Cycle, Block as IrBlock } from "../ir/body.ts";
+import { matchOf, passEndOf } from "../analysis/regions/markers.ts";
+import type { Body, Cycle, Block as IrBlock, Value } from "../ir/body.ts";
+import type { Intrinsic } from "../ir/intrinsics.ts";
+import { Op } from "../ir/ops.ts";
 import { Block, type MachineFunction, Role, Station } from "./mir.ts";
 
-export const branchesDivergently = (block: IrBlock): boolean => block.succs.length === 2 && block.terminator.divergent;
+/** It begins or ends a pass of a waterfall loop. No lanes park there, since the loop keeps a mask of its own. */
+export const boundsPass = ({ cycle, succs }: IrBlock): boolean =>
+  cycle?.isWaterfall === true && succs[1] === cycle.last;
+
+export const branchesDivergently = (block: IrBlock): boolean =>
+  block.succs.length === 2 && block.terminator.divergent && !boundsPass(block);
 
 /** Which successor of a two-way branch comes first. */
 export const nearSide = (block: IrBlock): number => (block.succs[0].index < block.succs[1].index ? 0 : 1);
 
 export function planStations(fn: MachineFunction, body: Body): void {
+  for (const cycle of body.cycles) cycle.isWaterfall = keepsItsLanes(body, cycle);
   fn.stations = body.blocks.map((block) => new Station(block));
   if (body.blocks.some(branchesDivergently)) {
     while (propagateWaiting(fn.stations));
     findTwins(fn.stations, body);
   }
   createBlocks(fn);
+}
+
+/** A marked cycle that lanes can leave or die in is masked like any other cycle. */
+function keepsItsLanes(body: Body, cycle: Cycle): boolean {
+  const end = matchOf(cycle) && passEndOf(cycle);
+  if (end === null || cycle.last.values.length > 1 || cycle.header.phis.length > 0) return false;
+  const mayEndLanes = ({ op, data }: Value): boolean => op === Op.Intrinsic && !(data as Intrinsic).willReturn;
+  const isClosed = (block: IrBlock): boolean => block === end || block.succs.every((succ) => cycle.contains(succ));
+  const blocks = body.blocks.slice(cycle.header.index, cycle.last.index);
+  return blocks.every((block) => isClosed(block) && !block.values.some(mayEndLanes));
 }
 
 /** The union of two sorted lists; `a` itself if it holds all of `b`. */

@@ -5,7 +5,7 @@ import { F32, I1 } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Bank, Inst, isVector, Kind, type Station, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
-import { nearSide } from "../machine/stations.ts";
+import { boundsPass, nearSide } from "../machine/stations.ts";
 import { invertedMask, invertsFreely, isExactMask, uniformCondition } from "./conditions.ts";
 import { dwordsOf, type Rules, type Selector } from "./selector.ts";
 
@@ -76,10 +76,17 @@ function branchUniformly(s: Selector, { args: [condition] }: Value): void {
   s.append(Kind.Branch, s.opcode(id), null, [test], Trait.Effect | traits);
 }
 
+/** Only the top of a pass has a condition, and that only where its compares give a mask. */
+function boundPass(s: Selector, { args: [condition] }: Value): void {
+  const mask = s.get(condition);
+  endLanes(s, mask.bank === Bank.Scalar ? [mask] : []);
+}
+
 export const CONTROL_FLOW_RULES: Rules = {
   [Op.Jump]: () => null,
   [Op.Branch]: (s, value) => {
-    if (value.divergent) branchDivergently(s, value);
+    if (boundsPass(value.block!)) boundPass(s, value);
+    else if (value.divergent) branchDivergently(s, value);
     else branchUniformly(s, value);
     return null;
   },

@@ -16,6 +16,7 @@ import { ARGUMENTS, DISPATCH, DISPATCH_ID, QUEUE } from "./inputs.ts";
 import { LANE_INTRINSICS } from "./lanes.ts";
 import { emitCode } from "./memory.ts";
 import { isInSegment, setStackPointer } from "./pointers.ts";
+import { REGION_INTRINSICS } from "./regions.ts";
 import type { Rule, Rules, Selector } from "./selector.ts";
 
 const TRAP = 2;
@@ -178,6 +179,7 @@ function only32Bits(rule: Rule): Rule {
 
 const RULES_BY_NAME = new Map([
   ...Object.entries(GENERIC),
+  ...Object.entries(REGION_INTRINSICS),
   ...Object.entries(AMDGCN).map(([name, rule]) => [`amdgcn.${name}`, rule] as const),
 ]);
 
