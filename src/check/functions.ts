@@ -1,13 +1,14 @@
 // Finds the functions of an ELF file, and the blocks of each, by following its branches.
-import { applyVgprBanks } from "../emulator/bind/vgpr-banks.ts";
-import { MODE } from "../emulator/mode.ts";
+
 import { WavecError } from "../error.ts";
 import { decode } from "../isa/decoder.ts";
 import { CodeBlock, type Instruction } from "../isa/instruction.ts";
+import { MODE } from "../isa/mode.ts";
 import { mnemonic, OpcodeFlag } from "../isa/opcode.ts";
 import { codeOf, NONE, Reg } from "../isa/operand.ts";
 import { Kind, kindsOf } from "../isa/sync/kinds.ts";
 import type { Target } from "../isa/target.ts";
+import { applyVgprBanks } from "../isa/vgpr-banks.ts";
 import { type Section, SectionFlag, SymbolType } from "../object/elf.ts";
 import type { ElfFile } from "../object/elf-reader.ts";
 import { targetOfElf } from "../object/identity.ts";

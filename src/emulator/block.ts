@@ -1,10 +1,10 @@
 import { WavecError } from "../error.ts";
 import { decode } from "../isa/decoder.ts";
 import type { Instruction } from "../isa/instruction.ts";
+import { applyVgprBanks } from "../isa/vgpr-banks.ts";
 import { type Batch, batchSteps } from "./batch.ts";
 import { bind } from "./bind/index.ts";
 import { Site } from "./bind/site.ts";
-import { applyVgprBanks } from "./bind/vgpr-banks.ts";
 import { hex } from "./findings.ts";
 import type { Kernel } from "./kernel.ts";
 import type { Step } from "./step.ts";

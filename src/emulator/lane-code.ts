@@ -2,9 +2,9 @@
 // Only numbers and names from wavec's own tables go into that text.
 import { SDWA, SdwaSelect, SdwaUnused } from "../isa/controls.ts";
 import { Modifier } from "../isa/instruction.ts";
+import { MODE } from "../isa/mode.ts";
 import { Rounding } from "./floats.ts";
 import type { Context, Trait, ValueType } from "./meanings/table.ts";
-import { MODE } from "./mode.ts";
 import { ROW, Slot } from "./registers.ts";
 import { fieldOf, flushesDenormals, isHalf, operandTypes, RANGES, roundingOf, type Shape } from "./shape.ts";
 

@@ -1,8 +1,8 @@
 // What decides the code of an arithmetic operation, and the rules that both kinds of lane loop follow.
 import { SdwaSelect } from "../isa/controls.ts";
+import { MODE } from "../isa/mode.ts";
 import { Rounding } from "./floats.ts";
 import { CONTEXTS, type Meaning, type ValueType } from "./meanings/table.ts";
-import { MODE } from "./mode.ts";
 
 /** Instructions of one shape share their code, whatever their operands. */
 export interface Shape {

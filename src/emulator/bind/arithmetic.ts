@@ -2,12 +2,13 @@
 import { Family, Feature } from "../../isa/chips.ts";
 import { SDWA, SdwaSelect } from "../../isa/controls.ts";
 import { Encoding, Instruction, Modifier } from "../../isa/instruction.ts";
+import { MODE } from "../../isa/mode.ts";
 import { canonicalName, DataType, Format, mnemonic, type Opcode, OpcodeFlag } from "../../isa/opcode.ts";
 import { codeOf, dwordsOf, isVgpr, NONE, type Operand } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
 import { meaningOf } from "../meanings/index.ts";
 import type { Meaning, ValueType } from "../meanings/table.ts";
-import { FLOAT_MODE, MODE } from "../mode.ts";
+import { FLOAT_MODE } from "../mode.ts";
 import { ROW, Slot } from "../registers.ts";
 import { type Routine, routineOf } from "../routines.ts";
 import { isHalf, operandTypes, type Shape } from "../shape.ts";

@@ -1,10 +1,10 @@
 // The mode and other hardware registers, clocks, and cache operations.
 import { HardwareRegister, HWREG, Message } from "../../isa/controls.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
+import { DENORMAL_MODES, MODE, ROUNDING_MODES } from "../../isa/mode.ts";
 import { dwordsOf, NONE } from "../../isa/operand.ts";
 import { lowMask } from "../meanings/bits.ts";
 import { PRIVATE_APERTURE, SHARED_APERTURE } from "../memory.ts";
-import { DENORMAL_MODES, MODE, ROUNDING_MODES } from "../mode.ts";
 import { REGISTERS, Slot, writeAddress } from "../registers.ts";
 import { constantSource, type Step } from "../step.ts";
 import { invalidate, Reach } from "../visibility.ts";

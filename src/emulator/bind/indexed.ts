@@ -1,9 +1,9 @@
 // Registers that m0 selects.
 import { BitField } from "../../isa/controls.ts";
 import { Encoding } from "../../isa/instruction.ts";
+import { MODE } from "../../isa/mode.ts";
 import { dwordsOf } from "../../isa/operand.ts";
 import { halt } from "../findings.ts";
-import { MODE } from "../mode.ts";
 import { hasLane, REGISTERS, ROW, Slot } from "../registers.ts";
 import type { Step } from "../step.ts";
 import type { Wave } from "../wave.ts";

@@ -1,10 +1,10 @@
 // gfx1250 has 1,024 VGPRs: the mode register holds the top two bits of each operand's number.
-import { Feature } from "../../isa/chips.ts";
-import type { Instruction } from "../../isa/instruction.ts";
-import { Format, OpcodeFlag } from "../../isa/opcode.ts";
-import { isVgpr, type Operand } from "../../isa/operand.ts";
-import type { Target } from "../../isa/target.ts";
-import { MODE } from "../mode.ts";
+import { Feature } from "./chips.ts";
+import type { Instruction } from "./instruction.ts";
+import { MODE } from "./mode.ts";
+import { Format, OpcodeFlag } from "./opcode.ts";
+import { isVgpr, type Operand } from "./operand.ts";
+import type { Target } from "./target.ts";
 
 const DST = 0;
 
