@@ -1,6 +1,6 @@
 import { type CompileOptions, compile } from "../compile.ts";
 import { PASS_NAMES } from "../pipeline.ts";
-import { printError } from "./files.ts";
+import { type Input, printError } from "./files.ts";
 import { type CommandLine, requireChoice } from "./flags.ts";
 import * as table from "./table.ts";
 import { targetOptions } from "./target-flags.ts";
@@ -13,7 +13,7 @@ function timeTable(times: Map<string, number>): string {
 }
 
 /** Compiles as the flags say, and prints on standard error what they ask to see. */
-export function compileInput(input: table.Input, line: CommandLine, filetype: CompileOptions["filetype"]) {
+export function compileInput(input: Input, line: CommandLine, filetype: CompileOptions["filetype"]) {
   const printed = line.get(table.PRINT_AFTER)?.split(",") ?? [];
   for (const pass of printed) requireChoice(table.PRINT_AFTER, pass, PASS_NAMES);
   const printsAll = line.has(table.PRINT_AFTER_ALL);

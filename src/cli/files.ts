@@ -11,14 +11,21 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { WavecError } from "../error.ts";
-import { UsageError } from "./flags.ts";
-import type { Input } from "./table.ts";
+import { type CommandLine, UsageError } from "./flags.ts";
 
 const STDIN = 0;
 const STDOUT = 1;
 const STDERR = 2;
 
 export const ASSEMBLY_EXTENSION = /\.(s|asm)$/i;
+
+export interface Input {
+  /** "-" for standard input. */
+  path: string;
+  /** For messages. */
+  name: string;
+  bytes: Buffer;
+}
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
@@ -28,18 +35,28 @@ function fileError(verb: string, file: string, error: unknown): WavecError {
   return new WavecError(`can't ${verb} it: ${reason}`, { file });
 }
 
-export function isTerminal(descriptor: number): boolean {
+function isTerminal(descriptor: number): boolean {
   // Asking the streams costs milliseconds, so files and pipes are ruled out first.
   return fstatSync(descriptor).isCharacterDevice() && (descriptor === STDIN ? process.stdin : process.stdout).isTTY;
 }
 
+export const inputName = (path = "-"): string => (path === "-" ? "<stdin>" : path);
+
 export function readInput(path: string): Input {
-  const name = path === "-" ? "<stdin>" : path;
+  const name = inputName(path);
   try {
     return { path, name, bytes: readFileSync(path === "-" ? STDIN : path) };
   } catch (error) {
     throw fileError("read", name, error);
   }
+}
+
+/** The one file that a command line names, or else standard input. */
+export function readSoleInput({ inputs }: CommandLine): Input {
+  if (inputs.length > 1) throw new UsageError(`there is more than one input: ${inputs[0]}, ${inputs[1]}`);
+  if (inputs.length === 0 && isTerminal(STDIN))
+    throw new UsageError("there is no input", "name a file, or - for standard input");
+  return readInput(inputs[0] ?? "-");
 }
 
 /** Goes on quietly once the reader has left, so that the exit status still tells the result. */

@@ -13,11 +13,11 @@ function spelling(flag: Flag): string {
   return `${flag.name}${flag.name.startsWith("--") || flag.name.length === 2 ? " " : "="}${value}`;
 }
 
-export function helpText({ name, summary, example, flags }: Command): string {
+export function helpText({ name, summary, operands, example, flags }: Command): string {
   const program = `wavec ${name}`.trim();
   const sections = [
     `${summary}\n`,
-    `Usage: ${program} FILE [flags]    (- reads standard input)\n`,
+    `Usage: ${program} ${operands ?? "FILE"} [flags]\n`,
     `Example:\n  ${program} ${example}\n`,
     `Flags:\n${columns(flags.map((flag) => [spelling(flag), flag.help]))}`,
   ];

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { WavecError } from "../error.ts";
-import { isTerminal, print, printError, printJson, readInput } from "./files.ts";
+import { inputName, print, printError, printJson } from "./files.ts";
 import { CommandLine, suggestion, UsageError } from "./flags.ts";
 import { helpText } from "./help.ts";
 import { formatError } from "./messages.ts";
-import { COMMANDS, type Command, HELP, JSON_REPORT, VERSION } from "./table.ts";
+import { COMMANDS, HELP, JSON_REPORT, VERSION } from "./table.ts";
 
 /** From package.json, by the bundler. */
 declare const WAVEC_VERSION: string;
@@ -17,19 +17,12 @@ enum Status {
   Bug = 70,
 }
 
-function inputPath(command: Command, { inputs }: CommandLine): string {
-  const [path] = inputs;
-  if (path === undefined) {
-    if (isTerminal(0)) throw new UsageError("there is no input", "name a file, or - for standard input");
-    return "-";
-  }
-  if (command.name === "" && /^[a-z]+$/.test(path) && !existsSync(path)) {
-    const names = COMMANDS.slice(1).map(({ name }) => name);
-    if (names.includes(path)) throw new UsageError(`the command ${path} must come before any flag`);
-    throw new UsageError(`${path} is no command and no file`, suggestion(path, names) ?? "--help lists the commands");
-  }
-  if (inputs.length > 1) throw new UsageError(`there is more than one input: ${inputs[0]}, ${inputs[1]}`);
-  return path;
+/** A bare word that names no file was meant as a command. */
+function refuseMisspeltCommand(word = ""): void {
+  if (!/^[a-z]+$/.test(word) || existsSync(word)) return;
+  const names = COMMANDS.slice(1).map(({ name }) => name);
+  if (names.includes(word)) throw new UsageError(`the command ${word} must come before any flag`);
+  throw new UsageError(`${word} is no command and no file`, suggestion(word, names) ?? "--help lists the commands");
 }
 
 function report(error: unknown, wantsJson: boolean): Status {
@@ -47,25 +40,23 @@ function report(error: unknown, wantsJson: boolean): Status {
 export async function main(words: readonly string[]): Promise<Status> {
   const named = COMMANDS.slice(1).find(({ name }) => name === words[0]);
   const command = named ?? COMMANDS[0];
-  let wantsJson = false;
-  let inputName: string | undefined;
+  let line: CommandLine | undefined;
   try {
     if (words.length === 0) {
       printError(helpText(command));
       return Status.BadUsage;
     }
-    const line = new CommandLine(named ? words.slice(1) : words, command.flags);
-    wantsJson = line.has(JSON_REPORT);
+    if (!named) refuseMisspeltCommand(words[0]);
+    line = new CommandLine(named ? words.slice(1) : words, command.flags);
     if (line.has(HELP) || line.has(VERSION)) {
       print(line.has(HELP) ? helpText(command) : `wavec ${WAVEC_VERSION}\n`);
       return Status.Fine;
     }
-    const input = readInput(inputPath(command, line));
-    inputName = input.name;
+    if (!named) refuseMisspeltCommand(line.inputs[0]);
     const { execute } = await command.load();
-    return (await execute(input, line)) ? Status.Fine : Status.Failed;
+    return (await execute(line)) ? Status.Fine : Status.Failed;
   } catch (error) {
-    if (error instanceof WavecError && !(error instanceof UsageError)) error.file ??= inputName;
-    return report(error, wantsJson);
+    if (error instanceof WavecError && !(error instanceof UsageError)) error.file ??= inputName(line?.inputs[0]);
+    return report(error, line?.has(JSON_REPORT) ?? false);
   }
 }

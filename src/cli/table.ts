@@ -68,22 +68,16 @@ const IMPLIED: Flag[] = [
   { name: "-relocation-model", value: ["pic"], help: "accepted, as by llc" },
 ];
 
-export interface Input {
-  /** "-" for standard input. */
-  path: string;
-  /** For messages. */
-  name: string;
-  bytes: Buffer;
-}
-
 export interface Command {
   /** Empty for compiling, which is what wavec does without one. */
   name: string;
   summary: string;
+  /** What it takes beside flags, if not one input file. */
+  operands?: string;
   example: string;
   flags: readonly Flag[];
   /** A command's code is initialised only when it is asked for. `execute` returns whether all checks passed. */
-  load(): Promise<{ execute(input: Input, line: CommandLine): boolean | Promise<boolean> }>;
+  load(): Promise<{ execute(line: CommandLine): boolean | Promise<boolean> }>;
 }
 
 export const COMMANDS: readonly Command[] = [
@@ -128,5 +122,13 @@ export const COMMANDS: readonly Command[] = [
     example: "kernel.s -mcpu=gfx1100",
     flags: [...TARGET, JSON_REPORT, HELP],
     load: () => import("./commands/check.ts"),
+  },
+  {
+    name: "intrinsics",
+    summary: "List the intrinsics whose name matches a regular expression, with their properties.",
+    operands: "[PATTERN]",
+    example: "'readlane|ballot'",
+    flags: [JSON_REPORT, HELP],
+    load: () => import("./commands/intrinsics.ts"),
   },
 ];

@@ -127,6 +127,14 @@ test("uniformity needs no chip", () => {
   assert.doesNotMatch(stdout, /DIVERGENT: +%group = /);
 });
 
+test("intrinsics are listed by a pattern", () => {
+  const { wavec } = workspace();
+  assert.match(wavec("intrinsics amdgcn.kill$").stdout, /^llvm\.amdgcn\.kill: <- i1; .*may-not-return.*\n$/);
+  const [ballot] = JSON.parse(wavec("intrinsics amdgcn.ballot --json").stdout).intrinsics;
+  assert.deepEqual([ballot.convergent, ballot.uniformity, ballot.writes], [true, "uniform", []]);
+  assert.deepEqual([wavec("intrinsics frobnicate").status, wavec("intrinsics (").status], [1, 2]);
+});
+
 test("bare code assembles and disassembles through pipes", () => {
   const { wavec } = workspace();
   const { bytes } = wavec("asm -mcpu=gfx900 -filetype=raw", "s_endpgm\n");

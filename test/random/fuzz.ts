@@ -18,6 +18,7 @@ Compiles random programs, runs them in the emulator and compares them with the I
   --without A,B     leave out some of: ${FEATURES.join(" ")}
   --size N          scale the number of blocks (default 1)
   --llvm-mc         also check that llvm-mc makes the same object from the assembly
+  --uniformity      compile nothing, but check the uniformity analysis against the interpreter
   --llc             test llc's code, and with it the generator, the interpreter and the emulator
   --out DIR         where failing cases go (default fuzz-failures)
   --cases N         how many failures of each kind to reduce and write (default 1)
@@ -31,6 +32,7 @@ const { values: options } = parseArgs({
     without: { type: "string" },
     size: { type: "string", default: "1" },
     "llvm-mc": { type: "boolean" },
+    uniformity: { type: "boolean" },
     llc: { type: "boolean" },
     out: { type: "string", default: "fuzz-failures" },
     cases: { type: "string", default: "1" },
@@ -45,8 +47,8 @@ function usage(problem: string): never {
 }
 
 /** The launch with the interpreter's buffers as its expected values. */
-function withExpectations(subject: Case): Launch {
-  const buffers = trial.expectedBuffers(subject);
+function withExpectations(subject: Case, settings: trial.Settings): Launch {
+  const buffers = trial.expectedBuffers(subject, settings);
   const args = subject.launch.args.map((argument, index) => {
     return buffers[index] ? { ...argument, expect: [...new Uint32Array(buffers[index].buffer)] } : argument;
   });
@@ -55,7 +57,7 @@ function withExpectations(subject: Case): Launch {
 
 function save(seed: number, subject: Case, settings: trial.Settings, failure: trial.Failure): string {
   const stem = join(options.out, `seed-${seed}`);
-  const hasRun = failure.stage !== "compile" && failure.stage !== "program";
+  const hasRun = ["emulate", "finding", "result"].includes(failure.stage);
   const command = [
     `wavec run ${stem}.ll --launch ${stem}.launch.json -verify-machineinstrs`,
     ...trial.sharedFlags(settings),
@@ -64,7 +66,10 @@ function save(seed: number, subject: Case, settings: trial.Settings, failure: tr
   ];
   mkdirSync(options.out, { recursive: true });
   writeFileSync(`${stem}.ll`, `; ${failure.stage}: ${failure.message}\n; ${command.join(" ")}\n${subject.source}`);
-  writeFileSync(`${stem}.launch.json`, `${JSON.stringify([hasRun ? withExpectations(subject) : subject.launch])}\n`);
+  writeFileSync(
+    `${stem}.launch.json`,
+    `${JSON.stringify([hasRun ? withExpectations(subject, settings) : subject.launch])}\n`,
+  );
   return `${stem}.ll`;
 }
 
@@ -81,6 +86,10 @@ for (const feature of without) if (!FEATURES.includes(feature)) usage(`there is 
 if (seeds.length === 0) usage("the range of seeds is empty");
 
 const compiler = options.llc ? trial.llc : options["llvm-mc"] ? wavecAndLlvmMc : wavec;
+const judge = (subject: Case, settings: trial.Settings): trial.Failure | null =>
+  options.uniformity ? trial.judgeUniformity(subject, settings) : trial.judge(subject, settings, compiler);
+if (options.llc) without.push("regions");
+
 const seedsByKind = new Map<string, number[]>();
 for (const seed of seeds) {
   const settings = trial.settingsFor(seed, options.cpu?.split(","));
@@ -88,7 +97,7 @@ for (const seed of seeds) {
     without: [...without, ...trial.missingFeatures(settings)],
     size: Number(options.size),
   });
-  let failure = trial.judge(subject, settings, compiler);
+  let failure = judge(subject, settings);
   if (!failure) continue;
   const kind = trial.kindOf(failure);
   seedsByKind.set(kind, [...(seedsByKind.get(kind) ?? []), seed]);
@@ -97,7 +106,7 @@ for (const seed of seeds) {
   console.log(`FAIL seed ${seed} ${JSON.stringify(settings)}\n  ${failure.stage}: ${failure.message}`);
   if (failure.stack) console.log(failure.stack);
   const stillFails = (candidate: Case): boolean => {
-    const found = trial.judge(candidate, settings, compiler);
+    const found = judge(candidate, settings);
     if (!found || trial.kindOf(found) !== kind) return false;
     failure = found;
     return true;

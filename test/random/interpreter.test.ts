@@ -20,10 +20,13 @@ function execute(lines, options) {
   @lds = addrspace(3) global i32 poison
   declare i32 @llvm.amdgcn.workitem.id.x()
   declare void @llvm.amdgcn.s.barrier()
+  declare i32 @llvm.amdgcn.ballot.i32(i1)
+  declare i32 @llvm.amdgcn.waterfall.begin.i32(i32, i32)
+  declare void @llvm.amdgcn.waterfall.loop.end(i32)
   declare float @llvm.fma.f32(float, float, float)`;
   const launch = { kernel: "k", grid: [2], workgroup: [2], args: [{ buffer: "u32", count: 2 }] };
-  const { buffers, choices } = interpret(source, launch, options);
-  return { words: [...new Uint32Array(buffers[0].buffer)], choices };
+  const { buffers, choices, notUniform } = interpret(source, launch, options);
+  return { words: [...new Uint32Array(buffers[0].buffer)], choices, notUniform };
 }
 
 test("floats round as JavaScript's do", () => {
@@ -66,7 +69,11 @@ test("results that the IR leaves open are named", () => {
   ]);
   assert.deepEqual(execute(["%r = add nuw i32 %id, -1"]).choices, ["poison left in a buffer"]);
   assert.deepEqual(execute(["%r = load i32, ptr addrspace(3) @lds"]).choices, ["poison left in a buffer"]);
-  assert.deepEqual(execute(["%r = select i1 true, i32 %id, i32 poison"]), { words: [0, 1], choices: [] });
+  assert.deepEqual(execute(["%r = select i1 true, i32 %id, i32 poison"]), {
+    words: [0, 1],
+    choices: [],
+    notUniform: [],
+  });
 });
 
 test("a barrier waits for the group, and a race shows when the order is reversed", () => {
@@ -74,6 +81,38 @@ test("a barrier waits for the group, and a race shows when the order is reversed
   race.push("%r = load i32, ptr addrspace(3) @lds");
   assert.deepEqual(execute(race).words, [1, 1]);
   assert.deepEqual(execute(race, { backwards: true }).words, [0, 0]);
+});
+
+const BALLOT = "call i32 @llvm.amdgcn.ballot.i32(i1 true)";
+/** Lane 0 makes one trip and lane 1 two. */
+const LOOP = [
+  ...["br label %before", "before:", "br label %loop", "loop:", "%trip = phi i32 [ 0, %before ], [ %next, %loop ]"],
+  ...[`%inside = ${BALLOT}`, "%next = add i32 %trip, 1", "%again = icmp ule i32 %next, %id"],
+  ...["br i1 %again, label %loop, label %after", "after:"],
+];
+
+test("lanes run together by trips, and meet again after a loop", () => {
+  assert.deepEqual(execute([...LOOP, "%r = add i32 %inside, 0"]).words, [0b11, 0b10]);
+  assert.deepEqual(execute([...LOOP, `%r = ${BALLOT}`]).words, [0b11, 0b11]);
+  assert.deepEqual(execute([`%r = ${BALLOT}`], { waveSize: 1 }).words, [1, 1]);
+});
+
+test("a waterfall region runs once for each index", () => {
+  const region = (index, inside, after = []) => [
+    `%t = call i32 @llvm.amdgcn.waterfall.begin.i32(i32 0, i32 ${index})`,
+    ...[...inside, "call void @llvm.amdgcn.waterfall.loop.end(i32 %t)", ...after],
+  ];
+  assert.deepEqual(execute(region("%id", [`%r = ${BALLOT}`])).words, [0b01, 0b10]);
+  assert.deepEqual(execute(region("7", [`%r = ${BALLOT}`])).words, [0b11, 0b11]);
+  assert.deepEqual(execute(region("%id", [], [`%r = ${BALLOT}`])).words, [0b11, 0b11]);
+});
+
+test("a false claim of uniformity is found", () => {
+  const analyze = ({ blocks }) => {
+    for (const value of blocks.flatMap(({ phis, values }) => [...phis, ...values])) value.divergent = false;
+  };
+  // %id, %again, the branch, %r (which is divergent only in time) and %slot; not %trip, %inside or %next.
+  assert.deepEqual(execute([...LOOP, "%r = add i32 %next, 0"], { analyze }).notUniform, [2, 10, 11, 13, 14]);
 });
 
 test("corpus launches give their expected values", needsCorpus, () => {

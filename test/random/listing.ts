@@ -48,7 +48,7 @@ export const resultOf = (line: string): string | undefined => /^(%\w+) = /.exec(
 export const operandsOf = (line: string): string[] => line.replace(/^%\w+ = /, "").match(/%\w+/g) ?? [];
 export const targetsOf = ({ lines }: TextBlock): string[] => lines.at(-1)!.match(/(?<=label )%\w+/g) ?? [];
 export const hasEffect = (line: string): boolean =>
-  !resultOf(line) || /= (atomicrmw|cmpxchg|call (ccc|fastcc))/.test(line);
+  !resultOf(line) || /= (atomicrmw|cmpxchg|call (ccc|fastcc|.*waterfall\.(end|last)))/.test(line);
 
 /** Deletes the lines that define the keys, and puts the values in their place. */
 export function substitute(code: TextFunction, replacements: Map<string, string>): void {

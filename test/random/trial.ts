@@ -1,10 +1,14 @@
 // Compiles one case, runs it in the emulator, and compares its buffers with the interpreter's.
 import { isDeepStrictEqual } from "node:util";
 import { runInNewContext } from "node:vm";
+import { analyzeUniformity } from "../../src/analysis/uniformity.ts";
+import { waveShapeOf } from "../../src/analysis/wave-shape.ts";
 import { run } from "../../src/emulator/index.ts";
 import { WavecError } from "../../src/error.ts";
+import type { Body } from "../../src/ir/body.ts";
+import type { Module } from "../../src/ir/module.ts";
 import { Feature as ChipFeature } from "../../src/isa/features.ts";
-import { resolveTarget } from "../../src/isa/target.ts";
+import { resolveTarget, type Target } from "../../src/isa/target.ts";
 import { interpret, UndefinedBehaviour } from "../support/interpreter/index.ts";
 import { llcCodeObject } from "../support/reference.ts";
 import type { Feature } from "./generator/features.ts";
@@ -24,7 +28,7 @@ export type Compiler = (source: string, settings: Settings) => Uint8Array;
 
 export interface Failure {
   /** "program" means that the case itself is at fault. */
-  stage: "program" | "compile" | "emulate" | "finding" | "result";
+  stage: "program" | "uniformity" | "compile" | "emulate" | "finding" | "result";
   message: string;
   /** For an exception that is no `WavecError`. */
   stack?: string;
@@ -65,6 +69,8 @@ export const sharedFlags = ({ cpu, features, optimize }: Settings): string[] => 
 
 export const llc: Compiler = (source, settings) => llcCodeObject(source, sharedFlags(settings));
 
+const targetOf = ({ cpu, features }: Settings): Target => resolveTarget(cpu, features);
+
 function caught(stage: Failure["stage"], error: unknown): Failure {
   const { message, stack } = error as Error;
   const frames = error instanceof WavecError ? null : stack?.match(/^ +at .*/gm);
@@ -72,8 +78,16 @@ function caught(stage: Failure["stage"], error: unknown): Failure {
 }
 
 /** The only right buffers. Throws if there are others too. */
-export function expectedBuffers({ source, launch }: Case, backwards = false): (Uint8Array | null)[] {
-  const { buffers, choices } = interpret(source, launch, { backwards, stepLimit: STEP_LIMIT });
+export function expectedBuffers(
+  { source, launch }: Case,
+  settings: Settings,
+  backwards = false,
+): (Uint8Array | null)[] {
+  const { buffers, choices } = interpret(source, launch, {
+    backwards,
+    waveSize: targetOf(settings).waveSize,
+    stepLimit: STEP_LIMIT,
+  });
   if (choices.length) throw new UndefinedBehaviour(`the result depends on ${choices[0]}`);
   return buffers;
 }
@@ -99,20 +113,33 @@ export function judge(subject: Case, settings: Settings, compiler: Compiler): Fa
   let failure: Failure | null;
   let expected: (Uint8Array | null)[] = [];
   try {
-    expected = expectedBuffers(subject);
+    expected = expectedBuffers(subject, settings);
     stage = "emulate";
     const { findings, buffers } = run(codeObject, subject.launch, { stepLimit: STEP_LIMIT });
     failure = findings.length ? { stage: "finding", message: findings[0].message } : difference(buffers, expected);
   } catch (error) {
     failure = caught(stage, error);
   }
-  return failure && stage !== "program" ? (findRace(subject, expected) ?? failure) : failure;
+  return failure && stage !== "program" ? (findRace(subject, settings, expected) ?? failure) : failure;
+}
+
+/** Whether each value and branch that the analysis calls uniform is equal in all the lanes that run it together. */
+export function judgeUniformity({ source, launch }: Case, settings: Settings): Failure | null {
+  const target = targetOf(settings);
+  const analyze = (body: Body, module: Module): void =>
+    analyzeUniformity(body, waveShapeOf(module, body.symbol, target));
+  try {
+    const [line] = interpret(source, launch, { analyze, waveSize: target.waveSize, stepLimit: STEP_LIMIT }).notUniform;
+    return line ? { stage: "uniformity", message: `lanes differ at \`${source.split("\n")[line - 1].trim()}\`` } : null;
+  } catch (error) {
+    return caught("program", error);
+  }
 }
 
 /** Reducing a case can give it a race, which excuses any result. */
-function findRace(subject: Case, expected: (Uint8Array | null)[]): Failure | null {
+function findRace(subject: Case, settings: Settings, expected: (Uint8Array | null)[]): Failure | null {
   try {
-    if (isDeepStrictEqual(expectedBuffers(subject, true), expected)) return null;
+    if (isDeepStrictEqual(expectedBuffers(subject, settings, true), expected)) return null;
     return { stage: "program", message: "the result depends on the order of the work-items" };
   } catch (error) {
     return caught("program", error);

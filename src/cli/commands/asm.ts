@@ -1,7 +1,7 @@
 import { type AssembleOptions, assemble } from "../../object/assemble.ts";
-import { ASSEMBLY_EXTENSION, defaultOutput, writeOutput } from "../files.ts";
+import { ASSEMBLY_EXTENSION, defaultOutput, type Input, readSoleInput, writeOutput } from "../files.ts";
 import type { CommandLine } from "../flags.ts";
-import { ASSEMBLED_TYPE, type Input, OUTPUT } from "../table.ts";
+import { ASSEMBLED_TYPE, OUTPUT } from "../table.ts";
 import { targetOptions } from "../target-flags.ts";
 
 const EXTENSIONS = { obj: ".o", hsaco: ".hsaco", raw: ".bin" };
@@ -9,7 +9,8 @@ const EXTENSIONS = { obj: ".o", hsaco: ".hsaco", raw: ".bin" };
 export const assembleInput = (input: Input, line: CommandLine, filetype: AssembleOptions["filetype"]): Uint8Array =>
   assemble(input.bytes.toString(), { ...targetOptions(line), filetype });
 
-export function execute(input: Input, line: CommandLine): boolean {
+export function execute(line: CommandLine): boolean {
+  const input = readSoleInput(line);
   const filetype = (line.get(ASSEMBLED_TYPE) ?? "obj") as keyof typeof EXTENSIONS;
   const path = line.get(OUTPUT) ?? defaultOutput(input, ASSEMBLY_EXTENSION, EXTENSIONS[filetype]);
   writeOutput(path, assembleInput(input, line, filetype), input);

@@ -1,11 +1,12 @@
 import { check } from "../../check/index.ts";
-import { print, printJson } from "../files.ts";
+import { print, printJson, readSoleInput } from "../files.ts";
 import type { CommandLine } from "../flags.ts";
 import { counted, formatError } from "../messages.ts";
-import { type Input, JSON_REPORT } from "../table.ts";
+import { JSON_REPORT } from "../table.ts";
 import { targetOptions } from "../target-flags.ts";
 
-export function execute(input: Input, line: CommandLine): boolean {
+export function execute(line: CommandLine): boolean {
+  const input = readSoleInput(line);
   const result = check(input.bytes, targetOptions(line));
   const { findings, instructions, functions } = result;
   if (line.has(JSON_REPORT)) printJson(result);

@@ -1,11 +1,12 @@
 import { compileInput } from "../compile-flags.ts";
-import { defaultOutput, isStandardOutput, printJson, writeOutput } from "../files.ts";
+import { defaultOutput, isStandardOutput, printJson, readSoleInput, writeOutput } from "../files.ts";
 import { type CommandLine, UsageError } from "../flags.ts";
-import { COMPILED_TYPE, type Input, JSON_REPORT, OUTPUT } from "../table.ts";
+import { COMPILED_TYPE, JSON_REPORT, OUTPUT } from "../table.ts";
 
 const EXTENSIONS = { asm: ".s", obj: ".o", hsaco: ".hsaco", null: "" };
 
-export function execute(input: Input, line: CommandLine): boolean {
+export function execute(line: CommandLine): boolean {
+  const input = readSoleInput(line);
   const filetype = (line.get(COMPILED_TYPE) ?? "asm") as keyof typeof EXTENSIONS;
   const path =
     filetype === "null" ? null : (line.get(OUTPUT) ?? defaultOutput(input, /\.(ll|bc)$/, EXTENSIONS[filetype]));

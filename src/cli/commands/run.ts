@@ -10,10 +10,10 @@ import {
 import { WavecError } from "../../error.ts";
 import { viewOf } from "../../object/elf.ts";
 import { isElf } from "../../object/elf-reader.ts";
-import { ASSEMBLY_EXTENSION, print, printError, printJson, readInput } from "../files.ts";
+import { ASSEMBLY_EXTENSION, type Input, print, printError, printJson, readInput, readSoleInput } from "../files.ts";
 import { type CommandLine, UsageError } from "../flags.ts";
 import { counted, printable } from "../messages.ts";
-import { type Input, JSON_REPORT, LAUNCH, SEED, STACK_BYTES, STEP_LIMIT, TRACE } from "../table.ts";
+import { JSON_REPORT, LAUNCH, SEED, STACK_BYTES, STEP_LIMIT, TRACE } from "../table.ts";
 
 const SHOWN_ELEMENTS = 16;
 const SHOWN_PROBLEMS = 10;
@@ -51,7 +51,8 @@ function describe(launch: Launch, { passed, buffers, findings, mismatches, instr
   return `${printable(lines.join("\n"))}\n`;
 }
 
-export async function execute(input: Input, line: CommandLine): Promise<boolean> {
+export async function execute(line: CommandLine): Promise<boolean> {
+  const input = readSoleInput(line);
   const path = line.get(LAUNCH);
   if (path === undefined) throw new UsageError("there is no launch file", "name one with --launch");
   if (path === "-" && input.path === "-") throw new UsageError("the code and the launches can't share standard input");

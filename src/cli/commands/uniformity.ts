@@ -1,10 +1,11 @@
 import { printUniformity, uniformity } from "../../analysis/uniformity-report.ts";
-import { print, printJson } from "../files.ts";
+import { print, printJson, readSoleInput } from "../files.ts";
 import type { CommandLine } from "../flags.ts";
-import { type Input, JSON_REPORT } from "../table.ts";
+import { JSON_REPORT } from "../table.ts";
 import { targetOptions } from "../target-flags.ts";
 
-export function execute(input: Input, line: CommandLine): boolean {
+export function execute(line: CommandLine): boolean {
+  const input = readSoleInput(line);
   const report = uniformity(input.bytes, targetOptions(line));
   if (line.has(JSON_REPORT)) printJson(report);
   else print(printUniformity(report));

@@ -26,6 +26,8 @@ export const FEATURES = [
   "calls",
   "indirect",
   "pressure",
+  "cross-lane",
+  "regions",
 ] as const;
 
 export type Feature = (typeof FEATURES)[number];

@@ -6,6 +6,7 @@ import { COMPOSITE_STATEMENTS } from "./composites.ts";
 import { FLOAT_STATEMENTS } from "./floats.ts";
 import { findDominators, type GraphShape, type Node, randomGraph } from "./graph.ts";
 import { INTEGER_PREDICATES, INTEGER_STATEMENTS } from "./integers.ts";
+import { LANE_STATEMENTS, openRegion } from "./lanes.ts";
 import { isPointer, loadInput, MEMORY_STATEMENTS } from "./memory.ts";
 import { times } from "./random.ts";
 
@@ -14,6 +15,7 @@ const STATEMENTS = [
   ...FLOAT_STATEMENTS,
   ...COMPOSITE_STATEMENTS,
   ...MEMORY_STATEMENTS,
+  ...LANE_STATEMENTS,
   CALL_STATEMENT,
 ];
 
@@ -54,6 +56,7 @@ class FunctionWriter {
   private readonly statements: Statement[];
   private readonly uniformShare: number;
   private readonly blocks: WrittenBlock[] = [];
+  private readonly closers = new Map<Node, () => void>();
   private variables: Operand[] = [];
   private longLived: Operand[] = [];
 
@@ -77,7 +80,9 @@ class FunctionWriter {
         b.scope = [...inherited];
       }
       const phis = node.index > 0 ? this.join(node) : this.start();
+      if (node.closes) this.closers.get(node.closes)!();
       this.fill(node, b.scope.length);
+      if (node.opens) this.closers.set(node, openRegion(b));
       const terminator = this.terminator(node);
       b.lines.push(terminator);
       const variables = this.variables.with(0, b.checksum);
@@ -129,13 +134,7 @@ class FunctionWriter {
       this.plan.exchange?.();
     }
     if (random.chance(0.15)) return;
-    for (let count = random.below(this.plan.statements + 1); count > 0; count--) {
-      const statement = random.weighted(this.statements);
-      this.chooseUniformity();
-      if (statement.divergent) b.uniform = false;
-      const result = statement.write(b);
-      if (result) b.keep(result);
-    }
+    this.writeStatements(random.below(this.plan.statements + 1), !node.region?.region);
     const plainStart = 1 + this.latches.length;
     for (let variable = plainStart; variable < this.variables.length; variable++) {
       if (random.chance(0.7)) continue;
@@ -148,6 +147,23 @@ class FunctionWriter {
     for (const value of b.scope.slice(firstNew)) if (!value.used && random.chance(0.8)) b.observe(value);
     if (random.chance(0.3)) b.observe(random.pick(b.scope));
     if (random.chance(0.6)) b.observe(b.constant(I32, node.index));
+  }
+
+  private writeStatements(count: number, mayNest: boolean): void {
+    const { b } = this;
+    for (let left = count; left > 0; left--) {
+      if (mayNest && b.context.features.has("regions") && b.random.chance(0.05)) {
+        const close = openRegion(b);
+        this.writeStatements(b.random.between(1, 6), b.random.chance(0.5));
+        close();
+        continue;
+      }
+      const statement = b.random.weighted(this.statements);
+      this.chooseUniformity();
+      if (statement.divergent) b.uniform = false;
+      const result = statement.write(b);
+      if (result) b.keep(result);
+    }
   }
 
   private condition(): Operand {

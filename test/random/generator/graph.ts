@@ -8,6 +8,12 @@ export class Node {
   readonly succs: Node[] = [];
   /** Every work-item comes here equally often, so it may hold a barrier. */
   convergent = false;
+  /** The node that opens the innermost waterfall region around it. */
+  region: Node | null = null;
+  /** It ends by opening a region. */
+  opens = false;
+  /** It starts by closing the region that this other node opens. */
+  closes: Node | null = null;
 
   get loopsBack(): boolean {
     return this.succs.length > 0 && this.succs[0].index <= this.index;
@@ -20,6 +26,7 @@ class GraphBuilder {
   private readonly random: Random;
   private readonly features: Features;
   private loopsLeft: number;
+  private readonly openers: Node[] = [];
 
   constructor(random: Random, features: Features, loops: number) {
     this.random = random;
@@ -30,6 +37,7 @@ class GraphBuilder {
   append(...preds: Node[]): Node {
     const node = new Node();
     node.index = this.nodes.push(node) - 1;
+    node.region = this.openers.at(-1) ?? null;
     for (const pred of preds) pred.succs.push(node);
     return node;
   }
@@ -39,16 +47,16 @@ class GraphBuilder {
   }
 
   /** Continues from `start` with about `size` blocks, and returns the last. */
-  region(start: Node, size: number): Node {
+  sequence(start: Node, size: number): Node {
     const { random, features } = this;
     if (size <= 0) return start;
     const inner = random.between(1, size);
-    const arm = (share: number): Node => this.region(this.append(start), Math.floor(inner / share) - 1);
-    const shape = random.pick(["if", "if", "if-else", "if-else", "loop", "loop", "while", "switch"]);
+    const arm = (share: number): Node => this.sequence(this.append(start), Math.floor(inner / share) - 1);
+    const shape = random.pick(["if", "if", "if-else", "if-else", "loop", "loop", "while", "switch", "waterfall"]);
     let end: Node;
     if ((shape === "loop" || shape === "while") && this.takeLoop()) {
       const header = this.append(start);
-      const latch = shape === "loop" ? this.region(header, inner - 1) : this.region(this.append(header), inner - 2);
+      const latch = shape === "loop" ? this.sequence(header, inner - 1) : this.sequence(this.append(header), inner - 2);
       latch.succs.push(header);
       end = shape === "loop" ? this.append(latch) : this.append(latch, header);
     } else if (shape === "switch" && features.has("switches")) {
@@ -56,9 +64,17 @@ class GraphBuilder {
       end = this.append(...ends);
       // Several cases may share a target, and some go straight to the end.
       start.succs.push(...times(random.below(6), () => random.pick([...start.succs, end])));
+    } else if (shape === "waterfall" && features.has("regions") && this.openers.length < 2) {
+      const opener = this.append(start);
+      opener.opens = true;
+      this.openers.push(opener);
+      const last = this.append(this.sequence(this.append(opener), inner - 1));
+      this.openers.pop();
+      end = this.append(last);
+      end.closes = opener;
     } else if (!features.has("branches")) end = this.append(start);
     else end = shape === "if-else" ? this.append(arm(2), arm(2)) : this.append(arm(1), start);
-    return this.region(end, size - inner - 1);
+    return this.sequence(end, size - inner - 1);
   }
 
   /** Gives some of the plain jumps from `first` on a second target. */
@@ -67,9 +83,12 @@ class GraphBuilder {
     const nodes = this.nodes.slice(first);
     const density = random.pick([0.15, 0.4, 0.9]);
     for (const node of nodes.filter(({ succs }) => succs.length === 1 && random.chance(density))) {
-      if (mayReturn && features.has("returns") && random.chance(0.25)) this.append(node);
+      // A waterfall region has one entry and one exit.
+      if (node.opens || node.succs[0].closes) continue;
+      if (mayReturn && !node.region && features.has("returns") && random.chance(0.25)) this.append(node);
       else if (features.has("gotos")) {
-        const target = random.pick(nodes.slice(1));
+        const target = random.pick(nodes.slice(1).filter(({ region, closes }) => region === node.region && !closes));
+        if (!target) continue;
         if (target.index <= node.index && !this.takeLoop()) continue;
         node.succs.unshift(target);
         if (!features.has("irreducible") && !isReducible(this.nodes)) node.succs.shift();
@@ -97,7 +116,7 @@ function isReducible(nodes: Node[]): boolean {
 export interface GraphShape {
   blocks: number;
   loops: number;
-  /** Regions in a row, with a convergent node between each two. */
+  /** Sequences in a row, with a convergent node between each two. */
   phases: number;
 }
 
@@ -107,7 +126,7 @@ export function randomGraph(random: Random, features: Features, { blocks, loops,
   let last = graph.append();
   for (let phase = 1; phase <= phases; phase++) {
     const start = graph.append(last);
-    last = graph.region(start, Math.ceil(blocks / phases));
+    last = graph.sequence(start, Math.ceil(blocks / phases));
     graph.addGotos(start.index, phase === phases);
     if (phase === phases) break;
     last = graph.append(last);

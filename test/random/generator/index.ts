@@ -167,6 +167,9 @@ export function generate(seed: number, { without = [], size = 1 }: GeneratorOpti
   const isLikely = (feature: Feature): boolean => feature === "branches" || feature === "loops";
   const chosen = FEATURES.filter((feature) => random.chance(isLikely(feature) ? 0.9 : share));
   const features = new Set(chosen.filter((feature) => !without.includes(feature)));
+  // The IR does not say which lanes run together in an irreducible cycle.
+  if (features.has("irreducible") && features.has("cross-lane"))
+    features.delete(random.pick(["irreducible", "cross-lane"] as const));
   const palette = new Palette(random, features);
   const context: Context = { random, features, palette, declarations: new Set(), callees: [] };
 

@@ -13,12 +13,13 @@ import {
   vectorType,
 } from "../../../src/ir/types.ts";
 import type { Features } from "./features.ts";
-import type { Random } from "./random.ts";
+import { type Random, times } from "./random.ts";
 
 /** A type as it appears in the name of an intrinsic. */
 export function suffix(type: Type): string {
   if (type.kind === TypeKind.Vector) return `v${type.count}${suffix(type.element)}`;
   if (type.kind === TypeKind.Pointer) return `p${type.space}`;
+  if (type.kind === TypeKind.Token) return "token";
   return `${type.isFloat ? "f" : "i"}${type.bits}`;
 }
 
@@ -29,7 +30,7 @@ export class Palette {
   readonly vectors: Type[] = [];
 
   constructor(random: Random, features: Features) {
-    if (features.has("narrow")) this.integers.push(I8, I16);
+    if (features.has("narrow")) this.integers.push(I8, ...times(random.pick([1, 1, 6]), () => I16));
     if (features.has("i64")) this.integers.push(I64);
     if (features.has("float")) this.floats.push(F32, F32);
     if (features.has("double")) this.floats.push(F64);

@@ -1,12 +1,13 @@
-// A plain interpreter for wavec's IR. It runs one work-item at a time, and knows nothing of waves or chips.
+// A plain interpreter for wavec's IR. It runs one work-item at a time, and knows nothing of chips.
 import { ELEMENT_SIZES, type Element, type ElementType, fillElements } from "../../../src/emulator/elements.ts";
 import { bufferCount, type Launch, type LaunchArgument } from "../../../src/emulator/launch.ts";
-import type { Body, Value } from "../../../src/ir/body.ts";
+import type { Body } from "../../../src/ir/body.ts";
 import type { FunctionSymbol, Global, Module } from "../../../src/ir/module.ts";
 import { readModule } from "../../../src/ir/read.ts";
 import { AddressSpace, I16, I32, I64, type Type } from "../../../src/ir/types.ts";
 import { Allocation, load, Memory, Segment, store } from "./memory.ts";
 import { type Datum, UndefinedBehaviour } from "./values.ts";
+import { runGroup } from "./waves.ts";
 import { constantOf, type Program, WorkItem } from "./work-item.ts";
 
 export { UndefinedBehaviour };
@@ -15,6 +16,10 @@ export interface InterpreterOptions {
   /** Runs work-groups and work-items last first. A program without races gives the same buffers. */
   backwards?: boolean;
   stepLimit?: number;
+  /** 64 by default. */
+  waveSize?: number;
+  /** Marks a function's values. Those that it calls uniform are then compared between the lanes of each wave. */
+  analyze?(body: Body, module: Module): void;
 }
 
 export interface Interpretation {
@@ -22,9 +27,12 @@ export interface Interpretation {
   buffers: (Uint8Array | null)[];
   /** Why a correct compiler might give other bytes. Empty if these are the only right ones. */
   choices: string[];
+  /** The lines of the values and branches that `analyze` wrongly called uniform. */
+  notUniform: number[];
   steps: number;
 }
 
+const DEFAULT_WAVE_SIZE = 64;
 const RECORD_BYTES = 256;
 
 function bytesOf(type: ElementType, count: number, data: Element[] = []): Uint8Array {
@@ -46,6 +54,8 @@ const byAxis = (name: string, point: number[]) =>
 class Dispatch implements Program {
   readonly choices = new Set<string>();
   readonly buffers: (Allocation | null)[] = [];
+  readonly notUniformLines = new Set<number>();
+  readonly notUniform: Program["notUniform"];
   steps = 0;
   private readonly module: Module;
   private readonly launch: Launch;
@@ -60,6 +70,7 @@ class Dispatch implements Program {
     this.module = module;
     this.launch = launch;
     this.options = options;
+    if (options.analyze) this.notUniform = ({ position }) => void this.notUniformLines.add(module.lineOf(position));
     const dynamicLds = this.localLayout.add(new Allocation(launch.lds ?? 0));
     for (const symbol of module.globals) {
       if (symbol.kind !== "variable" || symbol.space !== AddressSpace.Local) continue;
@@ -83,8 +94,11 @@ class Dispatch implements Program {
     const allocation = new Allocation(symbol.kind === "variable" ? symbol.valueType.size : 0);
     const address = this.global.add(allocation);
     this.addresses.set(symbol, address);
-    if (symbol.kind === "function") this.bodies.set(address, this.module.readBody(symbol));
-    else store(symbol.valueType, { allocation, offset: 0 }, constantOf(this.module.readInitializer(symbol), this));
+    if (symbol.kind === "function") {
+      const body = this.module.readBody(symbol);
+      this.options.analyze?.(body, this.module);
+      this.bodies.set(address, body);
+    } else store(symbol.valueType, { allocation, offset: 0 }, constantOf(this.module.readInitializer(symbol), this));
     return address;
   }
 
@@ -99,17 +113,22 @@ class Dispatch implements Program {
     const args = this.launch.args.map((argument, index) => this.argument(argument, kernel, index));
     const [grid, size] = [padded(this.launch.grid), padded(this.launch.workgroup)];
     const pointers = this.runtimePointers(grid, size);
-    const inOrder = (box: number[]): number[][] =>
-      this.options.backwards ? [...points(box)].reverse() : [...points(box)];
-    for (const group of inOrder(grid.map((items, axis) => Math.ceil(items / size[axis])))) {
+    const { backwards = false, waveSize = DEFAULT_WAVE_SIZE } = this.options;
+    const groups = [...points(grid.map((items, axis) => Math.ceil(items / size[axis])))];
+    for (const group of backwards ? groups.reverse() : groups) {
       const local = new Segment(20);
       for (const { bytes } of this.localLayout.allocations) local.add(new Allocation(bytes.length));
       const extent = size.map((items, axis) => Math.min(items, grid[axis] - group[axis] * items));
-      const items = inOrder(extent).map((item) => {
-        const inputs = { ...pointers, ...byAxis("workgroup", group), ...byAxis("workitem", item) };
+      const items = [...points(extent)].map((item, index) => {
+        const inputs = {
+          ...pointers,
+          ...byAxis("workgroup", group),
+          ...byAxis("workitem", item),
+          lane: BigInt(index % waveSize),
+        };
         return new WorkItem(this, new Memory(this.global, local), inputs).call(body, args);
       });
-      runTogether(items);
+      runGroup(items, waveSize, backwards);
     }
   }
 
@@ -152,15 +171,6 @@ class Dispatch implements Program {
   }
 }
 
-/** Takes the work-items of a group from barrier to barrier. */
-function runTogether(items: Generator<Value, Datum>[]): void {
-  for (;;) {
-    const barriers = new Set(items.map((item) => item.next()).map(({ done, value }) => (done ? null : value)));
-    if (barriers.size > 1) throw new UndefinedBehaviour("the work-items of a group do not meet at one barrier");
-    if (barriers.has(null)) return;
-  }
-}
-
 /** Runs a launch on IR. Throws `UndefinedBehaviour` if the program has any. */
 export function interpret(
   source: string | Uint8Array,
@@ -176,6 +186,7 @@ export function interpret(
   return {
     buffers: dispatch.buffers.map((buffer) => buffer?.bytes ?? null),
     choices: [...dispatch.choices],
+    notUniform: [...dispatch.notUniformLines],
     steps: dispatch.steps,
   };
 }

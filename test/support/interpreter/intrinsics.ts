@@ -11,7 +11,7 @@ import { bitLength, type Choice, type Datum, defined, type Scalar, signed, wrap 
 /** What an intrinsic may ask of the work-item that calls it. */
 export interface Caller {
   memory: Memory;
-  /** The results of intrinsics without operands, such as "amdgcn.workitem.id.x". */
+  /** The results of intrinsics without operands, such as "amdgcn.workitem.id.x", and its "lane". */
   inputs: Record<string, bigint>;
   choose: Choice;
 }
@@ -102,6 +102,17 @@ const nothing: Meaning = () => null;
 const firstOperand: Meaning = (_, operands) => operands[0];
 const pointsInto = (space: AddressSpace): Meaning => onScalars(([address]) => BigInt(spaceOfFlat(address) === space));
 
+const lastOperand: Meaning = (_, operands) => operands.at(-1)!;
+
+/** Adds the number of lower lanes whose bits are set in one half of a mask. */
+const countLowerLanes =
+  (half: bigint): Meaning =>
+  ({ type }, operands, { inputs }) =>
+    strictly(type, operands, ([mask, base]) => {
+      const lower = mask & (((1n << inputs.lane) - 1n) >> (32n * half));
+      return wrap(type, base + integerOperation(Op.Ctpop, type, [lower], 0)!);
+    });
+
 const MEANINGS: Record<string, Meaning> = {
   "lifetime.start": nothing,
   "lifetime.end": nothing,
@@ -160,6 +171,13 @@ const MEANINGS: Record<string, Meaning> = {
   "amdgcn.rcp": approximately((x) => 1 / x),
   "amdgcn.rsq": approximately((x) => 1 / Math.sqrt(x)),
   "amdgcn.sqrt": approximately(Math.sqrt),
+  "amdgcn.mbcnt.lo": countLowerLanes(0n),
+  "amdgcn.mbcnt.hi": countLowerLanes(1n),
+  "amdgcn.waterfall.begin": () => 0n,
+  "amdgcn.waterfall.loop.end": nothing,
+  "amdgcn.waterfall.end": lastOperand,
+  "amdgcn.waterfall.last.use": lastOperand,
+  "amdgcn.waterfall.last.use.vgpr": lastOperand,
   "amdgcn.is.shared": pointsInto(AddressSpace.Local),
   "amdgcn.is.private": pointsInto(AddressSpace.Private),
 };

@@ -134,8 +134,10 @@ export function evaluate(value: Value, operands: Datum[], choose: Choice): Datum
       return b === null ? null : ((a as Datum[])[Number(b)] ?? null);
     case Op.InsertElement:
       return c === null || Number(c) >= type.count ? filled(type, null) : replacePart(a, [Number(c)], b);
-    case Op.ShuffleVector:
-      return (value.data as number[]).map((index) => [a, b].flat()[index] ?? null);
+    case Op.ShuffleVector: {
+      const both = (a as Datum[]).concat(b);
+      return (value.data as number[]).map((index) => both[index] ?? null);
+    }
     case Op.ExtractValue:
       return (value.data as number[]).reduce((whole, index) => (whole as Datum[])[index], a);
     case Op.InsertValue:

@@ -1,12 +1,13 @@
 import type { Block, Body, Value } from "../../../src/ir/body.ts";
-import type { Intrinsic } from "../../../src/ir/intrinsics.ts";
 import type { Global, ParamInfo } from "../../../src/ir/module.ts";
 import { atomicOpOf, Op } from "../../../src/ir/ops.ts";
 import { AddressSpace, type Type } from "../../../src/ir/types.ts";
+import { findRegions, intrinsicName, type Region, Whereabouts } from "./convergence.ts";
 import { type Caller, callIntrinsic } from "./intrinsics.ts";
 import { Allocation, copy, load, type Memory, type Place, store } from "./memory.ts";
 import { atomicResult, evaluate, exposeBits, strictly } from "./operations.ts";
 import { type Choice, type Datum, defined, UndefinedBehaviour } from "./values.ts";
+import { type Agenda, CROSS_LANE, differ, type Execution, findPass, type Meeting } from "./waves.ts";
 
 /** What the work-items of a launch share. */
 export interface Program {
@@ -15,6 +16,8 @@ export interface Program {
   /** Counts instructions, and throws once there have been too many. */
   spend(steps: number): void;
   choose: Choice;
+  /** If given, it is told of each value marked uniform that differs between the lanes that compute it together. */
+  notUniform?(value: Value): void;
 }
 
 export function constantOf(value: Value, program: Program): Datum {
@@ -23,12 +26,15 @@ export function constantOf(value: Value, program: Program): Datum {
   return evaluate(value, operands, program.choose);
 }
 
-/** Runs one work-item alone. Its generators pause at each barrier, and yield that call. */
+const regionsByBody = new WeakMap<Body, Region[]>();
+
+/** Runs one work-item. Its generators pause wherever it must meet others. */
 export class WorkItem implements Caller {
   readonly program: Program;
   readonly memory: Memory;
   readonly inputs: Record<string, bigint>;
   readonly choose: Choice;
+  private readonly whereabouts = new Whereabouts();
 
   constructor(program: Program, memory: Memory, inputs: Record<string, bigint>) {
     this.program = program;
@@ -37,7 +43,9 @@ export class WorkItem implements Caller {
     this.choose = program.choose;
   }
 
-  *call(body: Body, args: Datum[]): Generator<Value, Datum> {
+  *call(body: Body, args: Datum[]): Execution {
+    if (!regionsByBody.has(body)) regionsByBody.set(body, findRegions(body));
+    const regions = regionsByBody.get(body)!;
     const stackDepth = this.memory.stack.allocations.length;
     const results: Datum[] = Array(body.valueCount);
     const read = (value: Value): Datum => {
@@ -51,13 +59,24 @@ export class WorkItem implements Caller {
     let block = body.blocks[0];
     for (;;) {
       this.program.spend(block.phis.length + block.values.length);
+      for (const phi of block.phis) if (this.isClaimedUniform(phi)) yield this.comparison(phi, results[phi.id]);
       for (const value of block.values.slice(0, -1)) {
         const operands = value.args.map(read);
+        const name = intrinsicName(value);
         if (value.op === Op.Call) {
-          const callee = this.program.functionAt(defined(operands.pop()!, "a callee"));
-          results[value.id] = yield* this.call(callee, operands);
-        } else if (value.op === Op.Intrinsic && (value.data as Intrinsic).name === "amdgcn.s.barrier") yield value;
-        else results[value.id] = this.execute(value, operands);
+          const address = defined(operands.pop()!, "a callee");
+          this.whereabouts.enter(value, Number(address));
+          results[value.id] = yield* this.call(this.program.functionAt(address), operands);
+          this.whereabouts.leave(value);
+        } else if (name === "amdgcn.s.barrier" || name in CROSS_LANE) {
+          results[value.id] = yield this.meeting(value, operands, CROSS_LANE[name] ?? null);
+        } else results[value.id] = this.execute(value, operands);
+        if (this.isClaimedUniform(value)) yield this.comparison(value, results[value.id]);
+        for (const { opener, indices, closer } of regions) {
+          if (value === closer) this.whereabouts.leave(opener);
+          if (value === opener)
+            this.whereabouts.enter(value, Number(yield this.meeting(value, indices.map(read), findPass)));
+        }
       }
 
       const operands = block.terminator.args.map(read);
@@ -66,6 +85,8 @@ export class WorkItem implements Caller {
         return operands[0] ?? null;
       }
       const next = successor(block, operands);
+      if (this.isClaimedUniform(block.terminator)) yield this.comparison(block.terminator, BigInt(next.index));
+      this.whereabouts.follow(block, next);
       const edge = next.preds.indexOf(block);
       const incoming = next.phis.map((phi) => read(phi.args[edge]));
       next.phis.forEach((phi, index) => {
@@ -73,6 +94,24 @@ export class WorkItem implements Caller {
       });
       block = next;
     }
+  }
+
+  private meeting(value: Value, operands: Datum[], agenda: Agenda | null): Meeting {
+    return { value, path: this.whereabouts.pathTo(value), operands, agenda };
+  }
+
+  private isClaimedUniform(value: Value): boolean {
+    return this.program.notUniform !== undefined && !value.divergent && value.op !== Op.Jump;
+  }
+
+  private comparison(value: Value, result: Datum): Meeting {
+    const meeting = this.meeting(value, [result], ([first], self) => {
+      if (differ(first.operands, self.operands)) this.program.notUniform!(value);
+      return null;
+    });
+    // It comes after any meeting that computed the value.
+    meeting.path.push(Number.POSITIVE_INFINITY);
+    return meeting;
   }
 
   /** A `byval` parameter points to a copy. */
