@@ -3,7 +3,7 @@ import type { Body } from "./ir/body.ts";
 import { printBody } from "./ir/printer.ts";
 import type { CodeBlock } from "./isa/instruction.ts";
 import { printInstruction } from "./isa/printer.ts";
-import { LOWER_PASSES, type LowerContext, settleUniformity, verifyLegal } from "./lower/index.ts";
+import { LOWER_PASSES, type LowerContext, settleUniformity, splitAtKills, verifyLegal } from "./lower/index.ts";
 import { combine } from "./machine/combine.ts";
 import { removeDeadCode } from "./machine/dead-code.ts";
 import { type EmittedCode, emitCode } from "./machine/emit/index.ts";
@@ -14,6 +14,7 @@ import { mergeMemory } from "./machine/merge-memory.ts";
 import type { MachineFunction } from "./machine/mir.ts";
 import { legalizeOperands } from "./machine/operands.ts";
 import { printMachineFunction } from "./machine/printer.ts";
+import { planLanes } from "./machine/quads/plan.ts";
 import { allocateRegisters } from "./machine/registers/allocate.ts";
 import { checkAllocation } from "./machine/registers/check.ts";
 import { spill } from "./machine/registers/spill.ts";
@@ -85,6 +86,7 @@ const PASSES: readonly Pass[] = [
     print: printIr,
     verify: ({ body }) => verifyLegal(body),
   },
+  { name: "split-at-kills", run: ({ body }) => splitAtKills(body), print: printIr },
   {
     name: "select",
     run: ({ machine, body, context }) => selectInstructions(machine, body, context),
@@ -95,6 +97,12 @@ const PASSES: readonly Pass[] = [
   onMachine("combine", combine, Stage.Selected, true),
   onMachine("merge-memory", mergeMemory, Stage.Selected, true),
   onMachine("legalize-operands", legalizeOperands, Stage.Legal),
+  {
+    name: "plan-lanes",
+    run: ({ machine, body }) => planLanes(machine, body.symbol),
+    print: printMachine,
+    verify: ({ machine }) => verifyMachineFunction(machine, Stage.Legal),
+  },
   onMachine("exec-masks", insertExecMasks, Stage.Masked),
   onMachine("liveness", analyzeLiveness, Stage.Masked),
   onMachine("schedule", schedule, Stage.Masked, true),

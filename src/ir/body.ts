@@ -35,6 +35,13 @@ export class Value {
   }
 }
 
+/** How the instruction before a block's jump takes lanes away. */
+export enum LaneLoss {
+  None,
+  Demote,
+  Kill,
+}
+
 export class Block {
   /** Its place in `Body.blocks`. */
   index: number;
@@ -52,6 +59,8 @@ export class Block {
   dominator: Block | null = null;
   treeStart = 0;
   treeEnd = 0;
+  /** Set by `splitAtKills`. */
+  loss = LaneLoss.None;
 
   constructor(index: number, position: number) {
     this.index = index;
@@ -138,6 +147,9 @@ export class Body extends ValuePool {
   blocks: Block[] = [];
   /** Outer cycles before those in them. Set by `orderBlocks`. */
   cycles: Cycle[] = [];
+  /** It has a kill or a demote; it has whole-wave or strict whole-quad code. Set by `legalize`. */
+  losesLanes = false;
+  gainsLanes = false;
 
   constructor(symbol: FunctionSymbol) {
     super();

@@ -6,10 +6,13 @@ import { removeDeadCode } from "./dead-code.ts";
 import { legalize } from "./legalize.ts";
 import { simplifyFrontEndCode } from "./optimize/front-end.ts";
 import { stepPointers } from "./optimize/induction.ts";
+import { mergeCalls } from "./optimize/merge-calls.ts";
 import { hoistInvariants, sinkIntoBranches } from "./optimize/motion.ts";
 import { checkRegions, formExplicitLoops } from "./regions/index.ts";
 
+export { noteHiddenCasts } from "./apertures.ts";
 export type { LowerContext } from "./context.ts";
+export { splitAtKills } from "./kills.ts";
 export { inlineCalls } from "./optimize/inline.ts";
 export { settleUniformity } from "./regions/index.ts";
 export { verifyLegal } from "./verify.ts";
@@ -27,6 +30,7 @@ export const LOWER_PASSES: readonly LowerPass[] = [
   { name: "form-regions", run: formExplicitLoops },
   { name: "legalize", run: legalize },
   { name: "shape-control-flow", run: shapeControlFlow },
+  { name: "merge-calls", run: mergeCalls, optional: true },
   { name: "remove-dead-ir", run: removeDeadCode },
   { name: "hoist-invariants", run: hoistInvariants, optional: true },
   { name: "step-pointers", run: stepPointers, optional: true },

@@ -1,4 +1,5 @@
 // Builds the wave graph, and the code that parks lanes at divergent branches and takes them up again.
+import { LaneLoss } from "../ir/body.ts";
 import { Feature } from "../isa/features.ts";
 import { Builder } from "./builder.ts";
 import {
@@ -210,6 +211,10 @@ class ExecMasks {
     if (this.mustSave(station)) {
       this.b.moveTo(body);
       this.saved[source.index] = this.b.emit(this.ops.mov, [this.b.exec]).dst!;
+    }
+    if (source.loss !== LaneLoss.None && parked.length > 0) {
+      this.inTail(body);
+      this.skipIfEmpty(body, parked);
     }
     exits.forEach((exit, side) => {
       this.follow(body, exit, this.fn.stations[source.succs[side].index], parked);

@@ -65,6 +65,11 @@ export class Frame {
   spilledVgprs = 0;
   /** VGPRs that are kept out of allocation for `scalarSlots`, and for the SGPRs that a callee saves. */
   wholeWaveVgprs = 0;
+  /** The first this many of those hold values that matter outside exec, and start at a multiple of the alignment. */
+  pinnedVgprs = 0;
+  pinAlignment = 1;
+  /** SGPRs that a shader keeps out of allocation for the mask of its live lanes. */
+  liveMaskSgprs = 0;
   /** VGPRs that the wave must own beyond those it uses. */
   paddingVgprs = 0;
 
@@ -115,7 +120,11 @@ export class Frame {
       return index < this.maxVgprs && !(isCalleeSaved(code) && savedVgprsBelow(index) < this.wholeWaveVgprs);
     }
     if (code >= Reg.VccLo) return code <= Reg.VccHi;
-    if (this.shader !== null ? code >= this.scratchResource - 2 : this.usesBuffer && code < SCRATCH_RESOURCE + 4)
+    if (
+      this.shader !== null
+        ? code >= this.scratchResource - 2 - this.liveMaskSgprs
+        : this.usesBuffer && code < SCRATCH_RESOURCE + 4
+    )
       return false;
     if (this.isKernel && !this.movesStack) return code < (this.maxSgprs & ~1) - 2;
     const reserved = code === STACK_POINTER || code === FRAME_POINTER || (code & ~1) === this.functionSpare;
@@ -129,7 +138,7 @@ export class Frame {
 
   /** The number of a whole-wave VGPR. Around calls they are the first callee-saved ones, else the first left over. */
   wholeWaveVgpr(index: number): number {
-    if (!this.hasCalls) return this.vgprs + index;
+    if (!this.hasCalls) return alignUp(this.vgprs, this.pinAlignment) + index;
     return FIRST_SAVED_VGPR + (index >> 3) * 16 + (index & 7);
   }
 }

@@ -2,6 +2,7 @@
 import type { WavecError } from "../error.ts";
 import type { Block as IrBlock } from "../ir/body.ts";
 import type { AddressSpace } from "../ir/types.ts";
+import { Encoding } from "../isa/instruction.ts";
 import { Format, type Opcode } from "../isa/opcode.ts";
 import { NONE, type Operand } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
@@ -130,6 +131,12 @@ export enum Trait {
   ReadsOutsideExec = 1 << 20,
   /** Writes its result in lanes outside exec. */
   WritesOutsideExec = 1 << 21,
+  /** Helper lanes compute its operands if the shader has any. */
+  HelpersIfAny = 1 << 22,
+  /** A kill or a demote. Its operand is the lanes that stay. */
+  LosesLanes = 1 << 23,
+  /** Its operand, exec, stands for the lanes that are not helpers. */
+  ReadsLiveLanes = 1 << 24,
 }
 
 export interface MemoryAccess {
@@ -182,6 +189,8 @@ export class Inst {
   modifiers = 0;
   immediate = 0;
   control = 0;
+  /** `Short` leaves the choice between it and VOP3 to emission. */
+  encoding = Encoding.Short;
   traits = 0;
   data: unknown = null;
   block: Block;
@@ -292,6 +301,19 @@ export class Station {
   }
 }
 
+/** What emission must know to switch exec. */
+export interface LanePlan {
+  /** Helper lanes run from the entry until this block has no more need of them. Null if they never do. */
+  exactFrom: Block | null;
+  /** SGPRs outside allocation hold the lanes that are neither helpers nor killed. */
+  tracksLiveLanes: boolean;
+  /** Lanes may wait elsewhere at a kill, so exec alone can't tell whether any are left. */
+  lossesNeedLiveLanes: boolean;
+  /** A wave with no live lanes ends, after an empty export to this target if there is one. */
+  endsEarly: boolean;
+  finalExport: number | null;
+}
+
 export class MachineFunction {
   readonly target: Target;
   readonly frame: Frame;
@@ -302,6 +324,10 @@ export class MachineFunction {
   tempCount = 0;
   /** Selection has emitted something that the passes in machine/quads/ must look at. */
   crossesLanes = false;
+  /** Some instructions run in more lanes than their block, so a compare may set bits outside exec. */
+  gainsLanes = false;
+  /** Set by `planLanes`, if it crosses lanes. */
+  lanePlan: LanePlan | null = null;
   /** The most live dwords of each bank. Set by `measurePressure`. */
   scalarDemand = 0;
   vectorDemand = 0;

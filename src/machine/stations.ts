@@ -1,6 +1,6 @@
 // Lays the lane graph out as machine blocks, and works out where lanes can park.
 import { matchOf, passEndOf } from "../analysis/regions/markers.ts";
-import type { Body, Cycle, Block as IrBlock, Value } from "../ir/body.ts";
+import { type Body, type Cycle, type Block as IrBlock, LaneLoss, type Value } from "../ir/body.ts";
 import type { Intrinsic } from "../ir/intrinsics.ts";
 import { Op } from "../ir/ops.ts";
 import { Block, type MachineFunction, Role, Station } from "./mir.ts";
@@ -16,6 +16,7 @@ export const branchesDivergently = (block: IrBlock): boolean =>
 export const nearSide = (block: IrBlock): number => (block.succs[0].index < block.succs[1].index ? 0 : 1);
 
 export function planStations(fn: MachineFunction, body: Body): void {
+  fn.gainsLanes = body.gainsLanes;
   for (const cycle of body.cycles) cycle.isWaterfall = keepsItsLanes(body, cycle);
   fn.stations = body.blocks.map((block) => new Station(block));
   if (body.blocks.some(branchesDivergently)) {
@@ -79,6 +80,7 @@ function propagateWaiting(stations: Station[]): boolean {
       arrive(index, waiting[0], waiting);
       leave(index, succs[near].index, waiting);
     } else {
+      if (station.source.loss !== LaneLoss.None && waiting.length > 0) arrive(index, waiting[0], waiting);
       for (const succ of succs) leave(index, succ.index, waiting);
     }
   }
@@ -106,8 +108,12 @@ function findTwins(stations: Station[], body: Body): void {
   // A cycle that nothing leaves could be entered from outside such a pair.
   if (body.cycles.some((cycle) => cycle.parent === null && !leftCycles.has(cycle))) return;
 
+  let nextLoss = 0;
   for (const station of stations) {
     const { source } = station;
+    while (nextLoss < source.index || body.blocks[nextLoss]?.loss === LaneLoss.None) nextLoss++;
+    // Lanes that have been killed must not come back with a saved mask.
+    if (nextLoss < closes[source.index]) continue;
     const join = stations[closes[source.index]];
     if (join === undefined || join.twin !== null || !hasParkedLanes(join)) continue;
     if (join.source.cycle !== source.cycle || !source.dominates(join.source)) continue;

@@ -161,7 +161,7 @@ export const CONDITION_RULES: Rules = {
 /** Whether a mask is clear in the lanes that are not active here. */
 export function isExactMask(s: Selector, mask: Temp, depth = 0): boolean {
   const { def } = mask;
-  if (def === null || def.block !== s.block || def.dst !== mask || depth > 4) return false;
+  if (def === null || def.block !== s.block || def.dst !== mask || depth > 4 || s.fn.gainsLanes) return false;
   if (def.opcode.format === Format.Vopc) return true;
   const { and, andNot, or, xor } = s.fn.maskOps;
   const isExact = (slot: number): boolean => isExactMask(s, def.args[slot], depth + 1);

@@ -10,12 +10,15 @@ import { STACK_POINTER } from "../machine/frame.ts";
 import { Bank, isVector, type Temp } from "../machine/mir.ts";
 import { F, S, V } from "../machine/mnemonics.ts";
 import { selectMedian } from "./float-bounds.ts";
+import { BARRIER_INTRINSICS } from "./barriers.ts";
 import { byWidth, floatOp, forType } from "./floats.ts";
 import { GRAPHICS_INTRINSICS, ruleFromName } from "./graphics/index.ts";
 import { ARGUMENTS, DISPATCH, DISPATCH_ID, QUEUE } from "./inputs.ts";
 import { LANE_INTRINSICS } from "./lanes.ts";
+import { DOT_INTRINSICS, matrixRule } from "./matrix.ts";
 import { emitCode } from "./memory.ts";
 import { isInSegment, setStackPointer } from "./pointers.ts";
+import { QUAD_INTRINSICS } from "./quads.ts";
 import { REGION_INTRINSICS } from "./regions.ts";
 import type { Rule, Rules, Selector } from "./selector.ts";
 
@@ -155,7 +158,10 @@ const AMDGCN: Record<string, Rule> = {
   "s.memrealtime": (s) => reading(s, S.memrealtime, 2),
   endpgm: (s) => control(s, S.endpgm, 0),
   unreachable: () => null,
+  ...BARRIER_INTRINSICS,
   ...LANE_INTRINSICS,
+  ...QUAD_INTRINSICS,
+  ...DOT_INTRINSICS,
   ...GRAPHICS_INTRINSICS,
 };
 
@@ -190,7 +196,7 @@ function selectIntrinsic(s: Selector, value: Value): Temp | null {
     throw s.refuse(`llvm.${name} does not exist on ${chip.name}`);
   let rule = RULES_BY_NAME.get(name);
   if (rule === undefined) {
-    rule = ruleFromName(name);
+    rule = matrixRule(name) ?? ruleFromName(name);
     if (rule === undefined) throw s.refuse(`llvm.${name} is not supported`);
     RULES_BY_NAME.set(name, rule);
   }

@@ -1,30 +1,65 @@
 // Intrinsics that look across the lanes of a wave.
 import type { Value } from "../ir/body.ts";
+import { Op } from "../ir/ops.ts";
 import { I1 } from "../ir/types.ts";
-import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
+import { DPP, DppPattern, packDpp } from "../isa/controls.ts";
+import { Feature } from "../isa/features.ts";
+import { Encoding, Modifier } from "../isa/instruction.ts";
+import { canonicalName, type Mnemonic, mnemonic } from "../isa/opcode.ts";
 import { operand, Reg } from "../isa/operand.ts";
-import { ABSENT, Bank, type Inst, isVector, type Temp, Trait } from "../machine/mir.ts";
+import { isDppPattern } from "../isa/syntax/lanes.ts";
+import { ABSENT, Bank, define, type Inst, isConstant, isVector, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
+import { dppMove } from "../machine/quads/dpp.ts";
 import { isExactMask } from "./conditions.ts";
+import { constraintsOf } from "./inputs.ts";
+import { compareWithZero } from "./scalar-or-vector.ts";
 import type { Rule, Selector } from "./selector.ts";
 
-function convergent(s: Selector, id: Mnemonic, args: Temp[]): Inst {
+export function convergent(s: Selector, id: Mnemonic, args: Temp[], traits = 0): Inst {
   const inst = s.emit(id, args);
-  inst.traits |= Trait.Convergent;
+  inst.traits |= Trait.Convergent | traits;
+  s.fn.crossesLanes ||= traits !== 0;
   return inst;
 }
 
-/** Applies an operation to each dword of operand `slot`. */
-function byDword(s: Selector, value: Value, slot: number, operation: (part: Temp, index: number) => Temp): Temp {
-  if (value.type === I1) throw s.refuse("reading another lane's i1 is not supported");
-  return s.fn.tuple(s.partsOf(s.get(value.args[slot])).map(operation));
+function dwordsOfOperand(s: Selector, value: Value): Temp[] {
+  const temp = s.get(value);
+  return value.type === I1 ? [s.op(V.cndmask_b32, [s.zero, s.constant(1), temp])] : s.partsOf(temp);
+}
+
+/** Applies an operation to each dword of operand `slot`, with the same dword of operand `otherSlot`. */
+export function byDword(
+  s: Selector,
+  { args, type }: Value,
+  slot: number,
+  operation: (part: Temp, other: Temp) => Temp,
+  otherSlot = slot,
+): Temp {
+  const others = dwordsOfOperand(s, args[otherSlot]);
+  const result = s.fn.tuple(dwordsOfOperand(s, args[slot]).map((part, index) => operation(part, others[index])));
+  return type === I1 ? compareWithZero(s, result) : result;
+}
+
+const firstLane = (s: Selector, part: Temp): Temp =>
+  isVector(part) ? convergent(s, V.readfirstlane_b32, [part]).dst! : part;
+
+/** A condition as a mask that is clear in the inactive lanes. */
+export function activeLanesOf(s: Selector, condition: Value): Temp {
+  const mask = s.get(condition);
+  return isExactMask(s, mask) ? mask : convergent(s, s.fn.maskOps.and, [mask, s.exec]).dst!;
 }
 
 function selectBallot(s: Selector, { args, type }: Value): Temp {
-  const condition = s.get(args[0]);
-  const mask = isExactMask(s, condition) ? condition : convergent(s, s.fn.maskOps.and, [condition, s.exec]).dst!;
-  if (type.bits <= s.target.waveSize) return s.slice(mask, 0, type.bits >> 5);
+  const mask = activeLanesOf(s, args[0]);
+  if (type.bits <= s.target.waveSize) return s.slice(mask, 0, (type.bits + 31) >> 5);
   return s.fn.pair(mask, s.zero);
+}
+
+function selectReadLane(s: Selector, value: Value): Temp {
+  const lane = s.get(value.args[1]);
+  const read = (part: Temp): Temp => convergent(s, V.readlane_b32, [part, lane], Trait.ReadsOutsideExec).dst!;
+  return byDword(s, value, 0, (part) => (isVector(part) ? read(part) : part));
 }
 
 function selectWriteLane(s: Selector, value: Value): Temp {
@@ -35,46 +70,150 @@ function selectWriteLane(s: Selector, value: Value): Temp {
     s.write(S.mov_b32, m0, [lane]);
     lane = m0;
   }
-  const old = s.get(value.args[2]);
-  return byDword(s, value, 0, (part, index) => {
-    const inst = convergent(s, V.writelane_b32, [part, lane, s.fn.part(old, index)]);
-    inst.traits |= Trait.Barrier;
-    return inst.dst!;
-  });
+  const traits = Trait.Barrier | Trait.ReadsOutsideExec | Trait.WritesOutsideExec;
+  return byDword(s, value, 0, (part, old) => convergent(s, V.writelane_b32, [part, lane, old], traits).dst!, 2);
 }
 
-function permutation(name: string): Rule {
+/** With `old` as null, lanes that the move leaves out may hold anything. */
+function moveAcross(s: Selector, encoding: Encoding, control: number, source: Temp, old: Temp | null): Temp {
+  const opcode = dppMove(s.target, old !== null);
+  const args = old === null ? [source] : [source, old];
+  const traits = Trait.Convergent | (old === null ? 0 : Trait.Tied);
+  const inst = s.append(Kind.Op, opcode, s.fn.temp(Bank.Vector), args, traits);
+  inst.control = control;
+  inst.immediate = encoding;
+  s.fn.crossesLanes = true;
+  return inst.dst!;
+}
+
+/** The source is operand `slot`, and the controls follow it. Lanes that are left out keep operand 0. */
+const dpp =
+  (slot: number): Rule =>
+  (s, value) => {
+    const [pattern, rows, banks, readsZero] = value.args.slice(slot + 1).map((arg) => arg.imm);
+    if (pattern < DppPattern.QuadPerm || !isDppPattern(pattern, s.target)) {
+      throw s.refuse(`${s.target.chip.name} has no DPP control 0x${(pattern >>> 0).toString(16)}`);
+    }
+    const control = packDpp(pattern, rows, banks, readsZero !== 0);
+    const writesAll = (rows & banks & 15) === 15;
+    const move = (source: Temp, old: Temp): Temp => {
+      if (value.args[0].op === Op.Undef) return moveAcross(s, Encoding.Dpp16, control, source, null);
+      if (!writesAll || !(readsZero || isConstant(old, 0))) return moveAcross(s, Encoding.Dpp16, control, source, old);
+      return moveAcross(s, Encoding.Dpp16, DPP.boundControl.set(control, 1), source, null);
+    };
+    return byDword(s, value, slot, move, 0);
+  };
+
+function selectDpp8(s: Selector, value: Value): Temp {
+  if (!s.target.has(Feature.Dpp8)) throw s.refuse(`${s.target.chip.name} has no DPP8`);
+  return byDword(s, value, 0, (source) => moveAcross(s, Encoding.Dpp8, value.args[1].imm & 0xffffff, source, null));
+}
+
+/** The operands are the old value, the source, the selectors, and the flags `fi` and `bound_ctrl`. */
+function rowPermutation(name: string): Rule {
   const id = mnemonic(name);
-  return (s, value) => byDword(s, value, 1, (part) => convergent(s, id, [s.get(value.args[0]), part, ABSENT]).dst!);
+  return (s, value) => {
+    const selectors = value.args.slice(2, -2).map((arg) => s.get(arg));
+    const [fetchesInactive, readsZero] = value.args.slice(-2).map((arg) => arg.imm !== 0);
+    const ignoresOld = fetchesInactive || readsZero || value.args[0].op === Op.Undef;
+    const permute = (source: Temp, old: Temp): Temp => {
+      const args = [source, ...selectors, ignoresOld ? source : old];
+      const inst = convergent(s, id, args, fetchesInactive ? Trait.ReadsOutsideExec : 0);
+      inst.modifiers = (fetchesInactive ? Modifier.OpSel : 0) | (readsZero ? Modifier.OpSel << 1 : 0);
+      return inst.dst!;
+    };
+    return byDword(s, value, 1, permute, 0);
+  };
+}
+
+/** The first operand may come from any lane; the others say which. */
+function lanePermutation(name: string): Rule {
+  const id = mnemonic(name);
+  return (s, value) => {
+    const selectors = value.args.slice(1).map((arg) => s.get(arg));
+    return byDword(s, value, 0, (part) => convergent(s, id, [part, ...selectors], Trait.ReadsOutsideExec).dst!);
+  };
+}
+
+/** A swap has two tied results, which only the constraints of inline assembly can say. */
+function rowSwap(name: string): Rule {
+  const id = mnemonic(name);
+  return (s, { args, position }) => {
+    s.opcode(id);
+    const [fetchesInactive, readsZero] = [args[2].imm, args[3].imm];
+    const operands = args.slice(0, 2).map((arg) => s.emit(V.mov_b32, [s.get(arg)]).dst!);
+    const results = operands.map(() => s.fn.temp(Bank.Vector));
+    const traits = Trait.Convergent | Trait.Barrier | Trait.EarlyClobber;
+    const inst = s.append(Kind.InlineAsm, s.pseudo, null, operands, traits);
+    const flags = `${readsZero ? " bound_ctrl:1" : ""}${fetchesInactive ? " fi:1" : ""}`;
+    const text = `${canonicalName(id)} $0, $1${flags}`;
+    inst.data = { ...constraintsOf([-1, -1], results), ties: [0, 1], text, position };
+    inst.immediate = results.length;
+    inst.dst = s.fn.tuple([...results]);
+    define(inst.dst, inst);
+    if (fetchesInactive) inst.traits |= Trait.ReadsOutsideExec;
+    s.fn.crossesLanes = true;
+    return inst.dst;
+  };
+}
+
+function ldsPermutation(name: string, traits = 0): Rule {
+  const id = mnemonic(name);
+  return (s, value) =>
+    byDword(s, value, 1, (part) => convergent(s, id, [s.get(value.args[0]), part, ABSENT], traits).dst!);
 }
 
 const SWIZZLE = mnemonic("ds_swizzle_b32");
+const INDEX_GENERATOR = mnemonic("v_permlane_idx_gen_b32");
+const REPLICATE = mnemonic("s_bitreplicate_b64_b32");
+const acrossHalves = lanePermutation("v_permlane64_b32");
 
 const maskCount =
   (id: Mnemonic): Rule =>
   (s, { args }) =>
     s.op(id, [s.get(args[0]), s.get(args[1])]);
 
+/** A scalar operation on a mask of 32 or 64 bits. */
+function maskOperation(name: string): Rule {
+  const ids = [mnemonic(`${name}_b32`), mnemonic(`${name}_b64`)];
+  return (s, { args, type }) => convergent(s, ids[Number(type.bits > 32)], [s.get(args[0])]).dst!;
+}
+
 export const LANE_INTRINSICS: Record<string, Rule> = {
   ballot: selectBallot,
-  "inverse.ballot": (s, { args }) => {
-    const parts = s.partsOf(s.get(args[0]), 0, s.target.maskDwords);
-    return s.fn.tuple(parts.map((part) => (isVector(part) ? convergent(s, V.readfirstlane_b32, [part]).dst! : part)));
-  },
-  readfirstlane: (s, value) =>
-    byDword(s, value, 0, (part) => (isVector(part) ? convergent(s, V.readfirstlane_b32, [part]).dst! : part)),
-  readlane: (s, value) =>
-    byDword(s, value, 0, (part) =>
-      isVector(part) ? convergent(s, V.readlane_b32, [part, s.get(value.args[1])]).dst! : part,
-    ),
+  "inverse.ballot": (s, { args }) =>
+    s.fn.tuple(s.partsOf(s.get(args[0]), 0, s.target.maskDwords).map((part) => firstLane(s, part))),
+  readfirstlane: (s, value) => byDword(s, value, 0, (part) => firstLane(s, part)),
+  readlane: selectReadLane,
   writelane: selectWriteLane,
   "mbcnt.lo": maskCount(V.mbcnt_lo_u32_b32),
   "mbcnt.hi": maskCount(V.mbcnt_hi_u32_b32),
-  "ds.permute": permutation("ds_permute_b32"),
-  "ds.bpermute": permutation("ds_bpermute_b32"),
+  "s.wqm": maskOperation("s_wqm"),
+  "s.quadmask": maskOperation("s_quadmask"),
+  "s.bitreplicate": (s, { args }) => convergent(s, REPLICATE, [s.get(args[0])]).dst!,
+
+  "mov.dpp": dpp(0),
+  "update.dpp": dpp(1),
+  "mov.dpp8": selectDpp8,
+  permlane16: rowPermutation("v_permlane16_b32"),
+  permlanex16: rowPermutation("v_permlanex16_b32"),
+  "permlane16.var": rowPermutation("v_permlane16_var_b32"),
+  "permlanex16.var": rowPermutation("v_permlanex16_var_b32"),
+  "permlane16.swap": rowSwap("v_permlane16_swap_b32"),
+  "permlane32.swap": rowSwap("v_permlane32_swap_b32"),
+  permlane64: (s, value) => (s.target.waveSize === 32 ? s.get(value.args[0]) : acrossHalves(s, value)),
+  "permlane.bcast": lanePermutation("v_permlane_bcast_b32"),
+  "permlane.up": lanePermutation("v_permlane_up_b32"),
+  "permlane.down": lanePermutation("v_permlane_down_b32"),
+  "permlane.xor": lanePermutation("v_permlane_xor_b32"),
+  "permlane.idx.gen": (s, { args }) => convergent(s, INDEX_GENERATOR, [s.get(args[0]), s.get(args[1])]).dst!,
+
+  "ds.permute": ldsPermutation("ds_permute_b32"),
+  "ds.bpermute": ldsPermutation("ds_bpermute_b32"),
+  "ds.bpermute.fi.b32": ldsPermutation("ds_bpermute_fi_b32", Trait.ReadsOutsideExec),
   "ds.swizzle": (s, { args }) => {
     const inst = convergent(s, SWIZZLE, [s.get(args[0]), ABSENT, ABSENT]);
-    inst.immediate = args[1].imm;
+    inst.immediate = args[1].imm & 0xffff;
     return inst.dst!;
   },
 };

@@ -6,6 +6,7 @@ import { RETURN_ADDRESS } from "../frame.ts";
 import { Transfer } from "../memory-ops.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, type Move, Trait, tiedSlot } from "../mir.ts";
 import { S, V } from "../mnemonics.ts";
+import { ExecSwitches } from "../quads/switches.ts";
 import { assembleTemplate } from "./inline-asm.ts";
 import { layOut, Piece } from "./layout.ts";
 import { emitFarMoves, emitMoves } from "./moves.ts";
@@ -34,12 +35,16 @@ class Emitter {
   private readonly detours: Piece[] = [];
   /** Where a shader that returns values runs off its end, into the code that the driver appends. */
   private readonly end = new Piece();
+  private readonly switches: ExecSwitches | null;
+  /** Where a wave goes when it has no live lanes left. */
+  private earlyEnd: Piece | null = null;
   private piece!: Piece;
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
     this.w = new Writer(fn);
     this.linkage = new Linkage(this.w);
+    this.switches = fn.lanePlan && new ExecSwitches(this.w, fn.lanePlan, () => this.leaveUnlessScc());
     this.starts = fn.blocks.map(() => new Piece());
   }
 
@@ -64,14 +69,18 @@ class Emitter {
   }
 
   private emitBlock(block: Block): void {
-    const { w } = this;
+    const { w, switches } = this;
     this.begin(this.starts[block.index]);
+    switches?.beginBlock(block);
     let lanesHaveEnded = false;
     for (const inst of block.insts) {
+      if (switches?.before(inst)) continue;
       if (inst.kind === Kind.Op) this.emitOperation(inst);
       else this.emitPseudo(inst);
+      switches?.after(inst);
       lanesHaveEnded ||= inst.kind === Kind.LaneEnd;
     }
+    switches?.endBlock();
     if (!lanesHaveEnded) emitMoves(w, block.laneMoves);
 
     const { piece } = this;
@@ -88,6 +97,19 @@ class Emitter {
     emitMoves(w, block.waveMoves);
     this.piece.next = piece.taken;
     piece.taken = this.piece;
+  }
+
+  private leaveUnlessScc(): void {
+    const { piece } = this;
+    if (this.earlyEnd === null) {
+      this.earlyEnd = new Piece();
+      this.begin(this.earlyEnd, this.detours);
+      this.switches!.endEarly();
+    }
+    piece.branch = S.cbranch_scc0;
+    piece.taken = this.earlyEnd;
+    piece.next = new Piece();
+    this.begin(piece.next);
   }
 
   private emitOperation(inst: Inst): void {
@@ -107,6 +129,7 @@ class Emitter {
     instruction.modifiers = inst.modifiers;
     instruction.immediate = inst.immediate;
     instruction.control = inst.control;
+    instruction.encoding = inst.encoding;
     for (let slot = 0; slot < sources.length; slot++) {
       if (args[slot].bank === Bank.Constant && sources[slot] === NONE)
         w.setConstant(instruction, slot, args[slot].low, args[slot].high);

@@ -37,7 +37,7 @@ export function accessStack(w: Writer, transfer: Transfer, register: Operand, ba
 /** Stores or loads an SGPR in a lane of the whole-wave VGPRs. */
 export function accessLane(w: Writer, transfer: Transfer, register: Operand, slot: number): void {
   const { waveSize } = w.target;
-  const lanes = vgpr(w.frame.wholeWaveVgpr(Math.floor(slot / waveSize)));
+  const lanes = vgpr(w.frame.wholeWaveVgpr(w.frame.pinnedVgprs + Math.floor(slot / waveSize)));
   const lane = operand(Reg.Zero + (slot % waveSize));
   if (transfer === Transfer.Store) w.put(V.writelane_b32, lanes, [register, lane, lanes]);
   else w.put(V.readlane_b32, register, [lanes, lane]);
@@ -63,7 +63,7 @@ export class Linkage {
     this.savedSgprs = frame.clobbered.filter((code) => code < Reg.V0).concat(frame.alsoSaved);
     this.savedVgprs = frame.clobbered.filter((code) => code >= Reg.V0);
     if (!frame.isKernel && frame.movesStack) this.savedSgprs.push(FRAME_POINTER);
-    const count = Math.ceil((frame.scalarSlots + this.savedSgprs.length) / target.waveSize);
+    const count = frame.pinnedVgprs + Math.ceil((frame.scalarSlots + this.savedSgprs.length) / target.waveSize);
     this.wholeWaveVgprs = Array.from({ length: count }, (_, index) => frame.wholeWaveVgpr(index));
     this.saveArea = frame.isKernel ? 0 : frame.allocate(4 * (count + this.savedVgprs.length), 4);
     frame.size = alignUp(frame.size, frame.movesStack ? STACK_ALIGNMENT : 4);

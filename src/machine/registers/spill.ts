@@ -23,7 +23,7 @@ export function spill(fn: MachineFunction): void {
   }
   // A callee may have to save each callee-saved SGPR, and its caller's frame pointer.
   const savedSgprs = frame.isKernel ? 0 : sgprs.saved + frame.alsoSaved.length + 1;
-  frame.wholeWaveVgprs = Math.ceil((frame.scalarSlots + savedSgprs) / target.waveSize);
+  frame.wholeWaveVgprs = frame.pinnedVgprs + Math.ceil((frame.scalarSlots + savedSgprs) / target.waveSize);
   const vgprs = countRegisters(fn, Reg.V0, Reg.V0 + frame.maxVgprs);
   if (frame.hasCalls || fn.vectorDemand > vgprs.all) {
     const slots = new Spiller(fn, Bank.Vector, vgprs.all, vgprs.saved).run();

@@ -1,0 +1,207 @@
+// Allocation keeps a VGPR value only in the lanes that are on their way to a use, and lends the register's other
+// lanes to other values. So what is read or written outside exec goes to a pin, wherever that could matter.
+import { Format, OpcodeFlag } from "../../isa/opcode.ts";
+import { removeDeadCode } from "../dead-code.ts";
+import {
+  Bank,
+  type Block,
+  Inst,
+  Kind,
+  type MachineFunction,
+  reaches,
+  tiedSlot as slotOfTie,
+  type Temp,
+  Trait,
+} from "../mir.ts";
+import { V } from "../mnemonics.ts";
+import type { Departures } from "./departures.ts";
+import { Pin, Pins, type Place } from "./pins.ts";
+import { STRICT_MODES, setsInactive } from "./strict-modes.ts";
+
+const READS_OTHER_LANES = STRICT_MODES | Trait.ReadsOutsideExec | Trait.Derivatives;
+const TOUCHES_PIN = Trait.Effect | Trait.Barrier;
+
+/** Whether lanes outside exec are read in one operand of an instruction that has one of those traits. */
+function readsOtherLanes(inst: Inst, slot: number): boolean {
+  const { opcode, traits } = inst;
+  if (traits & STRICT_MODES) return !(slot === 1 && setsInactive(inst));
+  if (opcode.flags & OpcodeFlag.Matrix) return slot < inst.args.length - 1;
+  if (opcode.format === Format.Vinterp) return slot === 0 || (slot === 2 && opcode.name.includes("p10"));
+  if (opcode.format === Format.Image) return slot > 2;
+  if (opcode.format === Format.Ds) return slot === 1;
+  return slot === 0 || opcode.id === V.writelane_b32 || inst.kind !== Kind.Op;
+}
+
+/** What a VGPR is a plain copy of, if that is the same in all lanes. */
+function uniformSourceOf({ def }: Temp): Temp | null {
+  const isCopy = def!.kind === Kind.Op && def!.opcode.id === V.mov_b32 && def!.modifiers === 0;
+  return isCopy && (def!.args[0].bank === Bank.Scalar || def!.args[0].bank === Bank.Constant) ? def!.args[0] : null;
+}
+
+export class OutsideExec {
+  private readonly fn: MachineFunction;
+  private readonly departures: Departures;
+  private readonly pins: Pins;
+  /** Where the dwords are that were defined in pins. Each has an ordinary copy under its old name. */
+  private readonly pinned = new Map<Temp, Place>();
+  /** Operands that have been copied into pins, and the blocks that did it. */
+  private readonly copied = new Map<Temp, { operand: Temp; blocks: Block[] }>();
+  private block!: Block;
+
+  constructor(fn: MachineFunction, departures: Departures) {
+    this.fn = fn;
+    this.departures = departures;
+    this.pins = new Pins(fn);
+  }
+
+  run(): void {
+    const { fn } = this;
+    if (!fn.blocks.some((block) => block.insts.some((inst) => this.mayNeedPins(inst)))) return;
+    removeDeadCode(fn);
+    for (const block of fn.blocks) {
+      const { insts } = block;
+      this.block = block;
+      block.insts = [];
+      for (const inst of insts) {
+        if (this.mayNeedPins(inst)) this.rewrite(inst);
+        else block.insts.push(inst);
+      }
+    }
+    removeDeadCode(fn);
+    this.pins.assign();
+  }
+
+  private mayNeedPins(inst: Inst): boolean {
+    if (!(inst.traits & (READS_OTHER_LANES | Trait.WritesOutsideExec)) || inst.kind === Kind.Code) return false;
+    if (inst.traits & STRICT_MODES || this.overwritesOthers(inst)) return true;
+    return inst.args.some((arg, slot) => readsOtherLanes(inst, slot) && this.needsPin(arg, inst));
+  }
+
+  /** A function's caller may have parked lanes too. */
+  private overwritesOthers({ traits, block }: Inst): boolean {
+    return (
+      (traits & Trait.WritesOutsideExec) !== 0 && (!this.fn.frame.isKernel || this.departures.othersWait(block.source))
+    );
+  }
+
+  private needsPin(arg: Temp, user: Inst): boolean {
+    if (arg.bank !== Bank.Vector) return false;
+    const isApart = (part: Temp): boolean => this.departures.between(part.def!.block.source, user.block.source);
+    return arg.parts.some((part) => this.placeOf(part, user) !== undefined || isApart(part));
+  }
+
+  /** After a cycle a pin has only the last trip's value, so each lane's own is in the ordinary copy. */
+  private placeOf(part: Temp, user: Inst): Place | undefined {
+    const place = this.pinned.get(part);
+    if (place === undefined) return undefined;
+    return reaches(part.def!.block, user.block) || user.opcode.format === Format.Vinterp ? place : undefined;
+  }
+
+  private rewrite(inst: Inst): void {
+    const { args, dst } = inst;
+    if (inst.kind !== Kind.Op) throw this.fn.error("a lane swap that fetches inactive lanes is not supported here");
+    const tiedSlot = inst.traits & Trait.Tied ? slotOfTie(inst) : -1;
+    const keepsOtherLanes = tiedSlot >= 0 && readsOtherLanes(inst, tiedSlot) && this.needsPin(args[tiedSlot], inst);
+    const pinsResult =
+      dst?.bank === Bank.Vector && (inst.traits & STRICT_MODES || keepsOtherLanes || this.overwritesOthers(inst));
+    const needs = args.map((arg, slot) => readsOtherLanes(inst, slot) && this.needsPin(arg, inst));
+    // A constant coordinate must be there for the same lanes as the others.
+    const sharesLanes = inst.opcode.format === Format.Image && needs.includes(true);
+    const result = pinsResult ? this.pinOfResult(inst, tiedSlot) : null;
+    args.forEach((arg, slot) => {
+      if (slot === tiedSlot || arg.bank !== Bank.Vector) return;
+      if (needs[slot] || (sharesLanes && readsOtherLanes(inst, slot))) args[slot] = this.inPin(arg, inst);
+    });
+    inst.traits |= Trait.Barrier;
+    this.block.insts.push(inst);
+    if (result === null) return;
+
+    inst.dst = this.pins.operand(result);
+    inst.traits |= TOUCHES_PIN;
+    if (tiedSlot >= 0) args[tiedSlot] = inst.dst;
+    dst!.parts.forEach((part, offset) => {
+      this.pinned.set(part, { pin: result, offset });
+      this.block.insts.push(this.move(part, this.pins.operand(result, offset, 1), this.block, Trait.Barrier));
+    });
+  }
+
+  /** A tied result starts as a copy of its operand, or takes over the pin of one that has no other use. */
+  private pinOfResult(inst: Inst, tiedSlot: number): Pin {
+    const { dwords } = inst.dst!;
+    if (tiedSlot < 0) return new Pin(dwords);
+    const tied = inst.args[tiedSlot];
+    const place = this.wholePlaceOf(tied, inst);
+    const isLastUse = tied.parts.every((part) => part.uses === 1 && part.def!.block === this.block);
+    if (place?.pin.dwords === dwords && isLastUse) return place.pin;
+    const pin = new Pin(dwords);
+    if (!readsOtherLanes(inst, tiedSlot)) {
+      for (const [offset, part] of tied.parts.entries()) this.copy(pin, offset, part, this.block, 0);
+      return pin;
+    }
+    // The instruction overwrites its copy, which so can't be made before a cycle.
+    const isApart = tied.parts.some((part) => this.placeOf(part, inst) === undefined && this.needsPin(part, inst));
+    const source = isApart ? new Pin(dwords) : pin;
+    this.fill(source, tied, inst);
+    for (let offset = 0; isApart && offset < dwords; offset++) {
+      this.copy(pin, offset, this.pins.operand(source, offset, 1), this.block, wideMode(inst));
+    }
+    return pin;
+  }
+
+  /** The place of an operand whose dwords were defined side by side in one pin. */
+  private wholePlaceOf({ parts }: Temp, user: Inst): Place | undefined {
+    const first = this.placeOf(parts[0], user);
+    if (first === undefined || (parts.length > 1 && first.offset % 2 !== 0)) return undefined;
+    const follows = (part: Temp, index: number): boolean => {
+      const place = this.placeOf(part, user);
+      return place?.pin === first.pin && place.offset === first.offset + index;
+    };
+    return parts.every(follows) ? first : undefined;
+  }
+
+  private inPin(arg: Temp, user: Inst): Temp {
+    const place = this.wholePlaceOf(arg, user);
+    if (place !== undefined) return this.pins.operand(place.pin, place.offset, arg.dwords);
+    const known = this.copied.get(arg);
+    if (known?.blocks.every((block) => reaches(block, this.block))) return known.operand;
+    const pin = new Pin(arg.dwords);
+    const operand = this.pins.operand(pin);
+    this.copied.set(arg, { operand, blocks: this.fill(pin, arg, user) });
+    return operand;
+  }
+
+  /** Copies each dword into a pin while all the lanes that have it are active. Returns the blocks that do. */
+  private fill(pin: Pin, value: Temp, user: Inst): Block[] {
+    const needsHelpers = user.traits & (Trait.Derivatives | Trait.StrictQuads);
+    return value.parts.map((part, offset) => {
+      const place = this.placeOf(part, user);
+      const everywhere = place === undefined ? uniformSourceOf(part) : this.pins.operand(place.pin, place.offset, 1);
+      if (everywhere !== null && (place !== undefined || reaches(part.def!.block, this.block))) {
+        this.copy(pin, offset, everywhere, this.block, Trait.WholeWave);
+        return this.block;
+      }
+      const home = part.def!.block;
+      const source = this.departures.lastTogether(home.source, this.block.source);
+      const block = source === this.block.source ? this.block : this.fn.stations[source.index].body;
+      this.copy(pin, offset, part, block, needsHelpers ? Trait.Derivatives : 0);
+      return block;
+    });
+  }
+
+  /** At the end of a block so far, but before the kill that ends it. */
+  private copy(pin: Pin, offset: number, value: Temp, block: Block, traits: number): void {
+    const { insts } = block;
+    const move = this.move(this.pins.operand(pin, offset, 1), value, block, TOUCHES_PIN | traits);
+    const kill = block.source.loss ? insts.findLastIndex((inst) => inst.traits & Trait.LosesLanes) : -1;
+    if (kill >= 0 && insts.indexOf(value.def!, kill) < 0) insts.splice(kill, 0, move);
+    else insts.push(move);
+  }
+
+  private move(to: Temp, from: Temp, block: Block, traits: number): Inst {
+    const inst = new Inst(Kind.Op, this.fn.target.opcode(V.mov_b32)!, to, [from], block);
+    inst.traits = traits;
+    return inst;
+  }
+}
+
+const wideMode = ({ traits }: Inst): number => traits & STRICT_MODES || Trait.WholeWave;
