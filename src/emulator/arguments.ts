@@ -1,6 +1,8 @@
 // Lays a launch out in memory, as a runtime would: buffers, kernel arguments, the dispatch packet and the queue.
 import { alignUp, setInt64 } from "../object/elf.ts";
 import { ELEMENT_SIZES, fillElements } from "./elements.ts";
+import { needsResources, type ResourceArgument } from "./graphics/launch.ts";
+import { Resources } from "./graphics/resources.ts";
 import type { Kernel } from "./kernel.ts";
 import { bufferCount, type Launch, type LaunchArgument, launchError } from "./launch.ts";
 import { type Memory, PRIVATE_APERTURE, type Region, SHARED_APERTURE } from "./memory.ts";
@@ -21,6 +23,8 @@ interface Parameter {
 export class LaunchMemory {
   /** By argument. */
   readonly buffers: (Region | null)[];
+  /** What descriptors and tables lead to. */
+  readonly resources: Resources;
   readonly kernarg: Region;
   readonly packet: Region;
   readonly queue: Region;
@@ -34,6 +38,7 @@ export class LaunchMemory {
     this.kernel = kernel;
     this.launch = launch;
     this.memory = memory;
+    this.resources = new Resources(kernel.target, memory, launch);
     const parameters = this.readParameters();
     const explicit = parameters.filter(({ kind }) => !kind.startsWith("hidden_"));
     if (explicit.length !== launch.args.length) {
@@ -93,7 +98,11 @@ export class LaunchMemory {
     const { kind, offset, size } = parameter;
     const mismatch = (given: string): never =>
       this.fail(`args[${index}] is ${given}, but ${this.kernel.name} takes ${size} bytes there, as ${kind}`);
-    if ("local" in argument && argument.local !== undefined) {
+    if (needsResources(argument)) {
+      const bytes = new Uint8Array(this.resources.encode(argument as ResourceArgument, `args[${index}]`).buffer);
+      if (bytes.length !== size) mismatch(`a descriptor or pointer of ${bytes.length} bytes`);
+      this.kernarg.bytes.set(bytes, offset);
+    } else if ("local" in argument && argument.local !== undefined) {
       if (kind === "global_buffer" || size !== 4) mismatch("local");
       const start = alignUp(this.ldsBytes, Math.max(parameter.pointeeAlign, LOCAL_ALIGNMENT));
       this.ldsBytes = start + argument.local;

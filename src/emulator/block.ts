@@ -1,6 +1,9 @@
 import { WavecError } from "../error.ts";
 import { decode } from "../isa/decoder.ts";
-import type { Instruction } from "../isa/instruction.ts";
+import { Instruction } from "../isa/instruction.ts";
+import { mnemonic } from "../isa/opcode.ts";
+import { NONE } from "../isa/operand.ts";
+import type { Target } from "../isa/target.ts";
 import { applyVgprBanks } from "../isa/vgpr-banks.ts";
 import { type Batch, batchSteps } from "./batch.ts";
 import { bind } from "./bind/index.ts";
@@ -12,6 +15,11 @@ import { costOf } from "./timeline.ts";
 
 /** Waves switch only between blocks, so none is long. */
 const MAX_INSTRUCTIONS = 256;
+
+/** Stands in for the epilog that a driver appends to a shader. */
+function endOfProgram(target: Target): { instruction: Instruction; dwords: number } {
+  return { instruction: new Instruction(target.opcode(mnemonic("s_endpgm"))!, NONE, []), dwords: 1 };
+}
 
 /** Instructions that run one after another in one mode, ready to run. Only the last can jump, stop or change the mode. */
 export class Block {
@@ -39,7 +47,12 @@ export class Block {
     const code = image.codeAt(this.address);
     for (let ended = false; !ended && this.instructions.length < MAX_INSTRUCTIONS; ) {
       const address = this.end;
-      const decoded = code && address < code.end ? decode(code.words, (address - code.start) >> 2, target) : null;
+      const decoded =
+        address === kernel.epilog
+          ? endOfProgram(target)
+          : code && address < code.end
+            ? decode(code.words, (address - code.start) >> 2, target)
+            : null;
       if (decoded === null && this.instructions.length > 0) break;
       if (decoded === null) {
         const problem = code && address < code.end ? `no instruction of ${target.chip.name}` : "outside the code";

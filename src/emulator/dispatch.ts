@@ -4,6 +4,7 @@ import { alignUp } from "../object/elf.ts";
 import { LaunchMemory } from "./arguments.ts";
 import { runBatch } from "./batch.ts";
 import { Findings, Halt, hex } from "./findings.ts";
+import type { Pipeline } from "./graphics/pipeline.ts";
 import type { Kernel } from "./kernel.ts";
 import { type Launch, launchError } from "./launch.ts";
 import { Memory, Region } from "./memory.ts";
@@ -48,6 +49,8 @@ export class Dispatch {
   clock = 0;
   instructions = 0;
   cycles = 0;
+  /** For a shader. */
+  pipeline: Pipeline | null = null;
 
   private readonly launch: Launch;
   private readonly stepLimit: number;
@@ -139,6 +142,7 @@ export class Dispatch {
     for (let index = 0; index * this.kernel.target.waveSize < product(size); index++) {
       const wave = new Wave(this, group, index, Math.imul(seat * this.wavesPerGroup + index, this.waveDwords));
       setUpWave(wave, size);
+      this.pipeline?.setUp(wave);
       group.waves.push(wave);
       this.ready.push(wave);
     }
@@ -180,6 +184,7 @@ export class Dispatch {
 
   private retire(wave: Wave): void {
     const { group } = wave;
+    this.pipeline?.exports.finish(wave);
     wave.timeline.drain();
     this.cycles += wave.timeline.now;
     wave.release();

@@ -40,7 +40,7 @@ export class Image {
   readonly symbolLds: number;
   readonly bytes: Uint8Array;
   readonly kernels: FoundKernel[];
-  private readonly file: ElfFile;
+  readonly file: ElfFile;
   private readonly segments: Loaded[];
 
   constructor(codeObject: Uint8Array) {

@@ -36,6 +36,8 @@ export class Kernel {
   /** One wave's global store may be overtaken by another wave of its work-group. */
   readonly reordersWithinGroup: boolean;
   readonly paths: Paths;
+  /** For a shader, the address after its code. One that returns values runs into it. */
+  epilog = -1;
 
   constructor(image: Image, { name, target, descriptor, metadata, entry }: FoundKernel) {
     if (metadata === undefined) throw new WavecError(`the code object has no metadata for kernel ${name}`);
@@ -83,13 +85,18 @@ function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   return true;
 }
 
-export function loadKernel(codeObject: Uint8Array, name: string): Kernel {
+export function loadImage(codeObject: Uint8Array): Image {
   if (latest === undefined || !sameBytes(latest.image.bytes, codeObject)) {
     latest = { image: new Image(codeObject), kernels: new Map() };
     allocateRegisters();
     forgetRecords();
   }
-  const { image, kernels } = latest;
+  return latest.image;
+}
+
+export function loadKernel(codeObject: Uint8Array, name: string): Kernel {
+  const image = loadImage(codeObject);
+  const { kernels } = latest!;
   if (!kernels.has(name)) {
     const found = image.kernels.find((kernel) => kernel.name === name);
     if (found === undefined) {

@@ -1,6 +1,8 @@
 // Launches: their shape, and the checks that a file or a caller's object must pass.
 import { WavecError } from "../error.ts";
 import { ELEMENT_SIZES, type Element, type ElementType, findInvalidElement, isElementType } from "./elements.ts";
+import { isShaderLaunch, needsResources, type ResourceArgument, type ShaderLaunch } from "./graphics/launch.ts";
+import { validateResource, validateShaderLaunch } from "./graphics/validate.ts";
 
 export interface BufferArgument {
   buffer: ElementType;
@@ -11,8 +13,7 @@ export interface BufferArgument {
   abs?: number;
 }
 
-export type LaunchArgument =
-  BufferArgument | { buffer: null } | { value: ElementType; data: Element[] } | { local: number };
+export type LaunchArgument = ResourceArgument | { local: number };
 
 /** One dispatch of a kernel, as docs/launch-files.md describes it. */
 export interface Launch {
@@ -29,7 +30,7 @@ export const MAX_BUFFER_BYTES = 2 ** 28;
 export const MAX_WORKGROUP = 1024;
 export const MAX_WORKITEMS = 2 ** 28;
 
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
 
 const isObject = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -49,7 +50,7 @@ export function launchError(launch: unknown, message: string, hint?: string): Wa
   return new WavecError(`launch${name}: ${message}`, {}, hint);
 }
 
-class Validator {
+export class Validator {
   private readonly launch: unknown;
   private bufferBytes = 0;
 
@@ -58,6 +59,11 @@ class Validator {
   }
 
   validate(): void {
+    if (isObject(this.launch) && isShaderLaunch(this.launch)) validateShaderLaunch(this, this.launch);
+    else this.kernelLaunch();
+  }
+
+  private kernelLaunch(): void {
     const launch = this.fields(this.launch, "the launch", [
       "name",
       "kernel",
@@ -69,42 +75,52 @@ class Validator {
     ]);
     if (launch.name !== undefined && typeof launch.name !== "string") this.refuse("name", "a string", launch.name);
     if (typeof launch.kernel !== "string") this.refuse("kernel", "a kernel's name", launch.kernel);
-    const grid = this.dimensions(launch.grid, "grid", 1, 2 ** 32 - 1);
-    const workgroup = this.dimensions(launch.workgroup, "workgroup", 1, MAX_WORKGROUP, grid.length);
-    this.limitProduct(grid, "grid", MAX_WORKITEMS);
-    this.limitProduct(workgroup, "workgroup", MAX_WORKGROUP);
+    this.grid(launch, MAX_WORKITEMS);
     if (launch.offset !== undefined) this.dimensions(launch.offset, "offset", 0, Number.MAX_SAFE_INTEGER);
     if (launch.lds !== undefined) this.integer(launch.lds, "lds", 0, 2 ** 32);
     for (const [index, argument] of this.array(launch.args, "args").entries())
       this.argument(argument, `args[${index}]`);
   }
 
-  private fail(message: string): never {
+  /** Returns the number of work-items. */
+  grid(launch: Fields, limit: number): number {
+    const grid = this.dimensions(launch.grid, "grid", 1, 2 ** 32 - 1);
+    const workgroup = this.dimensions(launch.workgroup, "workgroup", 1, MAX_WORKGROUP, grid.length);
+    this.limitProduct(grid, "grid", limit);
+    this.limitProduct(workgroup, "workgroup", MAX_WORKGROUP);
+    return grid.reduce((a, b) => a * b);
+  }
+
+  object(value: unknown, path: string): Fields {
+    return isObject(value) ? value : this.refuse(path, "an object", value);
+  }
+
+  fail(message: string): never {
     throw launchError(this.launch, message);
   }
 
-  private refuse(path: string, wanted: string, value: unknown): never {
+  refuse(path: string, wanted: string, value: unknown): never {
     this.fail(`${path} must be ${wanted}, but is ${show(value)}`);
   }
 
   /** A misspelt `expect` would pass any result, so no unknown field is let through. */
-  private fields(value: unknown, path: string, known: string[]): Fields {
+  fields(value: unknown, path: string, known: string[]): Fields {
     if (!isObject(value)) this.refuse(path, "an object", value);
     const unknown = Object.keys(value).find((key) => value[key] !== undefined && !known.includes(key));
     if (unknown !== undefined) this.fail(`${path} has a field ${show(unknown)}; its fields are ${known.join(", ")}`);
     return value;
   }
 
-  private array(value: unknown, path: string): unknown[] {
+  array(value: unknown, path: string): unknown[] {
     return Array.isArray(value) ? value : this.refuse(path, "an array", value);
   }
 
-  private integer(value: unknown, path: string, min: number, max: number): number {
+  integer(value: unknown, path: string, min: number, max: number): number {
     if (typeof value === "number" && Number.isInteger(value) && value >= min && value <= max) return value;
     this.refuse(path, `an integer from ${min} to ${max}`, value);
   }
 
-  private dimensions(value: unknown, path: string, min: number, max: number, count?: number): number[] {
+  dimensions(value: unknown, path: string, min: number, max: number, count?: number): number[] {
     const sizes = this.array(value, path);
     if (sizes.length < 1 || sizes.length > 3) this.refuse(path, "1 to 3 numbers", value);
     if (count !== undefined && sizes.length !== count) this.refuse(path, `as many numbers as grid (${count})`, value);
@@ -116,11 +132,11 @@ class Validator {
     if (product > limit) this.fail(`${path} has ${product} work-items; the limit is ${limit}`);
   }
 
-  private type(value: unknown, path: string): ElementType {
+  type(value: unknown, path: string): ElementType {
     return isElementType(value) ? value : this.refuse(path, `one of ${Object.keys(ELEMENT_SIZES).join(" ")}`, value);
   }
 
-  private elements(value: unknown, path: string, type: ElementType, nullable = false): unknown[] {
+  elements(value: unknown, path: string, type: ElementType, nullable = false): unknown[] {
     const elements = this.array(value, path);
     const bad = findInvalidElement(type, elements, nullable);
     if (bad < 0) return elements;
@@ -128,9 +144,10 @@ class Validator {
     this.refuse(`${path}[${bad}]`, `a value of ${type}${spelling}`, elements[bad]);
   }
 
-  private argument(value: unknown, path: string): void {
+  argument(value: unknown, path: string): void {
     if (!isObject(value)) this.refuse(path, "an object", value);
-    if (value.local !== undefined) {
+    if (needsResources(value)) validateResource(this, value, path);
+    else if (value.local !== undefined) {
       this.integer(this.fields(value, path, ["local"]).local, `${path}.local`, 0, 2 ** 32);
     } else if (value.value !== undefined) {
       this.fields(value, path, ["value", "data"]);
@@ -140,7 +157,8 @@ class Validator {
     else this.fail(`${path} needs a field buffer, value or local`);
   }
 
-  private buffer(value: Fields, path: string): void {
+  /** Returns its bytes. */
+  buffer(value: Fields, path: string): number {
     const { data, count, expect } = this.fields(value, path, ["buffer", "data", "count", "expect", "ulp", "abs"]);
     const type = this.type(value.buffer, `${path}.buffer`);
     if (data === undefined && count === undefined) this.fail(`${path} needs data or a count`);
@@ -153,6 +171,11 @@ class Validator {
     }
     const expected = expect === undefined ? 0 : this.elements(expect, `${path}.expect`, type, true).length;
     if (expected > length) this.fail(`${path} expects ${expected} elements, but holds ${length}`);
+    this.tolerances(value, path);
+    return length * ELEMENT_SIZES[type];
+  }
+
+  tolerances(value: Fields, path: string): void {
     for (const field of ["ulp", "abs"]) {
       const tolerance = value[field];
       const valid = tolerance === undefined || (typeof tolerance === "number" && tolerance >= 0);
@@ -161,12 +184,12 @@ class Validator {
   }
 }
 
-export function validateLaunch(launch: unknown): asserts launch is Launch {
+export function validateLaunch(launch: unknown): asserts launch is Launch | ShaderLaunch {
   new Validator(launch).validate();
 }
 
 /** Reads the text of a launch file. `file` names it in errors. */
-export function parseLaunches(text: string, file?: string): Launch[] {
+export function parseLaunches(text: string, file?: string): (Launch | ShaderLaunch)[] {
   const launches = parseJson(text.replace(/^\uFEFF/, ""), file);
   if (!Array.isArray(launches)) throw new WavecError("a launch file must be a JSON array of launches", { file });
   for (const [index, launch] of launches.entries()) {

@@ -61,9 +61,8 @@ export class Memory {
     return region;
   }
 
-  /** In the order of addresses. */
   map(region: Region): void {
-    this.regions.push(region);
+    this.regions.splice(this.regions.findLastIndex(({ base }) => base <= region.base) + 1, 0, region);
   }
 
   /** The region that holds an address or, failing that, the nearest. */

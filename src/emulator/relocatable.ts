@@ -10,6 +10,7 @@ import {
 } from "../object/elf.ts";
 import { type ElfFile, readElf } from "../object/elf-reader.ts";
 import { link } from "../object/linker.ts";
+import { SCRATCH_SYMBOLS } from "./graphics/scratch.ts";
 
 const ABSOLUTE = [RelocationType.Abs32, RelocationType.Abs32Lo, RelocationType.Abs32Hi, RelocationType.Abs64];
 
@@ -17,6 +18,10 @@ const ABSOLUTE = [RelocationType.Abs32, RelocationType.Abs32Lo, RelocationType.A
 export function linkForLoading(object: ElfFile): { file: ElfFile; lds: number } {
   let lds = 0;
   for (const symbol of object.symbols) {
+    if (symbol.section === null && SCRATCH_SYMBOLS.has(symbol.name)) {
+      symbol.value = SCRATCH_SYMBOLS.get(symbol.name)!;
+      symbol.specialSection = ABSOLUTE_SECTION;
+    }
     if (symbol.specialSection !== LDS_SECTION) continue;
     // Its value is its alignment.
     symbol.value = alignUp(lds, Math.max(symbol.value, 1));

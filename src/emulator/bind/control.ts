@@ -120,7 +120,9 @@ const CONTROL: Record<string, (site: Site) => void> = {
   s_sendmsg: (site) => {
     const { immediate } = site.instruction;
     const freesVgprs = site.target.generation >= 11 && immediate === Message.DeallocVgprs;
-    if (!freesVgprs && SENDMSG.message.get(immediate) !== Message.Interrupt) site.refuse("this message");
+    const GS_ALLOC_REQUEST = 9;
+    if (!freesVgprs && immediate !== GS_ALLOC_REQUEST && SENDMSG.message.get(immediate) !== Message.Interrupt)
+      site.refuse("this message");
   },
   s_barrier: (site) => {
     site.emit(arrive);

@@ -1,6 +1,10 @@
 // Turns an instruction into steps.
 import { Format } from "../../isa/opcode.ts";
 import { COUNTERS, counterOf, Kind, kindsOf, NO_WAIT, Queue, queuesOf, Wait } from "../../isa/sync/index.ts";
+import { bindExport } from "../graphics/exports.ts";
+import { bindImage } from "../graphics/images.ts";
+import { bindInterpolation, bindParameterLoad } from "../graphics/interpolation.ts";
+import { bindTypedBuffer } from "../graphics/typed-buffer.ts";
 import { latencyOf } from "../timeline.ts";
 import { Direction, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
@@ -21,7 +25,15 @@ import type { Site } from "./site.ts";
 /** Adds an instruction's steps and says so, or leaves it to the next binder. */
 type Binder = (site: Site) => boolean;
 
-const ALU: readonly Binder[] = [bindArithmetic, bindControl, bindHardwareState, bindCrossLane, bindIndexed, bindMatrix];
+const ALU: readonly Binder[] = [
+  bindArithmetic,
+  bindControl,
+  bindHardwareState,
+  bindCrossLane,
+  bindIndexed,
+  bindMatrix,
+  bindInterpolation,
+];
 
 /** `addresses` adds the step that works out where each lane's access goes, and makes it. */
 const withTransfer =
@@ -42,7 +54,11 @@ const BINDERS: Partial<Record<Format, readonly Binder[]>> = {
   [Format.Flat]: [withTransfer(bindFlat, 2), bindHardwareState],
   [Format.Global]: [withTransfer(bindFlat, 2), bindHardwareState],
   [Format.Scratch]: [withTransfer(bindFlat, 2)],
-  [Format.Mubuf]: [withTransfer(bindBuffer, 3), bindHardwareState],
+  [Format.Mubuf]: [withTransfer(bindBuffer, 3), bindTypedBuffer, bindHardwareState],
+  [Format.Mtbuf]: [bindTypedBuffer],
+  [Format.Image]: [bindImage],
+  [Format.LdsDirect]: [bindParameterLoad],
+  [Format.Export]: [bindExport],
 };
 
 export function bind(site: Site): void {

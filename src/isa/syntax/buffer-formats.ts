@@ -28,15 +28,22 @@ const DATA: [string, string, string][] = [
 
 const DEFAULT_FORMAT = 1;
 
-export function formatOption(target: Target): Option {
-  const { generation } = target;
-  const dataNames = DATA.map(([name]) => `BUF_DATA_FORMAT_${name}`);
-  const numericNames = NUMERIC.map((name) => `BUF_NUM_FORMAT_${name || (generation < 8 ? "SNORM_OGL" : "RESERVED_6")}`);
-  /** By unified format, the pair that it stands for. */
+export const DATA_FORMATS = DATA.map(([name]) => name);
+
+/** By unified format, the pair that it stands for. */
+export function unifiedFormats(generation: number): number[] {
   const pairs = [0];
   DATA.forEach((row, data) => {
     for (const numeric of row[generation === 10 ? 1 : 2]) pairs.push(data | BUFFER_FORMAT.numeric.of(Number(numeric)));
   });
+  return pairs;
+}
+
+export function formatOption(target: Target): Option {
+  const { generation } = target;
+  const dataNames = DATA.map(([name]) => `BUF_DATA_FORMAT_${name}`);
+  const numericNames = NUMERIC.map((name) => `BUF_NUM_FORMAT_${name || (generation < 8 ? "SNORM_OGL" : "RESERVED_6")}`);
+  const pairs = unifiedFormats(generation);
   const unifiedNames = pairs.map(
     (pair) => `BUF_FMT_${DATA[pair & 15][0]}${pair === 0 ? "" : `_${NUMERIC[pair >> 4]}`}`,
   );
