@@ -6,7 +6,7 @@ import { maxWorkGroupSize } from "./ir/work-group.ts";
 import { Feature } from "./isa/features.ts";
 import { extraSgprs, occupancy, resolveTarget, type Target } from "./isa/target.ts";
 import { addCallees, LARGEST_WORKGROUP, registerLimits } from "./limits.ts";
-import { inlineCalls } from "./lower/index.ts";
+import { inlineCalls, noteHiddenCasts } from "./lower/index.ts";
 import {
   type CallNode,
   codeObjectVersion,
@@ -136,6 +136,7 @@ class ModuleCompiler {
   run(): CompileResult {
     const { module, options } = this;
     const target = this.targetOf(module.globals.find(isDefinedFunction));
+    noteHiddenCasts(module, target);
     const order = compileOrder(module, target);
     const lds = layOutLds(module, order, target, this.triple);
     for (const node of order) this.nodes.set(node.symbol, node);

@@ -20,6 +20,7 @@ import { mnemonic } from "../isa/opcode.ts";
 import type { Builder } from "./builder.ts";
 import type { LowerContext } from "./context.ts";
 import { fromDwords, toDwords, toInteger } from "./dwords.ts";
+import { appendAccess } from "./expand/fat-pointers.ts";
 import { propagateNaN } from "./expand/floats.ts";
 import { accessedPointer, atomicType, isConstantSpace, load, store } from "./expand/memory.ts";
 import { ifElse, repeat } from "./flow.ts";
@@ -80,7 +81,8 @@ export function hasNativeAtomic(context: LowerContext, value: Value): boolean {
     if (!target.has(Feature.AtomicAddF32Returns)) return false;
     if (!mayFlush && !target.has(Feature.AtomicAddF32Denormals)) return false;
   }
-  const segment = space !== AddressSpace.Flat && target.has(Feature.GlobalInstructions) ? "global" : "flat";
+  let segment = space !== AddressSpace.Flat && target.has(Feature.GlobalInstructions) ? "global" : "flat";
+  if (space === AddressSpace.BufferFat) segment = "buffer";
   const suffix = type === F64 && operation !== AtomicOp.FAdd ? "_num" : "";
   return target.opcode(mnemonic(`${segment}_atomic_${name}${suffix}_f${type.bits}`)) !== undefined;
 }
@@ -142,10 +144,15 @@ function swapUntilDone(b: Builder, atomic: Value, type: Type, change: (old: Valu
     if (swap.op !== Op.CmpXchg)
       swap.imm2 = atomicInfo(ordering, scope, oneSpace, AtomicOp.Xchg, orderingOnFailure(ordering));
     swap.op = Op.CmpXchg;
-    return { next: [b.append(swap)], again: b.icmp(Ne, swap, expected) };
+    const seen = appendAccess(b, swap);
+    return { next: [seen], again: b.icmp(Ne, seen, expected) };
   });
   return fieldOf(old);
 }
+
+/** A 64-bit flat atomic that lands in scratch does nothing. */
+export const mustAvoidScratch = ({ args, flags }: Value): boolean =>
+  args[0].type.space === AddressSpace.Flat && args[1].type.bits === 64 && !(flags & Flag.NotPrivate);
 
 /** The old value of an AtomicRmw or CmpXchg on a `type`. */
 function lowerAtomic(b: Builder, atomic: Value, type: Type, isNative: boolean, change: (old: Value) => Value): Value {
@@ -160,10 +167,8 @@ function lowerAtomic(b: Builder, atomic: Value, type: Type, isNative: boolean, c
   if (space === AddressSpace.Private) return plain();
   if (atomic.imm < type.storeSize) throw b.error("an atomic operation must be aligned to its size");
   const shared = () =>
-    isNative ? b.append(b.copy(atomic, type, atomic.args)) : swapUntilDone(b, atomic, type, change);
-  // A 64-bit flat atomic that lands in scratch does nothing.
-  if (space !== AddressSpace.Flat || type.bits !== 64 || atomic.flags & Flag.NotPrivate) return shared();
-  return ifElse(b, b.call(IS_PRIVATE, I1, [pointer]), plain, shared);
+    isNative ? appendAccess(b, b.copy(atomic, type, atomic.args)) : swapUntilDone(b, atomic, type, change);
+  return mustAvoidScratch(atomic) ? ifElse(b, b.call(IS_PRIVATE, I1, [pointer]), plain, shared) : shared();
 }
 
 function resolvePointer(b: Builder, atomic: Value): void {

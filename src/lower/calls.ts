@@ -15,9 +15,11 @@ import {
   toInteger,
   toRegisters,
 } from "./dwords.ts";
+import { promisesNoEffect } from "./effects.ts";
 import { offsetBy } from "./expand/addresses.ts";
 import { KERNARG_SEGMENT } from "./expand/intrinsics.ts";
 import { addStackObject, load, store } from "./expand/memory.ts";
+import { packVariadics, VA_LIST } from "./expand/variadics.ts";
 import { alignAt, dwordCount, isComposite, isWhole, partCount, partType } from "./values.ts";
 
 /** A result of more dwords goes through memory, by a hidden first parameter. */
@@ -94,6 +96,7 @@ export function lowerParameters(b: Builder): void {
     const pieces = Array.from({ length: pieceCount(b, param.type) }, () => addParameter(b, I32, info));
     param.replacement = fromPieces(b, param.type, pieces.reverse());
   }
+  if (symbol.valueType.special) for (let i = 0; i < dwordCount(VA_LIST); i++) addParameter(b, I32, PLAIN_PARAM);
 }
 
 function loadKernelArguments(b: Builder, params: Value[], offsets: number[]): void {
@@ -133,7 +136,7 @@ export function lowerReturn(b: Builder, value: Value): Value {
 export function lowerCall(b: Builder, value: Value): Value {
   const { type, args } = value;
   const site = value.data as CallSite;
-  if (site.type.special) throw b.error("calls with variable arguments are not supported");
+  if (site.type.special && site.tail === "musttail") throw b.error("musttail can't pass on variable arguments");
   b.requireCode(type);
   const pieces: Value[] = [];
   const params: ParamInfo[] = [];
@@ -144,17 +147,23 @@ export function lowerCall(b: Builder, value: Value): Value {
     pieces.push(toInteger(b, slot));
     params.push(PLAIN_PARAM);
   }
-  for (let i = 0; i < args.length - 1; i++) {
+  const fixed = site.type.members.length;
+  for (let i = 0; i < fixed; i++) {
     const info = site.params[i];
     if (info.attributes.has("byval")) pieces.push(b.cast(Op.AddrSpaceCast, PRIVATE_POINTER, args[i]));
     else toPieces(b, args[i], info, pieces);
     while (params.length < pieces.length) params.push(info);
   }
+  if (site.type.special) {
+    toDwords(b, packVariadics(b, args.slice(fixed, -1), site.params.slice(fixed)), pieces);
+    params.push(PLAIN_PARAM, PLAIN_PARAM);
+  }
   pieces.push(args[args.length - 1]);
   const count = slot === null ? pieceCount(b, type) : 0;
   const call = b.append(b.copy(value, count === 0 ? VOID : tupleType(count), pieces));
-  call.data = { ...site, params, tail: slot === null ? site.tail : "" } satisfies CallSite;
+  call.data = { ...site, params, tail: slot === null && !site.type.special ? site.tail : "" } satisfies CallSite;
   if (slot !== null) return load(b, type, slot, slot.imm);
+  if (promisesNoEffect(value)) call.flags |= Flag.NoEffect;
   return type === VOID ? call : fromPieces(b, type, elementsOf(b, call).reverse());
 }
 

@@ -14,6 +14,7 @@ import * as floats from "./expand/floats.ts";
 import * as integers from "./expand/integers.ts";
 import { lowerIntrinsic } from "./expand/intrinsics.ts";
 import * as memory from "./expand/memory.ts";
+import { nextVariadic } from "./expand/variadics.ts";
 import * as vectors from "./expand/vectors.ts";
 import { foldBinary } from "./fold.ts";
 
@@ -74,12 +75,13 @@ const WHOLE_RULES: [Op[], Rule][] = [
   [[Op.Intrinsic], lowerIntrinsic],
   [[Op.Call], lowerCall],
   [[Op.InlineAsm], lowerInlineAsm],
+  [[Op.VaArg], nextVariadic],
   [[Op.Return], lowerReturn],
   [[Op.Fence, Op.Jump, Op.Branch, Op.Switch, Op.Unreachable], keep],
 ];
 
 const refuse: Rule = (b, value) => {
-  throw b.error(`${value.op === Op.VaArg ? "va_arg" : Op[value.op]} is not supported`);
+  throw b.error(`${Op[value.op]} is not supported`);
 };
 
 const rules = new Array<Rule>(Op.Unreachable + 1).fill(refuse);

@@ -33,6 +33,9 @@ export const dwordCount = (type: Type): number => (type.bits + 31) >> 5;
 
 export const integerOf = (bits: number): Type => (bits === 32 ? I32 : bits === 64 ? I64 : intType(bits));
 
+/** The integer that a pointer's offsets are counted in. */
+export const offsetTypeOf = (pointer: Type): Type => (pointer.bits === 64 ? I64 : I32);
+
 /** The integer of whole dwords that holds a type's bits. */
 export const containerOf = (type: Type): Type => integerOf(dwordCount(type) * 32);
 

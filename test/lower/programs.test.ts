@@ -7,8 +7,7 @@ const WORDS = 256;
 const data = Array.from({ length: 8 * WORDS }, (_, i) => Math.imul(i + 1, 0x9e3779b1) >>> 0);
 
 /** Each of eight work-items has 1 KiB at `%p`, whose first dword is `%n`. */
-function check(code, rest = "", cpus = ["gfx900", "gfx1100"]) {
-  const source = `define amdgpu_kernel void @k(ptr addrspace(1) %io) {
+const kernel = (code) => `define amdgpu_kernel void @k(ptr addrspace(1) %io) {
 entry:
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %p = getelementptr [${WORDS} x i32], ptr addrspace(1) %io, i32 %lane
@@ -16,13 +15,22 @@ entry:
   ${code}
   ret void
 }
-${rest}`;
+`;
+
+/** Compiled, `code` must do what the interpreter makes of `reference`. */
+function checkAgainst(code, reference, rest = "", cpus = ["gfx900", "gfx1100"]) {
   const launch = { kernel: "k", grid: [8], workgroup: [8], args: [{ buffer: "u32", data }] };
+  const subject = { source: kernel(reference) + rest, launch };
+  const compiler = (_, settings) => wavec(kernel(code) + rest, settings);
   for (const cpu of cpus) {
-    for (const optimize of [0, 2])
-      assert.equal(judge({ source, launch }, { cpu, optimize }, wavec), null, `${code} on ${cpu}`);
+    for (const optimize of [0, 2]) {
+      const failure = judge(subject, { cpu, optimize }, compiler);
+      assert.equal(failure, null, `${failure?.message} on ${cpu}, for ${code}`);
+    }
   }
 }
+
+const check = (code, rest, cpus) => checkAgainst(code, code, rest, cpus);
 
 const at = (name, offset) => `%${name} = getelementptr i8, ptr addrspace(1) %p, i32 ${offset}`;
 
@@ -195,6 +203,82 @@ test("a small array with dynamic indices", () => {
     %two = getelementptr i64, ptr addrspace(5) %array, i32 %half
     %x = load i64, ptr addrspace(5) %two
     store i64 %x, ptr addrspace(1) %p`);
+});
+
+test("constant loops over allocas are unrolled, with their exits and inner loops", () => {
+  const counter = (name, limit, next) => `${name}:
+    %${name}.now = load i32, ptr addrspace(5) %${name}.slot
+    %${name}.more = icmp slt i32 %${name}.now, ${limit}
+    %${name}.next = add i32 %${name}.now, 1
+    store i32 %${name}.next, ptr addrspace(5) %${name}.slot
+    br i1 %${name}.more, label %${name}.body, label %${next}
+  ${name}.body:`;
+  check(`%i.slot = alloca i32, addrspace(5)
+    %j.slot = alloca i32, addrspace(5)
+    %array = alloca [24 x i32], addrspace(5)
+    call void @llvm.memcpy(ptr addrspace(5) %array, ptr addrspace(1) %p, i32 96, i1 false)
+    store i32 0, ptr addrspace(5) %i.slot
+    br label %i
+  ${counter("i", 6, "end")}
+    store i32 0, ptr addrspace(5) %j.slot
+    %leaves = icmp eq i32 %i.now, %lane
+    br i1 %leaves, label %end, label %j
+  ${counter("j", "%i.now", "i")}
+    %index = mul i32 %i.now, %j.now
+    %q = getelementptr i32, ptr addrspace(5) %array, i32 %index
+    %old = load i32, ptr addrspace(5) %q
+    %new = add i32 %old, %j.next
+    store i32 %new, ptr addrspace(5) %q
+    br label %j
+  end:
+    call void @llvm.memcpy(ptr addrspace(1) %p, ptr addrspace(5) %array, i32 96, i1 false)
+    ${at("last", 200)}
+    store i32 %i.next, ptr addrspace(1) %last`);
+});
+
+test("fat pointers reach what the same global pointers do", () => {
+  const accesses = (space) => `%ptr = getelementptr [${WORDS} x i32], ptr addrspace(${space}) %base, i32 %lane, i32 4
+    %v = load <5 x i16>, ptr addrspace(${space}) %ptr
+    %to = getelementptr i8, ptr addrspace(${space}) %ptr, i32 64
+    store <5 x i16> %v, ptr addrspace(${space}) %to
+    %old = atomicrmw add ptr addrspace(${space}) %ptr, i32 %n acq_rel
+    %byte = getelementptr i8, ptr addrspace(${space}) %ptr, i32 33
+    %was = atomicrmw nand ptr addrspace(${space}) %byte, i8 7 monotonic
+    %far = getelementptr i8, ptr addrspace(${space}) %ptr, i32 400
+    call void @llvm.memcpy(ptr addrspace(${space}) %far, ptr addrspace(${space}) %ptr, i32 300, i1 false)
+    store i32 %old, ptr addrspace(1) %p`;
+  const fat = `%resource = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) %io, i16 0, i64 8192, i32 u0x31027000)
+    %base = addrspacecast ptr addrspace(8) %resource to ptr addrspace(7)`;
+  checkAgainst(`${fat}\n${accesses(7)}`, `%base = getelementptr i8, ptr addrspace(1) %io, i32 0\n${accesses(1)}`);
+});
+
+test("variable arguments arrive in order", () => {
+  const callee = `define internal i64 @combine(i32 %first, ...) noinline {
+    %list = alloca ptr, addrspace(5)
+    call void @llvm.va_start(ptr addrspace(5) %list)
+    %byte = va_arg ptr addrspace(5) %list, i8
+    %long = va_arg ptr addrspace(5) %list, i64
+    %wide = zext i8 %byte to i64
+    %result = sub i64 %long, %wide
+    ret i64 %result
+  }`;
+  const around = (code) => `%x = load i64, ptr addrspace(1) %p\n${code}\nstore i64 %r, ptr addrspace(1) %p`;
+  const call = around("%r = call i64 (i32, ...) @combine(i32 1, i8 9, i64 %x)");
+  checkAgainst(call, around("%r = sub i64 %x, 9"), callee, ["gfx803", "gfx1100"]);
+});
+
+test("a callee that casts nothing can still tell scratch from global memory", () => {
+  const callee = `define internal void @bump(ptr %q) noinline {
+    %old = atomicrmw add ptr %q, i64 5 monotonic
+    ret void
+  }`;
+  const code = `%slot = alloca i64, addrspace(5)
+    store i64 1, ptr addrspace(5) %slot
+    %q = addrspacecast ptr addrspace(5) %slot to ptr
+    call void @bump(ptr %q)
+    %x = load i64, ptr addrspace(5) %slot
+    store i64 %x, ptr addrspace(1) %p`;
+  check(code, callee, ["gfx803"]);
 });
 
 for (const attribute of ["noinline", "alwaysinline"]) {

@@ -5,7 +5,8 @@ import { Flag, Op } from "../../ir/ops.ts";
 import { AddressSpace, I32, I64, type Type, TypeKind } from "../../ir/types.ts";
 import type { Builder } from "../builder.ts";
 import { fromInteger, toInteger } from "../dwords.ts";
-import { integerOf, isConstant, isPowerOfTwo, isWhole, isZero, log2, signedOf } from "../values.ts";
+import { integerOf, isConstant, isPowerOfTwo, isWhole, isZero, log2, offsetTypeOf, signedOf } from "../values.ts";
+import { advanceFat, isFat } from "./fat-pointers.ts";
 
 const NO_WRAP = Flag.NoUnsignedWrap;
 
@@ -86,8 +87,10 @@ function scaled(b: Builder, index: Value, size: number, flags: number): Value {
 export function lowerGetElementPtr(b: Builder, value: Value): Value {
   const { args } = value;
   const pointer = args[0];
-  if (!isWhole(pointer.type)) throw b.error(`getelementptr is not supported in address space ${pointer.type.space}`);
-  const offsetType = pointer.type.bits === 64 ? I64 : I32;
+  if (!isWhole(pointer.type) && !isFat(pointer.type)) {
+    throw b.error(`getelementptr is not supported in address space ${pointer.type.space}`);
+  }
+  const offsetType = offsetTypeOf(pointer.type);
   const limit = offsetType === I64 ? MAX_OFFSET_64 : MAX_OFFSET_32;
   let flags = value.flags & (NO_WRAP | Flag.InBounds);
   let variable: Value | null = null;
@@ -122,7 +125,7 @@ export function lowerGetElementPtr(b: Builder, value: Value): Value {
 
 export function offsetBy(b: Builder, pointer: Value, bytes: number, flags = Flag.InBounds | NO_WRAP): Value {
   if (bytes === 0) return pointer;
-  return b.make(Op.PtrAdd, pointer.type, [pointer, b.constant(integerOf(pointer.type.bits), bytes)], flags);
+  return b.make(Op.PtrAdd, pointer.type, [pointer, b.constant(offsetTypeOf(pointer.type), bytes)], flags);
 }
 
 export function lowerPtrAdd(b: Builder, value: Value): Value {
@@ -130,6 +133,7 @@ export function lowerPtrAdd(b: Builder, value: Value): Value {
   const base = value.args[0];
   const offset = value.args[1];
   if (isZero(offset)) return base;
+  if (isFat(type)) return advanceFat(b, base, offset);
   if (isConstant(base)) {
     if (isConstant(offset)) return fromInteger(b, b.add(toInteger(b, base), offset), type);
     // A variable's fixed address goes to the offset field.
@@ -172,6 +176,7 @@ export function lowerIntToPtr(b: Builder, value: Value): Value {
 export function lowerAddressSpaceCast(b: Builder, value: Value): Value {
   const { type } = value;
   const x = value.args[0];
+  if (isFat(type) && x.type.space === AddressSpace.BufferResource) return b.parts(type, [b.int(0), ...x.args]);
   if (!isWhole(type) || !isWhole(x.type)) {
     throw b.error(`addrspacecast from address space ${x.type.space} to ${type.space} is not supported`);
   }

@@ -5,7 +5,7 @@ import { AddressSpace, I8, I32, I64, type Type, vectorType } from "../../ir/type
 import type { Builder } from "../builder.ts";
 import { fromDwords } from "../dwords.ts";
 import { ifElse, repeat } from "../flow.ts";
-import { alignAt, integerOf, isConstant, isZero, unsignedOf } from "../values.ts";
+import { alignAt, integerOf, isConstant, isZero, offsetTypeOf, unsignedOf } from "../values.ts";
 import { offsetBy } from "./addresses.ts";
 import { accessedPointer, load, store } from "./memory.ts";
 
@@ -29,7 +29,7 @@ const pieceType = (bytes: number): Type => (bytes < 8 ? integerOf(8 * bytes) : v
 
 function advance(b: Builder, pointer: Value, offset: Value): Value {
   if (isConstant(offset)) return offsetBy(b, pointer, unsignedOf(offset));
-  const bytes = b.resize(offset, integerOf(pointer.type.bits));
+  const bytes = b.resize(offset, offsetTypeOf(pointer.type));
   return b.make(Op.PtrAdd, pointer.type, [pointer, bytes], Flag.InBounds | Flag.NoUnsignedWrap);
 }
 
@@ -90,7 +90,7 @@ function transferAll(b: Builder, transfer: Transfer, length: Value, backwards: b
 /** In 32 bits where that is enough. */
 function lengthOf(b: Builder, length: Value, pointers: Value[]): Value {
   const fits = length.type.bits <= 32 || (isConstant(length) && length.imm2 === 0);
-  return b.resize(length, fits || pointers.some((pointer) => pointer.type.bits === 32) ? I32 : I64);
+  return b.resize(length, fits || pointers.some((pointer) => offsetTypeOf(pointer.type) === I32) ? I32 : I64);
 }
 
 /** The space in which two pointers could overlap, or null. A flat one that lies elsewhere may compare either way. */
@@ -122,6 +122,16 @@ export function lowerCopy(b: Builder, call: Value, mayOverlap: boolean): Value {
     const move = (backwards: boolean) => () => transferAll(b, transfer, length, backwards, BATCH);
     ifElse(b, isAbove, move(true), move(false));
   }
+  return call;
+}
+
+/** Its length counts copies of the pattern. */
+export function lowerPatternFill(b: Builder, call: Value): Value {
+  const [pointer, pattern, count] = call.args;
+  const { size } = pattern.type;
+  const end = b.mul(b.resize(count, offsetTypeOf(pointer.type)), size);
+  const transfer = { target: pointer, targetAlign: call.imm || 1, flags: flagsOf(call), read: () => pattern };
+  if (size > 0) transferByLoop(b, transfer, b.constant(end.type, 0), end, size, false);
   return call;
 }
 

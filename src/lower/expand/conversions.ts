@@ -1,7 +1,7 @@
 // Conversions between floats of two precisions, and between floats and integers.
 import { leadingZeros, signBits } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
-import { FloatPredicate, IntPredicate, Op } from "../../ir/ops.ts";
+import { Flag, FloatPredicate, IntPredicate, Op } from "../../ir/ops.ts";
 import { BF16, F16, F32, F64, I16, I32, I64, type Type } from "../../ir/types.ts";
 import type { Builder } from "../builder.ts";
 import { containerOf, floatOf, isConstant, isWide, signedOf, unsignedOf } from "../values.ts";
@@ -19,9 +19,11 @@ export function lowerFloatExtend(b: Builder, value: Value): Value {
 export function lowerFloatTrunc(b: Builder, value: Value): Value {
   const { type } = value;
   const x = value.args[0];
-  if (type === F32) return isConstant(x) ? b.constant(F32, floatOf(x)) : b.place(value);
+  const isOneInstruction = type === F32 || (type === F16 && x.type === F32);
+  if (isOneInstruction && value.flags & Flag.Volatile) return b.append(value);
+  if (type === F32 && isConstant(x)) return b.constant(F32, floatOf(x));
+  if (isOneInstruction) return b.place(value);
   if (x.type === F64) return b.convert(roundToOdd(b, x), type);
-  if (type === F16) return b.place(value);
   const bits = b.bitcast(x, I32);
   const rounded = b.add(b.add(bits, b.and(b.lshr(bits, 16), 1)), 0x7fff);
   const result = b.select(b.fcmp(FloatPredicate.Uno, x, x), b.or(bits, 0x400000), rounded);

@@ -9,13 +9,15 @@ import { ifElse } from "../flow.ts";
 import { REGION_RULES } from "../regions/rules.ts";
 import { alignAt, isConstant, isWhole, isZero } from "../values.ts";
 import { offsetBy } from "./addresses.ts";
-import { lowerCopy, lowerFill } from "./bulk-memory.ts";
+import { lowerCopy, lowerFill, lowerPatternFill } from "./bulk-memory.ts";
+import { CONSTRAINED_RULES } from "./constrained.ts";
 import { saturateToInt } from "./conversions.ts";
 import { isInClass, isPromoted, propagateNaN, roundHalfAway, splitFloat } from "./floats.ts";
 import { compareLanes, makeBufferResource } from "./graphics.ts";
 import { limitToward, overflowOfSum } from "./integers.ts";
 import { load, store } from "./memory.ts";
 import { COSINE, constantPower, exponential, logarithm, power, SINE, trigonometric } from "./transcendentals.ts";
+import { copyVariadics, startVariadics } from "./variadics.ts";
 import { laneArgs } from "./vectors.ts";
 import { multiplyHigh } from "./wide.ts";
 
@@ -184,6 +186,7 @@ function passThrough(b: Builder, call: Value): Value {
 /** Each key is a list of names. */
 const makeRules = (): Record<string, Rule> => ({
   ...REGION_RULES,
+  ...CONSTRAINED_RULES,
   "lifetime.start lifetime.end invariant.start invariant.end assume donothing sideeffect": dropped,
   "experimental.noalias.scope.decl var.annotation codeview.annotation pseudoprobe fake.use": dropped,
   "experimental.convergence.entry experimental.convergence.anchor experimental.convergence.loop prefetch": dropped,
@@ -206,7 +209,16 @@ const makeRules = (): Record<string, Rule> => ({
   "memset memset.inline": lowerFill,
   "masked.load masked.gather": maskedLoad,
   "masked.store masked.scatter": maskedStore,
-  ptrmask: lanewise((b, [pointer, mask], type) => b.cast(Op.IntToPtr, type, b.and(toInteger(b, pointer), mask))),
+  ptrmask: lanewise((b, [pointer, mask], type) => {
+    // Bits past the mask stay.
+    const address = toInteger(b, pointer);
+    const wideMask = mask.type === address.type ? mask : b.not(b.resize(b.not(mask), address.type));
+    return b.cast(Op.IntToPtr, type, b.and(address, wideMask));
+  }),
+  "experimental.memset.pattern": lowerPatternFill,
+  va_start: startVariadics,
+  va_copy: copyVariadics,
+  va_end: dropped,
 
   "uadd.with.overflow": sumWithOverflow(false, Op.Add),
   "sadd.with.overflow": sumWithOverflow(true, Op.Add),
@@ -261,6 +273,11 @@ const makeRules = (): Record<string, Rule> => ({
   "vector.reduce.fmax": reduction(Op.MaxNum),
   "vector.reduce.fminimum": reduction((b, x, y, flags) => propagateNaN(b, Op.MinNum, x, y, flags)),
   "vector.reduce.fmaximum": reduction((b, x, y, flags) => propagateNaN(b, Op.MaxNum, x, y, flags)),
+  stepvector: (b, { type }) =>
+    b.parts(
+      type,
+      Array.from({ length: type.count }, (_, i) => b.constant(type.element, i)),
+    ),
   "vector.reverse": (b, { type, args }) => b.parts(type, args[0].args.toReversed()),
   "vector.extract": (b, { type, args }) => b.parts(type, args[0].args.slice(args[1].imm, args[1].imm + type.count)),
   "vector.insert": (b, { type, args: [whole, part, at] }) =>
@@ -272,6 +289,14 @@ const makeRules = (): Record<string, Rule> => ({
   "amdgcn.make.buffer.rsrc": makeBufferResource,
   "amdgcn.icmp": compareLanes(false),
   "amdgcn.fcmp": compareLanes(true),
+  "amdgcn.kill amdgcn.wqm.demote": (b, call) => {
+    b.body.losesLanes = true;
+    return passThrough(b, call);
+  },
+  "amdgcn.wwm amdgcn.strict.wwm amdgcn.strict.wqm": (b, call) => {
+    b.body.gainsLanes = true;
+    return passThrough(b, call);
+  },
   "amdgcn.wavefrontsize": (b) => b.int(b.context.target.waveSize),
   "amdgcn.is.shared": isInSpace(AddressSpace.Local),
   "amdgcn.is.private": isInSpace(AddressSpace.Private),

@@ -20,6 +20,7 @@ import {
   unsignedOf,
 } from "../values.ts";
 import { inOwnSpace, offsetBy } from "./addresses.ts";
+import { appendAccess, isFat } from "./fat-pointers.ts";
 
 const MAX_TUPLE = 32;
 const WIDEST_ACCESS = 16;
@@ -31,7 +32,8 @@ export const isConstantSpace = ({ space }: Type): boolean =>
 
 /** The pointer that an access should go through. */
 export function accessedPointer(b: Builder, pointer: Value, flags: number): Value {
-  if (!isWhole(pointer.type)) throw b.error(`memory access in address space ${pointer.type.space} is not supported`);
+  if (!isWhole(pointer.type) && !isFat(pointer.type))
+    throw b.error(`memory access in address space ${pointer.type.space} is not supported`);
   return flags & Flag.Volatile || b.context.optimize === 0 ? pointer : inOwnSpace(b, pointer);
 }
 
@@ -76,7 +78,7 @@ function placeLoad(b: Builder, value: Value): Value {
   const isFixed = isConstantSpace(value.args[0].type) && value.imm2 === 0 && !(value.flags & Flag.Volatile);
   if (isFixed || (value.flags & Flag.Invariant && value.imm2 === 0)) value.flags |= Flag.NoClobber;
   if (value.flags & Flag.Volatile) value.flags &= ~Flag.NoClobber;
-  return isFixed ? b.place(value) : b.append(value);
+  return isFixed ? b.place(value) : appendAccess(b, value);
 }
 
 /** The pointers that the hardware provides are dword-aligned. */
@@ -139,7 +141,7 @@ export function lowerStore(b: Builder, value: Value): Value {
   const x = value.args[0];
   const { type } = x;
   prepareAccess(b, value);
-  if (isWhole(type) && type !== I1) return b.append(value);
+  if (isWhole(type) && type !== I1) return appendAccess(b, value);
   if (isComposite(type)) {
     for (const [i, member] of x.args.entries()) lowerStore(b, pieceOf(b, value, memberOffset(type, i), VOID, member));
     return value;
@@ -148,7 +150,7 @@ export function lowerStore(b: Builder, value: Value): Value {
   const dwords = toDwords(b, x);
   // Padding in the last byte is stored as zeros.
   if (type.bits % 8 !== 0) dwords.push(b.and(dwords.pop()!, lowMask(type.bits & 31)));
-  const write = (offset: number, piece: Value) => b.append(pieceOf(b, value, offset, VOID, piece));
+  const write = (offset: number, piece: Value) => appendAccess(b, pieceOf(b, value, offset, VOID, piece));
   if (value.imm2 !== 0) return write(0, fromDwords(b, atomicType(b, type), dwords));
   const count = size >> 2;
   for (let i = 0; i < count; i += MAX_TUPLE) write(4 * i, b.tuple(dwords.slice(i, Math.min(i + MAX_TUPLE, count))));

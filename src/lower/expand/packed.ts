@@ -1,6 +1,6 @@
 // Vectors of 8- and 16-bit elements that already lie in dwords are worked on a dword at a time.
 import type { Value } from "../../ir/body.ts";
-import { Op } from "../../ir/ops.ts";
+import { Flag, Op } from "../../ir/ops.ts";
 import { F16, I16, I32, type Type, TypeKind, vectorType } from "../../ir/types.ts";
 import { Feature } from "../../isa/chips.ts";
 import type { Builder } from "../builder.ts";
@@ -39,8 +39,8 @@ function onPairs(b: Builder, value: Value, dwords: Value[]): Value {
   return b.place(b.create(Op.BitCast, I32, [b.place(operation)]));
 }
 
-function hasPairForm(b: Builder, { op, type: { element } }: Value): boolean {
-  if (!b.has(Feature.PackedMath)) return false;
+function hasPairForm(b: Builder, { op, flags, type: { element } }: Value): boolean {
+  if (!b.has(Feature.PackedMath) || flags & Flag.Volatile) return false;
   if (element === I16) return PACKED_INTEGER_OPS.includes(op);
   return element === F16 && (op === Op.FSub || PACKED_FLOAT_OPS.includes(op));
 }

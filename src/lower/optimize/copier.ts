@@ -1,6 +1,4 @@
 import { Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
-import type { CallSite } from "../../ir/module.ts";
-import { Op } from "../../ir/ops.ts";
 
 /** Makes one copy of a run of blocks, of this body or of another. */
 export class Copier {
@@ -36,8 +34,7 @@ export class Copier {
     value.imm2 = source.imm2;
     value.bound = source.bound;
     value.divergent = source.divergent;
-    // A call may now be passed the allocas of the function that it is in.
-    value.data = source.op === Op.Call ? { ...(source.data as CallSite), tail: "" } : source.data;
+    value.data = source.data;
     this.values.set(source, value);
     return value;
   }

@@ -1,7 +1,7 @@
 // Inlines `alwaysinline` functions, and internal ones that are small or called once.
 import { orderBlocks } from "../../analysis/cycles.ts";
 import { findDominators } from "../../analysis/dominators.ts";
-import { Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
+import { Block, Body, NO_ARGS, type Value } from "../../ir/body.ts";
 import { intrinsic } from "../../ir/intrinsics.ts";
 import type { CallSite, FunctionSymbol, Global, Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
@@ -106,6 +106,8 @@ class Splicer {
     const rest = new Block(0, call.position);
     const results: Value[] = [];
     for (const copy of blocks) {
+      // A call may now be passed the caller's allocas.
+      for (const value of copy.values) if (value.op === Op.Call) value.data = { ...(value.data as CallSite), tail: "" };
       const { terminator } = copy;
       if (terminator.op !== Op.Return) continue;
       results.push(terminator.args[0]);
@@ -154,6 +156,16 @@ function inlineInto(body: Body, choose: (call: Value) => Body | null): void {
   findDominators(body);
 }
 
+function duplicate(source: Body): Body {
+  const body = new Body(source.symbol);
+  const copier = new Copier(body, true);
+  body.params = source.params.map((param) => copier.valueFor(param));
+  copier.copy(source.blocks);
+  orderBlocks(body);
+  findDominators(body);
+  return body;
+}
+
 /** Callees before their callers, but for calls that close a cycle. */
 function calleesFirst(roots: FunctionSymbol[]): FunctionSymbol[] {
   const order: FunctionSymbol[] = [];
@@ -185,6 +197,7 @@ export function inlineCalls(module: Module): Module {
   /** The size of each function that is finished and can be inlined. */
   const sizes = new Map<FunctionSymbol, number>();
   const inlined = new Set<Global>();
+  const changed = new Set<Global>();
   for (const [symbol, body] of bodies) {
     let size = sizeOf(body);
     const taken = new Set<Global>();
@@ -215,6 +228,7 @@ export function inlineCalls(module: Module): Module {
       inlined.add(callee);
     }
     symbol.references = [...new Set(references)];
+    if (taken.size + replaced.size > 0) changed.add(symbol);
     if (taken.size > 0) boundWorkItemIds(body, module);
     if (!isCandidate(symbol)) continue;
     simplifyFrontEndCode(body);
@@ -227,6 +241,8 @@ export function inlineCalls(module: Module): Module {
   for (const symbol of needed) for (const used of symbol.references) needed.add(used);
   const readBody = (symbol: FunctionSymbol): Body => {
     const body = bodies.get(symbol) ?? module.readBody(symbol);
+    // Its reader may change it, and the source no longer says the same.
+    if (changed.has(symbol)) return duplicate(body);
     bodies.delete(symbol);
     return body;
   };
