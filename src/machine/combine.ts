@@ -1,10 +1,12 @@
 // Peepholes: fuses an instruction with the one that makes its operand, and trims those whose results are half unused.
 import { inlineConstant } from "../isa/constants.ts";
 import { Feature } from "../isa/features.ts";
+import { Encoding, Modifier } from "../isa/instruction.ts";
 import { DataType, type Mnemonic } from "../isa/opcode.ts";
 import { isUnused, removeDeadCode } from "./dead-code.ts";
 import { Bank, type Inst, isConstant, Kind, type MachineFunction, type Temp } from "./mir.ts";
 import { F, S, V } from "./mnemonics.ts";
+import { fieldOf, selectSubDwords } from "./sub-dwords.ts";
 
 /**
  * `outer(inner(a, b), c)` is `fused` of those three in the given order. `outer` is symmetric, unless `slot` says
@@ -37,7 +39,8 @@ type Peephole = (fn: MachineFunction, inst: Inst) => boolean;
 function feeder(inst: Inst, slot: number, id: Mnemonic): Inst | null {
   const { def, uses } = inst.args[slot];
   if (def === null || def.opcode.id !== id || uses !== 1 || def.block !== inst.block) return null;
-  return def.kind === Kind.Op && def.modifiers === 0 && def.sdst === null ? def : null;
+  const isPlain = def.kind === Kind.Op && def.encoding === Encoding.Short && def.traits === 0;
+  return isPlain && def.modifiers === 0 && def.sdst === null ? def : null;
 }
 
 function become(fn: MachineFunction, inst: Inst, id: Mnemonic, args: Temp[]): boolean {
@@ -200,6 +203,33 @@ const lowerHalfOnly =
     return become(fn, inst, V.alignbit_b32, [fn.part(x, 1), fn.part(x, 0), amount]);
   };
 
+const BYTE_CONVERSIONS = [F.cvt_f32_ubyte0, F.cvt_f32_ubyte1, F.cvt_f32_ubyte2, F.cvt_f32_ubyte3];
+
+const convertByte: Peephole = (fn, inst) => {
+  const field = fieldOf(inst.args[0], inst.block);
+  if (field === null || field.signed || field.bits !== 8) return false;
+  return become(fn, inst, BYTE_CONVERSIONS[field.offset >> 3], [field.source]);
+};
+
+/** Where assembly can name a register's upper half, that needs no shift. */
+const convertUpperHalf: Peephole = (fn, inst) => {
+  const field = fn.target.has(Feature.HalfRegisterNames) ? fieldOf(inst.args[0], inst.block) : null;
+  if (field?.offset !== 16 || field.bits !== 16) return false;
+  inst.modifiers = Modifier.OpSel;
+  return become(fn, inst, inst.opcode.id, [field.source]);
+};
+
+/** A select can flip the sign of a dword as it reads it. */
+const selectNegated: Peephole = (_, inst) => {
+  for (let slot = 0; slot < 2; slot++) {
+    const flip = feeder(inst, slot, V.xor_b32);
+    if (flip === null || !isConstant(flip.args[1], 1 << 31)) continue;
+    inst.args[slot] = flip.args[0];
+    inst.modifiers |= Modifier.Neg << slot;
+  }
+  return inst.modifiers !== 0;
+};
+
 /** Each is tried in order, until one applies. */
 const PEEPHOLES: [Mnemonic, Peephole][] = [
   [V.and_b32, bitField(false)],
@@ -214,6 +244,9 @@ const PEEPHOLES: [Mnemonic, Peephole][] = [
   [V.max_i32, clamp(V.min_i32, V.med3_i32, false)],
   [V.min_u32, clamp(V.max_u32, V.med3_u32, true)],
   [V.max_u32, clamp(V.min_u32, V.med3_u32, false)],
+  [F.cvt_f32_ubyte0, convertByte],
+  [F.cvt_f32_f16, convertUpperHalf],
+  [V.cndmask_b32, selectNegated],
   [S.add_i32, scalarShiftAdd],
   [V.add_nc_u32, countAndAdd],
   [V.add_co_u32, dropCarry(V.add_nc_u32)],
@@ -236,13 +269,15 @@ export function combine(fn: MachineFunction): void {
     for (const inst of block.insts) {
       const { id } = inst.opcode;
       if (id >= peepholesByMnemonic.length || inst.modifiers !== 0 || inst.traits !== 0) continue;
-      if (inst.sdst?.bank === Bank.Scc) continue;
-      for (const peephole of peepholesByMnemonic[id]) {
-        if (!peephole(fn, inst)) continue;
+      if (inst.sdst?.bank === Bank.Scc || inst.encoding !== Encoding.Short) continue;
+      const peepholes = peepholesByMnemonic[id];
+      for (let index = 0; index < peepholes.length; index++) {
+        if (!peepholes[index](fn, inst)) continue;
         changed = true;
         break;
       }
     }
   }
+  if (fn.target.has(Feature.SdwaScalar) && selectSubDwords(fn)) changed = true;
   if (changed) removeDeadCode(fn);
 }

@@ -2,7 +2,8 @@
 // literals than the constant bus carries. Selection and the peepholes can so ignore all that.
 import { inlineConstant } from "../isa/constants.ts";
 import { Feature } from "../isa/features.ts";
-import { DataType, Format, type OperandInfo, Kind as OperandKind } from "../isa/opcode.ts";
+import { Encoding } from "../isa/instruction.ts";
+import { DataType, Format, OpcodeFlag, type OperandInfo, Kind as OperandKind } from "../isa/opcode.ts";
 import { Reg } from "../isa/operand.ts";
 import { Builder, isScalarAlu, isVectorAlu } from "./builder.ts";
 import { commute } from "./commute.ts";
@@ -114,6 +115,8 @@ class Legalizer {
         const stays = arg.bank === Bank.Physical || (info.type !== DataType.LaneMask && this.isInline(arg, info));
         if (!stays) args[slot] = this.inBank(arg, Bank.Scalar);
       } else if (!(info.kinds & OperandKind.Sgpr) || info.implied === "tied") {
+        // A matrix's accumulator of zeros is already an inline constant.
+        if (arg.bank === Bank.Physical && inst.opcode.flags & OpcodeFlag.Matrix) continue;
         args[slot] = this.inBank(arg, Bank.Vector);
       } else if (arg.bank === Bank.Mixed) {
         args[slot] = this.inBank(arg, isVector(arg) ? Bank.Vector : Bank.Scalar);
@@ -123,6 +126,7 @@ class Legalizer {
     if (scalars === 0) return;
     const { format } = inst.opcode;
     if (
+      inst.encoding === Encoding.Short &&
       (format === Format.Vop2 || format === Format.Vopc) &&
       args[0].bank === Bank.Vector &&
       args[1].bank !== Bank.Vector
@@ -165,7 +169,8 @@ class Legalizer {
     }
   }
 
-  private takesLiteral({ args, opcode, modifiers, sdst }: Inst, slot: number): boolean {
+  private takesLiteral({ args, opcode, modifiers, sdst, encoding }: Inst, slot: number): boolean {
+    if (encoding !== Encoding.Short) return false;
     const arg = args[slot];
     const info = opcode.sources[slot]!;
     // A literal is the upper dword of a double.
@@ -207,9 +212,23 @@ class Legalizer {
   private inBank(value: Temp, bank: Bank): Temp {
     if (value.bank === bank || value === ABSENT) return value;
     if (value.dwords === 1) return this.copyAtHand(value, bank) ?? this.sharedCopy(value, bank);
+    // One SGPR for a constant in several tuples would be moved from each to the next.
+    const ownsConstants = bank === Bank.Scalar && value.bank === Bank.Mixed && !isVector(value);
+    if (ownsConstants && value.copy !== null && reaches(this.homeOf(value.copy, value), this.b.block))
+      return value.copy;
     const parts: Temp[] = [];
-    for (let index = 0; index < value.dwords; index++) parts.push(this.inBank(this.fn.part(value, index), bank));
-    return this.fn.tuple(parts);
+    for (let index = 0; index < value.dwords; index++) {
+      const part = this.fn.part(value, index);
+      parts.push(ownsConstants && part.bank !== bank ? this.copy(part, bank) : this.inBank(part, bank));
+    }
+    const tuple = this.fn.tuple(parts);
+    if (ownsConstants) value.copy = tuple;
+    return tuple;
+  }
+
+  /** The block in which a tuple's constants were put in registers. */
+  private homeOf(copy: Temp, original: Temp): Block {
+    return copy.parts[original.parts.findIndex(({ bank }) => bank !== Bank.Scalar)].def!.block;
   }
 
   private copyAtHand(value: Temp, bank: Bank): Temp | null {

@@ -105,14 +105,14 @@ function selectMulAdd(s: Selector, value: Value): Temp {
 }
 
 function sumRule(subtracts: boolean): Rule {
-  const mayContract = (s: Selector, { flags }: Value): boolean =>
-    (s.context.contractsAll || (flags & Flag.Contract) !== 0) && !(flags & Flag.Volatile);
   return (s, value) => {
     const { args, type } = value;
-    const fused = mayContract(s, value) ? multiplyAddFor(s, type) : -1;
+    const fused = multiplyAddFor(s, type);
     for (let side = 0; side < 2 && fused >= 0; side++) {
       const product = args[side];
-      if (product.op !== Op.FMul || !s.isFoldable(product) || !mayContract(s, product)) continue;
+      if (product.op !== Op.FMul || !s.isFoldable(product) || (product.flags | value.flags) & Flag.Volatile) continue;
+      // `v_mad_f32` rounds the product as a multiply does, so it needs no leave.
+      if (fused !== F.mad_f32 && !(s.context.contractsAll || product.flags & value.flags & Flag.Contract)) continue;
       const negate = subtracts ? Modifier.Neg << (side === 0 ? 2 : 0) : 0;
       return floatOp(s, fused, [product.args[0], product.args[1], args[1 - side]], value, negate);
     }
