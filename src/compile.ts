@@ -207,11 +207,12 @@ class ModuleCompiler {
     };
     runPasses(unit, options.verify ?? false, options.observer);
 
-    const { blocks, sgprs, vgprs } = unit.code!;
+    const { blocks, vgprs } = unit.code!;
+    const sgprs = Math.max(unit.code!.sgprs, frame.namedSgprs);
     const resources: Resources = {
       sgprs: description === null ? sgprs : Math.max(sgprs, kernelRegisterLayout(frame.inputs, target).sgprs),
       vgprs: Math.max(vgprs, description === null ? 0 : workitemVgprs(frame.inputs, target)),
-      agprs: 0,
+      agprs: frame.agprs,
       usesVcc: frame.usesVcc,
       usesFlatScratch: frame.usesFlatScratch || (frame.inputs & KernelInput.FlatScratchInit) !== 0,
       scratch: frame.size,

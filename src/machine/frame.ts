@@ -16,6 +16,8 @@ export const STACK_ALIGNMENT = 16;
 /** Arguments and results take v0 on; a call's last one is the work-item ids. */
 export const WORKITEM_IDS = 31;
 export const FIRST_SAVED_VGPR = 40;
+const WHOLE_WAVE_ROOM = 2;
+const FEWEST_VGPRS = 64;
 
 /** A callee gives it back as it found it. */
 export function isCalleeSaved(code: number): boolean {
@@ -72,6 +74,11 @@ export class Frame {
   liveMaskSgprs = 0;
   /** VGPRs that the wave must own beyond those it uses. */
   paddingVgprs = 0;
+  /** One past the highest AGPR, and the highest SGPR outside allocation, that inline assembly uses. */
+  agprs = 0;
+  namedSgprs = 0;
+  /** Inline assembly names the SGPRs of the scratch resource, so the kernel can have no scratch. */
+  lendsResource = false;
 
   constructor(target: Target, isKernel: boolean, maxSgprs: number, maxVgprs: number) {
     this.isKernel = isKernel;
@@ -106,6 +113,30 @@ export class Frame {
     this.maxVgprs = Math.min(this.maxVgprs, 256 - this.paddingVgprs);
   }
 
+  /** Lets allocation use a register that inline assembly names, if that can be arranged. */
+  admit(code: number): boolean {
+    if (code >= Reg.V0) this.maxVgprs = Math.max(this.maxVgprs, Math.min(code - Reg.V0 + 1 + WHOLE_WAVE_ROOM, 256));
+    const isResource = this.usesBuffer && this.shader === null && code < SCRATCH_RESOURCE + 4;
+    this.lendsResource ||= isResource && this.isKernel && !this.movesStack;
+    return this.isAllocatable(code);
+  }
+
+  /** Whether an SGPR outside allocation holds nothing that matters. */
+  mayOverwrite(code: number): boolean {
+    const isLeafKernel = this.isKernel && this.shader === null && !this.movesStack;
+    this.namedSgprs = Math.max(this.namedSgprs, code + 1);
+    return isLeafKernel || (this.shader === null && (code & ~1) === this.functionSpare);
+  }
+
+  /** Where AGPRs share the file, they leave fewer VGPRs. */
+  admitAgprs(count: number, target: Target): boolean {
+    const more = Math.max(alignUp(count, 4) - alignUp(this.agprs, 4), 0);
+    if (target.has(Feature.UnifiedRegisterFile) && this.maxVgprs < 256)
+      this.maxVgprs = Math.max(this.maxVgprs - more, Math.min(this.maxVgprs, FEWEST_VGPRS));
+    this.agprs = Math.max(this.agprs, count);
+    return count <= 256;
+  }
+
   allocate(bytes: number, alignment: number): number {
     const offset = alignUp(this.size, alignment);
     this.size = offset + bytes;
@@ -123,7 +154,7 @@ export class Frame {
     if (
       this.shader !== null
         ? code >= this.scratchResource - 2 - this.liveMaskSgprs
-        : this.usesBuffer && code < SCRATCH_RESOURCE + 4
+        : this.usesBuffer && code < SCRATCH_RESOURCE + 4 && !this.lendsResource
     )
       return false;
     if (this.isKernel && !this.movesStack) return code < (this.maxSgprs & ~1) - 2;

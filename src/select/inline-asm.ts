@@ -1,46 +1,24 @@
 // Inline assembly: its constraints become operands. Its text is assembled once registers are known.
 import type { Value } from "../ir/body.ts";
-import type { InlineAsm } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { I1 } from "../ir/types.ts";
-import { Reg } from "../isa/operand.ts";
+import { Feature } from "../isa/features.ts";
+import { mnemonic } from "../isa/opcode.ts";
+import { operand, Reg } from "../isa/operand.ts";
+import type { LoweredAsm } from "../lower/calls.ts";
 import { Bank, define, isVector, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
+import { type Constraint, parseConstraint } from "./asm-constraints.ts";
+import { needM0 } from "./graphics/m0.ts";
 import { constraintsOf } from "./inputs.ts";
 import { dwordsOf, type Rules, type Selector } from "./selector.ts";
 
-interface Wanted {
-  bank: Bank;
-  /** A `Reg` code, or -1 for any register of the bank. */
-  register: number;
-  dwords: number;
-}
+/** Nothing is kept in these from one instruction to the next, or else they are not the program's to overwrite. */
+const IGNORED_CLOBBERS = /^\{(memory|s?cc|m0|exec\w*|dirflag|fpsr|flags|xnack_mask\w*|t[bm]a\w*|ttmp.*)\}$/;
 
-const BANKS: Record<string, Bank> = { v: Bank.Vector, s: Bank.Scalar, r: Bank.Scalar };
-const IMMEDIATES = /^(i|n|I|J|A|B|C|DA|DB)$/;
-const NAMED: Record<string, [register: number, dwords: number]> = {
-  vcc: [Reg.VccLo, 2],
-  vcc_lo: [Reg.VccLo, 1],
-  vcc_hi: [Reg.VccHi, 1],
-};
-/** Nothing is kept in these from one instruction to the next. */
-const HARMLESS_CLOBBERS = /^\{(memory|scc|cc|m0|exec|exec_lo|exec_hi|dirflag|fpsr|flags)\}$/;
-
-function parseConstraint(s: Selector, text: string): Wanted {
-  if (Object.hasOwn(BANKS, text)) return { bank: BANKS[text], register: -1, dwords: 0 };
-  const name = /^\{(.*)\}$/.exec(text)?.[1] ?? "";
-  if (Object.hasOwn(NAMED, name)) return { bank: Bank.Scalar, register: NAMED[name][0], dwords: NAMED[name][1] };
-  const [, file, single, first = single, last = first] = /^([vs])(?:(\d+)|\[(\d+)(?::(\d+))?\])$/.exec(name) ?? [];
-  if (file === undefined) throw s.refuse(`the inline assembly constraint "${text}" is not supported`);
-  const register = Number(first) + (file === "v" ? Reg.V0 : 0);
-  const dwords = Number(last) - Number(first) + 1;
-  for (let code = register; code < register + dwords; code++) {
-    const exists = file === "v" || code < Reg.VccLo;
-    if (!exists || !s.fn.frame.isAllocatable(code))
-      throw s.refuse(`inline assembly can't use ${name} in this function`);
-  }
-  return { bank: BANKS[file], register, dwords };
-}
+const READ_AGPR = mnemonic("v_accvgpr_read_b32");
+const WRITE_AGPR = mnemonic("v_accvgpr_write_b32");
+const FIRST_SAVED_AGPR = 32;
 
 /** A copy that only the assembly uses, so that its constraint bears on nothing else. */
 function copyInto(s: Selector, bank: Bank, value: Temp): Temp {
@@ -51,60 +29,186 @@ function copyInto(s: Selector, bank: Bank, value: Temp): Temp {
   return s.fn.tuple(s.partsOf(value).map(copy));
 }
 
-function selectInlineAsm(s: Selector, value: Value): Temp | null {
-  const { fn } = s;
-  const asm = value.data as InlineAsm & { outputDwords?: number[] };
-  const constraints = constraintsOf([], []);
-  const { registers, results, ties } = constraints;
-  const args: Temp[] = [];
-  const addResult = ({ bank, register }: Wanted, dwords: number): void => {
-    const result = fn.temp(bank, dwords);
-    result.fixed = register;
-    results.push(result);
-    ties.push(-1);
-  };
+const bankOf = ({ kind }: Constraint): Bank => (kind === "v" ? Bank.Vector : Bank.Scalar);
 
-  const items = asm.constraints.split(",").filter(Boolean);
-  const outputs = items.filter((item) => item.startsWith("="));
-  outputs.forEach((item, index) => {
-    const dwords =
-      value.type === I1 ? s.target.maskDwords : outputs.length > 1 ? asm.outputDwords![index] : dwordsOf(value.type);
-    addResult(parseConstraint(s, item.replace(/^=&?/, "")), dwords);
-  });
-  for (const item of items.filter((each) => !/^[=~]/.test(each))) {
-    const arg = value.args[args.length];
+/** AGPRs and special registers are not allocated: values are copied to and from them around the assembly. */
+const isOutsideAllocation = ({ kind }: Constraint): boolean => kind === "a" || kind === "special";
+
+class AsmCall {
+  private readonly s: Selector;
+  private readonly constraints = constraintsOf([], []);
+  private readonly args: Temp[] = [];
+  private readonly outputs: Constraint[] = [];
+  /** For each output, its value, or null until it is copied out of its register. */
+  private readonly results: (Temp | null)[] = [];
+  /** For each operand of the text: its spelling, or its place among the allocated outputs or inputs. */
+  private readonly operands: (string | { isInput: boolean; index: number })[] = [];
+  private nextAgpr = 0;
+  private m0: Temp | null = null;
+
+  constructor(s: Selector) {
+    this.s = s;
+  }
+
+  select(value: Value): Temp | null {
+    const { s } = this;
+    const asm = value.data as LoweredAsm;
+    const items = asm.constraints.split(",").flatMap((item) => item.trim() || []);
+    for (const item of items) {
+      const named = item.includes("{a") ? parseConstraint(item) : null;
+      if (named !== null) this.nextAgpr = Math.max(this.nextAgpr, named.register - Reg.A0 + named.dwords);
+    }
+    const outputs = items.filter((item) => item.startsWith("="));
+    const inputs = items.filter((item) => !/^[=~]/.test(item));
+    if (inputs.length !== value.args.length || (outputs.length > 1 && outputs.length !== asm.outputDwords.length))
+      throw s.refuse("the constraints of this inline assembly don't match its type");
+    outputs.forEach((item, index) => {
+      const own = outputs.length > 1 ? asm.outputDwords[index] : dwordsOf(value.type);
+      this.addOutput(this.parse(item.replace(/^=&?/, "")), value.type === I1 ? s.target.maskDwords : own);
+    });
+    const allocatedOutputs = this.constraints.results.length;
+    for (const [index, item] of inputs.entries()) this.addInput(item, value.args[index]);
+    for (const item of items) if (item.startsWith("~")) this.addClobber(item.slice(1));
+
+    const hasEffect = asm.hasSideEffects || items.includes("~{memory}") || this.results.includes(null);
+    const traits = Trait.Barrier | Trait.EarlyClobber | (hasEffect || outputs.length === 0 ? Trait.Effect : 0);
+    const inst = s.append(Kind.InlineAsm, s.pseudo, null, this.args, traits);
+    inst.data = { ...this.constraints, text: this.renumber(asm.text, allocatedOutputs), position: value.position };
+    inst.immediate = allocatedOutputs;
+    if (this.m0 !== null) needM0(s, inst, this.m0);
+    if (this.constraints.results.length > 0) {
+      inst.dst = s.fn.tuple(this.constraints.results.flatMap((result) => result.parts));
+      define(inst.dst, inst);
+    }
+    s.fn.frame.usesLds = true;
+    const parts = this.results.flatMap((result, index) => result?.parts ?? this.copyOut(this.outputs[index]));
+    return outputs.length > 0 ? s.fn.tuple(parts) : null;
+  }
+
+  private parse(text: string): Constraint {
+    const constraint = parseConstraint(text);
+    if (constraint === null || (constraint.kind === "a" && !this.s.target.has(Feature.Agprs)))
+      throw this.s.refuse(`the inline assembly constraint "${text}" is not supported`);
+    return constraint;
+  }
+
+  /** Makes sure that the function has the registers that an operand names. */
+  private claim({ register, name }: Constraint, dwords: number): void {
+    for (let code = register; register >= 0 && code < register + dwords; code++) {
+      if (!this.s.fn.frame.admit(code)) throw this.s.refuse(`inline assembly can't use ${name} in this function`);
+    }
+  }
+
+  private placeOutside(constraint: Constraint, dwords: number): Constraint {
+    const { s } = this;
+    if (constraint.kind === "special") {
+      if (dwords > constraint.dwords) throw s.refuse(`${constraint.name} can't hold ${dwords} dwords`);
+      return { ...constraint, dwords };
+    }
+    const first = constraint.register >= 0 ? constraint.register - Reg.A0 : (this.nextAgpr + 1) & ~1;
+    if (constraint.register < 0) this.nextAgpr = first + dwords;
+    const isSaved = first + dwords > FIRST_SAVED_AGPR && s.target.has(Feature.UnifiedRegisterFile);
+    if ((isSaved && !s.fn.frame.isKernel) || !s.fn.frame.admitAgprs(first + dwords, s.target))
+      throw s.refuse(`inline assembly can't use a${first + dwords - 1} in this function`);
+    const name = dwords > 1 ? `a[${first}:${first + dwords - 1}]` : `a${first}`;
+    return { kind: "a", register: Reg.A0 + first, dwords, name };
+  }
+
+  private addResult(constraint: Constraint, register: number, dwords: number): Temp {
+    const result = this.s.fn.temp(bankOf(constraint), dwords);
+    result.fixed = register;
+    this.constraints.results.push(result);
+    this.constraints.ties.push(-1);
+    return result;
+  }
+
+  private addOutput(constraint: Constraint, dwords: number): void {
+    if (constraint.kind === "i" || constraint.kind === "tied") throw this.s.refuse("an output must be a register");
+    if (isOutsideAllocation(constraint)) {
+      const placed = this.placeOutside(constraint, dwords);
+      this.outputs.push(placed);
+      this.results.push(null);
+      this.operands.push(placed.name);
+      return;
+    }
+    this.claim(constraint, dwords);
+    this.operands.push({ isInput: false, index: this.constraints.results.length });
+    this.outputs.push(constraint);
+    this.results.push(this.addResult(constraint, constraint.register, dwords));
+  }
+
+  private addInput(item: string, arg: Value): void {
+    const { s, args } = this;
     const temp = s.get(arg);
-    if (IMMEDIATES.test(item)) {
+    const own = this.parse(item);
+    const constraint = own.kind === "tied" ? this.outputs[own.register] : own;
+    const tied = own.kind === "tied" ? this.results[own.register] : null;
+    if (constraint === undefined || (tied !== null && tied.dwords !== temp.dwords))
+      throw s.refuse(`the inline assembly constraint "${item}" names no output of its size`);
+    if (isOutsideAllocation(constraint)) {
+      this.copyIn(this.placeOutside(constraint, temp.dwords), temp);
+      return;
+    }
+    this.operands.push({ isInput: true, index: args.length });
+    this.constraints.registers.push(constraint.register);
+    if (constraint.kind === "i") {
       if (arg.op !== Op.Constant) throw s.refuse(`the inline assembly constraint "${item}" needs a constant`);
       const spare = 32 - Math.min(arg.type.bits, 32);
-      registers.push(-1);
       args.push(temp.dwords === 1 && !arg.type.isFloat ? s.constant((temp.low << spare) >> spare) : temp);
-      continue;
+      return;
     }
-    const tied = /^\d+$/.test(item) ? results[Number(item)] : undefined;
-    if (tied !== undefined) ties[Number(item)] = args.length;
-    const { bank, register } = tied ? { bank: tied.bank, register: tied.fixed } : parseConstraint(s, item);
-    registers.push(register);
-    args.push(register < 0 && temp.bank === bank ? temp : copyInto(s, bank, temp));
-  }
-  const outputParts = results.flatMap((result) => result.parts);
-  for (const item of items.filter((each) => each.startsWith("~") && !HARMLESS_CLOBBERS.test(each.slice(1)))) {
-    const clobber = parseConstraint(s, item.slice(1));
-    for (let index = 0; index < clobber.dwords; index++)
-      addResult({ ...clobber, register: clobber.register + index }, 1);
+    if (tied !== null) this.constraints.ties[this.constraints.results.indexOf(tied)] = args.length;
+    this.claim(constraint, temp.dwords);
+    const bank = bankOf(constraint);
+    args.push(constraint.register < 0 && temp.bank === bank ? temp : copyInto(s, bank, temp));
   }
 
-  const hasEffect = asm.hasSideEffects || outputs.length === 0 || items.includes("~{memory}");
-  const traits = Trait.Barrier | Trait.EarlyClobber | (hasEffect ? Trait.Effect : 0);
-  const inst = s.append(Kind.InlineAsm, s.pseudo, null, args, traits);
-  inst.data = { ...constraints, text: asm.text, position: value.position };
-  inst.immediate = outputs.length;
-  if (results.length > 0) {
-    inst.dst = fn.tuple(results.flatMap((result) => result.parts));
-    define(inst.dst, inst);
+  private addClobber(text: string): void {
+    const { frame } = this.s.fn;
+    if (text.startsWith("{flat_scratch")) frame.usesFlatScratch = true;
+    if (text.startsWith("{flat_scratch") || IGNORED_CLOBBERS.test(text)) return;
+    const clobber = this.parse(text);
+    if (clobber.kind === "a") this.placeOutside(clobber, clobber.dwords);
+    if (isOutsideAllocation(clobber)) return;
+    for (let code = clobber.register; code < clobber.register + clobber.dwords; code++) {
+      const isTaken = this.constraints.results.some(
+        ({ fixed, dwords }) => code >= fixed && code < fixed + dwords && fixed >= 0,
+      );
+      if (isTaken) continue;
+      if (frame.admit(code)) this.addResult(clobber, code, 1);
+      else if (!frame.mayOverwrite(code))
+        throw this.s.refuse(`inline assembly can't use ${clobber.name} in this function`);
+    }
   }
-  fn.frame.usesLds = true;
-  return outputs.length > 0 ? fn.tuple(outputParts) : null;
+
+  private copyIn({ kind, register, name }: Constraint, value: Temp): void {
+    const { s } = this;
+    this.operands.push(name);
+    if (register === Reg.M0) this.m0 = value;
+    else if (kind !== "a") throw s.refuse(`${name} can't be an input of inline assembly`);
+    else
+      for (const [index, part] of s.partsOf(value).entries())
+        s.write(WRITE_AGPR, s.fn.physical(operand(register + index), 1), [part]);
+  }
+
+  private copyOut({ kind, register, dwords }: Constraint): Temp[] {
+    const { s } = this;
+    return Array.from({ length: dwords }, (_, index) => {
+      const result = s.fn.temp(kind === "a" ? Bank.Vector : Bank.Scalar);
+      s.write(kind === "a" ? READ_AGPR : S.mov_b32, result, [s.fn.physical(operand(register + index), 1)]);
+      return result;
+    });
+  }
+
+  /** Spells out the operands that are not allocated, and numbers the others anew. */
+  private renumber(text: string, allocatedOutputs: number): string {
+    return text.replace(/\$(?:\$|(\d+)|\{(\d+)(:\w)?\})/g, (whole, bare, braced, modifier = "") => {
+      const found = whole === "$$" ? whole : this.operands[Number(bare ?? braced)];
+      if (found === undefined) throw this.s.refuse(`inline assembly has no operand ${whole}`);
+      if (typeof found === "string") return found;
+      return `\${${found.index + (found.isInput ? allocatedOutputs : 0)}${modifier}}`;
+    });
+  }
 }
 
-export const INLINE_ASM_RULES: Rules = { [Op.InlineAsm]: selectInlineAsm };
+export const INLINE_ASM_RULES: Rules = { [Op.InlineAsm]: (s, value) => new AsmCall(s).select(value) };

@@ -9,8 +9,8 @@ import { barrierCode } from "../machine/finish/memory-model.ts";
 import { STACK_POINTER } from "../machine/frame.ts";
 import { Bank, isVector, type Temp } from "../machine/mir.ts";
 import { F, S, V } from "../machine/mnemonics.ts";
-import { selectMedian } from "./float-bounds.ts";
 import { BARRIER_INTRINSICS } from "./barriers.ts";
+import { selectMedian } from "./float-bounds.ts";
 import { byWidth, floatOp, forType } from "./floats.ts";
 import { GRAPHICS_INTRINSICS, ruleFromName } from "./graphics/index.ts";
 import { ARGUMENTS, DISPATCH, DISPATCH_ID, QUEUE } from "./inputs.ts";
@@ -21,6 +21,9 @@ import { isInSegment, setStackPointer } from "./pointers.ts";
 import { QUAD_INTRINSICS } from "./quads.ts";
 import { REGION_INTRINSICS } from "./regions.ts";
 import type { Rule, Rules, Selector } from "./selector.ts";
+import { rareArithmeticRule } from "./special/arithmetic.ts";
+import { transferRule } from "./special/transfers.ts";
+import { GENERIC_STATE_INTRINSICS, WAVE_STATE_INTRINSICS } from "./special/wave-state.ts";
 
 const TRAP = 2;
 const DEBUG_TRAP = 3;
@@ -134,8 +137,6 @@ const AMDGCN: Record<string, Rule> = {
   "msad.u8": instruction("v_msad_u8"),
   "mulhi.u24": instruction("v_mul_hi_u32_u24"),
   "mulhi.i24": instruction("v_mul_hi_i32_i24"),
-  "mul.u24": only32Bits(instruction("v_mul_u32_u24")),
-  "mul.i24": only32Bits(instruction("v_mul_i32_i24")),
   ubfe: only32Bits(instruction("v_bfe_u32")),
   sbfe: only32Bits(instruction("v_bfe_i32")),
   sffbh: only32Bits((s, { args }) => s.op(isVector(s.get(args[0])) ? V.cls_i32 : S.cls_i32, [s.get(args[0])])),
@@ -163,9 +164,11 @@ const AMDGCN: Record<string, Rule> = {
   ...QUAD_INTRINSICS,
   ...DOT_INTRINSICS,
   ...GRAPHICS_INTRINSICS,
+  ...WAVE_STATE_INTRINSICS,
 };
 
 const GENERIC: Record<string, Rule> = {
+  ...GENERIC_STATE_INTRINSICS,
   trap: (s) => control(s, S.trap, TRAP),
   ubsantrap: (s) => control(s, S.trap, TRAP),
   debugtrap: (s) => control(s, S.trap, DEBUG_TRAP),
@@ -189,6 +192,13 @@ const RULES_BY_NAME = new Map([
   ...Object.entries(AMDGCN).map(([name, rule]) => [`amdgcn.${name}`, rule] as const),
 ]);
 
+/** The rules of large families, and of what few programs use, are made when a name first needs them. */
+function rareRule(name: string): Rule | undefined {
+  if (!name.startsWith("amdgcn.")) return undefined;
+  const own = name.slice("amdgcn.".length);
+  return ruleFromName(name) ?? transferRule(own) ?? rareArithmeticRule(own);
+}
+
 function selectIntrinsic(s: Selector, value: Value): Temp | null {
   const { name, generations } = value.data as Intrinsic;
   const { generation, chip } = s.target;
@@ -196,7 +206,7 @@ function selectIntrinsic(s: Selector, value: Value): Temp | null {
     throw s.refuse(`llvm.${name} does not exist on ${chip.name}`);
   let rule = RULES_BY_NAME.get(name);
   if (rule === undefined) {
-    rule = matrixRule(name) ?? ruleFromName(name);
+    rule = matrixRule(name) ?? rareRule(name);
     if (rule === undefined) throw s.refuse(`llvm.${name} is not supported`);
     RULES_BY_NAME.set(name, rule);
   }

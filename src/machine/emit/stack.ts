@@ -65,6 +65,7 @@ export class Linkage {
     if (!frame.isKernel && frame.movesStack) this.savedSgprs.push(FRAME_POINTER);
     const count = frame.pinnedVgprs + Math.ceil((frame.scalarSlots + this.savedSgprs.length) / target.waveSize);
     this.wholeWaveVgprs = Array.from({ length: count }, (_, index) => frame.wholeWaveVgpr(index));
+    if (this.vgprs > target.maxVgprs) throw w.fn.error("inline assembly leaves no VGPR to keep SGPRs in");
     this.saveArea = frame.isKernel ? 0 : frame.allocate(4 * (count + this.savedVgprs.length), 4);
     frame.size = alignUp(frame.size, frame.movesStack ? STACK_ALIGNMENT : 4);
   }
@@ -133,6 +134,7 @@ export class Linkage {
     const { w } = this;
     const { frame, target } = w;
     if (frame.size === 0 && !frame.movesStack) return;
+    if (frame.lendsResource) throw w.fn.error("inline assembly can't use s0 to s3 in a kernel that needs scratch");
     frame.inputs |= KernelInput.PrivateSegment;
     if (target.has(Feature.ArchitectedFlatScratch)) return;
     if (frame.shader !== null) {

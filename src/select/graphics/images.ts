@@ -143,6 +143,8 @@ class ImageCall {
 
     const failure = args[args.length - 2].imm;
     if (failure >>> 0 > 3) throw s.refuse(`${nameOf(call)} has an unknown failure control, ${failure}`);
+    // Assembly has no way to write that.
+    if (failure === 2) throw s.refuse(`${nameOf(call)} with lwe needs tfe too`);
     const isUnnormalized = form.hasSampler ? args[resourceAt + 2].imm : Number(target.generation < 12);
     this.policy = args[args.length - 1].imm;
     this.hasStatus = failure !== 0 && form.data === 0;
@@ -152,7 +154,6 @@ class ImageCall {
       IMAGE.a16.of(Number(a16)) |
       IMAGE.lwe.of(Number(this.hasStatus && failure >= 2)) |
       (target.generation >= 10 ? IMAGE.dim.of(form.dim) : IMAGE.da.of(Number(LAYERED.includes(form.dim))));
-    if (IMAGE.lwe.get(this.control) && !this.modifiers) throw s.refuse(`${nameOf(call)} with lwe needs tfe too`);
   }
 
   setChannels(s: Selector, call: Value, dmask: number, isD16: boolean): void {
