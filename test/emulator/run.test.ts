@@ -57,11 +57,11 @@ test("a hang says where each wave is", () => {
 test("what can't be run stops the run by name", () => {
   const stops = (code, message) =>
     assert.throws(() => runKernel(kernelOf("gfx1100", code)), { name: "WavecError", message });
-  stops("image_load v1, v0, s[8:15] dmask:1 dim:1D", /no meaning for image_load/);
+  stops("s_rfe_b64 s[8:9]", /no meaning for s_rfe_b64/);
   stops("s_trap 2", /the kernel trapped/);
   stops(".long -1", /no instruction of gfx1100/);
   stops("s_mov_b64 s[8:9], 0; s_setpc_b64 s[8:9]", /outside the code/);
-  assert.equal(runKernel(kernelOf("gfx1100", "s_branch 2; image_load v1, v0, s[8:15] dmask:1 dim:1D")).passed, true);
+  assert.equal(runKernel(kernelOf("gfx1100", "s_branch 1; s_rfe_b64 s[8:9]")).passed, true);
 });
 
 test("a trace shows each instruction and its result", () => {
