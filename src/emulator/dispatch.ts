@@ -1,8 +1,10 @@
 // Runs the waves of one launch, in a seeded order.
 import { WavecError } from "../error.ts";
+import { Feature } from "../isa/features.ts";
 import { alignUp } from "../object/elf.ts";
 import { LaunchMemory } from "./arguments.ts";
 import { runBatch } from "./batch.ts";
+import { MAX_CLUSTER } from "./clusters.ts";
 import { Findings, Halt, hex } from "./findings.ts";
 import type { Pipeline } from "./graphics/pipeline.ts";
 import type { Kernel } from "./kernel.ts";
@@ -41,6 +43,8 @@ export class Dispatch {
   readonly memory: Memory;
   readonly launchMemory: LaunchMemory;
   readonly findings = new Findings();
+  /** Work-groups in a cluster, by axis, if the launch has clusters. */
+  readonly cluster: readonly number[] | null;
   /** Of each lane. */
   readonly scratchBytes: number;
   readonly laneScratch: Space;
@@ -79,6 +83,7 @@ export class Dispatch {
     this.scratchStride = alignUp(this.scratchBytes, 16) | 0;
     this.laneScratch = { name: "scratch", size: this.scratchBytes | 0 };
     this.checkFit();
+    this.cluster = this.findCluster();
 
     this.noise = new Noise(options.seed ?? 0);
     this.memory = new Memory(this.noise);
@@ -126,6 +131,24 @@ export class Dispatch {
         `${this.wavesPerGroup} waves of ${kernel.descriptor.next_free_vgpr} VGPRs don't fit one work-group on ${chip.name}`,
       );
     }
+  }
+
+  private findCluster(): readonly number[] | null {
+    const { kernel, launch, groupCounts } = this;
+    const cluster = kernel.metadata[".cluster_dims"];
+    if (cluster === undefined || !kernel.target.has(Feature.Clusters)) return null;
+    const isSize = (size: unknown): boolean => Number.isInteger(size) && (size as number) > 0;
+    if (!Array.isArray(cluster) || cluster.length !== 3 || !cluster.every(isSize) || product(cluster) > MAX_CLUSTER) {
+      throw launchError(
+        launch,
+        `.cluster_dims of ${kernel.name} must be three sizes, of ${MAX_CLUSTER} work-groups at most`,
+      );
+    }
+    if (cluster.every((size, axis) => (groupCounts[axis] ?? 1) % size === 0)) return cluster;
+    throw launchError(
+      launch,
+      `the grid has ${groupCounts} work-groups; ${kernel.name} requires whole clusters of ${cluster}`,
+    );
   }
 
   private startGroup(seat: number): void {

@@ -1,6 +1,8 @@
 // What the hardware puts in a new wave's registers, by the kernel descriptor alone. All else is noise.
 import { Feature } from "../isa/chips.ts";
+import { CLUSTER_REGISTER } from "../isa/clusters.ts";
 import { Reg } from "../isa/operand.ts";
+import { clusterRegister, launchedId } from "./clusters.ts";
 import { lowMask } from "./meanings/bits.ts";
 import { Region, SCRATCH_BASE } from "./memory.ts";
 import { REGISTERS, ROW, Slot, writeAddress } from "./registers.ts";
@@ -67,7 +69,7 @@ function setUserSgprs(wave: Wave): void {
 
 function setSystemSgprs(wave: Wave, waves: number): void {
   const { layout, target, descriptor } = wave.dispatch.kernel;
-  const [x, y = 0, z = 0] = wave.group.id;
+  const [x, y = 0, z = 0] = launchedId(wave);
   put(wave, layout.workgroupIdX, x);
   put(wave, layout.workgroupIdY, y);
   put(wave, layout.workgroupIdZ, z);
@@ -80,8 +82,8 @@ function setSystemSgprs(wave: Wave, waves: number): void {
   if (descriptor.system_sgpr_workgroup_id_y || descriptor.system_sgpr_workgroup_id_z) {
     put(wave, Reg.Ttmp0 + 7, y | (descriptor.system_sgpr_workgroup_id_z ? z << 16 : 0));
   }
-  // Each work-group is a cluster of its own.
-  if (target.has(Feature.Clusters)) put(wave, Reg.Ttmp0 + 6, 0);
+  const { cluster } = wave.dispatch;
+  if (cluster !== null) put(wave, CLUSTER_REGISTER, clusterRegister(wave, cluster));
 }
 
 function setLanes(wave: Wave, [width, height, depth]: readonly number[]): void {

@@ -134,7 +134,8 @@ export class Inputs {
     return word.add(s, base < 0 ? s.zero : this.stackAddress(base), s.constant(offset));
   }
 
-  workgroupId(dimension: number): Temp {
+  /** The work-group's id or, in a launch with clusters, the cluster's. */
+  launchedId(dimension: number): Temp {
     const { s } = this;
     if (!s.target.has(Feature.ArchitectedSgprs)) return this.scalar(WORKGROUP_IDS[dimension]);
     s.fn.frame.inputs |= WORKGROUP_IDS[dimension].input;

@@ -10,6 +10,7 @@ import { STACK_POINTER } from "../machine/frame.ts";
 import { Bank, isVector, type Temp } from "../machine/mir.ts";
 import { F, S, V } from "../machine/mnemonics.ts";
 import { BARRIER_INTRINSICS } from "./barriers.ts";
+import { CLUSTER_INTRINSICS, workgroupId } from "./clusters.ts";
 import { selectMedian } from "./float-bounds.ts";
 import { byWidth, floatOp, forType } from "./floats.ts";
 import { GRAPHICS_INTRINSICS, ruleFromName } from "./graphics/index.ts";
@@ -82,9 +83,10 @@ const AMDGCN: Record<string, Rule> = {
   "workitem.id.x": (s) => s.inputs.workitemId(0),
   "workitem.id.y": (s) => s.inputs.workitemId(1),
   "workitem.id.z": (s) => s.inputs.workitemId(2),
-  "workgroup.id.x": (s) => s.inputs.workgroupId(0),
-  "workgroup.id.y": (s) => s.inputs.workgroupId(1),
-  "workgroup.id.z": (s) => s.inputs.workgroupId(2),
+  "workgroup.id.x": (s) => workgroupId(s, 0),
+  "workgroup.id.y": (s) => workgroupId(s, 1),
+  "workgroup.id.z": (s) => workgroupId(s, 2),
+  ...CLUSTER_INTRINSICS,
   "dispatch.ptr": (s) => s.inputs.scalar(DISPATCH),
   "dispatch.id": (s) => s.inputs.scalar(DISPATCH_ID),
   "queue.ptr": (s) => s.inputs.scalar(QUEUE),

@@ -1,8 +1,11 @@
 // The mode and other hardware registers, clocks, and cache operations.
+
+import { CLUSTER_STATUS } from "../../isa/clusters.ts";
 import { HardwareRegister, HWREG, Message } from "../../isa/controls.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import { DENORMAL_MODES, MODE, ROUNDING_MODES } from "../../isa/mode.ts";
 import { dwordsOf, NONE } from "../../isa/operand.ts";
+import { clusterStatus } from "../clusters.ts";
 import { lowMask } from "../meanings/bits.ts";
 import { PRIVATE_APERTURE, SHARED_APERTURE } from "../memory.ts";
 import { REGISTERS, Slot, writeAddress } from "../registers.ts";
@@ -22,6 +25,7 @@ const flatScratchPlace = (id: number): number => Slot.FlatScratch + id - Hardwar
 function readHardwareRegister(site: Site, id: number, wave: Wave, step: Step): number {
   if (id === HardwareRegister.Mode) return wave.mode;
   if (id === HardwareRegister.MemoryBases) return (PRIVATE_APERTURE >>> 16) | SHARED_APERTURE;
+  if (id === CLUSTER_STATUS.id) return clusterStatus(wave);
   if (id === HardwareRegister.ShaderCycles) return timeOf(wave, step);
   return isFlatScratch(id, site) ? REGISTERS[wave.base + flatScratchPlace(id)] : 0;
 }
