@@ -208,6 +208,8 @@ export enum Flag {
   FenceGlobal = 1 << 22,
   /** A pointer that is a `noalias` kernel argument. */
   NoAlias = 1 << 23,
+  /** A lowered call that returns and writes nothing. */
+  NoEffect = 1 << 24,
 }
 
 export enum Ordering {

@@ -1,15 +1,15 @@
 // Removes phis that choose nothing, and all that no side effect depends on.
 import { IntTable } from "../analysis/int-table.ts";
 import type { Body, Value } from "../ir/body.ts";
-import type { Intrinsic } from "../ir/intrinsics.ts";
 import { Flag, Op, Ordering, orderingOf } from "../ir/ops.ts";
+import { isRemovableCall } from "./effects.ts";
 import { isSame } from "./values.ts";
 
 export function hasSideEffects(value: Value): boolean {
   const { op } = value;
   if (op < Op.Load) return false;
   if (op === Op.Load) return (value.flags & Flag.Volatile) !== 0 || orderingOf(value.imm2) > Ordering.Unordered;
-  return op !== Op.Intrinsic || !(value.data as Intrinsic).removable;
+  return !isRemovableCall(value);
 }
 
 /** Follows replacements, and shortens the chain for the next time. */

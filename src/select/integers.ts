@@ -203,7 +203,10 @@ function signedSaturation(isAdd: boolean): Rule {
 
 function selectFunnelShift(s: Selector, { args }: Value): Temp {
   const [high, low, amount] = args.map((arg) => s.get(arg));
-  return isConstant(amount, 0) ? low : s.op(V.alignbit_b32, [high, low, amount]);
+  if (isConstant(amount, 0)) return low;
+  if (isVector(high) || isVector(low) || amount.bank !== Bank.Constant)
+    return s.op(V.alignbit_b32, [high, low, amount]);
+  return word.or(s, word.shiftLeft(s, high, s.constant(32 - amount.low)), word.shiftRight(s, low, amount));
 }
 
 export const INTEGER_RULES: Rules = {

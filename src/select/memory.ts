@@ -5,6 +5,7 @@ import { Flag, Op } from "../ir/ops.ts";
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import type { Instruction } from "../isa/instruction.ts";
+import { Format } from "../isa/opcode.ts";
 import { type MemoryRules, memoryRules } from "../machine/finish/memory-model.ts";
 import { dataSlot, memoryOp, Transfer } from "../machine/memory-ops.ts";
 import { type Inst, Kind, type MemoryAccess, type Temp, Trait } from "../machine/mir.ts";
@@ -125,10 +126,16 @@ function selectLoad(s: Selector, value: Value): Temp {
   const isGlobal =
     space === AddressSpace.Global || space === AddressSpace.Constant || space === AddressSpace.Constant32;
   const isStable = (value.flags & Flag.NoClobber) !== 0 && isPlain(value) && !(value.flags & Flag.NonTemporal);
-  if (isGlobal && isStable && !value.divergent && value.imm >= 4) return scalarLoad(s, value);
+  const bytes = value.type.storeSize;
+  if (isGlobal && isStable && !value.divergent) {
+    if (value.imm >= 4) return scalarLoad(s, value);
+    if (bytes <= value.imm && s.has(memoryOp(Format.Smem, Transfer.Load, bytes))) {
+      const access = { ...describeAccess(space, bytes, value.imm, false), invariant: true };
+      return emitAccess(s, scalarAddress(s, pointer, 0), access, null).dst!;
+    }
+  }
 
   const parts: Temp[] = [];
-  const bytes = value.type.storeSize;
   for (let offset = 0, size = 0; offset < bytes; offset += size) {
     size = sizeAt(s, value, space, bytes, offset);
     const loaded = emitPiece(s, value, pointer, offset, size, null).dst!;

@@ -4,7 +4,8 @@ import { Op } from "../ir/ops.ts";
 import { TypeKind } from "../ir/types.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
-import { Bank, type Temp } from "../machine/mir.ts";
+import { Bank, isVector, type Temp } from "../machine/mir.ts";
+import { onScalarPairs } from "./scalar-pairs.ts";
 import type { Rule, Selector } from "./selector.ts";
 
 interface PackedOp {
@@ -46,6 +47,10 @@ const PACKED_OPS: Partial<Record<Op, PackedOp>> = {
 const BOTH_HIGH = Modifier.OpSelHi * 3;
 
 function selectPacked(s: Selector, value: Value): Temp {
+  if (!value.divergent && !value.type.element.isFloat) {
+    const [x, y] = value.args.map((arg) => s.get(arg));
+    if (!isVector(x) && !isVector(y)) return onScalarPairs(s, value.op, x, y);
+  }
   const { id, reversed, modifiers: own } = PACKED_OPS[value.op]!;
   let modifiers = own;
   const args = (reversed ? value.args.toReversed() : value.args).map((arg, slot) => {

@@ -100,6 +100,11 @@ export function lowerSaturating(b: Builder, value: Value): Value {
   const [x, y] = value.args;
   const signed = op === Op.SAddSat || op === Op.SSubSat;
   const adds = op === Op.UAddSat || op === Op.SAddSat;
+  if (signed && type.bits < 32) {
+    const exact = b.binary(adds ? Op.Add : Op.Sub, b.resize(x, I32, true), b.resize(y, I32, true));
+    const limit = 2 ** (type.bits - 1);
+    return b.resize(b.binary(Op.SMin, b.binary(Op.SMax, exact, 0 - limit), limit - 1), type);
+  }
   if (spareBits(type) !== 0) {
     return b.resize(b.lshr(b.binary(op, raise(b, x), raise(b, y)), spareBits(type)), type);
   }
@@ -148,6 +153,7 @@ export function lowerReverse(b: Builder, value: Value): Value {
   const { op, type } = value;
   if (type === I32) return b.place(value);
   const x = value.args[0];
+  if (op === Op.BSwap && type.bits === 16) return b.or(b.shl(x, 8), b.lshr(x, 8));
   if (spareBits(type) !== 0) return b.resize(b.lshr(b.unary(op, loosen(b, x)), spareBits(type)), type);
   const reversed = toDwords(b, x).map((dword) => b.unary(op, dword));
   return integerFrom(b, reversed.reverse());

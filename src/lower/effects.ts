@@ -1,0 +1,28 @@
+// What a call can do besides give its result. The table says it for intrinsics, and attributes for other functions.
+import type { Value } from "../ir/body.ts";
+import type { Intrinsic } from "../ir/intrinsics.ts";
+import type { Attributes, CallSite, Global } from "../ir/module.ts";
+import { Flag, Op } from "../ir/ops.ts";
+
+const onlyReads = (attributes: Attributes): boolean =>
+  attributes.has("readnone") || attributes.has("readonly") || attributes.get("memory")?.includes("write") === false;
+
+/** Whether a source call of an ordinary function is promised to return and to write nothing. */
+export function promisesNoEffect({ args, data }: Value): boolean {
+  const callee = args[args.length - 1];
+  const symbol = callee.op === Op.Global ? (callee.data as Global) : null;
+  const promises = [(data as CallSite).attributes, ...(symbol?.kind === "function" ? [symbol.attributes] : [])];
+  return promises.some((attributes) => attributes.has("willreturn")) && promises.some(onlyReads);
+}
+
+/** The cache policy of a buffer or image access, whose top bit makes it volatile; 0 for another intrinsic. */
+export function policyOf({ args, data }: Value): number {
+  const last = args[args.length - 1];
+  return (data as Intrinsic).scalarOperands.length > 0 && last.op === Op.Constant ? last.imm : 0;
+}
+
+/** Whether a lowered call, of an intrinsic or not, can go if its result is unused. */
+export function isRemovableCall(call: Value): boolean {
+  if (call.op === Op.Intrinsic) return (call.data as Intrinsic).removable && policyOf(call) >= 0;
+  return call.op === Op.Call && (call.flags & Flag.NoEffect) !== 0;
+}
