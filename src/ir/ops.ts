@@ -253,6 +253,9 @@ export enum AtomicOp {
   UDecWrap,
   USubCond,
   USubSat,
+  /** Only after lowering: the `FAdd` of two 16-bit floats in an i32. */
+  AddHalves,
+  AddBFloats,
 }
 
 /** Packs `imm2` of a memory operation; 0 is a plain access. `oneSpace` is a "-one-as" scope. */
