@@ -41,6 +41,9 @@ const EFFECTS: Record<string, Effect | undefined> = {
   "writes-hidden": Effect.WritesHidden,
 };
 
+const READS_INACTIVE_LANES =
+  /^amdgcn\.((read|write|perm)lane|ds\.bpermute\.fi|s?mfma|s?wmma|image\.(sample|gather4|getlod)(?!.*\.(lz?|c?d)\.))/;
+
 let rowCount = 0;
 
 /** One row of the table, shared by all the overloads of an intrinsic. */
@@ -64,6 +67,8 @@ export class Intrinsic {
   readonly uniformity: Uniformity;
   /** The operands that get a waterfall loop where they are divergent. */
   readonly scalarOperands: readonly number[];
+  /** It may read its operands in lanes that computed them and have since branched away. */
+  readonly readsInactiveLanes: boolean;
 
   constructor(name: string, { properties, signature }: Definition) {
     const words = properties.split(" ");
@@ -80,6 +85,7 @@ export class Intrinsic {
     const unlessDivergent = words.includes("uniform") ? Uniformity.AlwaysUniform : Uniformity.Operands;
     this.uniformity = words.includes("divergent") ? Uniformity.AlwaysDivergent : unlessDivergent;
     this.scalarOperands = scalarOperandsOf(name, signature);
+    this.readsInactiveLanes = READS_INACTIVE_LANES.test(name);
   }
 
   /** The first and last chip generation that may have it. Selection has the final word. */

@@ -81,7 +81,7 @@ function moveAcross(s: Selector, encoding: Encoding, control: number, source: Te
   const traits = Trait.Convergent | (old === null ? 0 : Trait.Tied);
   const inst = s.append(Kind.Op, opcode, s.fn.temp(Bank.Vector), args, traits);
   inst.control = control;
-  inst.immediate = encoding;
+  inst.encoding = encoding;
   s.fn.crossesLanes = true;
   return inst.dst!;
 }

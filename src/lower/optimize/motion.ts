@@ -111,6 +111,12 @@ export function sinkIntoBranches(body: Body): void {
     if (value.block === null || known === block.index) return;
     usedIn[value.id] = known === UNUSED ? block.index : commonDominator(block, blocks[known], value.block).index;
   };
+  const keepLanes = (value: Value): void => {
+    if (value.block === null) return;
+    usedIn[value.id] = value.block.index;
+    const isCopy = value.op === Op.Intrinsic ? (value.data as Intrinsic).name.endsWith("wqm") : isFree(value);
+    if (isCopy) value.args.forEach(keepLanes);
+  };
   for (const block of blocks) {
     for (const phi of block.phis) for (let i = 0; i < phi.args.length; i++) noteUse(phi.args[i], block.preds[i]);
   }
@@ -130,6 +136,7 @@ export function sinkIntoBranches(body: Body): void {
         hasMoved = true;
       }
       for (let k = 0; k < value.args.length; k++) noteUse(value.args[k], target);
+      if (value.op === Op.Intrinsic && (value.data as Intrinsic).readsInactiveLanes) value.args.forEach(keepLanes);
     }
     if (hasMoved) keepOwn(block);
   }

@@ -3,7 +3,6 @@ import { mnemonic, type Opcode, type OperandInfo, Kind as OperandKind } from "..
 import type { Target } from "../../isa/target.ts";
 import { V } from "../mnemonics.ts";
 
-/** Its `control` is the instruction's, and its `immediate` the `Encoding`. */
 export const DPP_MOVE = mnemonic("v_mov_b32_dpp");
 
 const opcodes = new WeakMap<Target, [plain: Opcode, tied: Opcode]>();

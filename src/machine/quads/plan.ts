@@ -1,8 +1,8 @@
 // Decides which lanes each instruction runs in. docs/cross-lane.md explains the modes.
 import type { FunctionSymbol } from "../../ir/module.ts";
-import { ExportTarget } from "../../isa/controls.ts";
+import { ExportTarget, IMAGE } from "../../isa/controls.ts";
 import { Format } from "../../isa/opcode.ts";
-import { Bank, type Block, type Inst, Kind, type LanePlan, type MachineFunction, Trait } from "../mir.ts";
+import { Bank, type Block, type Inst, Kind, type LanePlan, type MachineFunction, type Temp, Trait } from "../mir.ts";
 import { Departures } from "./departures.ts";
 import { OutsideExec } from "./outside-exec.ts";
 import { STRICT_MODES, spreadStrictModes } from "./strict-modes.ts";
@@ -20,6 +20,8 @@ export function planLanes(fn: MachineFunction, symbol: FunctionSymbol): void {
   for (const inst of insts) {
     if (inst.kind === Kind.Code) inst.args = [];
     else if (isPixelShader) preferWholeQuadMode(inst, departures);
+    if (hasPackedCoordinates(inst) && departures.othersWait(inst.block.source))
+      packInWholeQuads(inst.args.slice(3), inst.block, 2);
   }
   new OutsideExec(fn, departures).run();
 
@@ -55,6 +57,18 @@ function preferWholeQuadMode(inst: Inst, departures: Departures): void {
   if (inst.opcode.format !== Format.LdsDirect || inst.traits & Trait.WholeWave) return;
   if (departures.othersWait(source) || departures.followsKill(source)) return;
   inst.traits = (inst.traits & ~Trait.StrictQuads) | Trait.Derivatives;
+}
+
+const hasPackedCoordinates = ({ traits, opcode, control }: Inst): boolean =>
+  (traits & Trait.Derivatives) !== 0 && opcode.format === Format.Image && IMAGE.a16.get(control) !== 0;
+
+/** Selection packs 16-bit coordinates next to their sample, where a neighbour that has them may be inactive. */
+function packInWholeQuads(values: Temp[], block: Block, depth: number): void {
+  for (const { def, bank } of values.flatMap((value) => value.parts)) {
+    if (bank !== Bank.Vector || def!.block !== block || def!.kind !== Kind.Op || def!.traits & ~Trait.Tied) continue;
+    def!.traits |= Trait.StrictQuads | Trait.Barrier;
+    if (depth > 1) packInWholeQuads(def!.args, block, depth - 1);
+  }
 }
 
 /** The first block that the whole wave runs once, with nothing after it that needs helper lanes. */

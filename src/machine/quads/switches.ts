@@ -156,9 +156,9 @@ export class ExecSwitches {
     if (inst.traits & Trait.ReadsLiveLanes && this.hasHelpers) sources[0] = this.live;
   }
 
-  private moveAcross({ dstOperand, sources, immediate, control }: Inst): void {
+  private moveAcross({ dstOperand, sources, encoding, control }: Inst): void {
     const instruction = new Instruction(this.w.target.opcode(V.mov_b32)!, dstOperand, [sources[0]]);
-    instruction.encoding = immediate;
+    instruction.encoding = encoding;
     instruction.control = control;
     this.w.push(instruction);
   }
