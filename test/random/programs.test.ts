@@ -17,7 +17,8 @@ for (let seed = 0; seed < 60; seed++) {
 
 test("what is called uniform in the corpus's kernels is equal in all lanes", needsCorpus, () => {
   for (const { name, source, launches } of sampleModules("kernels", 1)) {
-    const failure = judgeUniformity({ source: String(source), launch: launches[0] }, { cpu: "gfx1100", optimize: 2 });
+    const firstGroup = { ...launches[0], grid: launches[0].workgroup };
+    const failure = judgeUniformity({ source: String(source), launch: firstGroup }, { cpu: "gfx1100", optimize: 2 });
     assert.equal(failure, null, name);
   }
 });

@@ -1,11 +1,12 @@
 // Compiles one case, runs it in the emulator, and compares its buffers with the interpreter's.
 import { isDeepStrictEqual } from "node:util";
 import { runInNewContext } from "node:vm";
+import { formRegions } from "../../src/analysis/regions/form.ts";
 import { analyzeUniformity } from "../../src/analysis/uniformity.ts";
 import { waveShapeOf } from "../../src/analysis/wave-shape.ts";
 import { run } from "../../src/emulator/index.ts";
 import { WavecError } from "../../src/error.ts";
-import type { Body } from "../../src/ir/body.ts";
+import type { Body, Value } from "../../src/ir/body.ts";
 import type { Module } from "../../src/ir/module.ts";
 import { Feature as ChipFeature } from "../../src/isa/features.ts";
 import { resolveTarget, type Target } from "../../src/isa/target.ts";
@@ -123,11 +124,23 @@ export function judge(subject: Case, settings: Settings, compiler: Compiler): Fa
   return failure && stage !== "program" ? (findRace(subject, settings, expected) ?? failure) : failure;
 }
 
+/** The analysis turns regions into cycles first, so it gets a copy, and its verdicts come back by source position. */
+function markUniformValues(body: Body, module: Module, target: Target): void {
+  const copy = module.readBody(body.symbol);
+  const shape = waveShapeOf(module, body.symbol, target);
+  formRegions(copy, module, shape);
+  analyzeUniformity(copy, shape);
+  const valuesOf = ({ blocks }: Body): Value[] => blocks.flatMap(({ phis, values }) => [...phis, ...values]);
+  const identity = ({ position, op }: Value): string => `${position} ${op}`;
+  const verdicts = new Map<string, boolean>();
+  for (const value of valuesOf(copy)) verdicts.set(identity(value), verdicts.get(identity(value)) || value.divergent);
+  for (const value of valuesOf(body)) value.divergent = verdicts.get(identity(value)) ?? true;
+}
+
 /** Whether each value and branch that the analysis calls uniform is equal in all the lanes that run it together. */
 export function judgeUniformity({ source, launch }: Case, settings: Settings): Failure | null {
   const target = targetOf(settings);
-  const analyze = (body: Body, module: Module): void =>
-    analyzeUniformity(body, waveShapeOf(module, body.symbol, target));
+  const analyze = (body: Body, module: Module): void => markUniformValues(body, module, target);
   try {
     const [line] = interpret(source, launch, { analyze, waveSize: target.waveSize, stepLimit: STEP_LIMIT }).notUniform;
     return line ? { stage: "uniformity", message: `lanes differ at \`${source.split("\n")[line - 1].trim()}\`` } : null;
