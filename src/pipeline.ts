@@ -6,6 +6,7 @@ import { printInstruction } from "./isa/printer.ts";
 import { LOWER_PASSES, type LowerContext, settleUniformity, splitAtKills, verifyLegal } from "./lower/index.ts";
 import { combine } from "./machine/combine.ts";
 import { removeDeadCode } from "./machine/dead-code.ts";
+import { deferInstructions } from "./machine/defer.ts";
 import { type EmittedCode, emitCode } from "./machine/emit/index.ts";
 import { insertExecMasks } from "./machine/exec-masks.ts";
 import { FINISH_PASSES, type FinishInput } from "./machine/finish/index.ts";
@@ -105,6 +106,7 @@ const PASSES: readonly Pass[] = [
   },
   onMachine("exec-masks", insertExecMasks, Stage.Masked),
   onMachine("liveness", analyzeLiveness, Stage.Masked),
+  onMachine("defer", deferInstructions, Stage.Masked, true),
   onMachine("schedule", schedule, Stage.Masked, true),
   onMachine("spill", spill, Stage.Spilled),
   {

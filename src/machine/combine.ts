@@ -2,7 +2,7 @@
 import { inlineConstant } from "../isa/constants.ts";
 import { Feature } from "../isa/features.ts";
 import { Encoding, Modifier } from "../isa/instruction.ts";
-import { DataType, type Mnemonic } from "../isa/opcode.ts";
+import { DataType, type Mnemonic, mnemonic } from "../isa/opcode.ts";
 import { isUnused, removeDeadCode } from "./dead-code.ts";
 import { Bank, type Inst, isConstant, Kind, type MachineFunction, type Temp } from "./mir.ts";
 import { F, S, V } from "./mnemonics.ts";
@@ -31,6 +31,10 @@ const FUSIONS: Fusion[] = [
   [V.max_u32, V.max_u32, V.max3_u32, "abc"],
   [F.min_f32, F.min_f32, F.min3_f32, "abc"],
   [F.max_f32, F.max_f32, F.max3_f32, "abc"],
+  ...["i32", "u32", "f32"].flatMap((type): Fusion[] => [
+    [mnemonic(`v_max_${type}`), mnemonic(`v_min_${type}`), mnemonic(`v_minmax_${type}`), "abc"],
+    [mnemonic(`v_min_${type}`), mnemonic(`v_max_${type}`), mnemonic(`v_maxmin_${type}`), "abc"],
+  ]),
 ];
 
 type Peephole = (fn: MachineFunction, inst: Inst) => boolean;
@@ -230,6 +234,26 @@ const selectNegated: Peephole = (_, inst) => {
   return inst.modifiers !== 0;
 };
 
+/** `(x & 0xffff) | (y << 16)` joins two halves. */
+const packHalves =
+  (isScalar: boolean): Peephole =>
+  (fn, inst) => {
+    for (let slot = 0; slot < 2; slot++) {
+      const low = feeder(inst, slot, isScalar ? S.and_b32 : V.and_b32);
+      const high = feeder(inst, 1 - slot, isScalar ? S.lshl_b32 : V.lshlrev_b32);
+      if (low === null || high === null || !isConstant(low.args[1], 0xffff)) continue;
+      const [y, amount] = isScalar ? high.args : high.args.toReversed();
+      if (!isConstant(amount, 16)) continue;
+      if (isScalar) return become(fn, inst, S.pack_ll_b32_b16, [low.args[0], y]);
+      const upper = [low.args[0], y]
+        .map((half) => fieldOf(half, inst.block))
+        .map((field) => (field?.offset === 16 && field.bits === 16 ? field.source : null));
+      const selector = (upper[0] ? 0x0302 : 0x0100) | ((upper[1] ? 0x0706 : 0x0504) << 16);
+      return become(fn, inst, V.perm_b32, [upper[1] ?? y, upper[0] ?? low.args[0], fn.constant(selector)]);
+    }
+    return false;
+  };
+
 /** Each is tried in order, until one applies. */
 const PEEPHOLES: [Mnemonic, Peephole][] = [
   [V.and_b32, bitField(false)],
@@ -238,6 +262,8 @@ const PEEPHOLES: [Mnemonic, Peephole][] = [
   [S.and_b32, andNot(S.not_b32)],
   [V.ashrrev_i32, signedField],
   [V.xor_b32, insertByXor],
+  [V.or_b32, packHalves(false)],
+  [S.or_b32, packHalves(true)],
   [V.or_b32, insertByMasks],
   [V.xor_b32, insertByMasks],
   [V.min_i32, clamp(V.max_i32, V.med3_i32, true)],

@@ -22,8 +22,18 @@ class DistantUses {
   }
 }
 
+/** Finds the liveness of one bank's values anew. */
+export function refreshLiveness(fn: MachineFunction, bank: Bank): void {
+  for (const block of fn.blocks) {
+    block.liveIn = block.liveIn.filter((temp) => temp.bank !== bank);
+    block.liveOut = block.liveOut.filter((temp) => temp.bank !== bank);
+  }
+  findLiveness(fn, bank);
+  measurePressure(fn);
+}
+
 /** Walks up from each use to the definition, one value at a time. */
-export function findLiveness(fn: MachineFunction): void {
+export function findLiveness(fn: MachineFunction, onlyBank?: Bank): void {
   const uses = new DistantUses();
   for (const block of fn.blocks) {
     for (const phi of block.phis) {
@@ -46,7 +56,8 @@ export function findLiveness(fn: MachineFunction): void {
   for (const temp of uses.temps) {
     for (let link = uses.latest(temp); link >= 0; link = uses.links[link + 1]) pending.push(uses.links[link]);
     temp.mark = 0;
-    markLive(fn, temp, pending);
+    if (temp.bank === (onlyBank ?? temp.bank)) markLive(fn, temp, pending);
+    else pending.length = 0;
   }
 }
 
@@ -85,7 +96,7 @@ export function measurePressure(fn: MachineFunction): void {
   }
 }
 
-function measureBlock(fn: MachineFunction, block: Block): void {
+export function measureBlock(fn: MachineFunction, block: Block): void {
   const live = fn.stamp();
   const counts = new BankCounts();
   counts.addNew(block.liveOut, live);

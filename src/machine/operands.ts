@@ -29,6 +29,9 @@ export function legalizeOperands(fn: MachineFunction): void {
   for (const block of fn.blocks) for (const phi of block.phis) legalizer.legalizePhi(phi);
 }
 
+/** Up to this many copies run on both sides of a branch, to save the edge a block of its own. */
+const MOST_EARLY_COPIES = 8;
+
 class Legalizer {
   private readonly fn: MachineFunction;
   private readonly b: Builder;
@@ -58,8 +61,8 @@ class Legalizer {
       const input = phi.args[edge];
       if (phi.kind === Kind.MaskPhi || input.bank === bank || input.bank === Bank.Undefined) continue;
       const pred = phi.block.lanePreds[edge];
-      const staysInLoop = pred.role === Role.Edge && pred.source.cycle === phi.block.source.cycle;
-      this.b.moveTo(staysInLoop ? pred.lanePreds[0] : pred);
+      const isCheap = pred.source.cycle === phi.block.source.cycle && phi.block.phis.length <= MOST_EARLY_COPIES;
+      this.b.moveTo(pred.role === Role.Edge && isCheap ? pred.lanePreds[0] : pred);
       phi.args[edge] = this.copy(input, bank);
     }
   }

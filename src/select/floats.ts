@@ -146,6 +146,15 @@ const convertRule =
   (s, value) =>
     floatOp(s, value.args[0].type === F32 ? fromSingle : fromOther, value.args, value);
 
+const toUnsigned = convertRule(F.cvt_u32_f32, F.cvt_u32_f64);
+
+/** A uniform division starts with a reciprocal in floats, and can go on on the scalar unit from here. */
+function selectToUnsigned(s: Selector, value: Value): Temp {
+  const result = toUnsigned(s, value)!;
+  const goesOn = !value.divergent && s.uses[value.id] > 1 && isVector(result) && s.target.has(Feature.ScalarMulHi);
+  return goesOn ? s.op(V.readfirstlane_b32, [result]) : result;
+}
+
 export const FLOAT_RULES: Rules = {
   [Op.FAdd]: orPacked(sumRule(false)),
   [Op.FSub]: sumRule(true),
@@ -164,7 +173,7 @@ export const FLOAT_RULES: Rules = {
   [Op.FPExt]: convertRule(F.cvt_f64_f32, F.cvt_f32_f16),
   [Op.FPTrunc]: convertRule(F.cvt_f16_f32, F.cvt_f32_f64),
   [Op.FPToSI]: convertRule(F.cvt_i32_f32, F.cvt_i32_f64),
-  [Op.FPToUI]: convertRule(F.cvt_u32_f32, F.cvt_u32_f64),
+  [Op.FPToUI]: selectToUnsigned,
   [Op.SIToFP]: toFloatRule(F.cvt_f32_i32, F.cvt_f64_i32),
   [Op.UIToFP]: toFloatRule(F.cvt_f32_u32, F.cvt_f64_u32),
 };

@@ -44,14 +44,14 @@ function entryOf(block: Block, bank: Bank, exits: (Contents | undefined)[]): Con
     const contents = new Map(exit);
     const carriesMoves = bank === Bank.Vector ? pred.laneSuccs.at(-1) === block : pred.waveSuccs[0] === block;
     if (carriesMoves) applyMoves(contents, bank === Bank.Vector ? pred.laneMoves : pred.waveMoves, bank);
-    const isUndefined = (temp: Temp): boolean => temp.bank === Bank.Undefined || temp.def!.block.index > pred.index;
+    const isMissing = (temp: Temp): boolean => isUndefined(temp) || temp.def!.block.index > pred.index;
     const arrived = phis.filter(({ args, dstOperand }) => {
-      return isUndefined(args[edge]) || contents.get(codeOf(dstOperand))?.includes(args[edge]);
+      return isMissing(args[edge]) || contents.get(codeOf(dstOperand))?.includes(args[edge]);
     });
     for (const phi of phis) forget(contents, phi.dst!);
     for (const phi of arrived) add(contents, codeOf(phi.dstOperand), phi.dst!);
     // The wave skips a definition only with none of the lanes that use it.
-    const skipped = (temp: Temp): boolean => isUndefined(temp) && temp.def!.block.index < block.index;
+    const skipped = (temp: Temp): boolean => isMissing(temp) && temp.def!.block.index < block.index;
     return [{ contents, skipped }];
   });
   const entry: Contents = new Map();
@@ -131,11 +131,13 @@ function runBlock(fn: MachineFunction, block: Block, bank: Bank, contents: Conte
   return contents;
 }
 
+const isUndefined = ({ bank }: Temp): boolean => bank === Bank.Undefined;
+
 /** What an instruction does to slots, and a call to the registers that it may overwrite. */
 function transfer(inst: Inst, bank: Bank, contents: Contents, expect: (place: number, temp: Temp) => void): void {
   if (inst.kind === Kind.Spill && inst.args[0].bank === bank) {
-    contents.set(SLOTS + inst.immediate, [inst.args[0]]);
-  } else if (inst.kind === Kind.Reload && inst.data === inst.dst) {
+    contents.set(SLOTS + inst.immediate, [inst.data as Temp]);
+  } else if (inst.kind === Kind.Reload && inst.data === inst.dst && !inst.dst!.def!.args.some(isUndefined)) {
     expect(SLOTS + inst.immediate, inst.dst!);
   } else if (inst.kind === Kind.Call) {
     for (const place of contents.keys()) if (place < SLOTS && !isCalleeSaved(place)) contents.delete(place);

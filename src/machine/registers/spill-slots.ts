@@ -1,5 +1,5 @@
 // Makes spill and reload instructions, and shares slots between values that are never live together.
-import { type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
+import { type Bank, type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
 import { S } from "../mnemonics.ts";
 
 interface Lifetime {
@@ -12,6 +12,7 @@ interface Lifetime {
 export class SpillSlots {
   private readonly fn: MachineFunction;
   private readonly lifetimes = new Map<Temp, Lifetime>();
+  private readonly keptThrough = new Map<Block, Temp[]>();
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
@@ -19,6 +20,17 @@ export class SpillSlots {
 
   get size(): number {
     return this.lifetimes.size;
+  }
+
+  /** The owner of a slot that belongs to no value. */
+  meetingPlace(bank: Bank): Temp {
+    return this.fn.temp(bank);
+  }
+
+  /** The slot stays taken to the end of a block, though nothing there shows it. */
+  keepThrough(owner: Temp, block: Block): void {
+    if (!this.keptThrough.has(block)) this.keptThrough.set(block, []);
+    this.keptThrough.get(block)!.push(owner);
   }
 
   /** Puts `value` in the slot of `owner`, which the instruction keeps in `data`. */
@@ -73,6 +85,7 @@ export class SpillSlots {
         if ((inst.kind === Kind.Spill || inst.kind === Kind.Reload) && extend(inst.data as Temp)) accesses.push(inst);
       }
       for (const temp of block.liveOut) extend(temp);
+      for (const owner of this.keptThrough.get(block) ?? []) extend(owner);
       position++;
     }
     return accesses;

@@ -4,9 +4,10 @@
 // the value whose next use is furthest away makes room.
 import { Reg } from "../../isa/operand.ts";
 import { isCalleeSaved } from "../frame.ts";
-import { keepsOperands, measurePressure } from "../liveness.ts";
+import { keepsOperands, measurePressure, refreshLiveness } from "../liveness.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
 import { S, V } from "../mnemonics.ts";
+import { endOf, movePhisToMemory } from "./memory-phis.ts";
 import { SpillSlots } from "./spill-slots.ts";
 
 /** Room for the gaps that aligned tuples leave. */
@@ -88,10 +89,18 @@ class Spiller {
   run(): number {
     const { fn, bank } = this;
     this.weighUses();
-    for (const block of fn.blocks.toSorted((a, b) => b.loopDepth - a.loopDepth)) this.chooseEvictions(block);
-    for (const phi of this.phisInMemory) this.passThroughMemory(phi);
+    const innermostFirst = fn.blocks.toSorted((a, b) => b.loopDepth - a.loopDepth);
+    for (;;) {
+      for (const block of innermostFirst) this.chooseEvictions(block);
+      if (this.phisInMemory.size === 0) break;
+      // Their operands now end sooner, so fewer other values may have to go.
+      for (let id = 0; id < this.state.length; id++) if (!(this.state[id] & State.Stored)) this.state[id] = 0;
+      for (const phi of movePhisToMemory(this.phisInMemory, this.slots))
+        this.state[phi.id] = State.Evicted | State.Stored;
+      this.phisInMemory.clear();
+      refreshLiveness(fn, bank);
+    }
     for (const block of fn.blocks) {
-      if (this.phisInMemory.size > 0) block.phis = block.phis.filter((phi) => !this.phisInMemory.has(phi));
       for (const temp of block.liveOut) if (this.isEvicted(temp)) this.state[temp.id] |= State.NeededElsewhere;
     }
     for (const block of fn.blocks) this.rewrite(block);
@@ -193,31 +202,10 @@ class Spiller {
     return [...temps];
   }
 
-  /** Where a block must have its outgoing values ready. */
-  private endOf({ insts }: Block): number {
-    const last = this.bank === Bank.Vector ? Kind.LaneEnd : Kind.Branch;
-    const end = insts.findLastIndex((inst) => inst.kind === last);
-    return end < 0 ? insts.length : end;
-  }
-
-  /** The phi's operands meet in a slot of their own, since its last value may be needed until they all have. */
-  private passThroughMemory(phi: Inst): void {
-    const { block } = phi;
-    const meeting = this.fn.temp(this.bank);
-    block.preds(this.bank).forEach((pred, edge) => {
-      const input = phi.args[edge];
-      if (input.bank === Bank.Undefined || input.def!.block.index > pred.index) return;
-      pred.insts.splice(this.endOf(pred), 0, this.slots.store(input, meeting, pred));
-    });
-    const load = this.slots.load(phi.dst!, meeting, block);
-    phi.dst!.def = load;
-    block.insts.unshift(load);
-  }
-
   private rewrite(block: Block): void {
     const { bank, nextUse } = this;
     const { insts } = block;
-    const end = this.endOf(block);
+    const end = endOf(block, bank);
     const outgoing = this.neededAtEnd(block);
     const upcoming = this.findNextUses(insts, end, outgoing);
     this.block = block;
