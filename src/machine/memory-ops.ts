@@ -1,5 +1,6 @@
 // The load and store instructions of each format, by size.
 import { Format, type Mnemonic, mnemonic } from "../isa/opcode.ts";
+import { isBuffer } from "../isa/rows.ts";
 import type { Target } from "../isa/target.ts";
 import { type MemoryAccess, type Temp, Trait } from "./mir.ts";
 
@@ -10,6 +11,7 @@ export const MEMORY_PREFIXES: Partial<Record<Format, string>> = {
   [Format.Global]: "global",
   [Format.Scratch]: "scratch",
   [Format.Mubuf]: "buffer",
+  [Format.Mtbuf]: "tbuffer",
 };
 
 export enum Transfer {
@@ -27,14 +29,15 @@ export function memoryOp(format: Format, transfer: Transfer, bytes: number, viaR
   if (id === undefined) {
     const type = bytes >= 4 || transfer === Transfer.Store ? "b" : transfer === Transfer.Load ? "u" : "i";
     const prefix = viaResource ? "s_buffer" : MEMORY_PREFIXES[format];
-    id = mnemonic(`${prefix}_${transfer === Transfer.Store ? "store" : "load"}_${type}${bytes * 8}`);
+    const size = format === Format.Mtbuf ? `format_${"xyzw".slice(0, bytes / 4)}` : type + bytes * 8;
+    id = mnemonic(`${prefix}_${transfer === Transfer.Store ? "store" : "load"}_${size}`);
     known[key] = id;
   }
   return id;
 }
 
 /** Which of an instruction's sources is the data that it stores. */
-export const dataSlot = (format: Format): number => (format === Format.Ds ? 1 : format === Format.Mubuf ? 3 : 2);
+export const dataSlot = (format: Format): number => (format === Format.Ds ? 1 : isBuffer(format) ? 3 : 2);
 
 /** If a value is a loaded byte or half, makes its load extend the sign. Nothing else may have read it. */
 export function signExtendLoad(target: Target, value: Temp): boolean {

@@ -6,6 +6,7 @@ import { Format, mnemonic } from "../isa/opcode.ts";
 import { accessOf, conflict, shareBase } from "./aliasing.ts";
 import { dataSlot, memoryOp, Transfer } from "./memory-ops.ts";
 import { Bank, type Block, define, type Inst, type MachineFunction, type Temp, Trait } from "./mir.ts";
+import { joinedFormat } from "./typed-buffers.ts";
 
 /** How many memory instructions apart two may be. */
 const WINDOW = 24;
@@ -107,8 +108,10 @@ function mergeAdjacent(fn: MachineFunction, kept: Inst, gone: Inst): boolean {
   if (mayBeLds && align < (bytes === 12 ? 16 : bytes)) return false;
   if (bytes === 12 && !fn.target.has(Feature.Dwordx3)) return false;
   const opcode = fn.target.opcode(memoryOp(format, isStore ? Transfer.Store : Transfer.Load, bytes));
-  if (opcode === undefined) return false;
+  const control = format === Format.Mtbuf ? joinedFormat(fn.target, kept.control, gone.control, bytes / 4) : 0;
+  if (opcode === undefined || control < 0) return false;
 
+  kept.control = control;
   const parts = [...dataOf(fn, lower), ...dataOf(fn, upper)];
   if (isStore) kept.args[dataSlot(format)] = fn.tuple(parts);
   else setResult(fn, kept, parts);

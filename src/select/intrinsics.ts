@@ -21,6 +21,7 @@ import { emitCode } from "./memory.ts";
 import { isInSegment, setStackPointer } from "./pointers.ts";
 import { QUAD_INTRINSICS } from "./quads.ts";
 import { REGION_INTRINSICS } from "./regions.ts";
+import { bitField, bothConstant } from "./scalar-or-vector.ts";
 import type { Rule, Rules, Selector } from "./selector.ts";
 import { rareArithmeticRule } from "./special/arithmetic.ts";
 import { transferRule } from "./special/transfers.ts";
@@ -72,6 +73,18 @@ function selectSetRegister(s: Selector, { args }: Value): null {
   s.write(value.bank === Bank.Constant ? S.setreg_imm32_b32 : S.setreg_b32, null, [value]).immediate = args[0].imm;
   if (HWREG.id.get(args[0].imm) === HardwareRegister.Mode) s.forget();
   return null;
+}
+
+/** The scalar instruction differs for fields that are empty or reach past the top. */
+function bitFieldRule(signed: boolean): Rule {
+  return (s, { args }) => {
+    const [x, offset, width] = args.map((arg) => s.get(arg));
+    const isInside =
+      bothConstant(offset, width) && offset.low >= 0 && width.low > 0 && width.low < 32 && offset.low <= 32 - width.low;
+    return isInside
+      ? bitField(s, x, offset.low, width.low, signed)
+      : s.op(signed ? V.bfe_i32 : V.bfe_u32, [x, offset, width]);
+  };
 }
 
 const barrierOnly: Rule = (s) => {
@@ -139,8 +152,8 @@ const AMDGCN: Record<string, Rule> = {
   "msad.u8": instruction("v_msad_u8"),
   "mulhi.u24": instruction("v_mul_hi_u32_u24"),
   "mulhi.i24": instruction("v_mul_hi_i32_i24"),
-  ubfe: only32Bits(instruction("v_bfe_u32")),
-  sbfe: only32Bits(instruction("v_bfe_i32")),
+  ubfe: only32Bits(bitFieldRule(false)),
+  sbfe: only32Bits(bitFieldRule(true)),
   sffbh: only32Bits((s, { args }) => s.op(isVector(s.get(args[0])) ? V.cls_i32 : S.cls_i32, [s.get(args[0])])),
 
   "s.barrier": (s) => {

@@ -30,10 +30,12 @@ let peeledFlags = 0;
 
 /** An addition of a constant that can't carry. */
 const fillsLowZeros = ({ op, args }: Value): boolean =>
-  op === Op.Add && isConstant(args[1]) && 32 - Math.clz32(args[1].imm) <= Math.min(trailingZeros(args[0]), 31);
+  (op === Op.Add || op === Op.Or) &&
+  isConstant(args[1]) &&
+  32 - Math.clz32(args[1].imm) <= Math.min(trailingZeros(args[0]), 31);
 
 function distributes(x: Value, extension: Extension): boolean {
-  if (x.op === Op.Or) return (x.flags & Flag.Disjoint) !== 0;
+  if (x.op === Op.Or) return (x.flags & Flag.Disjoint) !== 0 || fillsLowZeros(x);
   if (extension === Extension.None) return true;
   if (!(x.flags & (extension === Extension.Sign ? Flag.NoSignedWrap : NO_WRAP)) && fillsLowZeros(x)) return true;
   // Without its constant, a signed sum or product could overflow where the whole did not.

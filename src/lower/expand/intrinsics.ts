@@ -55,6 +55,11 @@ const floatFunction = (rule: (b: Builder, x: Value, flags: number, y: Value) => 
     return b.convert(rule(b, x, type === F32 ? call.flags : call.flags | Flag.Approximate, y), type);
   });
 
+function orHalfInstruction(name: string, otherwise: Rule): Rule {
+  const direct = lanewise((b, [x]) => b.call(intrinsic(name), F16, [x]));
+  return (b, call) => (laneType(call.type) === F16 && !isPromoted(b, F16) ? direct : otherwise)(b, call);
+}
+
 const exponentialOf = (log2OfBase: number) => floatFunction((b, x, flags) => exponential(b, x, log2OfBase, flags));
 const logarithmOf = (logOfTwo: number) => floatFunction((b, x, flags) => logarithm(b, x, logOfTwo, flags));
 
@@ -245,10 +250,10 @@ const makeRules = (): Record<string, Rule> => ({
   "is.fpclass": lanewise((b, [x, mask]) => isInClass(b, x, mask.imm)),
   frexp,
   exp: exponentialOf(Math.LOG2E),
-  exp2: exponentialOf(1),
+  exp2: orHalfInstruction("amdgcn.exp2", exponentialOf(1)),
   exp10: exponentialOf(Math.log2(10)),
   log: logarithmOf(Math.LN2),
-  log2: logarithmOf(1),
+  log2: orHalfInstruction("amdgcn.log", logarithmOf(1)),
   log10: logarithmOf(Math.log10(2)),
   sin: floatFunction((b, x) => trigonometric(b, SINE, x)),
   cos: floatFunction((b, x) => trigonometric(b, COSINE, x)),

@@ -1,7 +1,7 @@
 // From pieces of straight code to the final blocks: drops empty pieces and needless branches, and links the rest.
 import { CodeBlock, Instruction } from "../../isa/instruction.ts";
 import { Format, type Mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
-import { codeOf, isVgpr, NONE, Reg } from "../../isa/operand.ts";
+import { codeOf, isVgpr, NONE, operand, Reg } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
 import { isScalarAlu, isVectorAlu } from "../builder.ts";
 import { STACK_POINTER } from "../frame.ts";
@@ -127,7 +127,9 @@ function link(piece: Piece, blocks: CodeBlock[], target: Target): void {
     block.succs.push(succ);
     succ.preds.push(block);
     if (branch === S.branch && succ.index === block.index + 1) return;
-    const instruction = new Instruction(target.opcode(branch)!, NONE, []);
+    const opcode = target.opcode(branch)!;
+    const sources = opcode.sources.length > 0 ? [operand(Reg.VccLo, target.maskDwords)] : [];
+    const instruction = new Instruction(opcode, NONE, sources);
     instruction.target = succ;
     block.instructions.push(instruction);
   };

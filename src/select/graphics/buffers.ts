@@ -1,4 +1,5 @@
 // Loads, stores and atomics through a buffer resource.
+import { trailingZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { AddressSpace } from "../../ir/types.ts";
@@ -8,6 +9,7 @@ import { MemoryModifier } from "../../isa/instruction.ts";
 import { Format, type Mnemonic, mnemonic } from "../../isa/opcode.ts";
 import { memoryOp, Transfer } from "../../machine/memory-ops.ts";
 import { ABSENT, Bank, type Inst, isConstant, Kind, type MemoryAccess, type Temp, Trait } from "../../machine/mir.ts";
+import { isDwordFormat } from "../../machine/typed-buffers.ts";
 import { zeroOffset } from "../addresses.ts";
 import { describeAccess } from "../memory.ts";
 import { add, narrow } from "../scalar-or-vector.ts";
@@ -49,9 +51,9 @@ interface BufferAddress {
 
 /** A sum's variable part, if the other is a constant. With `exact`, only if the sum can't wrap. */
 function variablePart({ op, args, flags }: Value, exact: boolean): Value | null {
-  const isDisjoint = op === Op.Or && (flags & Flag.Disjoint) !== 0;
-  const isSum = op === Op.Add && (!exact || (flags & Flag.NoUnsignedWrap) !== 0);
-  return (isDisjoint || isSum) && args[1].op === Op.Constant ? args[0] : null;
+  if ((op !== Op.Add && op !== Op.Or) || args[1].op !== Op.Constant) return null;
+  const isSum = op === Op.Or ? flags & Flag.Disjoint : !exact || flags & Flag.NoUnsignedWrap;
+  return isSum || 32 - Math.clz32(args[1].imm) <= trailingZeros(args[0]) ? args[0] : null;
 }
 
 function splitOffset(s: Selector, resource: Temp, index: Temp, offset: Value, soffset: Temp): BufferAddress {
@@ -199,7 +201,11 @@ function selectFormatted(isIndexed: boolean, isStore: boolean, isTyped: boolean)
       inst = hasStatus ? loadWithStatus(s, call, id, at, registers) : transfer(s, call, id, at, 0, registers);
     }
     if (isTyped) inst.control = BUFFER_FORMAT.unified.of(call.args[call.args.length - 2].imm);
-    finishAccess(s, inst, opaqueAccess(isStore), policyOf(call));
+    // As in llc, typed accesses merge from gfx9 on.
+    const canMerge = isTyped && !isD16 && !hasStatus && s.target.generation >= 9;
+    const isDwords = canMerge && isDwordFormat(s.target, inst.control, channels);
+    const policy = policyOf(call);
+    finishAccess(s, inst, isDwords ? plainAccess(s, 4 * channels, isStore, policy) : opaqueAccess(isStore), policy);
     if (isStore) return null;
     const loaded = s.partsOf(inst.dst!, 0, registers);
     const packed = isD16 && registers > dwords ? inPairs(s, loaded) : loaded;

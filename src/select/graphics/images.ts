@@ -60,8 +60,6 @@ const RENAMED: Record<string, string> = {
 };
 
 const LAYERED = [ImageDim.Cube, ImageDim.D1Array, ImageDim.D2Array, ImageDim.D2MsaaArray];
-/** From this many dwords on, an address is worth the longer encoding that takes it from any registers. */
-const LEAST_SCATTERED = 3;
 
 function formOf(words: string[], dimension: string): ImageForm {
   const has = (...names: string[]): number => Number(names.some((name) => words.includes(name)));
@@ -90,9 +88,8 @@ function formOf(words: string[], dimension: string): ImageForm {
 function scatter(s: Selector, opcode: Opcode, dwords: Temp[]): Temp[] {
   const { target } = s;
   const most = target.family === Family.Gfx101 ? 5 : maxImageAddresses(opcode, target);
-  const isWorthIt = most > 1 && (dwords.length >= LEAST_SCATTERED || target.generation >= 12);
-  if (isWorthIt && dwords.length <= most) return dwords;
-  if (!isWorthIt || !target.has(Feature.PartialNsa)) return [s.fn.tuple(dwords)];
+  if (dwords.length <= most) return dwords;
+  if (most === 1 || !target.has(Feature.PartialNsa)) return [s.fn.tuple(dwords)];
   return [...dwords.slice(0, most - 1), s.fn.tuple(dwords.slice(most - 1))];
 }
 

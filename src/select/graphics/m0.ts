@@ -31,9 +31,31 @@ export function placeM0Writes(s: Selector): void {
     // With one value throughout, its readers are free to move.
     s.moveTo(blocks[0], []);
     blocks[0].insts.splice(1, 0, s.write(S.mov_b32, m0, [only]));
+    if (s.target.generation >= 11) for (const { insts } of blocks) groupParameterLoads(insts);
     return;
   }
   for (const block of blocks) placeInBlock(s, block, needs, m0, bound);
+}
+
+const LARGEST_GROUP = 4;
+const FURTHEST_MOVE = 40;
+
+/** Parameter loads in a row share one wait, and one switch to whole quads. */
+function groupParameterLoads(insts: Inst[]): void {
+  let end = 0;
+  let size = LARGEST_GROUP;
+  for (let index = 0; index < insts.length; index++) {
+    const inst = insts[index];
+    if (inst.traits & Trait.Barrier) size = LARGEST_GROUP;
+    if (inst.opcode.format !== Format.LdsDirect || inst.traits & Trait.Barrier) continue;
+    if (size === LARGEST_GROUP || index - end > FURTHEST_MOVE) {
+      end = index;
+      size = 0;
+    }
+    insts.copyWithin(end + 1, end, index);
+    insts[end++] = inst;
+    size++;
+  }
 }
 
 /** Where m0 is the `bound` of LDS accesses, it has that value between blocks and around calls. */
