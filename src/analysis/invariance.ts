@@ -15,12 +15,13 @@ export function isRepeatable(value: Value): boolean {
   }
   if (op !== Op.Intrinsic) return op < Op.Alloca;
   const row = value.data as Intrinsic;
-  return row.effects === Effect.None && row.speculatable && !row.convergent && !isCrossLane(row);
+  if (row.effects !== Effect.None || !row.speculatable) return false;
+  return row.uniformity !== Uniformity.AlwaysDivergent && !readsOtherLanes(row);
 }
 
-/** Such a call marks the lanes that its operand is computed in, or has a result for each lane. */
-const isCrossLane = (row: Intrinsic): boolean =>
-  row.uniformity === Uniformity.AlwaysDivergent || row.name.endsWith("wqm") || row.name.endsWith("wwm");
+/** It may read its operands in lanes that are not active. */
+export const readsOtherLanes = (row: Intrinsic): boolean =>
+  row.convergent || /^amdgcn\.(image|interp)\.|w[qw]m$/.test(row.name);
 
 /** A search that meets more instructions than this gives up. */
 export const LARGEST_EXPRESSION = 64;

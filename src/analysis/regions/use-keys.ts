@@ -1,9 +1,9 @@
-// In a pass, each index equals its key. So does this to the code of a region: it reads the keys instead, and computes
-// again from them what was computed from the indices before the region. All that is then uniform.
+// In a pass, each index equals its key. So the code of a region reads the keys instead, and computes again from them
+// what was computed from the indices before the region. All that is then uniform.
 import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { Op } from "../../ir/ops.ts";
-import { isRepeatable, LARGEST_EXPRESSION } from "../invariance.ts";
+import { isRepeatable, LARGEST_EXPRESSION, readsOtherLanes } from "../invariance.ts";
 import { variesAt } from "../uniformity.ts";
 import { copyWith } from "./loop-writer.ts";
 import { KEY, MATCH, markerOf, matchOf } from "./markers.ts";
@@ -33,7 +33,7 @@ function readsOwnLane(user: Value, slot: number): boolean {
   if (row === KEY || row === MATCH || markerOf(user) || row.scalarOperands.includes(slot)) return true;
   if (row.name === "amdgcn.readlane" || row.name === "amdgcn.writelane") return slot === 1;
   if (row.name === "amdgcn.readfirstlane" || row.name === "amdgcn.ballot") return true;
-  return !row.convergent && !/^amdgcn\.(image|interp)\.|w[qw]m$/.test(row.name);
+  return !readsOtherLanes(row);
 }
 
 class DerivedValues {
