@@ -14,15 +14,15 @@ import {
   Scope,
   scopeOf,
 } from "../ir/ops.ts";
-import { AddressSpace, F32, F64, I1, I32, pointerType, type Type } from "../ir/types.ts";
+import { AddressSpace, F16, F32, F64, I1, I32, pointerType, type Type, TypeKind } from "../ir/types.ts";
+import { atomicMnemonic } from "../isa/atomics.ts";
 import { Feature } from "../isa/chips.ts";
-import { mnemonic } from "../isa/opcode.ts";
 import type { Builder } from "./builder.ts";
 import type { LowerContext } from "./context.ts";
 import { fromDwords, toDwords, toInteger } from "./dwords.ts";
 import { appendAccess } from "./expand/fat-pointers.ts";
 import { propagateNaN } from "./expand/floats.ts";
-import { accessedPointer, atomicType, isConstantSpace, load, store } from "./expand/memory.ts";
+import { accessedPointer, atomicPointer, atomicType, isConstantSpace, load, store } from "./expand/memory.ts";
 import { ifElse, repeat } from "./flow.ts";
 import { integerOf, isWhole, isZero, lowMask } from "./values.ts";
 
@@ -35,6 +35,8 @@ const FLOAT_NAMES: Partial<Record<AtomicOp, string>> = {
   [AtomicOp.FMax]: "max",
   [AtomicOp.FMin]: "min",
 };
+
+const BITWISE = [AtomicOp.And, AtomicOp.Or, AtomicOp.Xor];
 
 const BINARY_OPS: Partial<Record<AtomicOp, Op>> = {
   [AtomicOp.Add]: Op.Add,
@@ -57,34 +59,44 @@ const BINARY_OPS: Partial<Record<AtomicOp, Op>> = {
 function reachesMemory({ target }: LowerContext, { flags, imm2, type }: Value): boolean {
   if (flags & Flag.NoFineGrainedMemory || target.has(Feature.EmulatedSystemAtomics)) return true;
   const isNear = (flags & Flag.NoRemoteMemory) !== 0;
-  if (!target.has(Feature.FineGrainedAgentAtomics)) return isNear && !type.isFloat;
+  if (!target.has(Feature.FineGrainedAgentAtomics)) return isNear && !type.element.isFloat;
   return isNear || scopeOf(imm2) !== Scope.System;
 }
 
-/** Whether one instruction does this AtomicRmw. */
-export function hasNativeAtomic(context: LowerContext, value: Value): boolean {
+/** Whether one instruction does this AtomicRmw. One on a small integer may also be done on its whole dword. */
+function hasNativeAtomic(context: LowerContext, value: Value): boolean {
   const { target } = context;
   const { type } = value;
   const { space } = value.args[0].type;
   const operation = atomicOpOf(value.imm2);
-  if (!isWhole(type) || type.bits < 32) return false;
-  if (operation === AtomicOp.Xchg || operation === AtomicOp.Add) return true;
+  if (operation === AtomicOp.Xchg || operation === AtomicOp.Add) return isWhole(type) && type.bits >= 32;
   const isLocal = space === AddressSpace.Local || space === AddressSpace.Region;
   if (!isLocal && !reachesMemory(context, value)) return false;
-  if (type !== F32 && type !== F64) return operation !== AtomicOp.Nand && operation < AtomicOp.USubCond;
-
-  const name = FLOAT_NAMES[operation];
-  if (name === undefined) return false;
-  if (isLocal) return target.opcode(mnemonic(`ds_${name}_rtn_f${type.bits}`)) !== undefined;
-  if (operation === AtomicOp.FAdd && type === F32) {
-    const mayFlush = value.flags & Flag.IgnoreDenormalMode || context.floatMode.denormals32 === 0;
-    if (!target.has(Feature.AtomicAddF32Returns)) return false;
-    if (!mayFlush && !target.has(Feature.AtomicAddF32Denormals)) return false;
-  }
   let segment = space !== AddressSpace.Flat && target.has(Feature.GlobalInstructions) ? "global" : "flat";
   if (space === AddressSpace.BufferFat) segment = "buffer";
-  const suffix = type === F64 && operation !== AtomicOp.FAdd ? "_num" : "";
-  return target.opcode(mnemonic(`${segment}_atomic_${name}${suffix}_f${type.bits}`)) !== undefined;
+  const has = (name: string, suffix: string): boolean =>
+    target.opcode(atomicMnemonic(isLocal ? "ds" : segment, name, suffix, true)) !== undefined;
+
+  if (!type.element.isFloat) {
+    if (!isWhole(type) || operation === AtomicOp.Nand) return false;
+    if (type.bits < 32) return BITWISE.includes(operation);
+    if (operation !== AtomicOp.USubCond && operation !== AtomicOp.USubSat) return true;
+    return (
+      type === I32 && segment !== "buffer" && has(operation === AtomicOp.USubCond ? "cond_sub" : "sub_clamp", "u32")
+    );
+  }
+  const name = FLOAT_NAMES[operation];
+  if (name === undefined) return false;
+  const addsInMemory = operation === AtomicOp.FAdd && !isLocal;
+  if (addsInMemory && !target.has(Feature.AtomicAddF32Returns)) return false;
+  if (type.kind === TypeKind.Vector && type.count === 2 && type.bits === 32) {
+    return name === "add" && segment !== "buffer" && has("pk_add", type.element === F16 ? "f16" : "bf16");
+  }
+  if (addsInMemory && type === F32) {
+    const mayFlush = value.flags & Flag.IgnoreDenormalMode || context.floatMode.denormals32 === 0;
+    if (!mayFlush && !target.has(Feature.AtomicAddF32Denormals)) return false;
+  }
+  return (type === F32 || type === F64) && has(name, `f${type.bits}`);
 }
 
 /** What an AtomicRmw leaves in memory. */
@@ -121,17 +133,37 @@ function orderingOnFailure(ordering: Ordering): Ordering {
   return ordering === Ordering.AcquireRelease ? Ordering.Acquire : ordering;
 }
 
+/** The dword that holds a small value, and the value's place in it. */
+function enclosingDword(b: Builder, { args, imm: alignment }: Value, bits: number): { pointer: Value; shift: Value } {
+  const [pointer] = args;
+  if (bits >= 32 || alignment >= 4) return { pointer, shift: b.int(0) };
+  const address = toInteger(b, pointer);
+  const shift = b.shl(b.and(b.low(address), 3), 3);
+  return { pointer: b.cast(Op.IntToPtr, pointer.type, b.and(address, -4)), shift };
+}
+
+const withOperation = (info: number, operation: AtomicOp): number =>
+  atomicInfo(orderingOf(info), scopeOf(info), isOneSpace(info), operation);
+
+/** Selection takes whole dwords only: a pair of floats as one, and a small integer with bits that change nothing. */
+function useInstruction(b: Builder, atomic: Value, type: Type): Value {
+  if (isWhole(type) && type.bits >= 32) return appendAccess(b, b.copy(atomic, type, atomic.args));
+  const { pointer, shift } = enclosingDword(b, atomic, type.bits);
+  const x = atomic.args[1];
+  let operand = type.bits === 32 ? reinterpret(b, x, I32) : b.shl(b.resize(x, I32), shift);
+  if (atomicOpOf(atomic.imm2) === AtomicOp.And) operand = b.or(operand, b.not(b.shl(b.int(lowMask(type.bits)), shift)));
+  const whole = b.copy(atomic, I32, [pointer, operand]);
+  whole.imm = 4;
+  if (type.bits < 32) return b.resize(b.lshr(appendAccess(b, whole), shift), type);
+  whole.imm2 = withOperation(atomic.imm2, type.element === F16 ? AtomicOp.AddHalves : AtomicOp.AddBFloats);
+  return reinterpret(b, appendAccess(b, whole), type);
+}
+
 /** Swaps in `change` of the old value until no one else got between. A small value is a field of its dword. */
 function swapUntilDone(b: Builder, atomic: Value, type: Type, change: (old: Value) => Value): Value {
   const bits = atomicType(b, type);
   const word = bits.bits < 32 ? I32 : bits;
-  let pointer = atomic.args[0];
-  let shift = b.int(0);
-  if (word !== bits && atomic.imm < 4) {
-    const address = toInteger(b, pointer);
-    shift = b.shl(b.and(b.low(address), 3), 3);
-    pointer = b.cast(Op.IntToPtr, pointer.type, b.and(address, -4));
-  }
+  const { pointer, shift } = enclosingDword(b, atomic, bits.bits);
   const fieldOf = (whole: Value) => reinterpret(b, b.resize(b.lshr(whole, shift), bits), type);
   const ordering = orderingOf(atomic.imm2);
   const [scope, oneSpace] = [scopeOf(atomic.imm2), isOneSpace(atomic.imm2)];
@@ -166,21 +198,24 @@ function lowerAtomic(b: Builder, atomic: Value, type: Type, isNative: boolean, c
   };
   if (space === AddressSpace.Private) return plain();
   if (atomic.imm < type.storeSize) throw b.error("an atomic operation must be aligned to its size");
-  const shared = () =>
-    isNative ? appendAccess(b, b.copy(atomic, type, atomic.args)) : swapUntilDone(b, atomic, type, change);
+  const shared = () => (isNative ? useInstruction(b, atomic, type) : swapUntilDone(b, atomic, type, change));
   return mustAvoidScratch(atomic) ? ifElse(b, b.call(IS_PRIVATE, I1, [pointer]), plain, shared) : shared();
 }
 
 function resolvePointer(b: Builder, atomic: Value): void {
   const pointer = accessedPointer(b, atomic.args[0], atomic.flags);
-  if (!isConstantSpace(pointer.type)) atomic.args[0] = pointer;
+  if (!isConstantSpace(pointer.type)) atomic.args[0] = atomicPointer(b, atomic, pointer);
 }
 
 export function lowerAtomicRmw(b: Builder, value: Value): Value {
   resolvePointer(b, value);
   // A read by way of `or 0` needs no loop as an addition.
-  if (isZero(value.args[1]) && [AtomicOp.Or, AtomicOp.Xor, AtomicOp.Sub].includes(atomicOpOf(value.imm2))) {
-    value.imm2 = atomicInfo(orderingOf(value.imm2), scopeOf(value.imm2), isOneSpace(value.imm2), AtomicOp.Add);
+  if (
+    value.type.bits >= 32 &&
+    isZero(value.args[1]) &&
+    [AtomicOp.Or, AtomicOp.Xor, AtomicOp.Sub].includes(atomicOpOf(value.imm2))
+  ) {
+    value.imm2 = withOperation(value.imm2, AtomicOp.Add);
   }
   const change = (old: Value) => update(b, atomicOpOf(value.imm2), old, value.args[1]);
   return lowerAtomic(b, value, value.type, hasNativeAtomic(b.context, value), change);

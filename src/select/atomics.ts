@@ -1,11 +1,13 @@
 // Atomic operations that are one instruction. Lowering has made loops of the others.
 import type { Value } from "../ir/body.ts";
 import { AtomicOp, atomicOpOf, Op } from "../ir/ops.ts";
-import { Format, type Mnemonic, mnemonic } from "../isa/opcode.ts";
+import { atomicMnemonic } from "../isa/atomics.ts";
+import { Format, type Mnemonic } from "../isa/opcode.ts";
+import { memoryRules } from "../machine/finish/memory-model.ts";
 import { dataSlot, MEMORY_PREFIXES } from "../machine/memory-ops.ts";
 import { Bank, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { type Address, vectorAddress } from "./addresses.ts";
-import { emitCode, rulesFor } from "./memory.ts";
+import { emitCode } from "./memory.ts";
 import { dwordsOf, type Rules, type Selector } from "./selector.ts";
 
 /** The operation, and the letter of its type. */
@@ -25,17 +27,18 @@ const NAMES: Partial<Record<AtomicOp, [string, string]>> = {
   [AtomicOp.FMin]: ["min", "f"],
   [AtomicOp.UIncWrap]: ["inc", "u"],
   [AtomicOp.UDecWrap]: ["dec", "u"],
+  [AtomicOp.USubCond]: ["cond_sub", "u"],
+  [AtomicOp.USubSat]: ["sub_clamp", "u"],
+  [AtomicOp.AddHalves]: ["pk_add", "f"],
+  [AtomicOp.AddBFloats]: ["pk_add", "bf"],
 };
 
-function atomicFor(format: Format, name: string, type: string, returns: boolean): Mnemonic {
-  if (format === Format.Ds)
-    return mnemonic(`ds_${name === "swap" ? "storexchg" : name}${returns ? "_rtn" : ""}_${type}`);
-  const suffix = type === "f64" && name !== "add" ? "_num" : "";
-  return mnemonic(`${MEMORY_PREFIXES[format]}_atomic_${name}${suffix}_${type}`);
-}
+const atomicFor = (format: Format, name: string, type: string, returns: boolean): Mnemonic =>
+  atomicMnemonic(format === Format.Ds ? "ds" : MEMORY_PREFIXES[format]!, name, type, returns);
 
 function emitAtomic(s: Selector, value: Value, id: Mnemonic, at: Address, returns: boolean): Temp | null {
-  const rules = rulesFor(s, value, "rmw", value.args[0].type.space);
+  const { space } = value.args[0].type;
+  const rules = memoryRules(s.target, { kind: "rmw", info: value.imm2, space, flags: value.flags, returns });
   const dwords = dwordsOf(value.type);
   // A buffer atomic returns into its data.
   const isTied = returns && at.format === Format.Mubuf;
@@ -52,8 +55,10 @@ function selectAtomic(s: Selector, value: Value): Temp | null {
   const [name, letter] = NAMES[atomicOpOf(value.imm2)]!;
   const at = vectorAddress(s, value.args[0], 0);
   at.args[dataSlot(at.format)] = s.get(value.args[1]);
-  const returns = s.uses[value.id] > 0 || (at.format === Format.Ds && name === "swap");
-  return emitAtomic(s, value, atomicFor(at.format, name, letter + value.type.bits, returns), at, returns);
+  const alwaysReturns = name === (at.format === Format.Ds ? "swap" : "sub_clamp");
+  const returns = s.uses[value.id] > 0 || alwaysReturns;
+  const type = letter + (name === "pk_add" ? 16 : value.type.bits);
+  return emitAtomic(s, value, atomicFor(at.format, name, type, returns), at, returns);
 }
 
 function selectCompareAndSwap(s: Selector, value: Value): Temp | null {

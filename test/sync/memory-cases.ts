@@ -43,18 +43,19 @@ function* atomicCases(space: number, sync: string, scope: Scope, oneSpace: boole
         ...access,
         kind: "rmw",
         info,
-        ir: `%unused = cmpxchg ${pointer}, i32 %v, i32 %v ${sync} ${name} ${failure}`,
+        ir: `%unused = cmpxchg ${pointer}, i32 %v, i32 1 ${sync} ${name} ${failure}`,
       };
     }
   }
 }
 
-export function* cases(target) {
+export function* cases(target, withPrivateAtomics = false) {
   const spaces = target.has(Feature.FlatInstructions) ? [0, 1, 3] : [1, 3];
+  const atomicSpaces = withPrivateAtomics ? [...spaces, 5] : spaces;
   for (const [scopeName, scope] of Object.entries(SCOPES)) {
     for (const oneSpace of [false, true]) {
       const sync = `syncscope("${oneSpace ? `${scopeName}-one-as`.replace(/^-/, "") : scopeName}")`;
-      for (const space of spaces) yield* atomicCases(space, sync, scope, oneSpace);
+      for (const space of atomicSpaces) yield* atomicCases(space, sync, scope, oneSpace);
       for (const name of ["acquire", "release", "acq_rel", "seq_cst"]) {
         const fence = { kind: "fence", info: atomicInfo(ORDERINGS[name], scope, oneSpace), space: 0, returns: false };
         yield { ...fence, flags: 0, ir: `fence ${sync} ${name}` };

@@ -30,15 +30,18 @@ function stepsByFunction(object: Uint8Array) {
 for (const cpu of ["gfx700", "gfx803", "gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201", "gfx1250"]) {
   test(`${cpu}: compiled accesses have llc's waits, cache operations and cache bits`, needsLlvm, () => {
     const every = Number(process.env.WAVEC_EVERY ?? 7);
-    const sample = [...cases(targetOf(cpu))].filter((_, index) => index % every === 0);
+    const sample = [...cases(targetOf(cpu), true)].filter((_, index) => index % every === 0);
     const source = `target triple = "amdgcn-amd-amdhsa"\n${sample.map(functionOf).join("")}\n${METADATA}`;
     // By way of text, since llc's own object for gfx90a sets bits on buffer_wbl2 that its assembly doesn't have.
     const assembly = llvm("llc", [`-mcpu=${cpu}`], source);
     const flags = ["-triple=amdgcn-amd-amdhsa", `-mcpu=${cpu}`, "-filetype=obj"];
     const expected = stepsByFunction(llvm("llvm-mc", flags, assembly));
     const actual = stepsByFunction(compile(source, { cpu, filetype: "obj" }).output);
-    const differences = sample.flatMap(({ ir }, index) => {
-      const [ours, theirs] = [actual.get(`f${index}`), expected.get(`f${index}`)];
+    const differences = sample.flatMap(({ ir, space }, index) => {
+      // gfx1250 makes a flat address of a private one, and may then wait until it can reuse a register.
+      const [ours, theirs] = [actual, expected]
+        .map((steps) => steps.get(`f${index}`))
+        .map((steps) => (space === 5 ? steps?.replaceAll(/wait (255,)+0; /g, "") : steps));
       return ours !== undefined && ours === theirs ? [] : `${ir}: ${ours}, not ${theirs}`;
     });
     assert.deepEqual(

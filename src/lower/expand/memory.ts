@@ -4,6 +4,7 @@ import type { Value } from "../../ir/body.ts";
 import { Effect, type Intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { AddressSpace, I1, I8, I16, I32, pointerType, type Type, VOID } from "../../ir/types.ts";
+import { Feature } from "../../isa/features.ts";
 import { type Builder, tupleType } from "../builder.ts";
 import { elementsOf, fromDwords, toDwords } from "../dwords.ts";
 import {
@@ -37,9 +38,17 @@ export function accessedPointer(b: Builder, pointer: Value, flags: number): Valu
   return flags & Flag.Volatile || b.context.optimize === 0 ? pointer : inOwnSpace(b, pointer);
 }
 
+/** Where other lanes can reach scratch, an atomic access of it must be a real one, which only a flat instruction is. */
+export function atomicPointer(b: Builder, atomic: Value, pointer: Value): Value {
+  if (pointer.type.space !== AddressSpace.Private || !b.context.target.has(Feature.GloballyAddressableScratch))
+    return pointer;
+  atomic.flags |= Flag.NotPrivate;
+  return b.cast(Op.AddrSpaceCast, pointerType(AddressSpace.Flat), pointer);
+}
+
 export function load(b: Builder, type: Type, pointer: Value, align: number, flags = 0, info = 0): Value {
   const value = b.create(Op.Load, type, [pointer]);
-  value.imm = align;
+  value.imm = align | 0;
   value.imm2 = info;
   value.flags = flags;
   return lowerLoad(b, value);
@@ -47,7 +56,7 @@ export function load(b: Builder, type: Type, pointer: Value, align: number, flag
 
 export function store(b: Builder, x: Value, pointer: Value, align: number, flags = 0): Value {
   const value = b.create(Op.Store, VOID, [x, pointer]);
-  value.imm = align;
+  value.imm = align | 0;
   value.flags = flags;
   return lowerStore(b, value);
 }
@@ -63,7 +72,8 @@ function pieceOf(b: Builder, access: Value, offset: number, type: Type, stored: 
 /** Resolves the pointer of a load or store, and notes what follows from its space. */
 function prepareAccess(b: Builder, access: Value): void {
   const at = access.args.length - 1;
-  const pointer = accessedPointer(b, access.args[at], access.flags);
+  let pointer = accessedPointer(b, access.args[at], access.flags);
+  if (access.imm2 !== 0) pointer = atomicPointer(b, access, pointer);
   if (access.op === Op.Load || !isConstantSpace(pointer.type)) access.args[at] = pointer;
   const { space } = pointer.type;
   // No other lane can see private memory.
@@ -100,6 +110,7 @@ function loadFromDword(b: Builder, value: Value): Value | null {
 
 export function lowerLoad(b: Builder, value: Value): Value {
   const { type } = value;
+  b.requireCode(type);
   prepareAccess(b, value);
   if (isComposite(type)) {
     const members: Value[] = [];
@@ -108,7 +119,6 @@ export function lowerLoad(b: Builder, value: Value): Value {
     }
     return b.parts(type, members);
   }
-  b.requireCode(type);
   const size = type.storeSize;
   const field = size < 4 ? loadFromDword(b, value) : null;
   if (field !== null) return fromDwords(b, type, [field]);
@@ -163,8 +173,8 @@ export function lowerStore(b: Builder, value: Value): Value {
 export function addStackObject(b: Builder, type: Type, bytes: number, align: number): Value {
   const object = b.create(Op.Alloca, PRIVATE_POINTER, [b.int(1)]);
   object.data = type;
-  object.imm = align;
-  object.imm2 = bytes;
+  object.imm = align | 0;
+  object.imm2 = bytes | 0;
   const entry = b.body.blocks[0];
   if (b.block === entry) return b.append(object);
   object.block = entry;
@@ -174,7 +184,6 @@ export function addStackObject(b: Builder, type: Type, bytes: number, align: num
 
 export function lowerAlloca(b: Builder, value: Value): Value {
   const type = value.data as Type;
-  b.requireCode(type);
   const count = isConstant(value.args[0]) ? value.args[0] : b.resize(value.args[0], I32);
   const align = Math.max(value.imm, type.size >= 4 ? 4 : 1);
   let object: Value;
