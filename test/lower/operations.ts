@@ -42,7 +42,8 @@ function scalarInput(random, type) {
 const input = (random, type) =>
   type.count > 0 ? times(type.count, () => scalarInput(random, type.element)) : scalarInput(random, type);
 
-function kernelFor(operands, result, code, attributes) {
+/** With one work-item a group, everything is uniform. */
+export function kernelFor(operands, result, code, attributes = "", groupSize = 64) {
   const loads = operands.map(
     (type, i) => `  %at${i} = getelementptr i8, ptr addrspace(1) %row, i32 ${SLOT * i}
   ${NAMES[i]} = load ${type}, ptr addrspace(1) %at${i}, align 16`,
@@ -51,7 +52,7 @@ function kernelFor(operands, result, code, attributes) {
 entry:
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %group = call i32 @llvm.amdgcn.workgroup.id.x()
-  %row = getelementptr [64 x [${4 * SLOT} x i8]], ptr addrspace(1) %io, i32 %group, i32 %lane
+  %row = getelementptr [${groupSize} x [${4 * SLOT} x i8]], ptr addrspace(1) %io, i32 %group, i32 ${groupSize > 1 ? "%lane" : 0}
 ${loads.join("\n")}
   ${code}
   %out = getelementptr i8, ptr addrspace(1) %row, i32 ${3 * SLOT}
@@ -90,6 +91,7 @@ const show = (datum) => [datum].flat().map((bits) => bits?.toString(16));
  */
 export function checkOperation(operands, result, code, options = {}) {
   const { cpus = ["gfx1100"], ulp = 0, attributes = "", trailer = "", applies = () => true, expected = code } = options;
+  const { groupSize = 64 } = options;
   const params = operands.map((type, i) => `${type} ${NAMES[i]}`);
   const module = readModule(`define ${result} @f(${params}) {\nentry:\n${expected}\nret ${result} %r\n}\n${trailer}`);
   const body = module.readBody(module.globals.find(({ name }) => name === "f"));
@@ -108,8 +110,8 @@ export function checkOperation(operands, result, code, options = {}) {
       bytes.set(toBytes(pack(body.params[i].type, datum).bits), SLOT * (4 * lane + i));
   }
   const data = Array.from(new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4));
-  const launch = { kernel: "k", grid: [LANES], workgroup: [64], args: [{ buffer: "u32", data }] };
-  const source = `${kernelFor(operands, result, code, attributes)}\n${trailer}`;
+  const launch = { kernel: "k", grid: [LANES], workgroup: [groupSize], args: [{ buffer: "u32", data }] };
+  const source = `${kernelFor(operands, result, code, attributes, groupSize)}\n${trailer}`;
   for (const cpu of cpus) {
     const { buffers, findings } = run(wavec(source, { cpu, optimize: 2 }), launch);
     assert.deepEqual(findings, [], `${code} on ${cpu}`);
