@@ -112,8 +112,9 @@ export class ValuePool {
   /** `low` and `high` are its bits as int32s, zero beyond the type's width. */
   constant(type: Type, low: number, high = 0): Value {
     const value = this.create(Op.Constant, type, NO_ARGS, 0);
-    value.imm = low;
-    value.imm2 = high;
+    // One float stored here would make V8 box these fields of every value.
+    value.imm = low | 0;
+    value.imm2 = high | 0;
     value.divergent = false;
     return value;
   }

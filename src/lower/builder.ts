@@ -8,7 +8,7 @@ import type { Feature } from "../isa/chips.ts";
 import type { LowerContext } from "./context.ts";
 import { StrideReducer } from "./optimize/strides.ts";
 import { ValueTable } from "./value-table.ts";
-import { bigConstant, dwordOf, floatBits, integerConstant, isWhole, isWide, partCount, partType } from "./values.ts";
+import { dwordOf, floatBits, integerConstant, isWhole, isWide, partCount, partType, scalarCount } from "./values.ts";
 
 /** A value, or a number that stands for a constant of the other operand's type. */
 export type Operand = Value | number;
@@ -18,6 +18,8 @@ export type Rule = (b: Builder, value: Value) => Value;
 
 /** Integers from 0 up to this, mostly shift amounts and indices, are made once per body. */
 const SMALL_CONSTANTS = 64;
+
+const MAX_SCALARS = 16384;
 
 const PAIR = vectorType(I32, 2);
 
@@ -35,6 +37,7 @@ export class Builder {
   readonly strides = new StrideReducer();
   private readonly rule: Rule;
   private readonly table: ValueTable;
+  private readonly undefinedValues = new Map<Type, Value>();
   /** The i32s, then the i64s. */
   private readonly smallConstants = new Array<Value | undefined>(2 * SMALL_CONSTANTS);
 
@@ -136,22 +139,27 @@ export class Builder {
 
   /** An integer of any width. */
   big(type: Type, bits: bigint): Value {
-    if (isWhole(type)) return bigConstant(this.body, type, bits);
+    if (isWhole(type)) return this.body.bigConstant(type, bits);
     const part = (_: unknown, i: number) =>
       isWide(type) ? this.int(dwordOf(bits, i)) : this.big(partType(type, 0), bits);
     return this.parts(type, Array.from({ length: partCount(type) }, part));
   }
 
   undefined(type: Type): Value {
-    if (isWhole(type)) return this.create(Op.Undef, type, NO_ARGS);
+    const known = this.undefinedValues.get(type);
+    if (known !== undefined) return known;
     this.requireCode(type);
-    const parts: Value[] = [];
-    for (let i = 0; i < partCount(type); i++) parts.push(this.undefined(partType(type, i)));
-    return this.parts(type, parts);
+    const value = this.create(isWhole(type) ? Op.Undef : Op.Aggregate, type, isWhole(type) ? NO_ARGS : []);
+    if (!isWhole(type)) for (let i = 0; i < partCount(type); i++) value.args.push(this.undefined(partType(type, i)));
+    this.undefinedValues.set(type, value);
+    return value;
   }
 
   requireCode(type: Type): void {
     if (type.kind === TypeKind.Foreign) throw this.error(`values of type ${type.name} have no code on AMD GPUs`);
+    if (scalarCount(type) > MAX_SCALARS) {
+      throw this.error(`a value may hold at most ${MAX_SCALARS} scalars`, "copy larger objects with llvm.memcpy");
+    }
   }
 
   private like(model: Value, operand: Operand): Value {

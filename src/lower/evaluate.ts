@@ -1,7 +1,7 @@
 import type { Body, Value } from "../ir/body.ts";
 import { IntPredicate, Op } from "../ir/ops.ts";
 import { I1, TypeKind } from "../ir/types.ts";
-import { bigConstant, bigOf, integerConstant, isConstant, isWhole, signedOf } from "./values.ts";
+import { bigOf, integerConstant, isConstant, isWhole, signedOf } from "./values.ts";
 
 /** Less than, equal to or greater than zero, as one constant is to another. */
 function order(x: Value, y: Value, signed: boolean): number {
@@ -43,24 +43,24 @@ export function evaluateBinary(body: Body, op: Op, x: Value, y: Value): Value | 
     case Op.Xor:
       return body.constant(type, x.imm ^ y.imm, x.imm2 ^ y.imm2);
     case Op.Add:
-      return narrow ? integerConstant(body, type, x.imm + y.imm) : bigConstant(body, type, bigOf(x) + bigOf(y));
+      return narrow ? integerConstant(body, type, x.imm + y.imm) : body.bigConstant(type, bigOf(x) + bigOf(y));
     case Op.Sub:
-      return narrow ? integerConstant(body, type, x.imm - y.imm) : bigConstant(body, type, bigOf(x) - bigOf(y));
+      return narrow ? integerConstant(body, type, x.imm - y.imm) : body.bigConstant(type, bigOf(x) - bigOf(y));
     case Op.Mul:
       return narrow
         ? integerConstant(body, type, Math.imul(x.imm, y.imm))
-        : bigConstant(body, type, bigOf(x) * bigOf(y));
+        : body.bigConstant(type, bigOf(x) * bigOf(y));
     case Op.Shl:
       return narrow
         ? integerConstant(body, type, x.imm << y.imm)
-        : bigConstant(body, type, bigOf(x) << BigInt(y.imm & 63));
+        : body.bigConstant(type, bigOf(x) << BigInt(y.imm & 63));
     case Op.LShr:
       return narrow
         ? integerConstant(body, type, x.imm >>> y.imm)
-        : bigConstant(body, type, bigOf(x) >> BigInt(y.imm & 63));
+        : body.bigConstant(type, bigOf(x) >> BigInt(y.imm & 63));
     case Op.AShr:
       if (narrow) return integerConstant(body, type, signedOf(x) >> y.imm);
-      return bigConstant(body, type, BigInt.asIntN(64, bigOf(x)) >> BigInt(y.imm & 63));
+      return body.bigConstant(type, BigInt.asIntN(64, bigOf(x)) >> BigInt(y.imm & 63));
     case Op.SMin:
     case Op.UMin:
       return order(x, y, op === Op.SMin) < 0 ? x : y;
@@ -81,7 +81,7 @@ function divide(body: Body, op: Op, x: Value, y: Value): Value | null {
   const isSigned = op === Op.SDiv || op === Op.SRem;
   const [dividend, divisor] = [x, y].map((z) => (isSigned ? BigInt.asIntN(z.type.bits, bigOf(z)) : bigOf(z)));
   if (divisor === 0n) return null;
-  return bigConstant(body, x.type, op === Op.UDiv || op === Op.SDiv ? dividend / divisor : dividend % divisor);
+  return body.bigConstant(x.type, op === Op.UDiv || op === Op.SDiv ? dividend / divisor : dividend % divisor);
 }
 
 const isWholeInteger = ({ type }: Value): boolean => type.kind === TypeKind.Int && isWhole(type);

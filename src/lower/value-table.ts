@@ -1,3 +1,4 @@
+import { IntTable } from "../analysis/int-table.ts";
 import type { Block, Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { isSame } from "./values.ts";
@@ -25,43 +26,49 @@ function isEqual(a: Value, b: Value): boolean {
 export const reaches = (from: Block, to: Block): boolean =>
   from === to || (from.dominates(to) && (from.cycle === null || from.cycle.contains(to)));
 
-/** Finds common subexpressions. Of equal instructions it remembers the latest. */
+const sharedSlots = new IntTable();
+
+/** Finds common subexpressions. Of equal instructions it remembers the latest. Only the newest table can be used. */
 export class ValueTable {
-  private slots: (Value | undefined)[];
+  private readonly values: Value[] = [];
+  /** Places in `values`, from 1. */
+  private slots: Int32Array;
   private shift: number;
-  private count = 0;
 
   constructor(expected: number) {
     this.shift = Math.clz32(Math.max(expected, 32)) - 1;
-    this.slots = new Array(1 << (32 - this.shift));
+    this.slots = sharedSlots.filled(1 << (32 - this.shift), 0);
   }
 
   /** An equal instruction that `block` can use; else null, and `value` is remembered. */
   findOrAdd(value: Value, block: Block): Value | null {
+    const { values } = this;
     const at = this.slotOf(value);
-    const known = this.slots[at];
-    if (known !== undefined && reaches(known.block!, block)) {
+    const place = this.slots[at];
+    if (place === 0) {
+      this.slots[at] = values.push(value);
+      if (values.length >>> (31 - this.shift) !== 0) this.grow();
+      return null;
+    }
+    const known = values[place - 1];
+    if (reaches(known.block!, block)) {
       known.flags &= value.flags;
       return known;
     }
-    this.slots[at] = value;
-    if (known === undefined && ++this.count * 2 > this.slots.length) this.grow();
+    values[place - 1] = value;
     return null;
   }
 
   private slotOf(value: Value): number {
-    const { slots } = this;
-    let at = hashOf(value) >>> this.shift;
-    for (let known = slots[at]; known !== undefined && !isEqual(known, value); known = slots[at]) {
-      at = (at + 1) & (slots.length - 1);
-    }
+    const { slots, values, shift } = this;
+    let at = hashOf(value) >>> shift;
+    while (slots[at] !== 0 && !isEqual(values[slots[at] - 1], value)) at = (at + 1) & (-1 >>> shift);
     return at;
   }
 
   private grow(): void {
-    const old = this.slots;
     this.shift -= 2;
-    this.slots = new Array(old.length * 4);
-    for (const value of old) if (value !== undefined) this.slots[this.slotOf(value)] = value;
+    this.slots = sharedSlots.filled(1 << (32 - this.shift), 0);
+    for (let i = 0; i < this.values.length; i++) this.slots[this.slotOf(this.values[i])] = i + 1;
   }
 }

@@ -52,13 +52,23 @@ export function partType(type: Type, index: number): Type {
   return isWide(type) ? I32 : containerOf(type);
 }
 
+const scalarCounts = new WeakMap<Type, number>();
+
+/** How many scalars a value of a type holds. An empty aggregate counts as one. */
+export function scalarCount(type: Type): number {
+  if (type.kind !== TypeKind.Struct) return type.count > 0 ? type.count * scalarCount(type.element) : 1;
+  const count = scalarCounts.get(type) ?? type.members.reduce((sum, member) => sum + scalarCount(member), 0);
+  scalarCounts.set(type, count);
+  return Math.max(count, 1);
+}
+
 /** Byte offset of a member of a struct or array. */
 export const memberOffset = (type: Type, index: number): number =>
   type.kind === TypeKind.Struct ? type.offsets[index] : index * type.element.size;
 
 /** The alignment that is left `offset` bytes past an aligned address. */
 export const alignAt = (align: number, offset: number): number =>
-  (offset | 0) === 0 ? align : Math.min(align, (offset & -offset) >>> 0);
+  (offset | 0) === 0 ? align : Math.min(align, (offset & -offset) >>> 0) | 0;
 
 export const isConstant = (value: Value): boolean => value.op === Op.Constant;
 
@@ -96,14 +106,6 @@ export const integerConstant = (body: Body, type: Type, number: number): Value =
     : body.constant(type, number | 0, Math.floor(number / 2 ** 32) | 0);
 
 export const dwordOf = (bits: bigint, index: number): number => Number(BigInt.asIntN(32, bits >> BigInt(32 * index)));
-
-/** An integer of any width, as the reader makes it. */
-export function bigConstant(body: Body, type: Type, number: bigint): Value {
-  const bits = BigInt.asUintN(type.bits, number);
-  const constant = body.constant(type, dwordOf(bits, 0), dwordOf(bits, 1));
-  if (type.bits > 64) constant.data = bits;
-  return constant;
-}
 
 /** Equal constants are separate objects. */
 export const isSame = (a: Value, b: Value): boolean =>

@@ -47,6 +47,8 @@ test("what can't be lowered is refused at its line", () => {
   for (const [code, message] of [
     ["%r = call double @llvm.exp.f64(double %x)", /llvm.exp has no double form/],
     ["%r = call double @llvm.tan.f64(double %x)", /llvm.tan is not supported/],
+    ["%r = load [1000000 x [1000000 x {}]], ptr %p", /at most 16384 scalars/],
+    ["store [1000000000 x i8] zeroinitializer, ptr %p", /at most 16384 scalars/],
     ["%r = load fp128, ptr %p", /fp128/],
     ["%r = atomicrmw add ptr %p, i32 1 monotonic, align 2", /aligned/],
     ["%r = atomicrmw add ptr %p, i128 1 monotonic", /16 bytes/],
@@ -122,6 +124,24 @@ test("the reciprocal of an invariant divisor leaves the loop", () => {
     find(body, Op.UMulHigh).map((value) => value.block.cycle !== null),
     [false, true],
   );
+});
+
+test("a value sinks into the branch that uses it, unless other lanes may be read", () => {
+  for (const [use, sinks] of [
+    ["store i32 %product, ptr addrspace(1) %p", true],
+    ["%x = call i32 @llvm.amdgcn.readlane(i32 %product, i32 9)\nstore i32 %x, ptr addrspace(1) %p", false],
+  ]) {
+    const body = lowered(`define void @f(i32 %a, i1 %c, ptr addrspace(1) %p) {
+      %product = mul i32 %a, %a
+      br i1 %c, label %arm, label %end
+    arm:
+      ${use}
+      br label %end
+    end:
+      ret void
+    }`);
+    assert.equal(find(body, Op.Mul)[0].block.index > 0, sinks, use);
+  }
 });
 
 test("allocas stay only where their address escapes", () => {

@@ -3,7 +3,7 @@ import type { Block, Body, Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import { I32, type Type, TypeKind, VOID, vectorType } from "../../ir/types.ts";
 import { current } from "../dead-code.ts";
-import { bigConstant, integerOf, isComposite, log2, memberOffset, partCount, partType } from "../values.ts";
+import { integerOf, isComposite, log2, memberOffset, partCount, partType } from "../values.ts";
 import { type Address, findStackObjects, intrinsicName, transferType, variableAt } from "./stack-objects.ts";
 import { Renamer } from "./variables.ts";
 
@@ -63,7 +63,7 @@ class Promoter {
   }
 
   private repeated(byte: Value, type: Type): Value {
-    return bigConstant(this.body, type, (((1n << BigInt(type.bits)) - 1n) / 255n) * BigInt(byte.imm));
+    return this.body.bigConstant(type, (((1n << BigInt(type.bits)) - 1n) / 255n) * BigInt(byte.imm));
   }
 
   /** The same low bits in a type of any size. */
@@ -82,7 +82,7 @@ class Promoter {
   }
 
   private shift(op: Op, x: Value, bytes: number): Value {
-    return bytes === 0 ? x : this.add(op, x.type, [x, bigConstant(this.body, x.type, BigInt(8 * bytes))]);
+    return bytes === 0 ? x : this.add(op, x.type, [x, this.body.bigConstant(x.type, BigInt(8 * bytes))]);
   }
 
   /** The bytes of some pieces in a row, each with its offset. */

@@ -87,7 +87,7 @@ class Splicer {
     if (!attributes.has("byval")) return argument;
     const copy = body.create(Op.Alloca, argument.type, [body.constant(I32, 1)], call.position);
     copy.data = pointee;
-    copy.imm = Math.max(pointee!.align, Number(attributes.get("align") ?? 1));
+    copy.imm = Math.max(pointee!.align, Number(attributes.get("align") ?? 1)) | 0;
     this.allocas.push(copy);
     const operands = [copy, argument, body.constant(I32, pointee!.size), body.constant(I1, 0)];
     Object.assign(this.add(block, Op.Intrinsic, operands, call.position), { data: intrinsic("memcpy"), imm: copy.imm });

@@ -135,7 +135,9 @@ export function sinkIntoBranches(body: Body): void {
         arrivals[target.index].push(value);
         hasMoved = true;
       }
-      for (let k = 0; k < value.args.length; k++) noteUse(value.args[k], target);
+      // Derivatives, lane reads and the like see operands in lanes that a branch has switched off.
+      const looksAcrossLanes = value.op >= Op.Intrinsic && value.op < Op.Jump && !isMovable(value);
+      for (const arg of value.args) noteUse(arg, looksAcrossLanes ? (arg.block ?? target) : target);
       if (value.op === Op.Intrinsic && (value.data as Intrinsic).readsInactiveLanes) value.args.forEach(keepLanes);
     }
     if (hasMoved) keepOwn(block);

@@ -12,6 +12,7 @@ import {
   memberOffset,
   partCount,
   partType,
+  scalarCount,
   signedOf,
 } from "../values.ts";
 import { Variable } from "./variables.ts";
@@ -78,7 +79,12 @@ export function transferType(call: Value): Type | null {
 }
 
 function noteAccess({ object, offset }: Address, user: Value, type: Type, isWrite: boolean): void {
-  if (type.storeSize > MAX_ACCESS_BYTES || offset < 0 || offset + type.storeSize > object.size) object.escapes = true;
+  if (
+    Math.max(type.storeSize, scalarCount(type)) > MAX_ACCESS_BYTES ||
+    offset < 0 ||
+    offset + type.storeSize > object.size
+  )
+    object.escapes = true;
   else if (isComposite(type)) {
     for (let i = 0; i < partCount(type); i++) {
       noteAccess({ object, offset: offset + memberOffset(type, i) }, user, partType(type, i), isWrite);
