@@ -43,7 +43,7 @@ function* atomicCases(space: number, sync: string, scope: Scope, oneSpace: boole
         ...access,
         kind: "rmw",
         info,
-        ir: `%unused = cmpxchg ${pointer}, i32 %v, i32 1 ${sync} ${name} ${failure}`,
+        ir: `%unused = cmpxchg ${pointer}, i32 %v, i32 ${space === 5 ? 1 : "%v"} ${sync} ${name} ${failure}`,
       };
     }
   }
