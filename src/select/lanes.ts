@@ -13,7 +13,7 @@ import { S, V } from "../machine/mnemonics.ts";
 import { dppMove } from "../machine/quads/dpp.ts";
 import { isExactMask } from "./conditions.ts";
 import { constraintsOf } from "./inputs.ts";
-import { compareWithZero } from "./scalar-or-vector.ts";
+import { compareWithZero, shiftLeft } from "./scalar-or-vector.ts";
 import type { Rule, Selector } from "./selector.ts";
 
 export function convergent(s: Selector, id: Mnemonic, args: Temp[], traits = 0): Inst {
@@ -163,6 +163,18 @@ function ldsPermutation(name: string, traits = 0): Rule {
     byDword(s, value, 1, (part) => convergent(s, id, [s.get(value.args[0]), part, ABSENT], traits).dst!);
 }
 
+const BACKWARD_PERMUTE = mnemonic("ds_bpermute_b32");
+
+function selectShuffle(s: Selector, value: Value): Temp {
+  const { generation, waveSize, chip } = s.target;
+  // On these chips a permute stays within each half of the wave.
+  if (waveSize === 64 && generation >= 10 && generation < 12) {
+    throw s.refuse(`llvm.amdgcn.wave.shuffle is not supported in wave64 on ${chip.name}`);
+  }
+  const address = shiftLeft(s, s.get(value.args[1]), s.constant(2));
+  return byDword(s, value, 0, (part) => convergent(s, BACKWARD_PERMUTE, [address, part, ABSENT]).dst!);
+}
+
 const SWIZZLE = mnemonic("ds_swizzle_b32");
 const INDEX_GENERATOR = mnemonic("v_permlane_idx_gen_b32");
 const REPLICATE = mnemonic("s_bitreplicate_b64_b32");
@@ -208,6 +220,7 @@ export const LANE_INTRINSICS: Record<string, Rule> = {
   "permlane.xor": lanePermutation("v_permlane_xor_b32"),
   "permlane.idx.gen": (s, { args }) => convergent(s, INDEX_GENERATOR, [s.get(args[0]), s.get(args[1])]).dst!,
 
+  "wave.shuffle": selectShuffle,
   "ds.permute": ldsPermutation("ds_permute_b32"),
   "ds.bpermute": ldsPermutation("ds_bpermute_b32"),
   "ds.bpermute.fi.b32": ldsPermutation("ds_bpermute_fi_b32", Trait.ReadsOutsideExec),

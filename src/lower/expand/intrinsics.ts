@@ -19,6 +19,7 @@ import { load, store } from "./memory.ts";
 import { COSINE, constantPower, exponential, logarithm, power, SINE, trigonometric } from "./transcendentals.ts";
 import { copyVariadics, startVariadics } from "./variadics.ts";
 import { laneArgs } from "./vectors.ts";
+import { WAVE_RULES } from "./wave.ts";
 import { multiplyHigh } from "./wide.ts";
 
 const { Ne, Ugt, Ult, Sgt, Slt } = IntPredicate;
@@ -191,6 +192,7 @@ function passThrough(b: Builder, call: Value): Value {
 /** Each key is a list of names. */
 const makeRules = (): Record<string, Rule> => ({
   ...REGION_RULES,
+  ...WAVE_RULES,
   ...CONSTRAINED_RULES,
   "lifetime.start lifetime.end invariant.start invariant.end assume donothing sideeffect": dropped,
   "experimental.noalias.scope.decl var.annotation codeview.annotation pseudoprobe fake.use": dropped,

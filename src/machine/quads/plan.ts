@@ -1,6 +1,7 @@
 // Decides which lanes each instruction runs in. docs/cross-lane.md explains the modes.
 import type { FunctionSymbol } from "../../ir/module.ts";
 import { ExportTarget, IMAGE } from "../../isa/controls.ts";
+import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
 import { Bank, type Block, type Inst, Kind, type LanePlan, type MachineFunction, type Temp, Trait } from "../mir.ts";
 import { Departures } from "./departures.ts";
@@ -32,7 +33,7 @@ export function planLanes(fn: MachineFunction, symbol: FunctionSymbol): void {
     tracksLiveLanes: exactFrom !== null || nestedLoss,
     lossesNeedLiveLanes: nestedLoss,
     endsEarly: frame.shader?.stage !== "gs",
-    finalExport: isPixelShader ? finalExportOf(symbol, target.generation) : null,
+    finalExport: isPixelShader && target.has(Feature.Exports) ? finalExportOf(symbol, target.generation) : null,
   };
   fn.lanePlan = plan;
   if (!plan.tracksLiveLanes) return;

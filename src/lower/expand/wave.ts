@@ -1,0 +1,47 @@
+// Operations over all the active lanes of a wave.
+
+import type { Value } from "../../ir/body.ts";
+import { intrinsic } from "../../ir/intrinsics.ts";
+import { IntPredicate, Op } from "../../ir/ops.ts";
+import { I1, I32, I64, type Type } from "../../ir/types.ts";
+import type { Builder, Rule } from "../builder.ts";
+import { repeat } from "../flow.ts";
+
+const BALLOT = intrinsic("amdgcn.ballot");
+const READ_LANE = intrinsic("amdgcn.readlane");
+
+type Start = number | ((b: Builder, type: Type) => Value);
+
+const largest: Start = (b, type) => b.lshr(b.constant(type, -1), 1);
+const smallest: Start = (b, type) => b.shl(b.constant(type, 1), type.bits - 1);
+
+/** A scalar loop that takes the lanes in order, lowest first. */
+const reduce =
+  (op: Op, start: Start): Rule =>
+  (b, { type, args: [value] }) => {
+    const lanes = b.call(BALLOT, b.context.target.waveSize === 32 ? I32 : I64, [b.constant(I1, 1)]);
+    const initial = typeof start === "number" ? b.constant(type, start) : start(b, type);
+    const [result] = repeat(b, [initial, lanes], ([total, left]) => {
+      const lane = b.resize(b.countZeros(Op.Cttz, left, true), I32);
+      const rest = b.and(left, b.sub(left, 1));
+      const next = b.binary(op, total, b.call(READ_LANE, type, [value, lane]));
+      return { next: [next, rest], again: b.icmp(IntPredicate.Ne, rest, 0) };
+    });
+    return result;
+  };
+
+export const WAVE_RULES: Record<string, Rule> = {
+  "amdgcn.wave.reduce.add": reduce(Op.Add, 0),
+  "amdgcn.wave.reduce.sub": reduce(Op.Sub, 0),
+  "amdgcn.wave.reduce.and": reduce(Op.And, -1),
+  "amdgcn.wave.reduce.or": reduce(Op.Or, 0),
+  "amdgcn.wave.reduce.xor": reduce(Op.Xor, 0),
+  "amdgcn.wave.reduce.min": reduce(Op.SMin, largest),
+  "amdgcn.wave.reduce.max": reduce(Op.SMax, smallest),
+  "amdgcn.wave.reduce.umin": reduce(Op.UMin, -1),
+  "amdgcn.wave.reduce.umax": reduce(Op.UMax, 0),
+  "amdgcn.wave.reduce.fadd": reduce(Op.FAdd, -0),
+  "amdgcn.wave.reduce.fsub": reduce(Op.FSub, 0),
+  "amdgcn.wave.reduce.fmin": reduce(Op.MinNum, Number.NaN),
+  "amdgcn.wave.reduce.fmax": reduce(Op.MaxNum, Number.NaN),
+};
