@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { llvm, needsLlvm } from "../support/environment.ts";
 import { checkEverywhere, count, kernel, mnemonics, resource, rowOf, SETTINGS, TABLE } from "./support.ts";
 
 const lines = (total, line) => Array.from({ length: total }, (_, index) => line(index)).join("\n");
@@ -255,4 +256,21 @@ test("the oldest begin takes no token, and a region that nothing uses or closes 
 ${countLanes("%size")}
   %result = call i32 @W.end(i32 %t, i32 %size)`);
   checkEverywhere(source, (id, _, wave) => peers(wave, id, rowOf).length);
+});
+
+test("a region in a function keeps its loop when that is inlined, and when it is read from bitcode", needsLlvm, () => {
+  const source = kernel(
+    "  %result = call i32 @pass.size(i32 %row)",
+    `define internal i32 @pass.size(i32 %index) convergent {
+  %t = call i32 @R.waterfall.begin.i32(i32 0, i32 %index)
+${countLanes("%size")}
+  %own = call i32 @R.waterfall.end.i32(i32 %t, i32 %size)
+  ret i32 %own
+}
+declare i32 @R.waterfall.begin.i32(i32, i32)
+declare i32 @R.waterfall.end.i32(i32, i32)`,
+  );
+  for (const input of [source, llvm("llvm-as", ["-o", "-"], source)]) {
+    checkEverywhere(input, (id, _, wave) => peers(wave, id, rowOf).length);
+  }
 });

@@ -32,8 +32,9 @@ export class LoopWriter {
     this.block = block;
     block.values = [];
     for (const value of values) write(value);
+    if (this.block === block) return;
     this.block.succs = succs;
-    for (const succ of succs) succ.preds = succ.preds.map((pred) => (pred === block ? this.block : pred));
+    for (const succ of succs) succ.preds[succ.preds.indexOf(block)] = this.block;
   }
 
   append(value: Value): Value {
