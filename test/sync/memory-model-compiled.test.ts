@@ -18,6 +18,8 @@ const functionOf = ({ ir, space }, index: number) => `
     ret i32 ${ir.startsWith("%r") ? "%r" : "%v"}
   }`;
 
+const withoutTranslationWaits = (steps) => steps?.replaceAll(",0;", ",255;").replaceAll(/wait (255,)+255; /g, "");
+
 function stepsByFunction(object: Uint8Array) {
   return new Map(
     readFunctions(readElf(object)).map(({ name, blocks, target }) => {
@@ -41,7 +43,7 @@ for (const cpu of ["gfx700", "gfx803", "gfx900", "gfx90a", "gfx942", "gfx1030", 
       // gfx1250 makes a flat address of a private one, and may then wait until it can reuse a register.
       const [ours, theirs] = [actual, expected]
         .map((steps) => steps.get(`f${index}`))
-        .map((steps) => (space === 5 ? steps?.replaceAll(/wait (255,)+0; /g, "") : steps));
+        .map((steps) => (space === 5 ? withoutTranslationWaits(steps) : steps));
       return ours !== undefined && ours === theirs ? [] : `${ir}: ${ours}, not ${theirs}`;
     });
     assert.deepEqual(
