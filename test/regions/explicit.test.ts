@@ -274,3 +274,63 @@ declare i32 @R.waterfall.end.i32(i32, i32)`,
     checkEverywhere(input, (id, _, wave) => peers(wave, id, rowOf).length);
   }
 });
+
+test("a region ends at the user of a last.use even if that is inlined or promoted away", () => {
+  const throughCall = kernel(
+    `
+  %t = begin i32 %row
+  %l = call i32 @W.last.use(token %t, i32 %row)
+  %result = call i32 @sized(i32 %l, i32 %id)`,
+    `define internal i32 @sized(i32 %x, i32 %id) convergent {
+entry:
+  %odd = trunc i32 %id to i1
+  br i1 %odd, label %use, label %join
+use:
+  %double = shl i32 %x, 1
+  br label %join
+join:
+  %y = phi i32 [ %double, %use ], [ 0, %entry ]
+${countLanes("%size")}
+  %sum = add i32 %y, %size
+  ret i32 %sum
+}`,
+  );
+  checkEverywhere(throughCall, (id, row, wave) => (id & 1) * 2 * row + peers(wave, id, rowOf).length);
+  const throughMemory = kernel(`
+  %slot = alloca i32, addrspace(5)
+  %t = begin i32 %row
+  %l = call i32 @W.last.use(token %t, i32 %row)
+  store i32 %l, ptr addrspace(5) %slot
+${countLanes("%all")}
+  %again = load i32, ptr addrspace(5) %slot
+  %result = add i32 %again, %all`);
+  checkEverywhere(throughMemory, (_, row, wave) => row + wave.length);
+});
+
+test("a phi or a branch can be the user of a last.use", () => {
+  const source = kernel(`
+  %t = begin i32 %row
+  %l = call i32 @W.last.use(token %t, i32 %row)
+  %odd = trunc i32 %id to i1
+  br i1 %odd, label %arm, label %join
+arm:
+${countLanes("%size")}
+  br label %join
+join:
+  %x = phi i32 [ %size, %arm ], [ %l, %entry ]
+  %u = begin i32 %row
+  %large = icmp ugt i32 %row, 3
+  %m = call i1 @W.last.use(token %u, i1 %large)
+  br i1 %m, label %then, label %done
+then:
+${countLanes("%many")}
+  br label %done
+done:
+  %y = phi i32 [ %many, %then ], [ 0, %join ]
+  %high = shl i32 %y, 8
+  %result = or i32 %high, %x`);
+  checkEverywhere(source, (id, row, wave) => {
+    const x = id & 1 ? peers(wave, id, rowOf).filter((other) => other & 1).length : row;
+    return x | ((row > 3 ? wave.filter((other) => rowOf(other) > 3).length : 0) << 8);
+  });
+});

@@ -1,23 +1,24 @@
 // Turns the regions of a source function into marked cycles. The markers stay, but from here on they delimit nothing.
 import type { Block, Body, Value } from "../../ir/body.ts";
 import type { Module } from "../../ir/module.ts";
-import { Op } from "../../ir/ops.ts";
 import { orderBlocks } from "../cycles.ts";
 import { findDominators } from "../dominators.ts";
 import { analyzeUniformity } from "../uniformity.ts";
 import type { WaveShape } from "../wave-shape.ts";
+import { fixClosers } from "./closers.ts";
 import { findRegions, indexOf, type Region, startOf } from "./find.ts";
 import { LoopWriter, type OpenLoop } from "./loop-writer.ts";
 import { Marker, markerOf, matchOf } from "./markers.ts";
 import { useKeys } from "./use-keys.ts";
 
 export function formRegions(body: Body, module: Module, shape: WaveShape): void {
+  fixClosers(body, module);
   const regions = findRegions(body, module);
   if (regions.length === 0) return;
   const passes = writeLoops(body, regions);
   orderBlocks(body);
   findDominators(body);
-  for (const region of regions) settleMarkers(body, region, passes.get(region)!);
+  for (const region of regions) settleMarkers(region, passes.get(region)!);
   analyzeUniformity(body, shape);
   for (const cycle of body.cycles) if (matchOf(cycle) !== null) useKeys(body, cycle);
 }
@@ -25,32 +26,17 @@ export function formRegions(body: Body, module: Module, shape: WaveShape): void 
 /** Gives the first block of each region's pass. */
 function writeLoops(body: Body, regions: Region[]): Map<Region, Block> {
   const starting = new Map(regions.map((region) => [startOf(region), region]));
-  const ending = new Map<Value, Region[]>();
-  for (const region of regions) {
-    // A phi ends a region at the top of its block.
-    const last = region.last.op === Op.Phi ? region.last.block!.phis[0] : region.last;
-    ending.set(last, [region, ...(ending.get(last) ?? [])]);
-  }
-  const loops = new Map<Region, OpenLoop>();
+  const ending = new Map<Value, OpenLoop>();
   const passes = new Map<Region, Block>();
   const writer = new LoopWriter(body);
-  const closeAt = (value: Value): void => {
-    for (const region of ending.get(value) ?? []) {
-      writer.position = region.last.position;
-      writer.close(loops.get(region)!);
-    }
-  };
   for (const block of body.blocks.slice()) {
-    const [first] = block.values;
     writer.rewrite(block, (value) => {
-      if (value === first && block.phis.length > 0) closeAt(block.phis[0]);
-      if (value.op >= Op.Jump) closeAt(value);
+      writer.position = value.position;
       writer.append(value);
-      if (value.op < Op.Jump) closeAt(value);
+      if (ending.has(value)) writer.close(ending.get(value)!);
       const region = starting.get(value);
       if (region === undefined) return;
-      writer.position = value.position;
-      loops.set(region, writer.open(region.begins.map(indexOf)));
+      ending.set(region.last, writer.open(region.begins.map(indexOf)));
       passes.set(region, writer.block);
     });
   }
@@ -58,14 +44,11 @@ function writeLoops(body: Body, regions: Region[]): Map<Region, Block> {
 }
 
 /** Leaves each marker with the operands and the place that give it its meaning without the region. */
-function settleMarkers(body: Body, region: Region, pass: Block): void {
+function settleMarkers(region: Region, pass: Block): void {
   for (const marker of region.members) {
-    const kind = markerOf(marker);
-    if (kind === Marker.None || !region.begins.includes(marker.args[0])) continue;
-    // An `end` is as divergent as the whole key, and a `last.use` only as its operand.
-    if (kind === Marker.End) marker.args[0] = startOf(region);
-    else marker.args[0] = body.zero(marker.args[0].type);
-    if (kind === Marker.ReadFirstLane) raise(marker, pass);
+    // The last token is as divergent as the whole key, and so is an `end`.
+    marker.args[0] = startOf(region);
+    if (markerOf(marker) === Marker.ReadFirstLane) raise(marker, pass);
   }
 }
 

@@ -1,6 +1,7 @@
 // Inlines `alwaysinline` functions, and internal ones that are small or called once.
 import { orderBlocks } from "../../analysis/cycles.ts";
 import { findDominators } from "../../analysis/dominators.ts";
+import { fixClosers } from "../../analysis/regions/closers.ts";
 import { Block, Body, NO_ARGS, type Value } from "../../ir/body.ts";
 import { intrinsic } from "../../ir/intrinsics.ts";
 import type { CallSite, FunctionSymbol, Global, Module } from "../../ir/module.ts";
@@ -189,6 +190,7 @@ export function inlineCalls(module: Module): Module {
   );
   if (callers.length === 0) return module;
   const bodies = new Map(calleesFirst(callers).map((symbol) => [symbol, module.readBody(symbol)]));
+  for (const body of bodies.values()) fixClosers(body, module);
   const callCounts = new Map<FunctionSymbol | null, number>();
   for (const body of bodies.values()) {
     for (const callee of instructionsOf(body).map(calleeOf)) callCounts.set(callee, (callCounts.get(callee) ?? 0) + 1);

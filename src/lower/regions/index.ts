@@ -1,7 +1,7 @@
 // The passes for waterfall regions. docs/regions.md says what they promise.
 import { orderBlocks } from "../../analysis/cycles.ts";
 import { findDominators } from "../../analysis/dominators.ts";
-import { findRegions } from "../../analysis/regions/find.ts";
+import { fixClosers } from "../../analysis/regions/closers.ts";
 import { formRegions } from "../../analysis/regions/form.ts";
 import { hasMarkers, matchOf, passEndOf } from "../../analysis/regions/markers.ts";
 import { analyzeUniformity, variesAt } from "../../analysis/uniformity.ts";
@@ -15,9 +15,9 @@ import { addImplicitLoops } from "./implicit.ts";
 
 const shapeOf = (body: Body, { module, target }: LowerContext) => waveShapeOf(module, body.symbol, target);
 
-/** Runs before any optimization, so that the same regions are refused at every level. */
+/** Runs before any optimization, so that regions end in the same places, and are refused alike, at every level. */
 export function checkRegions(body: Body, context: LowerContext): void {
-  if (hasMarkers(body)) findRegions(body, context.module);
+  fixClosers(body, context.module);
 }
 
 export function formExplicitLoops(body: Body, context: LowerContext): void {
