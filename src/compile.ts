@@ -21,6 +21,7 @@ import {
   layOutLds,
   maxWorkgroupSize,
   programSymbol,
+  withConstructorKernels,
 } from "./lower/module/index.ts";
 import { Frame } from "./machine/frame.ts";
 import { MachineFunction } from "./machine/mir.ts";
@@ -123,7 +124,7 @@ class ModuleCompiler {
   constructor(source: string | Uint8Array, options: CompileOptions) {
     this.options = options;
     const module = timed(options.observer, "index", () => readModule(source));
-    this.module = options.optimize === 0 ? module : inlineCalls(module);
+    this.module = withConstructorKernels(options.optimize === 0 ? module : inlineCalls(module));
     this.triple = options.triple ?? module.triple ?? DEFAULT_TRIPLE;
     if (!/^amdgcn(-|$)/.test(this.triple))
       throw new WavecError(`this IR is for ${this.triple}, and wavec compiles for amdgcn`);
@@ -164,8 +165,8 @@ class ModuleCompiler {
       const message = `@${symbol.name} is a kernel, and kernels are not supported for ${triple}`;
       throw module.error(symbol.position, message, "use -mtriple=amdgcn-amd-amdhsa");
     }
-    const shader = isEntry(symbol) && !isKernel(symbol) ? describeShader(module, symbol, triple) : null;
     const target = this.targetOf(symbol);
+    const shader = isEntry(symbol) && !isKernel(symbol) ? describeShader(module, symbol, target, triple) : null;
     const description = isKernel(symbol) ? describeKernel(module, symbol, target, triple) : null;
     const workgroupSize = description?.maxFlatWorkgroupSize ?? flatWorkgroupSize(symbol, shader, target);
     const takesPartInCalls = description === null || node.callees.length > 0 || node.callsUnknown;
@@ -230,7 +231,7 @@ class ModuleCompiler {
         usesImplicitArguments,
         usesDynamicLds: lds.usesDynamicLds(symbol),
       }) ?? null;
-    const isCallable = symbol.convention === "amdgpu_gfx" && system === OsAbi.Pal;
+    const isCallable = (symbol.convention === "amdgpu_gfx" || shader?.isChained) && system === OsAbi.Pal;
     const callable = isCallable ? { floatMode: unit.context.floatMode, stack: frame.size } : null;
     const compiled = {
       ...programSymbol(symbol),
@@ -239,7 +240,7 @@ class ModuleCompiler {
       spareSgprs: frame.spare,
       resources,
       kernel,
-      shader,
+      shader: shader?.isChained ? null : shader,
       callable,
     };
     this.reports.set(compiled, reportOf(compiled, workgroupSize));

@@ -69,7 +69,8 @@ function analyzeLiveness(fn: MachineFunction): void {
 function emit(unit: Unit): void {
   const { target, frame } = unit.machine;
   const emitted = emitCode(unit.machine);
-  unit.code = { ...emitted, target, isKernel: frame.isKernel, usesScratch: frame.size > 0 || frame.movesStack };
+  const isKernel = frame.isKernel && !frame.shader?.isChained;
+  unit.code = { ...emitted, target, isKernel, usesScratch: frame.size > 0 || frame.movesStack };
 }
 
 const PASSES: readonly Pass[] = [

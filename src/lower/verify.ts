@@ -88,7 +88,9 @@ const describe = (value: Value): string =>
   `%${value.id} = ${Op[value.op]} ${typeName(value.type)} (${value.args.map((arg) => typeName(arg.type)).join(", ")})`;
 
 function isLegalLeaf(body: Body, leaf: Value): boolean {
-  if (leaf.op === Op.Global) return (leaf.data as Global).space !== AddressSpace.Local;
+  // Of LDS variables, only an external one can be left for the driver to place.
+  const global = leaf.op === Op.Global ? (leaf.data as Global) : null;
+  if (global !== null) return global.space !== AddressSpace.Local || global.linkage === "external";
   if (leaf.op === Op.Argument) return body.params[leaf.imm] === leaf;
   if (leaf.op === Op.Constant) return leaf.type.bits >= 64 || (leaf.imm2 === 0 && leaf.imm >>> 0 < 2 ** leaf.type.bits);
   return leaf.op === Op.Undef || leaf.op === Op.Metadata;

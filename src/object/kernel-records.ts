@@ -51,7 +51,8 @@ function describe(program: Program, { source, size }: PlacedFunction, leastSgprs
   const { floatMode } = (kernel ?? shader ?? source.callable)!;
   const hasDynamicField = program.codeObjectVersion >= 5;
   const scratch = resources.scratch + (resources.dynamicStack && !hasDynamicField ? ASSUMED_STACK : 0);
-  const inputs = (kernel?.inputs ?? 0) | (scratch > 0 || resources.dynamicStack ? KernelInput.PrivateSegment : 0);
+  const inputs =
+    ((kernel ?? shader)?.inputs ?? 0) | (scratch > 0 || resources.dynamicStack ? KernelInput.PrivateSegment : 0);
   const registers = kernel ? kernelRegisterLayout(inputs, target) : shaderRegisterLayout(shader);
 
   const descriptor = defaultDescriptor(target);

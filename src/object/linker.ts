@@ -123,11 +123,21 @@ export function link(object: ObjectFile): Uint8Array {
   return writeFile(object, FileType.Shared, segments, sections, symbolTableOf(locals.concat(exported)), end);
 }
 
+/** Constructors with a priority come first, the lowest before the others. All other sections keep their order. */
+const priorityOf = ({ name }: Section): number => Number(/^\.(?:init|fini)_array\.(\d+)$/.exec(name)?.[1] ?? 2 ** 32);
+
+function defineArrayBound(symbol: ElfSymbol, outputs: ReadonlyMap<string, Section>): void {
+  const [, array, bound] = /^__((?:init|fini)_array)_(start|end)$/.exec(symbol.name) ?? [];
+  const section = outputs.get(`.${array}`);
+  if (section === undefined) return;
+  Object.assign(symbol, { section, value: bound === "end" ? section.size : 0, visibility: Visibility.Hidden });
+}
+
 /** Joins `.text.f` and its kin into output sections, and moves their symbols and relocations along. */
 function gatherSections(object: ObjectFile): Section[] {
   const outputs = new Map<string, Section>();
   const places = new Map<Section | null, { output: Section; start: number }>();
-  for (const input of object.sections) {
+  for (const input of object.sections.toSorted((a, b) => priorityOf(a) - priorityOf(b))) {
     if (!CONTENT_TYPES.has(input.type) || input.name === ".note.GNU-stack") continue;
     const name = outputSectionName(input.name);
     const output = outputs.get(name) ?? new Section(name, input.type, 0);
@@ -150,6 +160,7 @@ function gatherSections(object: ObjectFile): Section[] {
     const place = places.get(symbol.section);
     symbol.section = place?.output ?? null;
     symbol.value += place?.start ?? 0;
+    if (!symbol.isDefined) defineArrayBound(symbol, outputs);
   }
   return [...outputs.values()];
 }

@@ -1,5 +1,6 @@
 import { WavecError } from "../error.ts";
-import type { CodeBlock } from "../isa/instruction.ts";
+import { type CodeBlock, Encoding, type Instruction } from "../isa/instruction.ts";
+import { Format } from "../isa/opcode.ts";
 import { printInstruction } from "../isa/printer.ts";
 import {
   labelPrefix,
@@ -74,6 +75,10 @@ export function writeAssembly(program: Program): string {
   return pal === null ? text : `${text}\n${printPalMetadata(pal)}`;
 }
 
+/** LLVM prints the long form of an operation without operands as it does the short one. */
+const suffixOf = ({ encoding, opcode }: Instruction): string =>
+  encoding === Encoding.Vop3 && opcode.format === Format.Vop1 && opcode.dst === null ? "_e64" : "";
+
 function printFunction({ source, code, align }: PlacedFunction, prefix: string, number: number): string {
   const { blocks, target } = source;
   const name = printName(source.name);
@@ -83,7 +88,8 @@ function printFunction({ source, code, align }: PlacedFunction, prefix: string, 
   for (let index = 0; index < code.length; index++) {
     if (blocks[index].alignment > 4) text += printAlignment(blocks[index].alignment);
     if (code.length > 1 || code[0].some((instruction) => instruction.target)) text += `${blockPrefix}${index}:\n`;
-    for (const instruction of code[index]) text += `\t${printInstruction(instruction, target, labelOf)}\n`;
+    for (const instruction of code[index])
+      text += `\t${printInstruction(instruction, target, labelOf)}${suffixOf(instruction)}\n`;
   }
   const end = `${prefix}func_end${number}`;
   return `${text}${end}:\n\t.size ${name}, ${end}-${name}\n`;

@@ -109,8 +109,12 @@ export type ShaderStage = "ps" | "vs" | "gs" | "es" | "hs" | "ls" | "cs";
 
 export interface Shader {
   stage: ShaderStage;
+  /** Another compute shader jumps to it. */
+  isChained: boolean;
   system: OsAbi;
   floatMode: FloatMode;
+  /** `KernelInput` bits: where work-group ids have registers of their own, a compute shader can ask for them. */
+  inputs: number;
   /** How many registers the hardware and the driver fill. */
   sgprs: number;
   vgprs: number;

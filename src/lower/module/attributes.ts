@@ -10,9 +10,9 @@ export const isKernel = ({ convention }: FunctionSymbol): boolean =>
   convention === "amdgpu_kernel" || convention === "spir_kernel";
 
 const isShader = ({ convention }: FunctionSymbol): boolean =>
-  convention === "amdgpu_cs" || GRAPHICS_STAGES.has(convention);
+  convention === "amdgpu_cs" || convention === "amdgpu_cs_chain" || GRAPHICS_STAGES.has(convention);
 
-/** A function that the hardware starts: a kernel or a shader. */
+/** A function that nothing calls: a kernel, or a shader that the hardware starts or another jumps to. */
 export const isEntry = (symbol: FunctionSymbol): boolean => isKernel(symbol) || isShader(symbol);
 
 export const tupleOf = (node: Metadata | undefined): readonly Metadata[] => (Array.isArray(node) ? node : []);
@@ -53,7 +53,7 @@ export function floatModeOf(symbol: FunctionSymbol): FloatMode {
   const { attributes } = symbol;
   const denormals = attributes.get("denormal-fp-math");
   const ieee = attributes.get("amdgpu-ieee");
-  const isGraphics = isShader(symbol) || symbol.convention.startsWith("amdgpu_cs_chain");
+  const isGraphics = isShader(symbol);
   return {
     denormals32: denormalMode(attributes.get("denormal-fp-math-f32") || denormals),
     denormals16And64: denormalMode(denormals),

@@ -1,6 +1,7 @@
 /** What is decided for a whole module, before and after its functions are compiled. */
 export { codeObjectVersion, floatModeOf, isEntry, isKernel, maxWorkgroupSize } from "./attributes.ts";
 export { type CallNode, compileOrder } from "./call-graph.ts";
+export { withConstructorKernels } from "./constructors.ts";
 export { describeKernel, type KernelDescription } from "./kernel.ts";
 export { type LdsLayout, layOutLds } from "./lds.ts";
 export { describeShader } from "./shader.ts";

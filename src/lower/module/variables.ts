@@ -4,6 +4,7 @@ import { Op } from "../../ir/ops.ts";
 import { AddressSpace, type Type, TypeKind } from "../../ir/types.ts";
 import type { ProgramAlias, ProgramVariable } from "../../object/program.ts";
 import { evaluateConstant } from "./constants.ts";
+import { constructorPointers } from "./constructors.ts";
 import { isEmitted, programSymbol } from "./symbols.ts";
 
 /** The largest variable that may hold anything but zeros. */
@@ -16,13 +17,10 @@ export function emitVariables(module: Module): ProgramVariable[] {
   const variables: ProgramVariable[] = [];
   for (const global of module.globals) {
     if (global.kind !== "variable" || !isEmitted(global) || !isInMemory(global)) continue;
-    if (/^llvm\.global_[cd]tors$/.test(global.name) && global.valueType.count > 0) {
-      throw module.error(global.position, `@${global.name}: global constructors and destructors are not supported`);
-    }
     if (global.linkage === "appending" || global.section === "llvm.metadata") continue;
     variables.push(emitVariable(module, global));
   }
-  return variables;
+  return variables.concat(constructorPointers(module));
 }
 
 function emitVariable(module: Module, symbol: VariableSymbol): ProgramVariable {

@@ -174,7 +174,7 @@ class Emitter {
         break;
       case Kind.Return:
         if (w.frame.shader !== null) {
-          this.piece.next = this.end;
+          this.leaveShader(inst);
           break;
         }
         linkage.leave();
@@ -185,6 +185,18 @@ class Emitter {
         linkage.openLds();
         break;
     }
+  }
+
+  /** A jump to a chained shader has its address in the SGPRs from `immediate` on, and then its exec. */
+  private leaveShader({ opcode, immediate }: Inst): void {
+    const { w } = this;
+    if (opcode.id !== S.setpc_b64) {
+      this.piece.next = this.end;
+      return;
+    }
+    w.put(w.ops.mov, w.exec, [sgpr(immediate + 2, w.target.maskDwords)]);
+    w.put(S.setpc_b64, NONE, [sgpr(immediate, 2)]);
+    this.begin(new Piece());
   }
 
   private accessSlot(transfer: Transfer, register: number, slot: number): void {

@@ -19,7 +19,7 @@ const FP = sgpr(FRAME_POINTER);
 export function accessStack(w: Writer, transfer: Transfer, register: Operand, base: number, offset: number): void {
   const { target, frame } = w;
   const { max } = frame.usesBuffer ? target.bufferOffsets : target.scratchOffsets;
-  const own = offset % (max + 1);
+  const own = offset & max;
   let start = base < 0 ? NONE : sgpr(base);
   if (own !== offset || (base < 0 && !frame.usesBuffer && !target.has(Feature.ScratchWithoutAddress))) {
     const rest = (offset - own) * frame.stackScale;
@@ -66,6 +66,8 @@ export class Linkage {
     const count = frame.pinnedVgprs + Math.ceil((frame.scalarSlots + this.savedSgprs.length) / target.waveSize);
     this.wholeWaveVgprs = Array.from({ length: count }, (_, index) => frame.wholeWaveVgpr(index));
     if (this.vgprs > target.maxVgprs) throw w.fn.error("inline assembly leaves no VGPR to keep SGPRs in");
+    if (frame.shader?.isChained && count > 0)
+      throw w.fn.error("an amdgpu_cs_chain function that overwrites its inactive lanes is not supported");
     this.saveArea = frame.isKernel ? 0 : frame.allocate(4 * (count + this.savedVgprs.length), 4);
     frame.size = alignUp(frame.size, frame.movesStack ? STACK_ALIGNMENT : 4);
   }

@@ -44,7 +44,7 @@ function entryOf(block: Block, bank: Bank, exits: (Contents | undefined)[]): Con
     const contents = new Map(exit);
     const carriesMoves = bank === Bank.Vector ? pred.laneSuccs.at(-1) === block : pred.waveSuccs[0] === block;
     if (carriesMoves) applyMoves(contents, bank === Bank.Vector ? pred.laneMoves : pred.waveMoves, bank);
-    const isMissing = (temp: Temp): boolean => isUndefined(temp) || temp.def!.block.index > pred.index;
+    const isMissing = (temp: Temp): boolean => isUndefined(temp) || (temp.def?.block.index ?? 0) > pred.index;
     const arrived = phis.filter(({ args, dstOperand }) => {
       return isMissing(args[edge]) || contents.get(codeOf(dstOperand))?.includes(args[edge]);
     });

@@ -31,6 +31,7 @@ import {
   neededDwords,
   opaqueAccess,
   opcodeFor,
+  requireStatus,
   spreadHalves,
   uniformOperand,
   vectorOperand,
@@ -95,6 +96,7 @@ function transfer(s: Selector, call: Value, id: Mnemonic, at: BufferAddress, ext
 
 /** A load whose result has one more dword, which says whether it failed. What it doesn't write stays zero. */
 function loadWithStatus(s: Selector, call: Value, id: Mnemonic, at: BufferAddress, dwords: number): Inst {
+  requireStatus(s, call);
   const inst = transfer(s, call, id, at, 0, dwords + 1);
   inst.args[DATA_SLOT] = zeros(s, dwords + 1);
   inst.modifiers |= MemoryModifier.Tfe;

@@ -8,12 +8,14 @@ import { mnemonic } from "../../isa/opcode.ts";
 import { Reg } from "../../isa/operand.ts";
 import { pieceCount } from "../../lower/calls.ts";
 import { tupleOf } from "../../lower/module/attributes.ts";
+import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
 import { isComposite, partCount, partType } from "../../lower/values.ts";
 import { FIRST_SAVED_VGPR } from "../../machine/frame.ts";
 import { isVector, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { S, V } from "../../machine/mnemonics.ts";
 import { OsAbi } from "../../object/elf.ts";
 import type { Shader } from "../../object/program.ts";
+import { highBitsOfShortPointers } from "../addresses.ts";
 import { chooseByCompare } from "../conditions.ts";
 import { constraintsOf } from "../inputs.ts";
 import { relocatedDword } from "../pointers.ts";
@@ -24,6 +26,8 @@ import { nameOf } from "./operands.ts";
 /** The registers that the convention has for arguments, and as many for results. */
 const MOST_SGPRS = 44;
 const MOST_VGPRS = 136;
+
+const CHAINED = "values to pass on";
 
 const INPUT_SLOTS = 16;
 const BARYCENTRIC_SLOTS = 0x7f;
@@ -66,14 +70,20 @@ function enableInputs(s: Selector, shader: Shader, inputs: Value[][]): Value[][]
 
 function requireRegister(s: Selector, code: number, what: string): number {
   const { frame } = s.fn;
+  const isChain = frame.shader!.isChained || what === CHAINED;
   const isVgpr = code >= Reg.V0;
-  const most = !isVgpr ? MOST_SGPRS : Reg.V0 + (frame.hasCalls ? FIRST_SAVED_VGPR : MOST_VGPRS);
+  const most = !isVgpr
+    ? isChain
+      ? Reg.VccLo
+      : MOST_SGPRS
+    : Reg.V0 + (frame.hasCalls ? FIRST_SAVED_VGPR : isChain ? frame.maxVgprs : MOST_VGPRS);
   if (code < most && frame.isAllocatable(code)) return code;
   throw s.refuse(`this shader has too many ${what} in ${isVgpr ? "VGPRs" : "SGPRs"}`);
 }
 
 export function receiveShaderInputs(s: Selector, body: Body): void {
   const shader = s.fn.frame.shader!;
+  if (shader.isChained) requireChains(s);
   const receive = (piece: Value, code: number): void => {
     if (s.uses[piece.id] > 0) s.temps[piece.id] = s.inputs.arrivesIn(requireRegister(s, code, "arguments"));
   };
@@ -89,6 +99,8 @@ function floatPieces(s: Selector, type: Type): boolean[] {
   return Array.from({ length: partCount(type) }, (_, index) => floatPieces(s, partType(type, index))).flat();
 }
 
+const asScalar = (s: Selector, temp: Temp): Temp => (isVector(temp) ? s.emit(V.readfirstlane_b32, [temp]).dst! : temp);
+
 /** Floats are returned in VGPRs and all else in SGPRs, to code that the driver appends. */
 export function returnFromShader(s: Selector, { args }: Value): null {
   const next = { sgpr: 0, vgpr: Reg.V0 };
@@ -96,11 +108,37 @@ export function returnFromShader(s: Selector, { args }: Value): null {
   const registers = args.map((_, index) => requireRegister(s, isFloat[index] ? next.vgpr++ : next.sgpr++, "results"));
   const values = args.map((arg, index) => {
     if (arg.op === Op.Undef) return s.fn.undefined;
-    const temp = s.get(arg);
-    return isFloat[index] || !isVector(temp) ? temp : s.emit(V.readfirstlane_b32, [temp]).dst!;
+    return isFloat[index] ? s.get(arg) : asScalar(s, s.get(arg));
   });
   const inst = s.append(Kind.Return, s.pseudo, null, values, Trait.Effect | Trait.Barrier);
   inst.data = constraintsOf(registers, []);
+  return null;
+}
+
+/** On earlier chips, the scratch resource would have to be passed along. */
+function requireChains(s: Selector): void {
+  if (!s.target.has(Feature.ArchitectedFlatScratch))
+    throw s.refuse(`chained shaders are not supported on ${s.target.chip.name}`);
+}
+
+/** Operands: the shader to jump to, its exec, its SGPR and VGPR arguments, and flags. */
+function selectChain(s: Selector, call: Value): null {
+  const [address, mask, scalars, vectors] = call.args.slice(0, 4).map((arg) => s.partsOf(s.get(arg)));
+  requireChains(s);
+  if (s.fn.frame.shader?.stage !== "cs") throw s.refuse(`${nameOf(call)} is for compute shaders`);
+  if (call.args[4].imm !== 0) throw s.refuse(`${nameOf(call)} with dynamic VGPRs is not supported`);
+  if (mask.length !== s.target.maskDwords)
+    throw s.refuse(`the mask of ${nameOf(call)} must have ${s.target.waveSize} bits`);
+  if (scalars.length % 2 === 1) scalars.push(s.fn.undefined);
+  const values = [...scalars, address[0], address[1] ?? s.constant(highBitsOfShortPointers(s)), ...mask];
+  const registers = [...values.keys(), ...vectors.map((_, index) => Reg.V0 + FIRST_CHAINED_VGPR + index)];
+  const args = [...values.map((value) => asScalar(s, value)), ...vectors];
+  const inst = s.append(Kind.Return, s.opcode(S.setpc_b64), null, args, Trait.Effect | Trait.Barrier);
+  inst.data = constraintsOf(
+    registers.map((code) => requireRegister(s, code, CHAINED)),
+    [],
+  );
+  inst.immediate = scalars.length;
   return null;
 }
 
@@ -131,6 +169,7 @@ function maskOfCount(s: Selector, call: Value): Temp {
 export const ENTRY_INTRINSICS: Record<string, Rule> = {
   "init.exec": (s, call) => initializeExec(s, call, () => s.slice(s.get(call.args[0]), 0, s.target.maskDwords)),
   "init.exec.from.input": (s, call) => initializeExec(s, call, () => maskOfCount(s, call)),
+  "cs.chain": selectChain,
   "implicit.buffer.ptr": (s, call) => {
     if (s.fn.frame.shader?.system !== OsAbi.Mesa3d) throw s.refuse(`${nameOf(call)} is for shaders under mesa3d`);
     return s.inputs.implicitBuffer();

@@ -18,10 +18,10 @@ const targetsOf = perTarget(exportTargetNames);
 const hasRows = ({ generation }: Target): boolean => generation >= 11;
 
 /** `sources` has the operand of each of the four channels. */
-function emitExport(s: Selector, call: Value, sources: number[]): Inst {
+function emitExport(s: Selector, call: Value, sources: number[], enabled = call.args[1].imm): Inst {
   const { args } = call;
   const opcode = opcodeFor(s, call, EXP);
-  const [{ imm: destination }, { imm: enabled }] = args;
+  const destination = args[0].imm;
   if (targetsOf(s.target)[destination] === undefined)
     throw s.refuse(`${s.target.chip.name} has no export target ${destination}`);
   if (args[2].type.bits !== 32) throw s.refuse(`${nameOf(call)} takes 32-bit values`);
@@ -53,7 +53,9 @@ export const EXPORT_INTRINSICS: Record<string, Rule> = {
   exp: (s, call) => emitExport(s, call, EACH_CHANNEL).dst,
   "exp.compr": (s, call) => {
     if (hasRows(s.target)) throw s.refuse(`${nameOf(call)} does not exist on ${s.target.chip.name}`);
-    emitExport(s, call, [2, 2, 3, 3]).control |= EXPORT.compressed.of(1);
+    // The hardware enables a register's two halves together.
+    const { imm } = call.args[1];
+    emitExport(s, call, [2, 2, 3, 3], (imm & 3 ? 3 : 0) | (imm & 12 ? 12 : 0)).control |= EXPORT.compressed.of(1);
     return null;
   },
   "exp.row": (s, call) => {

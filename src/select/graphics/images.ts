@@ -23,6 +23,7 @@ import {
   nameOf,
   opaqueAccess,
   opcodeFor,
+  requireStatus,
   spreadHalves,
   uniformOperand,
   usedDwords,
@@ -173,6 +174,7 @@ function keepChannels(dmask: number, places: number): number {
 function selectLoad(s: Selector, call: Value, form: ImageForm): Temp | null {
   const image = new ImageCall(s, call, form);
   const { hasStatus } = image;
+  if (hasStatus) requireStatus(s, call);
   const returns = call.type.bits > 0;
   const isD16 = returns && elementBits(call.imm) === 16;
   const dwords = returns ? (bitsOf(call.imm) + 31) >> 5 : 0;

@@ -6,7 +6,9 @@ import { Bank, type Block, type Constraints, type Inst, Kind, type Temp, Trait }
 import { S } from "../../machine/mnemonics.ts";
 import type { Selector } from "../selector.ts";
 
+/** `inst` is the latest instruction, but for any that computed `value`. It goes after those. */
 export function needM0(s: Selector, inst: Inst, value: Temp): void {
+  s.out.push(...s.out.splice(s.out.lastIndexOf(inst), 1));
   s.graphics.m0Needs ??= new Map();
   s.graphics.m0Needs.set(inst, value);
 }

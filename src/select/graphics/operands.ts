@@ -123,6 +123,12 @@ export function inPairs(s: Selector, halves: Temp[]): Temp[] {
   return dwords;
 }
 
+/** Where AGPRs share the file, the bit that asks for a status picks them. */
+export function requireStatus(s: Selector, call: Value): void {
+  if (s.target.has(Feature.UnifiedRegisterFile))
+    throw s.refuse(`${nameOf(call)} has no status on ${s.target.chip.name}`);
+}
+
 export const zeros = (s: Selector, dwords: number): Temp => s.fn.tuple(new Array<Temp>(dwords).fill(s.zero));
 
 /** A load's result of `dwords`, where those past `loaded` were not fetched. A `status` comes last. */

@@ -46,16 +46,6 @@ const selectLoadToLds: Rule = (s, call) => {
   return null;
 };
 
-/** Operands: the global address, that in LDS, an offset to both, and the cache policy. */
-function asyncCopy(name: string): Rule {
-  return (s, call) => {
-    const { args } = call;
-    const sources = exactAddress(s, call, args[2].imm).with(dataSlot(Format.Global), s.get(args[1]));
-    emitInOrder(s, call, mnemonic(name), sources, args[2].imm).modifiers = cacheBits(s, args[3].imm);
-    return null;
-  };
-}
-
 function tensorCopy(name: string): Rule {
   return (s, call) => {
     const groups = call.args.slice(0, -1).map((arg) => s.get(arg));
@@ -153,7 +143,6 @@ export function transferRule(name: string): Rule | undefined {
   if (/^(ds|global)\.load\.tr/.test(name))
     return transposingLoad(spelled.replace("tr_b128", "tr16_b128").replace("tr_b64", "tr8_b64"));
   if (name === "global.load.lds" || name === "load.to.lds") return selectLoadToLds;
-  if (/^global\.(load\.async\.to|store\.async\.from)\.lds/.test(name)) return asyncCopy(spelled);
   if (name.startsWith("tensor.")) return tensorCopy(spelled.replace("_d2", ""));
   if (/^(flat|global)\.atomic\.fm(in|ax)\.num$/.test(name)) return atomic(name.includes("fmin") ? "min_f" : "max_f");
   if (name === "global.atomic.ordered.add.b64") return atomic("ordered_add_b");
