@@ -7,7 +7,7 @@ import type { CallNode } from "./lower/module/index.ts";
 import type { Resources } from "./object/program.ts";
 
 /** Below these, one instruction's operands or a call's arguments might not fit. */
-const LEAST = { sgprs: 32, vgprs: 16 };
+const LEAST = { sgprs: 48, vgprs: 16 };
 const LEAST_WITH_CALLS = { sgprs: 80, vgprs: 64 };
 
 export const LARGEST_WORKGROUP = 1024;

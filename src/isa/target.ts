@@ -13,8 +13,8 @@ export interface OffsetRange {
   readonly max: number;
 }
 
-const unsigned = (bits: number): OffsetRange => ({ min: 0, max: 2 ** bits - 1 });
-const signed = (bits: number): OffsetRange => ({ min: -(2 ** (bits - 1)), max: 2 ** (bits - 1) - 1 });
+const unsigned = (bits: number): OffsetRange => ({ min: 0, max: (1 << bits) - 1 });
+const signed = (bits: number): OffsetRange => ({ min: -1 << (bits - 1), max: (1 << (bits - 1)) - 1 });
 
 /** A chip, with the choices that `-mattr` and a target ID leave open. Get one from `resolveTarget`. */
 export class Target {

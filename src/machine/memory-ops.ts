@@ -47,6 +47,6 @@ export function signExtendLoad(target: Target, value: Temp): boolean {
   if (bytes >= 4) return false;
   load.opcode = target.opcode(memoryOp(load.opcode.format, Transfer.SignedLoad, bytes))!;
   value.width = 32;
-  value.signedWidth = bytes * 8;
+  value.signedWidth = bytes << 3;
   return true;
 }

@@ -37,7 +37,7 @@ export const offsetOf = (pointer: Value): number => (hasConstantOffset(pointer) 
 /** The part of an offset that the instruction holds. Nearby accesses then share the rest. */
 function held(offset: number, { min, max }: OffsetRange): number {
   if (offset >= min && offset <= max) return offset;
-  return ((offset % (max + 1)) + max + 1) % (max + 1);
+  return offset & max;
 }
 
 const address = (format: Format, args: Temp[], offset: number, modifiers = 0): Address => ({

@@ -199,7 +199,7 @@ export class Inputs {
     }
     const layout = kernelRegisterLayout(frame.inputs, target);
     for (const [row, temp] of this.scalars) {
-      for (const [index, part] of temp.parts.entries()) part.fixed = layout[row.inKernel] + index;
+      for (const [index, part] of temp.parts.entries()) part.fixed = (layout[row.inKernel] + index) | 0;
     }
   }
 }

@@ -37,7 +37,8 @@ export function emitAccess(s: Selector, at: Address, access: MemoryAccess, data:
   const known = isShared ? s.find(id, at.args, at.modifiers | modifiers, at.offset) : undefined;
   if (known !== undefined) return known;
   const inst = s.emit(id, at.args, at.modifiers | modifiers);
-  inst.immediate = at.offset;
+  // One stored double would make V8 box this field in every instruction.
+  inst.immediate = at.offset | 0;
   inst.data = access;
   inst.traits |= Trait.Memory | (access.isStore || !access.plain ? Trait.Effect : 0);
   if (data === null && access.bytes < 4) narrow(inst.dst!, access.bytes * 8);

@@ -62,7 +62,7 @@ export class Writer {
     const { type, dwords, implied } = instruction.opcode.sources[slot]!;
     const code = implied === "literal" ? -1 : inlineConstant(type, low, high, this.target);
     instruction.sources[slot] = operand(code >= 0 ? code : Reg.Literal, Math.max(dwords, 1));
-    if (code < 0) instruction.literal = type === DataType.F64 ? high : is16Bit(type) ? low & 0xffff : low;
+    if (code < 0) instruction.literal = (type === DataType.F64 ? high : is16Bit(type) ? low & 0xffff : low) | 0;
   }
 
   /** A scalar move. Two in a row become one where they make a 64-bit move. */
