@@ -43,6 +43,8 @@ class Scheduler {
   private insts: Inst[] = [];
   private out: Inst[] = [];
   private firstMark = 0;
+  /** Where the wait is that loads are being pulled up to. */
+  private start = 0;
 
   constructor(fn: MachineFunction) {
     const { target, frame, vectorDemand } = fn;
@@ -113,6 +115,7 @@ class Scheduler {
   private pullLoads(start: number, last: number): boolean {
     const { insts } = this;
     const passed: Inst[] = [];
+    this.start = start;
     let vectors = 0;
     let scalars = 0;
     let pulled = 0;
@@ -155,7 +158,7 @@ class Scheduler {
     const scc = readsScc(inst) ? inst.args[inst.args.length - 1] : null;
     const writer = scc?.def ?? null;
     if (inst.sdst?.bank === Bank.Scc) {
-      const reader = this.insts[this.insts.indexOf(inst) + 1];
+      const reader = this.insts[this.insts.indexOf(inst, this.start) + 1];
       return readsScc(reader) && this.collect(reader, chain, depth + 1);
     }
     if (writer !== null && (scc!.uses !== 1 || readsScc(writer))) return false;
