@@ -1,11 +1,16 @@
 import { ELEMENT_SIZES, readElement, showElement } from "../../emulator/elements.ts";
+import { exportedElements } from "../../emulator/graphics/exports.ts";
+import { isShaderLaunch } from "../../emulator/graphics/launch.ts";
 import {
   type Element,
+  type ElementType,
   type Launch,
   type LaunchArgument,
   parseLaunches,
   type RunResult,
   run,
+  type ShaderArgument,
+  type ShaderLaunch,
 } from "../../emulator/index.ts";
 import { WavecError } from "../../error.ts";
 import { viewOf } from "../../object/elf.ts";
@@ -18,36 +23,67 @@ import { JSON_REPORT, LAUNCH, SEED, STACK_BYTES, STEP_LIMIT, TRACE } from "../ta
 const SHOWN_ELEMENTS = 16;
 const SHOWN_PROBLEMS = 10;
 
-async function codeObjectOf(input: Input, line: CommandLine): Promise<Uint8Array> {
+async function codeObjectOf(input: Input, line: CommandLine, filetype: "obj" | "hsaco"): Promise<Uint8Array> {
   if (isElf(input.bytes)) return input.bytes;
-  if (ASSEMBLY_EXTENSION.test(input.path)) return (await import("./asm.ts")).assembleInput(input, line, "hsaco");
-  return (await import("../compile-flags.ts")).compileInput(input, line, "hsaco").output as Uint8Array;
+  if (ASSEMBLY_EXTENSION.test(input.path)) return (await import("./asm.ts")).assembleInput(input, line, filetype);
+  return (await import("../compile-flags.ts")).compileInput(input, line, filetype).output as Uint8Array;
 }
 
-/** The first `limit` elements of a buffer, as a launch file would spell them. */
-function elementsOf(argument: LaunchArgument, bytes: Uint8Array | null, limit: number): Element[] | null {
-  if (bytes === null || !("buffer" in argument) || argument.buffer === null) return null;
-  const type = argument.buffer;
+/** As a launch file would spell it. */
+function spell(value: number | bigint, type: ElementType = "f32"): Element {
+  const text = showElement(value);
+  return /^[iu]64$/.test(type) || String(Number(text)) !== text ? text : Number(text);
+}
+
+function elementsIn(type: ElementType, bytes: Uint8Array, limit: number): Element[] {
   const view = viewOf(bytes);
-  return Array.from({ length: Math.min(bytes.length / ELEMENT_SIZES[type], limit) }, (_, index) => {
-    const text = showElement(readElement(view, index, type));
-    return /^[iu]64$/.test(type) || String(Number(text)) !== text ? text : Number(text);
+  const length = Math.min(bytes.length / ELEMENT_SIZES[type], limit);
+  return Array.from({ length }, (_, index) => spell(readElement(view, index, type), type));
+}
+
+/** The first `limit` elements of a buffer. */
+function elementsOf(
+  argument: LaunchArgument | ShaderArgument,
+  bytes: Uint8Array | null,
+  limit: number,
+): Element[] | null {
+  if (bytes === null || !("buffer" in argument) || argument.buffer === null) return null;
+  return elementsIn(argument.buffer, bytes, limit);
+}
+
+/** By target, what the first `limit` pixels exported. */
+function exportsOf(launch: Launch | ShaderLaunch, { exports }: RunResult, limit: number) {
+  return Object.entries(exports).map(([name, pixels]) => {
+    const expected = isShaderLaunch(launch) ? launch.exports?.[name] : undefined;
+    const elements = (channels: (number | null)[]) =>
+      exportedElements(channels, expected).map((value) => (value === null ? null : spell(value)));
+    return [name, pixels.slice(0, limit).map((channels) => (channels === null ? "none" : elements(channels)))] as const;
   });
 }
 
-function describe(launch: Launch, { passed, buffers, findings, mismatches, instructions, cycles }: RunResult): string {
+function describe(launch: Launch | ShaderLaunch, result: RunResult): string {
+  const { passed, buffers, tables, findings, mismatches, instructions, cycles } = result;
   const cost = `${counted(instructions, "instruction")}, ${counted(cycles, "cycle")}`;
-  const lines = [`${passed ? "ok" : "FAILED"}  ${launch.name ?? launch.kernel}: ${cost}`];
+  const lines = [
+    `${passed ? "ok" : "FAILED"}  ${launch.name ?? launch.kernel ?? (launch as ShaderLaunch).shader}: ${cost}`,
+  ];
   for (const problems of [findings, mismatches]) {
     lines.push(...problems.slice(0, SHOWN_PROBLEMS).map(({ message }) => `  ${message}`));
     if (problems.length > SHOWN_PROBLEMS) lines.push("  and more; --json lists them");
   }
-  launch.args.forEach((argument, index) => {
-    const elements = elementsOf(argument, buffers[index], SHOWN_ELEMENTS + 1);
-    if (elements === null) return;
-    const shown = elements.map((element, position) => (position < SHOWN_ELEMENTS ? element : "..."));
-    lines.push(`  args[${index}] = ${shown.join(" ")}`);
-  });
+  const show = (name: string, elements: Element[] | null): void => {
+    const shown = elements?.map((element, position) => (position < SHOWN_ELEMENTS ? element : "..."));
+    if (shown) lines.push(`  ${name} = ${shown.join(" ")}`);
+  };
+  const limit = SHOWN_ELEMENTS + 1;
+  for (const [index, argument] of launch.args.entries())
+    show(`args[${index}]`, elementsOf(argument, buffers[index], limit));
+  for (const { path, type, bytes } of tables) show(path, elementsIn(type, bytes, limit));
+  for (const [name, pixels] of exportsOf(launch, result, limit))
+    show(
+      name,
+      pixels.map((pixel) => (pixel === "none" ? pixel : `(${pixel.map((value) => value ?? "off").join(" ")})`)),
+    );
   return `${printable(lines.join("\n"))}\n`;
 }
 
@@ -65,7 +101,7 @@ export async function execute(line: CommandLine): Promise<boolean> {
   const launchFile = readInput(path);
   const launches = parseLaunches(launchFile.bytes.toString(), launchFile.name);
   if (launches.length === 0) throw new WavecError("there is no launch in it", { file: launchFile.name });
-  const codeObject = await codeObjectOf(input, line);
+  const codeObject = await codeObjectOf(input, line, launches.some(isShaderLaunch) ? "obj" : "hsaco");
 
   const reports: unknown[] = [];
   let passed = true;
@@ -74,7 +110,13 @@ export async function execute(line: CommandLine): Promise<boolean> {
     passed &&= result.passed;
     if (line.has(JSON_REPORT)) {
       const buffers = launch.args.map((argument, index) => elementsOf(argument, result.buffers[index], Infinity));
-      reports.push({ name: launch.name, kernel: launch.kernel, ...result, buffers });
+      const tables = result.tables.map(({ path, type, bytes }) => ({
+        path,
+        elements: elementsIn(type, bytes, Infinity),
+      }));
+      const exports = Object.fromEntries(exportsOf(launch, result, Infinity));
+      const { name, kernel, shader } = launch as ShaderLaunch;
+      reports.push({ name, kernel, shader, ...result, buffers, tables, exports });
     } else print(describe(launch, result));
   }
   if (line.has(JSON_REPORT)) printJson({ passed, launches: reports });

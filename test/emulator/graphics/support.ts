@@ -44,7 +44,9 @@ class Runner {
   check(object, launch) {
     const wave = this.chip.endsWith("/64") ? 64 : undefined;
     const result = run(object, launch.kernel ? launch : { shader: "main", wave, ...launch });
-    const problems = [...result.findings, ...result.mismatches].map(({ message }) => `${this.chip}: ${message}`);
+    const problems = [...result.findings, ...result.mismatches].map(
+      ({ message }) => `${this.chip} ${launch.name ?? launch.shader ?? ""}: ${message}`,
+    );
     assert.deepEqual(problems.slice(0, 4), []);
     return result;
   }
