@@ -16,6 +16,13 @@ export {
   type CheckResult,
   check,
 } from "./check/index.ts";
+export {
+  type CompareOptions,
+  type Comparison,
+  compare,
+  type Disagreement,
+  type KernelComparison,
+} from "./compare/index.ts";
 export { type CompileOptions, type CompileResult, compile, type FileType, type FunctionReport } from "./compile.ts";
 export * from "./emulator/index.ts";
 export { WavecError } from "./error.ts";

@@ -44,7 +44,17 @@ export const ASSEMBLED_TYPE: Flag = {
   help: "object (default), code object or bare code bytes",
 };
 
-export const LAUNCH: Flag = { name: "--launch", value: "FILE", help: "the launch file; required" };
+export const LAUNCH: Flag = { name: "--launch", value: "FILE", help: "the launch file; required without --against" };
+export const AGAINST: Flag = {
+  name: "--against",
+  value: "FILE",
+  help: "other code for the same kernels, to compare with",
+};
+export const TRIES: Flag = {
+  name: "--tries",
+  value: "N",
+  help: "the most launches that --against makes up for a kernel",
+};
 export const SEED: Flag = { name: "--seed", value: "N", help: "decides the order of waves and the noise in registers" };
 export const STEP_LIMIT: Flag = {
   name: "--step-limit",
@@ -92,7 +102,7 @@ export const COMMANDS: readonly Command[] = [
     name: "run",
     summary: "Run IR, assembly (.s) or a code object in the emulator, and check the results.",
     example: "kernel.ll -mcpu=gfx1100 --launch kernel.launch.json",
-    flags: [LAUNCH, SEED, STEP_LIMIT, STACK_BYTES, TRACE, ...COMPILER, ...DEBUGGING, JSON_REPORT, HELP],
+    flags: [LAUNCH, AGAINST, TRIES, SEED, STEP_LIMIT, STACK_BYTES, TRACE, ...COMPILER, ...DEBUGGING, JSON_REPORT, HELP],
     load: () => import("./commands/run.ts"),
   },
   {

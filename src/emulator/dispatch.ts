@@ -4,6 +4,7 @@ import { Feature } from "../isa/features.ts";
 import { alignUp } from "../object/elf.ts";
 import { LaunchMemory } from "./arguments.ts";
 import { runBatch } from "./batch.ts";
+import type { Block } from "./block.ts";
 import { MAX_CLUSTER } from "./clusters.ts";
 import { Findings, Halt, hex } from "./findings.ts";
 import type { Pipeline } from "./graphics/pipeline.ts";
@@ -55,6 +56,8 @@ export class Dispatch {
   cycles = 0;
   /** For a shader. */
   pipeline: Pipeline | null = null;
+  /** If set, gets each block that runs. */
+  visited: Set<Block> | null = null;
 
   private readonly launch: Launch;
   private readonly stepLimit: number;
@@ -195,6 +198,7 @@ export class Dispatch {
       const { block, findings } = wave.path;
       if (findings.length > 0)
         for (const { kind, address, text } of findings) this.findings.add(kind, wave, address, text);
+      this.visited?.add(block);
       wave.pc = block.end;
       const { batches } = block;
       if (this.trace !== undefined) traceBlock(wave, block, this.trace);

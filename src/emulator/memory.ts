@@ -49,6 +49,8 @@ export class Region {
 export class Memory {
   private readonly regions: Region[] = [];
   private readonly noise: Noise;
+  /** Addresses follow from this alone, so that they are the same for any compiler's code. */
+  private allocated = 0;
 
   constructor(noise: Noise) {
     this.noise = noise;
@@ -56,7 +58,7 @@ export class Memory {
 
   /** Regions lie far apart, each just below a multiple of 4 GiB, so that a lost carry in an address shows. */
   allocate(name: string, size: number, writable: boolean): Region {
-    const region = new Region(name, (0x80 + 4 * this.regions.length) * DWORD_RANGE - 256, size, writable, this.noise);
+    const region = new Region(name, (0x80 + 4 * this.allocated++) * DWORD_RANGE - 256, size, writable, this.noise);
     this.map(region);
     return region;
   }

@@ -1,0 +1,170 @@
+// Runs two compilers' code on the same launches, and compares all that it writes.
+import { readFunctions } from "../check/functions.ts";
+import { isShaderLaunch } from "../emulator/graphics/launch.ts";
+import { Image } from "../emulator/image.ts";
+import { loadKernel } from "../emulator/kernel.ts";
+import { validateLaunch } from "../emulator/launch.ts";
+import { Noise } from "../emulator/noise.ts";
+import { WavecError } from "../error.ts";
+import { LaunchMaker } from "./launches.ts";
+import { type AnyLaunch, differences, observe } from "./outcome.ts";
+import { Reference, search } from "./search.ts";
+
+export interface CompareOptions {
+  /** Decides the launches that are made up, the noise and the order of waves. 0 by default. */
+  seed?: number;
+  /** The most launches to make up for a kernel. */
+  tries?: number;
+  /** Instructions after which a launch of the reference is a hang. */
+  stepLimit?: number;
+  stackBytes?: number;
+  /** Compare these, and make none up. */
+  launches?: AnyLaunch[];
+  /** Compare only these kernels. */
+  kernels?: string[];
+}
+
+/** A launch on which the code fails where the reference doesn't. */
+export interface Disagreement {
+  /** A `finding` is the emulator's, or the error that ended the run. */
+  kind: "difference" | "finding";
+  messages: string[];
+  launch: AnyLaunch;
+}
+
+export interface Coverage {
+  /** The code's instructions, and how many of them ran in a launch that was compared. */
+  instructions: number;
+  executed: number;
+}
+
+export interface KernelComparison extends Coverage {
+  name: string;
+  /** How many launches were compared, and how many were not. */
+  compared: number;
+  discarded: number;
+  /** If none was compared, the commonest reason. */
+  reason: string | null;
+  disagreements: Disagreement[];
+}
+
+export interface Comparison extends Coverage {
+  /** Every kernel was compared, and there is no disagreement. */
+  passed: boolean;
+  kernels: KernelComparison[];
+}
+
+const DEFAULT_TRIES = 150;
+/** For made-up launches, which are small. */
+const DEFAULT_STEP_LIMIT = 1_000_000;
+/** The code may be this much slower than the reference, as unoptimized code is. */
+const STEP_ALLOWANCE = 50;
+/** A race may show under few orders of waves, so the reference runs under more before the code gets the blame. */
+const LAST_VARIANT = 9;
+
+export function compare(code: Uint8Array, reference: Uint8Array, options: CompareOptions = {}): Comparison {
+  if (!(code instanceof Uint8Array && reference instanceof Uint8Array))
+    throw new WavecError("the code and the reference must each be a Uint8Array");
+  validateOptions(options);
+  const { seed = 0, tries = DEFAULT_TRIES, stackBytes, launches } = options;
+  const stepLimit = options.stepLimit ?? (launches ? undefined : DEFAULT_STEP_LIMIT);
+  const [ours, theirs] = [new Image(code), new Image(reference)];
+  const names = options.kernels ?? [...new Set(launches?.map(nameOf) ?? theirs.kernels.map(({ name }) => name))];
+  if (names.length === 0) throw new WavecError("there is no kernel to compare", {}, "a shader needs a launch file");
+  const functions = instructionAddresses(ours);
+  const reachedByAll = new Set<number>();
+
+  const kernels = names.map((name): KernelComparison => {
+    const judge = new Reference(reference, { seed, stepLimit, stackBytes });
+    if (launches) {
+      for (const launch of launches) if (nameOf(launch) === name) judge.admit({ launch, expected: judge.run(launch) });
+    } else {
+      const noise = new Noise(seed);
+      const fixedLds = Math.max(ldsOf(ours, name, "the code"), ldsOf(theirs, name, "the reference"));
+      search(judge, new LaunchMaker(loadKernel(reference, name), fixedLds, noise), noise, tries);
+    }
+    // The emulator keeps one object decoded, so the runs of each come together.
+    const limits = { seed, stackBytes, stepLimit: stepLimit && Math.min(stepLimit * STEP_ALLOWANCE, 2 ** 50) };
+    const outcomes = judge.trials.map(({ launch }) => observe(code, launch, limits));
+    const reached = new Set<number>();
+    const disagreements: Disagreement[] = [];
+    let compared = 0;
+    for (const [index, trial] of judge.trials.entries()) {
+      const outcome = outcomes[index];
+      const { fault, findings } = outcome;
+      const faults = findings.length > 0 ? findings.map(({ message }) => message) : [fault!];
+      const messages = fault === null ? differences(outcome, trial.expected) : faults;
+      const doubt = messages.length > 0 ? judge.doubt(trial, 2, LAST_VARIANT) : null;
+      if (doubt !== null) {
+        judge.discarded.push(doubt);
+        continue;
+      }
+      compared++;
+      if (messages.length > 0)
+        disagreements.push({ kind: fault === null ? "difference" : "finding", messages, launch: trial.launch });
+      for (const address of outcome.reached) {
+        reached.add(address);
+        reachedByAll.add(address);
+      }
+    }
+    const entered = functions.filter((each) => each.name === name || reached.has(each.addresses[0]));
+    const reason = compared === 0 ? commonest(judge.discarded) : null;
+    return {
+      name,
+      ...coverageOf(entered, reached),
+      compared,
+      discarded: judge.discarded.length,
+      reason,
+      disagreements,
+    };
+  });
+  const passed = kernels.every(({ compared, disagreements }) => compared > 0 && disagreements.length === 0);
+  return { passed, ...coverageOf(functions, reachedByAll), kernels };
+}
+
+function validateOptions(options: CompareOptions): void {
+  if (typeof options !== "object" || options === null) throw new WavecError("the options must be an object");
+  for (const name of ["seed", "tries", "stepLimit", "stackBytes"] as const) {
+    const value = options[name];
+    if (value !== undefined && !(Number.isSafeInteger(value) && value >= 0))
+      throw new WavecError(`${name} must be an integer that is not negative, but is ${String(value)}`);
+  }
+  for (const name of ["launches", "kernels"] as const)
+    if (!Array.isArray(options[name] ?? [])) throw new WavecError(`${name} must be an array`);
+  for (const launch of options.launches ?? []) validateLaunch(launch);
+}
+
+const nameOf = (launch: AnyLaunch): string => (isShaderLaunch(launch) ? launch.shader : launch.kernel) ?? "the shader";
+
+function ldsOf(image: Image, name: string, side: string): number {
+  const kernel = image.kernels.find((each) => each.name === name);
+  if (kernel === undefined) throw new WavecError(`${side} has no kernel ${name}`);
+  return Math.max(kernel.descriptor.group_segment_fixed_size, image.symbolLds);
+}
+
+interface FunctionAddresses {
+  name: string;
+  /** Its entry comes first. */
+  addresses: number[];
+}
+
+function instructionAddresses({ file }: Image): FunctionAddresses[] {
+  return readFunctions(file).map(({ name, section, offsets }) => {
+    const start = file.sections.find((each) => each.name === section)!.address;
+    return { name, addresses: Array.from(offsets.values(), (offset) => start + offset) };
+  });
+}
+
+function coverageOf(functions: FunctionAddresses[], reached: Set<number>): Coverage {
+  const addresses = functions.flatMap((each) => each.addresses);
+  return { instructions: addresses.length, executed: addresses.filter((address) => reached.has(address)).length };
+}
+
+/** Reasons that differ only in numbers count as one. */
+function commonest(reasons: string[]): string {
+  const counts = new Map<string, number>();
+  const shapeOf = (reason: string): string => reason.replace(/0x[\da-f]+|\d+/g, "");
+  for (const reason of reasons) counts.set(shapeOf(reason), (counts.get(shapeOf(reason)) ?? 0) + 1);
+  const most = Math.max(0, ...counts.values());
+  return reasons.find((reason) => counts.get(shapeOf(reason)) === most) ?? "no launch was tried";
+}

@@ -1,0 +1,121 @@
+// One run of one compiler's code, and how two runs differ.
+import { Dispatch, type RunOptions } from "../emulator/dispatch.ts";
+import { type Finding, hex } from "../emulator/findings.ts";
+import { isShaderLaunch, type ShaderLaunch } from "../emulator/graphics/launch.ts";
+import { Pipeline } from "../emulator/graphics/pipeline.ts";
+import { loadKernel } from "../emulator/kernel.ts";
+import type { Launch } from "../emulator/launch.ts";
+import { IMAGE_BASE } from "../emulator/memory.ts";
+import { WavecError } from "../error.ts";
+import { Binding, SymbolType } from "../object/elf.ts";
+
+export type AnyLaunch = Launch | ShaderLaunch;
+
+export interface Outcome {
+  /** Why the run doesn't count: its first finding, or the error that ended it. */
+  fault: string | null;
+  findings: Finding[];
+  /** All that the code could write, as dwords by name. */
+  outputs: Map<string, Int32Array>;
+  wrote: boolean;
+  /** The addresses of the instructions that ran. */
+  reached: Set<number>;
+  /** Wave instructions executed. */
+  work: number;
+}
+
+export function observe(code: Uint8Array, launch: AnyLaunch, options: RunOptions): Outcome {
+  let dispatch: Dispatch | undefined;
+  let fault: string | null = null;
+  try {
+    dispatch = isShaderLaunch(launch)
+      ? new Pipeline(code, launch, options).dispatch
+      : new Dispatch(loadKernel(code, launch.kernel), launch, options);
+    dispatch.visited = new Set();
+    dispatch.run();
+  } catch (error) {
+    if (!(error instanceof WavecError)) throw error;
+    fault = error.message.replace(/(; its waves are)?\n.*/s, "");
+  }
+  const findings = dispatch?.findings.list ?? [];
+  const outcome: Outcome = {
+    fault: findings[0]?.message ?? fault,
+    findings,
+    outputs: new Map(),
+    wrote: false,
+    reached: new Set(),
+    work: dispatch?.instructions ?? 0,
+  };
+  for (const block of dispatch?.visited ?? [])
+    for (const { address } of block.instructions) outcome.reached.add(address);
+  if (outcome.fault === null) collectOutputs(dispatch!, outcome);
+  return outcome;
+}
+
+function collectOutputs({ launchMemory, kernel, memory, pipeline }: Dispatch, outcome: Outcome): void {
+  const add = (name: string, bytes: Uint8Array, wasWritten: boolean): void => {
+    const dwords = new Int32Array(Math.ceil(bytes.length / 4));
+    new Uint8Array(dwords.buffer).set(bytes);
+    outcome.outputs.set(name, dwords);
+    outcome.wrote ||= wasWritten;
+  };
+  for (const region of [...launchMemory.buffers, ...launchMemory.resources.buffers.map((each) => each.region)]) {
+    if (!region) continue;
+    // Most are whole dwords, and too large to copy for every run.
+    if (region.size % 4 === 0) outcome.outputs.set(region.name, region.words.subarray(0, region.size / 4));
+    else add(region.name, region.bytes, false);
+    outcome.wrote ||= !region.shadow.isEmpty;
+  }
+  for (const { name, type, binding, section, value, size } of kernel.image.file.symbols) {
+    if (type !== SymbolType.Object || binding === Binding.Local || !section) continue;
+    const region = memory.nearest(IMAGE_BASE + value);
+    const start = IMAGE_BASE + value - region.base;
+    if (region.writable) add(`@${name}`, region.bytes.subarray(start, start + size), !region.shadow.isEmpty);
+  }
+  for (const [target, pixels] of Object.entries(pipeline?.exports.targets ?? {})) {
+    const channels = pixels.flatMap((pixel) => pixel ?? [null, null, null, null]);
+    outcome.outputs.set(
+      target,
+      Int32Array.from(channels, (channel) => channel ?? 0),
+    );
+    outcome.outputs.set(
+      `the channels of ${target}`,
+      Int32Array.from(channels, (channel) => Number(channel !== null)),
+    );
+    outcome.wrote ||= channels.some((channel) => channel !== null);
+  }
+}
+
+/** The NaN that an invalid operation makes, in f16 and bf16, and in the top half of f32 and f64. */
+const FRESH_NANS = [0x7e00, 0x7fc0, 0x7ff8];
+
+/** IR leaves the sign of a NaN open, and it changes with where a compiler puts a negation. */
+function agree(a: number, b: number): boolean {
+  const halvesAgree = (x: number, y: number): boolean =>
+    x === y || ((x ^ y) === 0x8000 && FRESH_NANS.includes(x & 0x7fff));
+  return halvesAgree(a >>> 16, b >>> 16) && halvesAgree(a & 0xffff, b & 0xffff);
+}
+
+/** A line for each output that is not what the reference left. */
+export function differences(found: Outcome, reference: Outcome): string[] {
+  const lines: string[] = [];
+  for (const name of new Set([...reference.outputs.keys(), ...found.outputs.keys()])) {
+    const [ours, theirs] = [found.outputs.get(name), reference.outputs.get(name)];
+    if (ours === undefined || theirs === undefined || ours.length !== theirs.length) {
+      // A compiler may drop a variable that nothing uses.
+      if (!name.startsWith("@"))
+        lines.push(`${name} has ${ours?.length ?? 0} dwords; the reference has ${theirs?.length ?? 0}`);
+      continue;
+    }
+    let first = -1;
+    let count = 0;
+    for (let index = 0; index < ours.length; index++) {
+      if (ours[index] !== theirs[index] && !agree(ours[index], theirs[index]) && count++ === 0) first = index;
+    }
+    if (count === 0) continue;
+    const [our, their] = [ours, theirs].map((dwords) => hex(dwords[first] >>> 0));
+    const more = count > 1 ? `, and ${count - 1} more differ` : "";
+    lines.push(`dword ${first} of ${name} is ${our} where the reference has ${their}${more}`);
+  }
+  return lines;
+}

@@ -1,0 +1,104 @@
+// Looks for launches that the reference runs soundly, and that together reach as much of a kernel as possible.
+import type { RunOptions } from "../emulator/dispatch.ts";
+import type { Launch } from "../emulator/launch.ts";
+import type { Noise } from "../emulator/noise.ts";
+import type { LaunchMaker } from "./launches.ts";
+import { type AnyLaunch, differences, type Outcome, observe } from "./outcome.ts";
+import { pick, type Style } from "./values.ts";
+
+/** The size of every integer, and what buffers hold if not what their types suggest. */
+const FIRST_GUESSES: readonly [number, Style?][] = [[16], [64], [1], [4, "small"], [128], [0], [1, "flags"], [256]];
+/** Launches that reach nothing new still bring other values, so this many are kept anyway. */
+const SPARE_LAUNCHES = 4;
+/** The search ends once it has executed this many wave instructions for each try that it may make. */
+const WORK_PER_TRY = 50_000;
+const MAX_REPAIRS = 6;
+
+export interface Trial {
+  launch: AnyLaunch;
+  expected: Outcome;
+}
+
+/** The reference's code, and the launches of one kernel that it runs well enough to judge by. */
+export class Reference {
+  readonly trials: Trial[] = [];
+  /** Why launches were set aside, in order. */
+  readonly discarded: string[] = [];
+  work = 0;
+  private readonly code: Uint8Array;
+  private readonly options: RunOptions & { seed: number };
+
+  constructor(code: Uint8Array, options: RunOptions & { seed: number }) {
+    this.code = code;
+    this.options = options;
+  }
+
+  /** Each `variant` has its own noise and order of waves. */
+  run(launch: AnyLaunch, variant = 0): Outcome {
+    const outcome = observe(this.code, launch, { ...this.options, seed: this.options.seed + variant });
+    this.work += outcome.work;
+    return outcome;
+  }
+
+  /** Why a launch can't be judged by, if any of the variants from `first` to `last` shows a reason. */
+  doubt({ launch, expected }: Trial, first: number, last: number): string | null {
+    if (expected.fault !== null) return expected.fault;
+    if (!expected.wrote) return "it writes nothing";
+    for (let variant = first; variant <= last; variant++) {
+      const again = this.run(launch, variant);
+      if (again.fault !== null) return again.fault;
+      if (differences(again, expected).length > 0) return "it varies with the initial noise or the order of waves";
+    }
+    return null;
+  }
+
+  admit(trial: Trial): boolean {
+    const doubt = this.doubt(trial, 1, 1);
+    if (doubt === null) this.trials.push(trial);
+    else this.discarded.push(doubt);
+    return doubt === null;
+  }
+}
+
+export function search(reference: Reference, maker: LaunchMaker, noise: Noise, tries: number): void {
+  const covered = new Set<number>();
+  /** Launches to vary: those that reached new code. */
+  const parents: Launch[] = [];
+  /** Of the launches that were discarded, the one that reached most that is not covered. */
+  let nearMiss: { launch: Launch; reached: Set<number> } | undefined;
+  const gainOf = (reached: Set<number>): number => {
+    let gain = 0;
+    for (const address of reached) if (!covered.has(address)) gain++;
+    return gain;
+  };
+  let spares = 0;
+  let lastGain = 0;
+
+  for (let attempt = 0; attempt < tries && attempt - lastGain < tries / 3 + FIRST_GUESSES.length; attempt++) {
+    if (reference.work > tries * WORK_PER_TRY) break;
+    let launch: Launch;
+    if (attempt < FIRST_GUESSES.length) launch = maker.uniform(...FIRST_GUESSES[attempt]);
+    else if (nearMiss && (parents.length === 0 || noise.below(3) === 0)) launch = maker.vary(nearMiss.launch);
+    else launch = maker.vary(pick(noise, parents));
+
+    let expected = reference.run(launch);
+    for (let repairs = 0; repairs < MAX_REPAIRS && expected.findings.length > 0; repairs++) {
+      const repaired = maker.repair(launch, expected.findings[0]);
+      if (repaired === null) break;
+      launch = repaired;
+      expected = reference.run(launch);
+    }
+    const gain = gainOf(expected.reached);
+    const wantsSpare = spares < SPARE_LAUNCHES && attempt >= FIRST_GUESSES.length;
+    if (gain === 0 && expected.fault === null && !wantsSpare) continue;
+    if (!reference.admit({ launch, expected })) {
+      if (!nearMiss || gain >= gainOf(nearMiss.reached)) nearMiss = { launch, reached: expected.reached };
+    } else if (gain === 0) spares++;
+    else {
+      for (const address of expected.reached) covered.add(address);
+      parents.push(launch);
+      lastGain = attempt;
+      if (nearMiss && gainOf(nearMiss.reached) === 0) nearMiss = undefined;
+    }
+  }
+}

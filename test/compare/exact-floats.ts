@@ -1,0 +1,12 @@
+/** IR without the freedoms that let two right compilers round differently. */
+export function withExactFloats(source: string): string {
+  const exact = source
+    .replace(/(?<= )(?:(?:fast|nnan|ninf|nsz|arcp|contract|afn|reassoc) )+/g, "")
+    .replace(/, !fpmath !\d+/g, "")
+    .replace(/ ?nofpclass\([^)]*\)/g, "")
+    .replace(/"(less-precise-fpmad|[a-z-]+-fp-math)"="true"/g, '"$1"="false"')
+    .replaceAll("@llvm.fmuladd.", "@llvm.fma.");
+  const declared = new Set<string>();
+  const once = (line: string, name: string): string => (declared.size < declared.add(name).size ? line : "");
+  return exact.replace(/^declare .*(@llvm\.fma\.\w+).*$/gm, once);
+}
