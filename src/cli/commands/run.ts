@@ -18,7 +18,7 @@ import { isElf } from "../../object/elf-reader.ts";
 import { ASSEMBLY_EXTENSION, type Input, print, printError, printJson, readInput, readSoleInput } from "../files.ts";
 import { type CommandLine, UsageError } from "../flags.ts";
 import { counted, printable } from "../messages.ts";
-import { JSON_REPORT, LAUNCH, SEED, STACK_BYTES, STEP_LIMIT, TRACE } from "../table.ts";
+import { AGAINST, JSON_REPORT, LAUNCH, SEED, STACK_BYTES, STEP_LIMIT, TRACE } from "../table.ts";
 
 const SHOWN_ELEMENTS = 16;
 const SHOWN_PROBLEMS = 10;
@@ -87,9 +87,24 @@ function describe(launch: Launch | ShaderLaunch, result: RunResult): string {
   return `${printable(lines.join("\n"))}\n`;
 }
 
+function readLaunches(path: string): (Launch | ShaderLaunch)[] {
+  const { bytes, name } = readInput(path);
+  const launches = parseLaunches(bytes.toString(), name);
+  if (launches.length === 0) throw new WavecError("there is no launch in it", { file: name });
+  return launches;
+}
+
 export async function execute(line: CommandLine): Promise<boolean> {
   const input = readSoleInput(line);
-  const path = line.get(LAUNCH);
+  const [path, against] = [line.get(LAUNCH), line.get(AGAINST)];
+  if (against !== undefined) {
+    if ([input.path, path, against].filter((each) => each === "-").length > 1)
+      throw new UsageError("only one file can be standard input");
+    const launches = path === undefined ? undefined : readLaunches(path);
+    const reference = await codeObjectOf(readInput(against), line, "obj");
+    const code = await codeObjectOf(input, line, "obj");
+    return (await import("../against.ts")).compareAndReport(code, reference, launches, line);
+  }
   if (path === undefined) throw new UsageError("there is no launch file", "name one with --launch");
   if (path === "-" && input.path === "-") throw new UsageError("the code and the launches can't share standard input");
   const options = {
@@ -98,9 +113,7 @@ export async function execute(line: CommandLine): Promise<boolean> {
     stackBytes: line.integer(STACK_BYTES),
     trace: line.has(TRACE) ? (text: string) => printError(`${text}\n`) : undefined,
   };
-  const launchFile = readInput(path);
-  const launches = parseLaunches(launchFile.bytes.toString(), launchFile.name);
-  if (launches.length === 0) throw new WavecError("there is no launch in it", { file: launchFile.name });
+  const launches = readLaunches(path);
   const codeObject = await codeObjectOf(input, line, launches.some(isShaderLaunch) ? "obj" : "hsaco");
 
   const reports: unknown[] = [];
