@@ -8,7 +8,7 @@ import { hasLane, REGISTERS, ROW, Slot } from "../registers.ts";
 import type { Step } from "../step.ts";
 import { LANES, listLanes } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
-import { EXPORT_TARGETS, type ExpectedExport, RETURNED_REGISTER, type ShaderLaunch } from "./launch.ts";
+import { EXPORT_TARGETS, type ExpectedExport, itemsOf, RETURNED_REGISTER, type ShaderLaunch } from "./launch.ts";
 import type { Rasterizer } from "./pixels.ts";
 
 /** By pixel or vertex: null if it exported nothing, or else the unsigned dword of each channel that is on. */
@@ -28,9 +28,9 @@ export class ExportBuffer {
   private readonly rasterizer: Rasterizer | null;
   private readonly progress = new Map<Wave, Progress>();
 
-  constructor(launch: ShaderLaunch, items: number, rasterizer: Rasterizer | null) {
+  constructor(launch: ShaderLaunch, rasterizer: Rasterizer | null) {
     this.launch = launch;
-    this.items = items;
+    this.items = itemsOf(launch);
     this.rasterizer = rasterizer;
     for (const name of Object.keys(launch.exports ?? {})) this.target(name);
   }

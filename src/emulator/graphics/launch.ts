@@ -1,4 +1,5 @@
 // The launches of shaders, and the arguments that make descriptors. docs/pixel-launches.md describes them.
+import { alignUp } from "../../object/elf.ts";
 import type { Element, ElementType, Tolerance } from "../elements.ts";
 import type { BufferArgument } from "../launch.ts";
 import type { ADDRESS_MODES, BORDERS, COMPARISONS, FILTERS, IMAGE_TYPES, MIP_FILTERS } from "./descriptors.ts";
@@ -117,6 +118,13 @@ export interface ShaderLaunch {
   /** For the other stages. */
   grid?: number[];
   workgroup?: number[];
+}
+
+/** Pixels, or the work-items of whole work-groups. */
+export function itemsOf({ quads, grid, workgroup }: ShaderLaunch): number {
+  return quads
+    ? 4 * quads.length
+    : grid!.reduce((product, items, axis) => product * alignUp(items, workgroup![axis]), 1);
 }
 
 const isSet = (value: object, field: string): boolean => (value as Record<string, unknown>)[field] !== undefined;

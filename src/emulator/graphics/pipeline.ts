@@ -1,6 +1,6 @@
 // The fixed parts around a shader: they fill a wave's registers, and take what it exports.
 import { Feature } from "../../isa/chips.ts";
-import { alignUp, OsAbi } from "../../object/elf.ts";
+import { OsAbi } from "../../object/elf.ts";
 import { Dispatch, type RunOptions } from "../dispatch.ts";
 import { hex } from "../findings.ts";
 import { launchError } from "../launch.ts";
@@ -48,12 +48,7 @@ export class Pipeline {
       options,
     );
     this.dispatch.pipeline = this;
-    const whole = grid.map((items, axis) => (launch.quads ? items : alignUp(items, workgroup[axis])));
-    this.exports = new ExportBuffer(
-      launch,
-      whole.reduce((a, b) => a * b),
-      this.rasterizer,
-    );
+    this.exports = new ExportBuffer(launch, this.rasterizer);
     this.vgprs = (launch.vgprs ?? []).map(({ value, data }) =>
       Int32Array.from(data, (each) => dwordsOf(value, [each])[0]),
     );
@@ -103,6 +98,8 @@ export class Pipeline {
     const { args, rings = [] } = this.launch;
     const scratch = scratchResource(kernel.target.generation);
     const scratchEntry: ResourceArgument = { value: "i32", data: scratch };
+    if (rings.length > 0 && (osAbi !== OsAbi.Mesa3d || config.stage === "cs"))
+      this.fail(`${kernel.name} can't reach rings, which only graphics stages under mesa3d have`);
     if (osAbi === OsAbi.Mesa3d && config.stage === "cs") this.sgprs.push(scratch[0], scratch[1]);
     else if (osAbi === OsAbi.Mesa3d) {
       const pathOf = (index: number): string => `rings[${index - 1}]`;

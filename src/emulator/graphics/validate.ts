@@ -7,9 +7,11 @@ import { findFormat } from "./formats.ts";
 import {
   EXPORT_TARGETS,
   type ImageView,
+  itemsOf,
   needsResources,
   PIXEL_INPUTS,
   RETURNED_REGISTER,
+  type ShaderLaunch,
   SYSTEM_VALUES,
 } from "./launch.ts";
 import { dimOf, surfaceOf } from "./resources.ts";
@@ -17,9 +19,9 @@ import { AXES, isLayered, isMultisampled } from "./surface.ts";
 
 const MAX_TABLE_DEPTH = 8;
 const MAX_ATTRIBUTES = 33;
-const MAX_QUADS = 2 ** 18;
-/** Of a shader that is not a pixel shader. What each exports is kept. */
-const MAX_EXPORTING_ITEMS = 4 * MAX_QUADS;
+const MAX_QUADS = 2 ** 16;
+/** What each work-item exports is kept. */
+const MAX_ITEMS = 4 * MAX_QUADS;
 
 function oneOf(check: Validator, value: unknown, path: string, choices: readonly unknown[]): void {
   if (value !== undefined && !choices.includes(value)) check.refuse(path, `one of ${choices.join(" ")}`, value);
@@ -145,13 +147,15 @@ export function validateShaderLaunch(check: Validator, value: Fields): void {
     const { value: type, data } = check.fields(vgpr, path, ["value", "data"]);
     check.elements(data, `${path}.data`, narrowType(check, type, `${path}.value`));
   }
-  const items = isPixel ? 4 * validatePixels(check, launch) : check.grid(launch, MAX_EXPORTING_ITEMS);
+  if (isPixel) validatePixels(check, launch);
+  else check.grid(launch, MAX_ITEMS);
+  const items = itemsOf(value as unknown as ShaderLaunch);
+  if (items > MAX_ITEMS) check.fail(`grid has ${items} work-items in whole work-groups; the limit is ${MAX_ITEMS}`);
   for (const [name, expected] of Object.entries(check.object(launch.exports ?? {}, "exports")))
     validateExport(check, name, expected, items);
 }
 
-/** Returns the number of quads. */
-function validatePixels(check: Validator, launch: Fields): number {
+function validatePixels(check: Validator, launch: Fields): void {
   const primitives = list(check, launch.primitives ?? [{ attributes: [] }], "primitives", 1, MAX_QUADS);
   let count: number | undefined;
   for (const [index, primitive] of primitives.entries()) {
@@ -163,7 +167,6 @@ function validatePixels(check: Validator, launch: Fields): number {
   }
   const quads = list(check, launch.quads, "quads", 1, MAX_QUADS);
   for (const [index, quad] of quads.entries()) validateQuad(check, quad, `quads[${index}]`, primitives.length);
-  return quads.length;
 }
 
 function validateAttribute(check: Validator, value: unknown, path: string): void {

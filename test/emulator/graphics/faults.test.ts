@@ -83,6 +83,7 @@ test("a malformed launch is refused by the path of its fault", () => {
   });
   const cases = [
     [{ quads: undefined }, /needs quads, or a grid/],
+    [{ quads: undefined, primitives: undefined, grid: [4096, 1], workgroup: [1, 1024] }, /4194304 work-items in whole/],
     [{ grid: [1] }, /has a field "grid"/],
     [{ quads: [{ primitive: 1 }] }, /quads\[0\]\.primitive must be an integer from 0 to 0/],
     [{ quads: [{ i: [0, 0, 0] }] }, /quads\[0\]\.i must be an array of 4/],

@@ -1,4 +1,5 @@
 // What a shader's wave starts with, and what it leaves.
+import { encode } from "@msgpack/msgpack";
 import { MESA, PAL, PRIMITIVES, perPixel, pixelShader, quadAt, range, testOnChips } from "./support.ts";
 
 const quads = range(18, (index) => quadAt(index / 4, 1 - index / 8, 0.25, { primitive: Math.floor(index / 5) }));
@@ -146,3 +147,65 @@ testOnChips("a vertex shader reads a table, exports and returns", (runner) => {
     },
   });
 });
+
+const COMPUTE_SHADER = `
+  @shared = addrspace(3) global [96 x i32] poison
+  define amdgpu_cs void @main(i32 inreg %table, ptr addrspace(1) inreg %out, i32 inreg %argument, i32 %x) #0 {
+    %group = GROUP
+    %array = alloca [100 x i32], addrspace(5)
+    %own = getelementptr i32, ptr addrspace(5) %array, i32 %x
+    store volatile i32 %x, ptr addrspace(5) %own
+    %again = load volatile i32, ptr addrspace(5) %own
+    %slot = getelementptr i32, ptr addrspace(3) @shared, i32 %x
+    store i32 %again, ptr addrspace(3) %slot
+    fence syncscope("workgroup") release
+    call void @llvm.amdgcn.s.barrier()
+    fence syncscope("workgroup") acquire
+    %opposite = sub i32 95, %x
+    %other = getelementptr i32, ptr addrspace(3) @shared, i32 %opposite
+    %value = load i32, ptr addrspace(3) %other
+    %first = mul i32 %group, 96
+    %index = add i32 %first, %x
+    %to = getelementptr i32, ptr addrspace(1) %out, i32 %index
+    store i32 %value, ptr addrspace(1) %to
+    ret void
+  }
+  attributes #0 = { "amdgpu-flat-work-group-size"="96,96" }`;
+
+testOnChips(
+  "a compute shader has work-groups, LDS and scratch",
+  (runner) => {
+    const group = runner.generation >= 12 ? "call i32 @llvm.amdgcn.workgroup.id.x()" : "add i32 %argument, 0";
+    const out = { buffer: "u32", count: 192, expect: range(192, (index) => 95 - (index % 96)) };
+    const launch = { grid: [192], workgroup: [96], args: [{ system: "globalTable" }, out, { system: "groupX" }] };
+    for (const triple of [MESA, PAL])
+      runner.check(runner.compile(COMPUTE_SHADER.replace("GROUP", group), triple), launch);
+  },
+  ["gfx803", "gfx1030", "gfx1201"],
+);
+
+/** What a front end says in PAL's third version, which has named fields in place of registers. */
+function palMetadata(waveSize) {
+  const pipeline = { ".hardware_stages": { ".ps": { ".wavefront_size": waveSize } } };
+  const bytes = encode({ "amdpal.version": [3, 0], "amdpal.pipelines": [pipeline] });
+  const escaped = Array.from(bytes, (byte) => `\\${byte.toString(16).padStart(2, "0")}`).join("");
+  return `\n!amdgpu.pal.metadata.msgpack = !{!0}\n!0 = !{!"${escaped}"}`;
+}
+
+testOnChips(
+  "PAL's named fields set a wave up",
+  (runner) => {
+    const shader = pixelShader(
+      "<2 x i32> inreg %unused",
+      `${runner.interpolate("u", 0, 0)}\n${exportOf("%u", "%j", "0.0", "0.0")}`,
+    );
+    runner.check(runner.compile(shader + palMetadata(runner.chip.endsWith("/64") ? 64 : 32), PAL), {
+      wave: undefined,
+      args: [{ value: "u64", data: [0] }, PRIMITIVES],
+      primitives: range(4, (primitive) => ({ attributes: [{ p0: [primitive], p10: [2] }] })),
+      quads,
+      exports: { mrt0: { expect: perPixel(quads, (i, j, { primitive }) => [primitive + 2 * i, j]) } },
+    });
+  },
+  ["gfx1100/64", "gfx1201"],
+);
