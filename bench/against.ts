@@ -6,8 +6,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync,
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { type Comparison, compare, compile } from "../src/index.ts";
-import { withExactFloats } from "../test/compare/exact-floats.ts";
+import { type Comparison, compare, compile, type KernelComparison } from "../src/index.ts";
+import { withExactFloats, withoutUndefined } from "../test/compare/exact-ir.ts";
 import { llvm } from "../test/support/environment.ts";
 
 const { values: options, positionals } = parseArgs({
@@ -57,12 +57,22 @@ const totals = {
   errors: 0,
 };
 
-function compareModule(name: string, cpu: string, label: string): void {
-  const source = withExactFloats(readFileSync(join(folder, name), "utf8"));
+function compareSource(source: string, cpu: string) {
   const code = compile(source, { cpu, filetype: "obj" }).output as Uint8Array;
   const reference = llcObject(source, cpu);
   const tries = options.tries === undefined ? undefined : Number(options.tries);
-  const comparison = compare(code, reference, { tries, seed: Number(options.seed) });
+  return { source, reference, comparison: compare(code, reference, { tries, seed: Number(options.seed) }) };
+}
+
+function compareModule(name: string, cpu: string, label: string): void {
+  const exact = withExactFloats(readFileSync(join(folder, name), "utf8"));
+  const first = compareSource(exact, cpu);
+  // A kernel that stores an undefined value, such as a vector's unused element, differs or varies through no fault.
+  const mayBeUndefined = ({ compared, disagreements }: KernelComparison): boolean =>
+    compared === 0 || disagreements.some(({ kind }) => kind === "difference");
+  const hasFinding = first.comparison.kernels.some((each) => each.disagreements.some(({ kind }) => kind === "finding"));
+  const defined = !hasFinding && first.comparison.kernels.some(mayBeUndefined) ? withoutUndefined(exact) : exact;
+  const { source, reference, comparison } = defined === exact ? first : compareSource(defined, cpu);
   const { kernels, executed, instructions } = comparison;
   const compared = kernels.filter((kernel) => kernel.compared > 0).length;
   const failing = (kind: string): number =>
@@ -71,7 +81,7 @@ function compareModule(name: string, cpu: string, label: string): void {
   const state = compared === 0 ? "not compared" : `${compared} of ${kernels.length} kernels compared`;
   console.log(
     `${label}: ${state}, ${percent(executed, instructions)} of ${instructions} instructions executed, ` +
-      `${differences} with differences, ${findings} with findings`,
+      `${differences} with differences, ${findings} with findings${source === exact ? "" : ", with undefined values made zero"}`,
   );
   for (const { name, reason, disagreements, compared } of kernels) {
     if (reason !== null) console.log(`  ${name} is not compared: ${reason}`);

@@ -10,3 +10,7 @@ export function withExactFloats(source: string): string {
   const once = (line: string, name: string): string => (declared.size < declared.add(name).size ? line : "");
   return exact.replace(/^declare .*(@llvm\.fma\.\w+).*$/gm, once);
 }
+
+/** IR in which every undefined value of an instruction is zero. Compilers may store anything for one. */
+export const withoutUndefined = (source: string): string =>
+  source.replace(/^\s.*/gm, (line) => line.replace(/(?<=[ <(])(undef|poison)\b/g, "zeroinitializer"));
