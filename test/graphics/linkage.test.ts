@@ -7,7 +7,7 @@ import { compileAndRun, kernel, lines, perLane, runCode } from "../machine/suppo
 import { llvm, needsLlvm, scratchPath } from "../support/environment.ts";
 import { assemblyOf, assertRefused, linesOf, llc } from "./support.ts";
 
-const SCALARS = 28;
+const SCALARS = 26;
 const list = (count, item) => Array.from({ length: count }, (_, index) => item(index)).join(", ");
 const readLane = (name, value, lane) => `  ${name} = call i32 @llvm.amdgcn.readlane.i32(i32 ${value}, i32 ${lane})`;
 
@@ -23,7 +23,7 @@ const mixed = (first, scalar) =>
 
 const inner = (convention) => `
 define ${signature(convention, "inner")} noinline {
-  call void asm sideeffect "${Array.from({ length: 28 }, (_, i) => `s_mov_b32 s${36 + i}, 0`).join("\\0A")}", "${list(28, (i) => `~{s${36 + i}}`)}"()
+  call void asm sideeffect "${Array.from({ length: 28 }, (_, i) => `s_mov_b32 s${36 + i}, 0`).join("\\0A")}", "${list(28, (i) => `~{s${36 + i}}`).replaceAll(" ", "")}"()
 ${mixIn("%x", (i) => `%p${i}`)}
   ret i32 %t${SCALARS}
 }`;
@@ -78,11 +78,10 @@ test("wavec and llc call each other by the graphics convention", needsLlvm, () =
   const GFX = "amdgpu_gfx";
   const ours = (source) => compile(source, { cpu: "gfx900", filetype: "obj", verify: true, maxVgprs: 64 }).output;
   const start = ours(`${START}\ndeclare hidden i32 @outer(i32)`);
-  // llc has no such functions under amdhsa, so its object is given that system's header.
+  // llc has no such functions under amdhsa, so they get there through assembly.
   const theirs = (source) => {
-    const object = llc(source, "gfx900", "amdgcn--", "obj");
-    for (const at of [7, 8, 48, 49, 50, 51]) object[at] = start[at];
-    return object;
+    const text = String(llc(source, "gfx900", "amdgcn--")).replace(/.*\.(amd_amdgpu_isa|amdgcn_target).*/g, "");
+    return llvm("llvm-mc", ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-filetype=obj"], text);
   };
   const ends = `${outer(GFX) + inner(GFX)}\ndeclare ${signature(GFX, "middle")}`;
   const between = `${middle(GFX, GFX)}\ndeclare ${signature(GFX, "inner")}`;

@@ -45,6 +45,16 @@ function distributes(x: Value, extension: Extension): boolean {
   return x.op === Op.Add && leadingZeros(x.args[0]) > 0 && leadingZeros(x.args[1]) > 0;
 }
 
+/** Of a sum that may wrap, only the part of the constant that fills known zeros can go. */
+function peelLowBits(b: Builder, x: Value, scale: number, limit: number): Value {
+  const [variable, { imm }] = x.args;
+  const low = imm & (2 ** Math.min(trailingZeros(variable), 12) - 1);
+  if (low === 0 || Math.abs(peeled + low * scale) > limit) return x;
+  peeled += low * scale;
+  peeledFlags = 0;
+  return b.add(variable, imm - low);
+}
+
 /** `x` without its constant term, which goes to `peeled`. `scale` is what that term will be multiplied by. */
 function peel(b: Builder, x: Value, scale: number, extension: Extension, limit: number, depth: number): Value {
   const { op, args } = x;
@@ -54,6 +64,7 @@ function peel(b: Builder, x: Value, scale: number, extension: Extension, limit: 
     const inner = peel(b, args[0], scale, op === Op.ZExt ? Extension.Zero : Extension.Sign, limit, depth);
     return inner === args[0] ? x : b.cast(op, x.type, inner);
   }
+  if (op === Op.Add && isConstant(args[1]) && !distributes(x, extension)) return peelLowBits(b, x, scale, limit);
   if ((op !== Op.Add && op !== Op.Or && op !== Op.Shl && op !== Op.Mul) || !distributes(x, extension)) return x;
   const isSum = op === Op.Add || op === Op.Or;
   const noWrap = op === Op.Or || extension === Extension.Zero ? NO_WRAP : x.flags & NO_WRAP;

@@ -45,6 +45,7 @@ class Allocator {
 
   allocateBlock(block: Block): void {
     this.enter(block, this.findEndings(block));
+    if (block.waveSuccs.length === 1) this.placer.keepForPhis(block.waveSuccs[0].phis);
     this.out = [];
     for (let index = 0; index < block.insts.length; index++) this.allocate(block.insts[index]);
     block.insts = this.out;

@@ -159,6 +159,14 @@ export class Placer {
     else this.placeOne(temp, -1);
   }
 
+  /** Steers other values away from the SGPRs in which earlier predecessors have left these phis' operands. */
+  keepForPhis(phis: Inst[]): void {
+    for (let index = 0; index < phis.length; index++) {
+      const { reg } = webOf(phis[index].dst!)!;
+      if (reg >= 0 && reg < Reg.V0) this.scalars.promise(reg);
+    }
+  }
+
   /** Gives a phi the register of one of its operands, if one is free. */
   placePhiOnInput(phi: Inst): boolean {
     const result = phi.dst!;
