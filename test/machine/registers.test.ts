@@ -77,6 +77,19 @@ for (const cpu of CHIPS) {
     );
   });
 
+  test(`inline assembly can tie a fixed result, and one value to two results on ${cpu}`, () => {
+    const source = kernel(`
+  %fixed = call i32 asm "v_not_b32 $0, $0", "={v4},0"(i32 %id)
+  %pair = call { i32, i32 } asm "v_not_b32 $0, $0\\0Av_lshlrev_b32 $1, 8, $1", "=v,=v,0,1"(i32 %fixed, i32 %fixed)
+  %first = extractvalue { i32, i32 } %pair, 0
+  %second = extractvalue { i32, i32 } %pair, 1
+  %result = xor i32 %first, %second`);
+    assert.deepEqual(
+      compileAndRun(source, { cpu }),
+      perLane((id) => id ^ (~id << 8)),
+    );
+  });
+
   test(`branches that are too long for their field arrive on ${cpu}`, () => {
     const steps = 20000;
     const source = kernel(`

@@ -192,7 +192,11 @@ class Allocator {
     });
     const placeResult = (result: Temp, index: number): number => {
       if (result.fixed >= 0) return placer.placeAt(result, result.fixed);
-      return ties[index] >= 0 ? placer.placeOver(result, inst.args[ties[index]]) : placer.place(result, -1);
+      if (ties[index] < 0) return placer.place(result, -1);
+      const tied = inst.args[ties[index]];
+      const overlaps = (arg: Temp, slot: number): boolean =>
+        slot !== ties[index] && arg.parts.some((part) => tied.parts.includes(part));
+      return placer.placeOver(result, tied, inst.args.some(overlaps));
     };
     inst.args.forEach((arg, index) => {
       if (inRegisters[index] && registers[index] < 0) placer.gather(arg, -1);

@@ -121,16 +121,21 @@ export class Placer {
 
   placeAt(result: Temp, start: number): number {
     const file = this.fileOf(result);
+    // An operand that was gathered just there, and ends here, is overwritten where it is.
+    for (let code = start; code < start + result.dwords; code++) {
+      const holder = this.pinnedFor[code] === this.current ? file.holder(code) : null;
+      if (holder !== null && this.endsHere(holder)) file.free(code);
+    }
     this.clearWindow(file, start, result.dwords);
     for (let index = 0; index < result.dwords; index++) this.settle(file, start + index, result.parts[index]);
     this.pin(start, result.dwords);
     return start;
   }
 
-  /** Places a result that starts out as the value of `tied`. */
-  placeOver(result: Temp, tied: Temp): number {
+  /** Places a result that starts out as the value of `tied`. With `isShared`, another operand needs that intact. */
+  placeOver(result: Temp, tied: Temp, isShared = false): number {
     const file = this.fileOf(result);
-    if (tied.bank === result.bank && tied.parts.every((part) => this.endsHere(part))) {
+    if (!isShared && tied.bank === result.bank && tied.parts.every((part) => this.endsHere(part))) {
       const start = tied.parts[0].reg;
       for (let index = 0; index < result.dwords; index++) this.settle(file, start + index, result.parts[index]);
       this.pin(start, result.dwords);
