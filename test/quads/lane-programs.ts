@@ -298,26 +298,21 @@ class Generator {
     return [(wave, active) => wave.define(u, active, () => true), ...inner];
   }
 
+  fromLds(where) {
+    const first = this.call("float", "interp.p1", "float %i", where);
+    return this.call("float", "interp.p2", `float ${first}, float %j`, where);
+  }
+
+  fromRegisters(where) {
+    const parameters = `float ${this.call("float", "lds.param.load", where)}`;
+    const first = this.call("float", "interp.inreg.p10", parameters, "float %i", parameters);
+    return this.call("float", "interp.inreg.p2", parameters, `float %j, float ${first}`);
+  }
+
   interpolate() {
     const channel = this.random(4);
     const where = `i32 ${channel}, i32 0, i32 %primitives`;
-    let result;
-    if (this.generation < 11) {
-      result = this.call(
-        "float",
-        "interp.p2",
-        `float ${this.call("float", "interp.p1", "float %i", where)}, float %j`,
-        where,
-      );
-    } else {
-      const p = `float ${this.call("float", "lds.param.load", where)}`;
-      result = this.call(
-        "float",
-        "interp.inreg.p2",
-        p,
-        `float %j, float ${this.call("float", "interp.inreg.p10", p, "float %i", p)}`,
-      );
-    }
+    const result = this.generation < 11 ? this.fromLds(where) : this.fromRegisters(where);
     return this.output(
       this.emit(`fptoui float ${result} to i32`),
       (_, lane) => channel + 10 * (lane & 3) + 100 * (lane >> 2),

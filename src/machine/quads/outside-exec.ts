@@ -1,25 +1,29 @@
 // Allocation keeps a VGPR value only in the lanes that are on their way to a use, and lends the register's other
 // lanes to other values. So what is read or written outside exec goes to a pin, wherever that could matter.
 import { Format, OpcodeFlag } from "../../isa/opcode.ts";
+import { isVectorAlu } from "../builder.ts";
 import { removeDeadCode } from "../dead-code.ts";
-import {
-  Bank,
-  type Block,
-  Inst,
-  Kind,
-  type MachineFunction,
-  reaches,
-  tiedSlot as slotOfTie,
-  type Temp,
-  Trait,
-} from "../mir.ts";
+import { Bank, type Block, Inst, Kind, type MachineFunction, reaches, type Temp, Trait, tiedSlot } from "../mir.ts";
 import { V } from "../mnemonics.ts";
 import type { Departures } from "./departures.ts";
 import { Pin, Pins, type Place } from "./pins.ts";
 import { STRICT_MODES, setsInactive } from "./strict-modes.ts";
 
 const READS_OTHER_LANES = STRICT_MODES | Trait.ReadsOutsideExec | Trait.Derivatives;
-const TOUCHES_PIN = Trait.Effect | Trait.Barrier;
+
+const FIRST_ADDRESS = 3;
+const MOST_COORDINATES = 3;
+
+/** An offset, a bias and a value to compare with come first. */
+const firstCoordinate = ({ opcode }: Inst): number => opcode.name.match(/_[obc](?=_|$)/g)?.length ?? 0;
+
+const coordinateOf = (sample: Inst): Temp =>
+  sample.args.slice(FIRST_ADDRESS).flatMap((arg) => arg.parts)[firstCoordinate(sample)];
+
+function holdsCoordinate(sample: Inst, slot: number): boolean {
+  const start = sample.args.slice(FIRST_ADDRESS, slot).reduce((sum, arg) => sum + arg.dwords, -firstCoordinate(sample));
+  return start < MOST_COORDINATES && start + sample.args[slot].dwords > 0;
+}
 
 /** Whether lanes outside exec are read in one operand of an instruction that has one of those traits. */
 function readsOtherLanes(inst: Inst, slot: number): boolean {
@@ -27,7 +31,7 @@ function readsOtherLanes(inst: Inst, slot: number): boolean {
   if (traits & STRICT_MODES) return !(slot === 1 && setsInactive(inst));
   if (opcode.flags & OpcodeFlag.Matrix) return slot < inst.args.length - 1;
   if (opcode.format === Format.Vinterp) return slot === 0 || (slot === 2 && opcode.name.includes("p10"));
-  if (opcode.format === Format.Image) return slot > 2;
+  if (opcode.format === Format.Image) return slot >= FIRST_ADDRESS && holdsCoordinate(inst, slot);
   if (opcode.format === Format.Ds) return slot === 1;
   return slot === 0 || opcode.id === V.writelane_b32 || inst.kind !== Kind.Op;
 }
@@ -37,6 +41,10 @@ function uniformSourceOf({ def }: Temp): Temp | null {
   const isCopy = def!.kind === Kind.Op && def!.opcode.id === V.mov_b32 && def!.modifiers === 0;
   return isCopy && (def!.args[0].bank === Bank.Scalar || def!.args[0].bank === Bank.Constant) ? def!.args[0] : null;
 }
+
+/** It makes one VGPR in the lanes of exec, and can as well write a pin. */
+const isPlainArithmetic = ({ kind, opcode, dst, traits }: Inst): boolean =>
+  kind === Kind.Op && isVectorAlu(opcode) && dst!.bank === Bank.Vector && dst!.dwords === 1 && traits === 0;
 
 export class OutsideExec {
   private readonly fn: MachineFunction;
@@ -74,6 +82,11 @@ export class OutsideExec {
   private mayNeedPins(inst: Inst): boolean {
     if (!(inst.traits & (READS_OTHER_LANES | Trait.WritesOutsideExec)) || inst.kind === Kind.Code) return false;
     if (inst.traits & STRICT_MODES || this.overwritesOthers(inst)) return true;
+    if (inst.opcode.format === Format.Image) {
+      // A coordinate that was made in these lanes alone gives no derivatives beyond them.
+      const first = coordinateOf(inst);
+      if (uniformSourceOf(first) === null && !this.needsPin(first, inst)) return false;
+    }
     return inst.args.some((arg, slot) => readsOtherLanes(inst, slot) && this.needsPin(arg, inst));
   }
 
@@ -100,25 +113,24 @@ export class OutsideExec {
   private rewrite(inst: Inst): void {
     const { args, dst } = inst;
     if (inst.kind !== Kind.Op) throw this.fn.error("a lane swap that fetches inactive lanes is not supported here");
-    const tiedSlot = inst.traits & Trait.Tied ? slotOfTie(inst) : -1;
-    const keepsOtherLanes = tiedSlot >= 0 && readsOtherLanes(inst, tiedSlot) && this.needsPin(args[tiedSlot], inst);
+    const tie = inst.traits & Trait.Tied ? tiedSlot(inst) : -1;
+    const keepsOtherLanes = tie >= 0 && readsOtherLanes(inst, tie) && this.needsPin(args[tie], inst);
     const pinsResult =
       dst?.bank === Bank.Vector && (inst.traits & STRICT_MODES || keepsOtherLanes || this.overwritesOthers(inst));
     const needs = args.map((arg, slot) => readsOtherLanes(inst, slot) && this.needsPin(arg, inst));
     // A constant coordinate must be there for the same lanes as the others.
     const sharesLanes = inst.opcode.format === Format.Image && needs.includes(true);
-    const result = pinsResult ? this.pinOfResult(inst, tiedSlot) : null;
+    const result = pinsResult ? this.pinOfResult(inst, tie) : null;
     args.forEach((arg, slot) => {
-      if (slot === tiedSlot || arg.bank !== Bank.Vector) return;
+      if (slot === tie || arg.bank !== Bank.Vector) return;
       if (needs[slot] || (sharesLanes && readsOtherLanes(inst, slot))) args[slot] = this.inPin(arg, inst);
     });
-    inst.traits |= Trait.Barrier;
     this.block.insts.push(inst);
     if (result === null) return;
 
     inst.dst = this.pins.operand(result);
-    inst.traits |= TOUCHES_PIN;
-    if (tiedSlot >= 0) args[tiedSlot] = inst.dst;
+    inst.traits |= this.traitsOfWriter(this.block);
+    if (tie >= 0) args[tie] = inst.dst;
     dst!.parts.forEach((part, offset) => {
       this.pinned.set(part, { pin: result, offset });
       this.block.insts.push(this.move(part, this.pins.operand(result, offset, 1), this.block, Trait.Barrier));
@@ -126,15 +138,15 @@ export class OutsideExec {
   }
 
   /** A tied result starts as a copy of its operand, or takes over the pin of one that has no other use. */
-  private pinOfResult(inst: Inst, tiedSlot: number): Pin {
+  private pinOfResult(inst: Inst, tie: number): Pin {
     const { dwords } = inst.dst!;
-    if (tiedSlot < 0) return new Pin(dwords);
-    const tied = inst.args[tiedSlot];
+    if (tie < 0) return new Pin(dwords);
+    const tied = inst.args[tie];
     const place = this.wholePlaceOf(tied, inst);
     const isLastUse = tied.parts.every((part) => part.uses === 1 && part.def!.block === this.block);
     if (place?.pin.dwords === dwords && isLastUse) return place.pin;
     const pin = new Pin(dwords);
-    if (!readsOtherLanes(inst, tiedSlot)) {
+    if (!readsOtherLanes(inst, tie)) {
       for (const [offset, part] of tied.parts.entries()) this.copy(pin, offset, part, this.block, 0);
       return pin;
     }
@@ -170,31 +182,47 @@ export class OutsideExec {
     return operand;
   }
 
-  /** Copies each dword into a pin while all the lanes that have it are active. Returns the blocks that do. */
+  /** Brings each dword into a pin while all the lanes that have it are active. Returns the blocks that do. */
   private fill(pin: Pin, value: Temp, user: Inst): Block[] {
-    const needsHelpers = user.traits & (Trait.Derivatives | Trait.StrictQuads);
+    const traits = user.traits & (Trait.Derivatives | Trait.StrictQuads) ? Trait.Derivatives : 0;
     return value.parts.map((part, offset) => {
+      const def = part.def!;
       const place = this.placeOf(part, user);
-      const everywhere = place === undefined ? uniformSourceOf(part) : this.pins.operand(place.pin, place.offset, 1);
-      if (everywhere !== null && (place !== undefined || reaches(part.def!.block, this.block))) {
+      if (place !== undefined || (uniformSourceOf(part) !== null && reaches(def.block, this.block))) {
+        const everywhere = place === undefined ? def.args[0] : this.pins.operand(place.pin, place.offset, 1);
         this.copy(pin, offset, everywhere, this.block, Trait.WholeWave);
         return this.block;
       }
-      const home = part.def!.block;
-      const source = this.departures.lastTogether(home.source, this.block.source);
+      if (part.uses === 1 && isPlainArithmetic(def)) {
+        def.dst = this.pins.operand(pin, offset, 1);
+        def.traits |= traits | this.traitsOfWriter(def.block);
+        return def.block;
+      }
+      const source = this.departures.lastTogether(def.block.source, this.block.source);
       const block = source === this.block.source ? this.block : this.fn.stations[source.index].body;
-      this.copy(pin, offset, part, block, needsHelpers ? Trait.Derivatives : 0);
+      this.copy(pin, offset, part, block, traits);
       return block;
     });
   }
 
-  /** At the end of a block so far, but before the kill that ends it. */
+  /** The scheduler can't see that a load reads a pin, and must not move it above the writer. */
+  private traitsOfWriter(block: Block): number {
+    return block === this.block ? Trait.Effect | Trait.Barrier : Trait.Effect;
+  }
+
+  /** Goes at the end of a block so far, but before its kill, and sooner if that frees the value's own register. */
   private copy(pin: Pin, offset: number, value: Temp, block: Block, traits: number): void {
     const { insts } = block;
-    const move = this.move(this.pins.operand(pin, offset, 1), value, block, TOUCHES_PIN | traits);
-    const kill = block.source.loss ? insts.findLastIndex((inst) => inst.traits & Trait.LosesLanes) : -1;
-    if (kill >= 0 && insts.indexOf(value.def!, kill) < 0) insts.splice(kill, 0, move);
-    else insts.push(move);
+    const { def } = value;
+    const move = this.move(this.pins.operand(pin, offset, 1), value, block, traits | this.traitsOfWriter(block));
+    let at = insts.length;
+    if (block !== this.block) {
+      const after = def!.block === block ? insts.lastIndexOf(def!) + 1 : 0;
+      const kill = block.source.loss ? insts.findLastIndex((inst) => inst.traits & Trait.LosesLanes) : -1;
+      if (after > 0 && isPlainArithmetic(def!)) at = after;
+      else if (kill >= after) at = kill;
+    }
+    insts.splice(at, 0, move);
   }
 
   private move(to: Temp, from: Temp, block: Block, traits: number): Inst {

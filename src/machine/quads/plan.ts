@@ -5,6 +5,7 @@ import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
 import { Bank, type Block, type Inst, Kind, type LanePlan, type MachineFunction, type Temp, Trait } from "../mir.ts";
 import { Departures } from "./departures.ts";
+import { foldDppMoves } from "./dpp.ts";
 import { OutsideExec } from "./outside-exec.ts";
 import { STRICT_MODES, spreadStrictModes } from "./strict-modes.ts";
 
@@ -14,6 +15,7 @@ export function planLanes(fn: MachineFunction, symbol: FunctionSymbol): void {
   if (!fn.crossesLanes) return;
   const { frame, target } = fn;
   const isPixelShader = frame.shader?.stage === "ps";
+  foldDppMoves(fn);
   const departures = new Departures(fn);
   const insts = instsWith(fn, OF_INTEREST);
   const markers = insts.filter((inst) => inst.kind === Kind.Code && inst.traits & STRICT_MODES);
