@@ -13,4 +13,4 @@ export function withExactFloats(source: string): string {
 
 /** IR in which every undefined value of an instruction is zero. Compilers may store anything for one. */
 export const withoutUndefined = (source: string): string =>
-  source.replace(/^\s.*/gm, (line) => line.replace(/(?<=[ <(])(undef|poison)\b/g, "zeroinitializer"));
+  source.replace(/^[ \t].*/gm, (line) => line.replace(/(?<=[ <(])(undef|poison)\b/g, "zeroinitializer"));
