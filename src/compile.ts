@@ -161,6 +161,7 @@ class ModuleCompiler {
     const { module, options, triple } = this;
     const { symbol } = node;
     const system = osAbiOf(triple);
+    const isGraphicsDriver = system === OsAbi.Pal || system === OsAbi.Mesa3d;
     if (isKernel(symbol) && system === OsAbi.Mesa3d) {
       const message = `@${symbol.name} is a kernel, and kernels are not supported for ${triple}`;
       throw module.error(symbol.position, message, "use -mtriple=amdgcn-amd-amdhsa");
@@ -202,7 +203,8 @@ class ModuleCompiler {
         ldsAddress: (variable) => lds.addressOf(variable, symbol),
         staticLds,
         allowsUnaligned: triple.includes("amdhsa") || target.has(Feature.UnalignedAccessMode),
-        absoluteAddresses: (system === OsAbi.Pal || system === OsAbi.Mesa3d) && options.filetype !== "hsaco",
+        isGraphicsDriver,
+        absoluteAddresses: isGraphicsDriver && options.filetype !== "hsaco",
         codeObjectVersion: codeObjectVersion(module),
       },
     };

@@ -19,6 +19,8 @@ export interface SelectContext {
   staticLds: number;
   /** The driver allows unaligned accesses. */
   allowsUnaligned: boolean;
+  /** The triple is amdpal or mesa3d. */
+  isGraphicsDriver: boolean;
   /** The driver patches addresses into the code, and has no table of them. */
   absoluteAddresses: boolean;
   codeObjectVersion: number;

@@ -73,7 +73,14 @@ export function rulesFor(
   space: number,
 ): MemoryRules {
   const returns = s.uses[value.id] > 0;
-  return memoryRules(s.target, { kind, info: value.imm2, space, flags: value.flags, returns });
+  return memoryRules(s.target, {
+    kind,
+    info: value.imm2,
+    space,
+    flags: value.flags,
+    returns,
+    graphics: s.context.isGraphicsDriver,
+  });
 }
 
 export const isPlain = ({ flags, imm2 }: Value): boolean => imm2 === 0 && !(flags & Flag.Volatile);
