@@ -1,5 +1,4 @@
 // The elements of launch files: into bytes, and back for judging.
-import { viewOf } from "../object/elf.ts";
 import {
   BF16,
   bitsOfBrain,
@@ -56,14 +55,33 @@ export function findInvalidElement(type: ElementType, elements: readonly unknown
   const isFloat = FORMATS[type] !== undefined;
   const limit = 2 ** (ELEMENT_SIZES[type] * 8);
   const isValid = (element: unknown): boolean => {
-    if (typeof element === "number")
-      return isFloat || (Number.isSafeInteger(element) && element >= -limit / 2 && element < limit);
     if (typeof element !== "string") return nullable && element === null;
     if (isFloat) return WORDS.has(element) || DECIMAL.test(element);
     return DECIMAL.test(element) && BigInt(element) >= -limit / 2 && BigInt(element) < limit;
   };
-  for (let index = 0; index < elements.length; index++) if (!isValid(elements[index])) return index;
-  return -1;
+  const [least, most] = [Math.max(-limit / 2, Number.MIN_SAFE_INTEGER), Math.min(limit - 1, Number.MAX_SAFE_INTEGER)];
+  for (let index = 0; ; index++) {
+    index = isFloat ? skipNumbers(elements, index) : skipIntegers(elements, index, least, most);
+    if (index === elements.length) return -1;
+    if (!isValid(elements[index])) return index;
+  }
+}
+
+// Nearly all elements pass through one of these loops, which are small so that the engine compiles them early.
+
+function skipNumbers(elements: readonly unknown[], from: number): number {
+  let index = from;
+  while (index < elements.length && typeof elements[index] === "number") index++;
+  return index;
+}
+
+function skipIntegers(elements: readonly unknown[], from: number, least: number, most: number): number {
+  let index = from;
+  for (; index < elements.length; index++) {
+    const element = elements[index] as number;
+    if (!Number.isInteger(element) || element < least || element > most) break;
+  }
+  return index;
 }
 
 function floatOf(element: Element, format: FloatFormat): number {
@@ -71,29 +89,33 @@ function floatOf(element: Element, format: FloatFormat): number {
   return roundInto(value, format, Rounding.Nearest);
 }
 
-function writeElements(view: DataView, type: ElementType, elements: readonly Element[]): void {
-  const size = ELEMENT_SIZES[type];
-  const format = FORMATS[type];
-  for (let index = 0, at = 0; index < elements.length; index++, at += size) {
-    const element = elements[index];
-    if (size === 8 && format === undefined) {
-      view.setBigInt64(at, BigInt(element), true);
-      continue;
-    }
-    const value = typeof element === "number" ? element : floatOf(element, F64);
-    if (format === F32) view.setFloat32(at, value, true);
-    else if (format === F64) view.setFloat64(at, value, true);
-    else if (format === F16) view.setUint16(at, bitsOfHalf(floatOf(value, F16)), true);
-    else if (format === BF16) view.setUint16(at, bitsOfBrain(floatOf(value, BF16)), true);
-    else if (size === 4) view.setInt32(at, value, true);
-    else if (size === 2) view.setInt16(at, value, true);
-    else view.setInt8(at, value);
+function encodeFloats<Floats extends Float32Array | Float64Array>(
+  floats: Floats,
+  elements: readonly Element[],
+): Floats {
+  // The engine's own conversion reads every spelling but the infinities.
+  floats.set(elements as number[]);
+  for (const word of ["inf", "-inf"]) {
+    for (let at = elements.indexOf(word); at >= 0; at = elements.indexOf(word, at + 1)) floats[at] = WORDS.get(word)!;
   }
+  return floats;
+}
+
+function encodeElements(type: ElementType, elements: readonly Element[]): ArrayBufferView {
+  const size = ELEMENT_SIZES[type];
+  if (type === "f32") return encodeFloats(new Float32Array(elements.length), elements);
+  if (type === "f64") return encodeFloats(new Float64Array(elements.length), elements);
+  if (type === "f16") return Uint16Array.from(elements, (element) => bitsOfHalf(floatOf(element, F16)));
+  if (type === "bf16") return Uint16Array.from(elements, (element) => bitsOfBrain(floatOf(element, BF16)));
+  if (size === 8) return BigInt64Array.from(elements, BigInt);
+  const integers = new (size === 4 ? Int32Array : size === 2 ? Int16Array : Int8Array)(elements.length);
+  integers.set(elements as number[]);
+  return integers;
 }
 
 /** Fills `bytes` with the elements, over and over, or with zeros if there are none. */
 export function fillElements(bytes: Uint8Array, type: ElementType, elements: readonly Element[]): void {
-  writeElements(viewOf(bytes), type, elements);
+  bytes.set(new Uint8Array(encodeElements(type, elements).buffer));
   const given = elements.length * ELEMENT_SIZES[type];
   if (given === 0) bytes.fill(0);
   else for (let filled = given; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);

@@ -12,7 +12,7 @@ export class Shadow {
   isEmpty = true;
   /** From an offset to its part. */
   shift = 2;
-  private pages: Page[] = [];
+  private pages: Page[] = [BLANK_PAGE];
 
   get(part: number): Store | null {
     const index = part >> PAGE_BITS;
@@ -20,21 +20,30 @@ export class Shadow {
   }
 
   record(offsets: Int32Array, from: number, to: number, size: number, store: Store): void {
+    let bits = size;
+    for (let index = from; index < to; index++) bits |= offsets[index];
+    while (bits & ((1 << this.shift) - 1)) this.halveParts();
     this.isEmpty = false;
+    const { shift } = this;
+    let page = BLANK_PAGE;
+    let pageNumber = -1;
     for (let index = from; index < to; index++) {
-      const offset = offsets[index];
-      while ((offset | size) & ((1 << this.shift) - 1)) this.halveParts();
-      const end = (offset + size) >> this.shift;
-      for (let part = offset >> this.shift; part < end; part++) this.set(part, store);
+      const end = (offsets[index] + size) >> shift;
+      for (let part = offsets[index] >> shift; part < end; part++) {
+        if (part >> PAGE_BITS !== pageNumber) {
+          pageNumber = part >> PAGE_BITS;
+          page = this.writablePage(pageNumber);
+        }
+        page[part & PAGE_MASK] = store;
+      }
     }
   }
 
-  private set(part: number, store: Store): void {
+  private writablePage(index: number): Page {
     const { pages } = this;
-    const index = part >> PAGE_BITS;
     while (pages.length <= index) pages.push(BLANK_PAGE);
     if (pages[index] === BLANK_PAGE) pages[index] = BLANK_PAGE.slice();
-    pages[index][part & PAGE_MASK] = store;
+    return pages[index];
   }
 
   private halveParts(): void {

@@ -36,8 +36,11 @@ function costOfOpcode(opcode: Opcode): Cost {
 export function costOf({ opcode, immediate, paired }: Instruction, generation: number): Cost {
   if (opcode.name === "s_nop") return { cycles: (immediate & 0xffff) + 1, isWork: false };
   if (opcode.name === "s_sendmsg" && generation >= 11 && immediate === Message.DeallocVgprs) return FREE;
-  if (!costs.has(opcode)) costs.set(opcode, costOfOpcode(opcode));
-  const cost = costs.get(opcode)!;
+  let cost = costs.get(opcode);
+  if (cost === undefined) {
+    cost = costOfOpcode(opcode);
+    costs.set(opcode, cost);
+  }
   const second = paired && costOf(paired, generation);
   return second && second.cycles > cost.cycles ? second : cost;
 }
@@ -60,11 +63,10 @@ export class Timeline {
   private readonly counted: number[] = new Array(COUNTERS).fill(0);
   private readonly queued: number[] = new Array(Queue.ColorExport).fill(0);
   /** For each counter, when its last operations are answered. */
-  private readonly answers: (number[] | undefined)[] = new Array(COUNTERS).fill(undefined);
+  private readonly answers: number[][] = Array.from({ length: COUNTERS }, () => []);
   private readonly stores: PendingStore[] = [];
 
   issue(queue: Queue, counter: Counter, answerDelay: number, store: Store | null): void {
-    this.answers[counter] ??= [];
     const answers = this.answers[counter];
     const count = this.counted[counter]++;
     answers[count % DEPTH] = Math.max(this.now + answerDelay, count === 0 ? 0 : answers[(count - 1) % DEPTH]);
@@ -78,7 +80,7 @@ export class Timeline {
   wait(counter: Counter, left: number, delay: number): void {
     const last = this.counted[counter] - left - 1;
     if (last < 0) return;
-    this.now = Math.max(this.now, this.answers[counter]![last % DEPTH] - delay);
+    this.now = Math.max(this.now, this.answers[counter][last % DEPTH] - delay);
     if (this.stores.length > 0) this.completeStores(counter, left);
   }
 
@@ -93,12 +95,13 @@ export class Timeline {
 
   private completeStores(counter: Counter, left: number): void {
     let kept = 0;
-    for (const pending of this.stores) {
+    for (let index = 0; index < this.stores.length; index++) {
+      const pending = this.stores[index];
       const isProof = left === 0 || left >= DEPTH || ((UNORDERED >> pending.queue) & 1) === 0;
       const isDone = pending.counter === counter && isProof && this.queued[pending.queue] - pending.place >= left;
       if (isDone) pending.store.complete();
       else this.stores[kept++] = pending;
     }
-    this.stores.length = kept;
+    while (this.stores.length > kept) this.stores.pop();
   }
 }

@@ -86,22 +86,24 @@ function setSystemSgprs(wave: Wave, waves: number): void {
   if (cluster !== null) put(wave, CLUSTER_REGISTER, clusterRegister(wave, cluster));
 }
 
-function setLanes(wave: Wave, [width, height, depth]: readonly number[]): void {
+function setLanes(wave: Wave, size: readonly number[]): void {
   const { target, descriptor } = wave.dispatch.kernel;
   const first = wave.index * target.waveSize;
-  const lanes = Math.min(target.waveSize, width * height * depth - first);
+  const lanes = Math.min(target.waveSize, size[0] * size[1] * size[2] - first);
   put(wave, Slot.Exec, lowMask(lanes));
   put(wave, Slot.Exec + 1, lowMask(lanes - 32));
   const axes = descriptor.system_vgpr_workitem_id;
   const isPacked = target.has(Feature.PackedWorkitemIds);
+  for (let axis = 0, stride = 1; axis <= Math.min(axes, 2); stride *= size[axis++]) {
+    const row = wave.base + Slot.Vectors + (isPacked ? 0 : axis * ROW);
+    setIds(row, first, lanes, stride, size[axis], isPacked ? 10 * axis : 0);
+  }
+}
+
+/** One axis of each lane's id, which goes up by one every `stride` work-items. A shifted one joins what the row has. */
+function setIds(row: number, first: number, lanes: number, stride: number, size: number, shift: number): void {
+  const kept = ~(-1 << shift);
   for (let lane = 0; lane < lanes; lane++) {
-    const at = wave.base + Slot.Vectors + lane;
-    const row = Math.floor((first + lane) / width);
-    const x = first + lane - row * width;
-    const y = axes >= 1 ? row % height : 0;
-    const z = axes >= 2 ? Math.floor(row / height) : 0;
-    REGISTERS[at] = isPacked ? x | (y << 10) | (z << 20) : x;
-    if (!isPacked && axes >= 1) REGISTERS[at + ROW] = y;
-    if (!isPacked && axes >= 2) REGISTERS[at + 2 * ROW] = z;
+    REGISTERS[row + lane] = (REGISTERS[row + lane] & kept) | (((((first + lane) / stride) | 0) % size) << shift);
   }
 }

@@ -13,9 +13,9 @@ import {
   unpackValues,
   values,
 } from "./fields.ts";
-import { type Form, formOf, MAX_DWORDS, parseLayout } from "./forms.ts";
+import { type Form, formOf, MAX_DWORDS, type Move, parseLayout } from "./forms.ts";
 import { Encoding, Instruction, Modifier } from "./instruction.ts";
-import { DualForm, Slot, SPACES, type Space, vop3Base } from "./layouts.ts";
+import { DualForm, Slot, SPACES, vop3Base } from "./layouts.ts";
 import { DataType, Format, Kind, type Opcode, type OperandInfo } from "./opcode.ts";
 import { codeOf, NONE, type Operand, operand, Reg } from "./operand.ts";
 import { ACCUMULATOR_BIT, KIND_OF, registerNumbers, SCALAR_BIT, VECTOR_BIT } from "./registers.ts";
@@ -42,12 +42,10 @@ export function decode(words: Int32Array, at: number, target: Target): Decoded |
   if (target.has(Feature.Vopd3) && word >>> 24 === 0xcf) return decodePair(words, at, true, target);
 
   const { generation } = target;
-  const space = SPACES.find(
-    ([, from, to, bits, mask]) => generation >= from && generation <= to && (word & mask) === (bits | 0),
-  );
-  const opcode = space === undefined ? undefined : findOpcode(words, at, space, target);
-  if (opcode === undefined) return null;
-  const encoding = findEncoding(words, at, space![0], opcode);
+  const space = findSpace(word, target);
+  const opcode = space === null ? null : findOpcode(words, at, space, target);
+  if (opcode === null) return null;
+  const encoding = findEncoding(words, at, space!.format, opcode);
   const form = formOf(opcode, encoding, target);
   if (form === null) return null;
 
@@ -64,24 +62,65 @@ export function decode(words: Int32Array, at: number, target: Target): Decoded |
   return at + dwords <= words.length ? { instruction, dwords } : null;
 }
 
-function codeIn(words: Int32Array, at: number, [, , , , , op]: Space): number {
+/** A `Space` of one target, with the operations met in it so far. */
+interface OpcodeSpace {
+  readonly format: Format;
+  readonly bits: number;
+  readonly mask: number;
+  readonly field: readonly Move[];
+  readonly opcodes: Map<number, Opcode | null>;
+}
+
+const spacesByTarget = new Map<Target, OpcodeSpace[]>();
+
+function listSpaces(target: Target): OpcodeSpace[] {
+  const spaces: OpcodeSpace[] = [];
+  for (const [format, from, to, bits, mask, op] of SPACES) {
+    if (target.generation < from || target.generation > to) continue;
+    spaces.push({ format, bits: bits | 0, mask: mask | 0, field: parseLayout(op), opcodes: new Map() });
+  }
+  spacesByTarget.set(target, spaces);
+  return spaces;
+}
+
+function findSpace(word: number, target: Target): OpcodeSpace | null {
+  const spaces = spacesByTarget.get(target) ?? listSpaces(target);
+  for (let index = 0; index < spaces.length; index++) {
+    if ((word & spaces[index].mask) === spaces[index].bits) return spaces[index];
+  }
+  return null;
+}
+
+function codeIn(words: Int32Array, at: number, { field }: OpcodeSpace): number {
   let code = 0;
-  for (const { shift, mask, position } of parseLayout(op)) {
+  for (let index = 0; index < field.length; index++) {
+    const { shift, mask, position } = field[index];
     code |= ((words[at + (position >> 5)] >>> (position & 31)) & mask) << shift;
   }
   return code;
 }
 
-function findOpcode(words: Int32Array, at: number, space: Space, target: Target): Opcode | undefined {
-  const [format, , , bits, mask] = space;
-  let code = codeIn(words, at, space);
-  // On gfx90a and later, the bit above a buffer opcode has no part in it.
-  if (format === Format.Mubuf && target.generation < 10) code &= 0x7f;
-  if (format === Format.Vop3p && (words[at + 2] & mask) === (bits | 0)) {
-    const scaled = opcodeByCode(target, format, prefixedCode(code, codeIn(words, at + 2, space)));
-    if (code !== 0 && scaled !== undefined) return scaled;
+function findOpcode(words: Int32Array, at: number, space: OpcodeSpace, target: Target): Opcode | null {
+  const code = codeIn(words, at, space);
+  if (space.format === Format.Vop3p && code !== 0 && (words[at + 2] & space.mask) === space.bits) {
+    const scaled = opcodeIn(space, prefixedCode(code, codeIn(words, at + 2, space)), target);
+    if (scaled !== null) return scaled;
   }
-  const own = opcodeByCode(target, format, code);
+  return opcodeIn(space, code, target);
+}
+
+function opcodeIn({ format, opcodes }: OpcodeSpace, code: number, target: Target): Opcode | null {
+  let opcode = opcodes.get(code);
+  if (opcode === undefined) {
+    opcode = lookUp(format, code, target) ?? null;
+    opcodes.set(code, opcode);
+  }
+  return opcode;
+}
+
+function lookUp(format: Format, code: number, target: Target): Opcode | undefined {
+  // On gfx90a and later, the bit above a buffer opcode has no part in it.
+  const own = opcodeByCode(target, format, format === Format.Mubuf && target.generation < 10 ? code & 0x7f : code);
   if (own !== undefined || format !== Format.Vop3) return own;
   for (const short of [Format.Vintrp, Format.Vop1, Format.Vop2, Format.Vopc]) {
     const base = vop3Base(short, target.generation);
@@ -102,8 +141,12 @@ function findEncoding(words: Int32Array, at: number, format: Format, opcode: Opc
 }
 
 function readLiteral(inst: Instruction, words: Int32Array, at: number): number {
-  const codes = inst.sources.map(codeOf);
-  const dwords = codes.includes(Reg.Literal64) ? 2 : codes.includes(Reg.Literal) ? 1 : 0;
+  let dwords = 0;
+  for (let index = 0; index < inst.sources.length; index++) {
+    const code = codeOf(inst.sources[index]);
+    if (code === Reg.Literal64) dwords = 2;
+    else if (code === Reg.Literal) dwords ||= 1;
+  }
   if (dwords > 0) inst.literal = words[at] | 0;
   if (dwords > 1) inst.literalHigh = words[at + 1] | 0;
   return dwords;
@@ -129,9 +172,11 @@ function decodePair(words: Int32Array, at: number, isWide: boolean, target: Targ
   return at + dwords <= words.length ? { instruction: x, dwords } : null;
 }
 
+const NO_SOURCES: readonly Operand[] = [NONE, NONE, NONE, NONE, NONE, NONE];
+
 /** Makes the instruction whose fields are in `values`. */
 function build(opcode: Opcode, encoding: Encoding, form: Form, target: Target): Instruction | null {
-  const inst = new Instruction(opcode, NONE, new Array<Operand>(opcode.sources.length).fill(NONE));
+  const inst = new Instruction(opcode, NONE, NO_SOURCES.slice(0, opcode.sources.length));
   const { format } = opcode;
   inst.encoding = encoding;
   inst.immediate = values[Slot.Immediate];
@@ -144,13 +189,14 @@ function build(opcode: Opcode, encoding: Encoding, form: Form, target: Target): 
   if (dwords > 0) inst.dst = reader.read(Slot.Dst, opcode.dst!, dwords);
   if (opcode.sdst !== null) inst.sdst = reader.read(Slot.Sdst, opcode.sdst);
   if (format === Format.Vopc) readCompareResult(inst, reader);
-  opcode.sources.forEach((info, index) => {
-    if (info === null) return;
+  for (let index = 0; index < opcode.sources.length; index++) {
+    const info = opcode.sources[index];
+    if (info === null) continue;
     if (info.implied === "tied") inst.sources[index] = inst.dst;
     else if (info.dwords > 0) inst.sources[index] = reader.read(Slot.Source0 + index, info);
     else if (format === Format.Vop3p)
       inst.sources[index] = reader.source(inst, index, matrixDwords(inst, index, target));
-  });
+  }
 
   if (format === Format.Smem) readSmem(inst, reader);
   else if (isFlat(format)) readFlat(inst, reader);
@@ -211,7 +257,7 @@ function readVectorControls(inst: Instruction, form: Form, target: Target): bool
 
   if (inst.modifiers & ~form.modifiers) return false;
   if (control !== 0 && encoding <= Encoding.Vop3 && hasReservedChoice(inst)) return false;
-  for (let index = 0; index < 4; index++) {
+  for (let index = 0; form.halves >> index !== 0; index++) {
     const slot = index === 3 ? Slot.Dst : Slot.Source0 + index;
     const isVector = (form.held[slot] & VECTOR_BIT) === 0 || values[slot] & VECTOR_BIT;
     if ((form.halves >> index) & 1 && isVector && values[slot] & 128) {

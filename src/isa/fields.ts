@@ -130,7 +130,7 @@ export function packValues(form: Form, out: Int32Array, at: number, dwords: numb
 /** Sets `values` from the fields in `dwords` of `words`. */
 export function unpackValues(form: Form, words: Int32Array, at: number, dwords: number): void {
   const { moves } = form;
-  values.fill(0);
+  for (let slot = 0; slot < values.length; slot++) values[slot] = 0;
   for (let index = 0; index < moves.length; index += 4) {
     const position = moves[index + 3];
     if (position >= dwords << 5) continue;

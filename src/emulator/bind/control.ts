@@ -2,6 +2,7 @@
 import { Message, SENDMSG } from "../../isa/controls.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { codeOf, Reg } from "../../isa/operand.ts";
+import { branch, jump, Taken } from "../common-steps.ts";
 import { halt, stop } from "../findings.ts";
 import { meaningOf } from "../meanings/index.ts";
 import { IMAGE_BASE } from "../memory.ts";
@@ -9,9 +10,8 @@ import { REGISTERS, Slot, writeAddress } from "../registers.ts";
 import { type Routine, routineOf } from "../routines.ts";
 import { PLAIN_SCALAR } from "../shape.ts";
 import { registerSource, type Source, type Step } from "../step.ts";
-import { TAKEN_BRANCH_CYCLES } from "../timeline.ts";
 import { type Wave, WaveState } from "../wave.ts";
-import { isEmpty, readWide, type Site } from "./site.ts";
+import { readWide, type Site } from "./site.ts";
 
 /** What changes nothing that a program can see. */
 const INERT = new RegExp(
@@ -19,25 +19,14 @@ const INERT = new RegExp(
     "setprio.*|.*prefetch.*|(inc|dec)perflevel|ttracedata.*|cbranch_cdbg.*))$",
 );
 
-function jump(wave: Wave, address: number): void {
-  wave.pc = address;
-  wave.timeline.now += TAKEN_BRANCH_CYCLES - 1;
-}
-
 const targetOf = (site: Site): number => site.next + ((site.instruction.immediate << 16) >> 16) * 4;
 
-function branchOnScc(site: Site, wanted: number): void {
-  const target = targetOf(site);
-  site.emitLast((wave) => {
-    if (REGISTERS[wave.base + Slot.Scc] === wanted) jump(wave, target);
-  });
-}
-
-function branchOnMask(site: Site, mask: Slot, ifEmpty: boolean): void {
-  const target = targetOf(site);
-  site.emitLast((wave) => {
-    if (isEmpty(wave, mask) === ifEmpty) jump(wave, target);
-  });
+function emitBranch(site: Site, flag: Slot, taken: Taken): void {
+  const step = site.emitLast(branch);
+  step.source0 = flag;
+  step.source1 = flag === Slot.Scc ? flag : flag + site.target.maskDwords - 1;
+  step.constant0 = taken;
+  step.immediate = targetOf(site);
 }
 
 /** A jump that leaves the return address in its destination, if it has one. */
@@ -88,14 +77,14 @@ function bindSignal(site: Site): void {
   site.emit(arrive);
 }
 
-const CONTROL: Record<string, (site: Site) => void> = {
-  s_branch: jumpDirectly,
-  s_cbranch_scc0: (site) => branchOnScc(site, 0),
-  s_cbranch_scc1: (site) => branchOnScc(site, 1),
-  s_cbranch_vccz: (site) => branchOnMask(site, Slot.Vcc, true),
-  s_cbranch_vccnz: (site) => branchOnMask(site, Slot.Vcc, false),
-  s_cbranch_execz: (site) => branchOnMask(site, Slot.Exec, true),
-  s_cbranch_execnz: (site) => branchOnMask(site, Slot.Exec, false),
+const CONTROL: Record<string, Binding> = {
+  s_branch: (site) => emitBranch(site, Slot.Scc, Taken.Always),
+  s_cbranch_scc0: (site) => emitBranch(site, Slot.Scc, Taken.IfZero),
+  s_cbranch_scc1: (site) => emitBranch(site, Slot.Scc, Taken.IfNotZero),
+  s_cbranch_vccz: (site) => emitBranch(site, Slot.Vcc, Taken.IfZero),
+  s_cbranch_vccnz: (site) => emitBranch(site, Slot.Vcc, Taken.IfNotZero),
+  s_cbranch_execz: (site) => emitBranch(site, Slot.Exec, Taken.IfZero),
+  s_cbranch_execnz: (site) => emitBranch(site, Slot.Exec, Taken.IfNotZero),
   s_call_b64: jumpDirectly,
   s_setpc_b64: jumpThroughRegister,
   s_swappc_b64: jumpThroughRegister,
@@ -136,33 +125,49 @@ const CONTROL: Record<string, (site: Site) => void> = {
   },
 };
 
-const plainRoutines = new Map<string, Routine>();
-
-function emitScalar(site: Site, name: string, to: number, ...sources: Source[]): void {
-  if (!plainRoutines.has(name)) plainRoutines.set(name, routineOf({ ...PLAIN_SCALAR, meaning: meaningOf(name)! }));
-  const step = site.stepOf(plainRoutines.get(name)!);
+function emitScalar(site: Site, routine: Routine, to: number, first: Source, second?: Source): void {
+  const step = site.stepOf(routine);
   step.dst = to;
-  for (const [index, source] of sources.entries()) step.setSource(index, source);
+  step.setSource(0, first);
+  if (second !== undefined) step.setSource(1, second);
   site.add(step);
 }
 
+const EXEC = registerSource(Slot.Exec);
+const SAVED_EXEC = registerSource(Slot.SavedExec);
+
+type Binding = (site: Site) => void;
+
 /** `saveexec` gives the old exec, and `wrexec` the new. */
-function bindExecWrite(site: Site, operation: string, savesOld: boolean, type: string): void {
-  const source = site.source(site.instruction.sources[0], type === "b64" ? DataType.B64 : DataType.B32);
-  const result = site.place(site.instruction.dst);
-  const [exec, saved] = [registerSource(Slot.Exec), registerSource(Slot.SavedExec)];
-  if (savesOld) emitScalar(site, `s_mov_${type}`, Slot.SavedExec, exec);
-  emitScalar(site, `s_${operation}_${type}`, Slot.Exec, source, exec);
-  emitScalar(site, `s_mov_${type}`, result, savesOld ? saved : exec);
+function execWrite(operation: string, savesOld: boolean, type: string): Binding {
+  const plain = (name: string): Routine => routineOf({ ...PLAIN_SCALAR, meaning: meaningOf(`s_${name}_${type}`)! });
+  const move = plain("mov");
+  const combine = plain(operation);
+  return (site) => {
+    const source = site.source(site.instruction.sources[0], type === "b64" ? DataType.B64 : DataType.B32);
+    const result = site.place(site.instruction.dst);
+    const savesDirectly = savesOld && Math.abs(result - source.at) > 1 && result < Slot.M0;
+    if (savesOld) emitScalar(site, move, savesDirectly ? result : Slot.SavedExec, EXEC);
+    emitScalar(site, combine, Slot.Exec, source, EXEC);
+    if (!savesDirectly) emitScalar(site, move, result, savesOld ? SAVED_EXEC : EXEC);
+  };
 }
 
-export function bindControl(site: Site): boolean {
-  const { name } = site;
-  if (Object.hasOwn(CONTROL, name)) {
-    CONTROL[name](site);
-    return true;
-  }
+function findBinding(name: string): Binding | null {
+  if (Object.hasOwn(CONTROL, name)) return CONTROL[name];
   const parts = /^s_(\w+)_(save|wr)exec_(b32|b64)$/.exec(name);
-  if (parts) bindExecWrite(site, parts[1], parts[2] === "save", parts[3]);
-  return parts !== null || INERT.test(name);
+  if (parts !== null) return execWrite(parts[1], parts[2] === "save", parts[3]);
+  return INERT.test(name) ? () => {} : null;
+}
+
+const bindings = new Map<string, Binding | null>();
+
+export function bindControl(site: Site): boolean {
+  let binding = bindings.get(site.name);
+  if (binding === undefined) {
+    binding = findBinding(site.name);
+    bindings.set(site.name, binding);
+  }
+  binding?.(site);
+  return binding !== null;
 }

@@ -79,7 +79,11 @@ function scopeOf({ instruction: { modifiers }, target }: Site): Reach {
   return modifiers & MemoryModifier.Sc1 ? Reach.Device : modifiers & MemoryModifier.Glc ? Reach.Workgroup : Reach.Own;
 }
 
-const invalidator = (near: boolean, far: boolean) => (site: Site) => site.emit((wave) => invalidate(wave, near, far));
+const invalidator =
+  (near: boolean, far: boolean) =>
+  (site: Site): void => {
+    site.emit((wave) => invalidate(wave, near, far));
+  };
 
 const invalidateScope = (site: Site): void =>
   invalidator(scopeOf(site) >= Reach.Workgroup, scopeOf(site) >= Reach.Device)(site);

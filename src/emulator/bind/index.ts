@@ -1,6 +1,7 @@
 // Turns an instruction into steps.
 import { Format } from "../../isa/opcode.ts";
 import { COUNTERS, counterOf, Kind, kindsOf, NO_WAIT, Queue, queuesOf, Wait } from "../../isa/sync/index.ts";
+import { issue, stall } from "../common-steps.ts";
 import { bindExport } from "../graphics/exports.ts";
 import { bindImage } from "../graphics/images.ts";
 import { bindInterpolation, bindParameterLoad } from "../graphics/interpolation.ts";
@@ -64,16 +65,24 @@ const BINDERS: Partial<Record<Format, readonly Binder[]>> = {
 export function bind(site: Site): void {
   const { opcode } = site.instruction;
   if (kindsOf(opcode) & Kind.Wait) bindWait(site);
-  else if ((BINDERS[opcode.format] ?? ALU).some((binder) => binder(site))) joinQueues(site);
+  else if (tryBinders(BINDERS[opcode.format] ?? ALU, site)) joinQueues(site);
   else site.refuse();
 }
 
+function tryBinders(binders: readonly Binder[], site: Site): boolean {
+  for (let index = 0; index < binders.length; index++) if (binders[index](site)) return true;
+  return false;
+}
+
+const wait = new Wait();
+
 function bindWait(site: Site): void {
-  const wait = new Wait();
-  wait.include(site.instruction, site.target);
+  wait.clear().include(site.instruction, site.target);
   for (let counter = 0; counter < COUNTERS; counter++) {
-    const left = wait.counts[counter];
-    if (left !== NO_WAIT) site.emit((wave, step) => wave.timeline.wait(counter, left, step.delay));
+    if (wait.counts[counter] === NO_WAIT) continue;
+    const step = site.emit(stall);
+    step.constant0 = counter;
+    step.immediate = wait.counts[counter];
   }
 }
 
@@ -86,18 +95,15 @@ function completeAtOnce(wave: Wave): void {
 
 function joinQueues(site: Site): void {
   const { instruction, target } = site;
-  if (kindsOf(instruction.opcode) & Kind.Valu) return;
+  const { opcode } = instruction;
+  if (kindsOf(opcode) & Kind.Valu) return;
   const queues = queuesOf(instruction, target);
-  if (site.name.includes("_async_")) site.emit(completeAtOnce);
+  if (opcode.format >= Format.Ds && site.name.includes("_async_")) site.emit(completeAtOnce);
   for (let queue = 0; queues >> queue !== 0 && queue < Queue.ColorExport; queue++) {
     if (((queues >> queue) & 1) === 0) continue;
-    const counter = counterOf(queue, target);
-    const latency = latencyOf(instruction.opcode);
-    const isLds = queue === Queue.Lds || queue === Queue.FlatLds;
-    site.emit((wave, step) => {
-      wave.timeline.issue(queue, counter, step.delay + latency, isLds ? wave.ldsStore : wave.globalStore);
-      if (isLds) wave.ldsStore = null;
-      else wave.globalStore = null;
-    });
+    const step = site.emit(issue);
+    step.constant0 = counterOf(queue, target);
+    step.constant1 = queue;
+    step.immediate = latencyOf(opcode);
   }
 }

@@ -81,14 +81,16 @@ export class Site {
     this.block.steps.push(step);
   }
 
-  emit(run: Action): void {
-    this.add(this.step(run));
+  emit(run: Action): Step {
+    const step = this.step(run);
+    this.add(step);
+    return step;
   }
 
   /** For a step that may jump, stop the wave or change its mode. */
-  emitLast(run: Action): void {
-    this.emit(run);
+  emitLast(run: Action): Step {
     this.endsBlock = true;
+    return this.emit(run);
   }
 
   /** Stops the run if a wave gets here. */
@@ -116,6 +118,7 @@ export class Site {
   source(value: Operand, type = DataType.B32, { literal, literalHigh }: Instruction = this.instruction): Source {
     const code = codeOf(value);
     if (value === undefined || value === NONE) return constantSource(0);
+    if (code < Reg.M0 || (code >= Reg.V0 && code < Reg.FlatScratchLo)) return registerSource(this.place(value));
     if (isInlineConstant(code)) {
       return constantSource(constantBits(code, type), type === DataType.PackedF32 ? 0 : constantHighBits(code));
     }

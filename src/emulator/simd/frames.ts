@@ -19,6 +19,7 @@ export interface Frame {
 }
 
 const ROW_BYTES = ROW * 4;
+const EVERY_FOURTH_BIT = i64.or(i64.shiftLeft(i64.constant(0x11111111), i64.constant(32)), i64.constant(0x11111111));
 
 const addressOf = (place: Code): Code => i32.add(get(Parameter.Base), place);
 const slotAddress = (slot: number): Code => addressOf(i32.constant(slot * 4));
@@ -72,12 +73,14 @@ export class ScalarFrame implements Frame {
   }
 }
 
-/** Takes four lanes at a time, and passes over those that are all off. */
+/** Takes four lanes at a time, and only those of which some are on. */
 export class VectorFrame implements Frame {
   private readonly vectors: Vectors;
-  /** The byte offset of these four lanes in a row. */
+  /** The first of these four lanes, and their byte offset in a row. */
+  private readonly first: number;
   private readonly offset: number;
-  /** The bits of exec from these lanes on. */
+  private readonly exec: number;
+  /** A bit at the first lane of each four that are still to do. */
   private readonly rest: number;
   private readonly flags: number;
   private readonly dst: number;
@@ -87,14 +90,16 @@ export class VectorFrame implements Frame {
 
   constructor(vectors: Vectors) {
     this.vectors = vectors;
+    this.first = vectors.local(I64);
     this.offset = vectors.local(I32);
+    this.exec = vectors.local(I64);
     this.rest = vectors.local(I64);
     this.flags = vectors.local(I64);
     this.dst = vectors.local(I32);
-    this.active = this.expand(get(this.rest));
+    this.active = this.expand(i64.shiftRight(get(this.exec), this.lane));
   }
 
-  /** A scalar is copied four times into a slot, from which the loop never moves on. */
+  /** A scalar is copied four times into a slot, from which the loop never moves on. A branch would cost more. */
   load(type: ValueType, source: number): Vector[] {
     const { vectors } = this;
     if (type === "bit") {
@@ -110,8 +115,9 @@ export class VectorFrame implements Frame {
     const isScalar = i32.less(field(Field.Sources + source), i32.constant(Slot.Permuted * 4));
     vectors.setup.push(
       set(start, sourceAddress(source)),
-      set(spread, i32.constant(-1)),
-      when(isScalar, splats, set(start, slot), set(spread, i32.constant(0))),
+      splats,
+      set(start, i32.select(slot, get(start), isScalar)),
+      set(spread, i32.add(isScalar, i32.constant(-1))),
     );
     const address = i32.add(get(start), i32.and(get(this.offset), get(spread)));
     return dwordsOf(type).map((dword) => vector("int", vectors.hold(v128.load(address, dword * ROW_BYTES))));
@@ -135,24 +141,28 @@ export class VectorFrame implements Frame {
   }
 
   giveUpIf(condition: Code): void {
-    const unfinished = i64.store(slotAddress(Slot.Unfinished), i64.shiftLeft(get(this.rest), this.lane));
+    const undone = i64.shiftLeft(i64.shiftRight(get(this.exec), this.lane), this.lane);
+    const unfinished = i64.store(slotAddress(Slot.Unfinished), undone);
     this.vectors.body.push(when(v128.anyTrue(v128.and(condition, this.active)), unfinished, leave(i32.constant(1))));
   }
 
   finish(): Code {
     const { setup, body } = this.vectors;
-    const hasActive = i32.and(i32.wrap(get(this.rest)), i32.constant(15));
+    const [exec, rest] = [get(this.exec), get(this.rest)];
     const advance = [
-      set(this.offset, i32.add(get(this.offset), i32.constant(16))),
-      set(this.rest, i64.shiftRight(get(this.rest), i64.constant(4))),
+      set(this.first, i64.trailingZeros(rest)),
+      set(this.offset, i32.shiftLeft(i32.wrap(this.lane), i32.constant(2))),
+      set(this.rest, i64.and(rest, i64.add(rest, i64.constant(-1)))),
     ];
+    const hasRest = i32.isZero(i64.isZero(rest));
     const masks = this.masks.map((mask) => addressOf(field(mask)));
     return [
-      set(this.rest, i64.load(addressOf(field(Field.Exec)))),
-      when(isWave32(), set(this.rest, i64.extend(i32.wrap(get(this.rest))))),
+      set(this.exec, i64.load(addressOf(field(Field.Exec)))),
+      set(this.exec, i32.select(i64.extend(i32.wrap(exec)), exec, isWave32())),
+      set(this.rest, i64.or(exec, i64.shiftRight(exec, i64.constant(1)))),
+      set(this.rest, i64.and(i64.or(rest, i64.shiftRight(rest, i64.constant(2))), EVERY_FOURTH_BIT)),
       set(this.dst, addressOf(field(Field.Dst))),
-      setup,
-      repeat([when(hasActive, body), advance], i32.isZero(i64.isZero(get(this.rest)))),
+      when(hasRest, setup, repeat([advance, body], hasRest)),
       masks.map((address) => [
         when(isWave32(), i32.store(address, i32.wrap(get(this.flags)))),
         when(i32.isZero(isWave32()), i64.store(address, get(this.flags))),
@@ -162,7 +172,7 @@ export class VectorFrame implements Frame {
   }
 
   private get lane(): Code {
-    return i64.extend(i32.shiftRight(get(this.offset), i32.constant(2)));
+    return get(this.first);
   }
 
   private get target(): Code {

@@ -39,7 +39,7 @@ export enum Parameter {
 
 export const field = (index: number): Code => i32.load(get(Parameter.Record), index * 4);
 
-let imports: Imports | undefined;
+let table: WebAssembly.Table | undefined;
 
 /** Runs records up to `end`. Returns 0, or the record that gave up: a vector one leaves `Slot.Unfinished` to do. */
 export let runRecords: (record: number, end: number, base: number, halves: number) => number;
@@ -61,11 +61,11 @@ function compileDriver(into: Imports): Compiled {
 
 /** Compiles a function that returns 1 if it gives up. Records name it by the number returned, which is never 0. */
 export function addFunction(locals: readonly number[], body: Code): number {
-  if (imports === undefined) {
-    imports = { memory: REGISTER_MEMORY, table: new WebAssembly.Table({ element: "anyfunc", initial: 1 }) };
-    runRecords = compileDriver(imports);
+  if (table === undefined) {
+    table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
+    runRecords = compileDriver({ memory: REGISTER_MEMORY, table });
   }
-  return imports.table.grow(1, instantiate(Parameter.Count, locals, body, imports));
+  return table.grow(1, instantiate(Parameter.Count, locals, body, { memory: REGISTER_MEMORY }));
 }
 
 let used = 0;

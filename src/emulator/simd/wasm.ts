@@ -53,6 +53,9 @@ export const i64 = {
   load: plain(0x29, 2, 0),
   store: plain(0x37, 2, 0),
   isZero: plain(0x50),
+  trailingZeros: plain(0x7a),
+  add: plain(0x7c),
+  and: plain(0x83),
   or: plain(0x84),
   shiftLeft: plain(0x86),
   shiftRight: plain(0x88),
@@ -107,17 +110,20 @@ export const callEntry = (index: Code, ...operands: Code[]): Code => [operands, 
 
 export interface Imports {
   memory: WebAssembly.Memory;
-  table: WebAssembly.Table;
+  /** Each instance keeps its own copy of a table, so only one that calls entries should take it. */
+  table?: WebAssembly.Table;
 }
 
 export type Compiled = (...operands: number[]) => number;
 
 /** Compiles one function from int32s to an int32. `locals` are the types of the variables after its parameters. */
 export function instantiate(parameters: number, locals: readonly number[], body: Code, imports: Imports): Compiled {
+  const imported: Code[] = [[name("wave"), name("memory"), 2, 0, 0]];
+  if (imports.table !== undefined) imported.push([name("wave"), name("table"), 1, 0x70, 0, 0]);
   const bytes = flatten([
     [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
     section(1, [0x60, list(new Array(parameters).fill([I32])), list([[I32]])]),
-    section(2, [name("wave"), name("memory"), 2, 0, 0], [name("wave"), name("table"), 1, 0x70, 0, 0]),
+    section(2, ...imported),
     section(3, [0]),
     section(7, [name("run"), 0, 0]),
     section(10, sized([list(locals.map((type) => [1, type])), body, 0x0b])),

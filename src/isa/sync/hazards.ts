@@ -223,11 +223,11 @@ export class OpenHazards {
 
   /** Equal for states that will give the same findings. */
   key(): string {
-    const hazards = this.open.map(
-      ({ rule, from, otherFrom, elapsed, transcendentals, site }) =>
-        `${rule.index}r${from},${otherFrom}+${elapsed},${transcendentals}@${site}`,
-    );
-    return `${this.primed.join()} ${hazards.join(" ")}`;
+    let key = this.primed.join();
+    for (const { rule, from, otherFrom, elapsed, transcendentals, site } of this.open) {
+      key += ` ${rule.index}r${from},${otherFrom}+${elapsed},${transcendentals}@${site}`;
+    }
+    return key;
   }
 
   /** Code that can't be seen has run: a caller's, or a callee's. */

@@ -136,8 +136,9 @@ export class InFlight {
 
   /** Equal for states that will give the same findings. */
   key(): string {
-    const entries = this.pending.map(({ from, to, queue, age, site }) => `${from}-${to}q${queue}+${age}@${site}`);
-    return `${this.busy} ${entries.join()}`;
+    let key = `${this.busy}`;
+    for (const { from, to, queue, age, site } of this.pending) key += ` ${from}-${to}q${queue}+${age}@${site}`;
+    return key;
   }
 
   isBusy(counter: Counter): boolean {
