@@ -16,9 +16,9 @@ Compiles random programs, runs them in the emulator and compares them with the I
   --seeds A..B,C    the seeds to try (default 0..199)
   --cpu A,B         the chips to draw from (default: one or two of each family)
   --without A,B     leave out some of: ${FEATURES.join(" ")}
-  --size N          scale the number of blocks (default 1)
+  --size N          scale the programs; under 1, launches shrink too (default 1)
   --llvm-mc         also check that llvm-mc makes the same object from the assembly
-  --uniformity      compile nothing, but check the uniformity analysis against the interpreter
+  --uniformity      also check that what is called uniform is equal in all active lanes
   --llc             test llc's code, and with it the generator, the interpreter and the emulator
   --out DIR         where failing cases go (default fuzz-failures)
   --cases N         how many failures of each kind to reduce and write (default 1)
@@ -87,11 +87,12 @@ if (seeds.length === 0) usage("the range of seeds is empty");
 
 const compiler = options.llc ? trial.llc : options["llvm-mc"] ? wavecAndLlvmMc : wavec;
 const judge = (subject: Case, settings: trial.Settings): trial.Failure | null =>
-  options.uniformity ? trial.judgeUniformity(subject, settings) : trial.judge(subject, settings, compiler);
+  trial.judge(subject, settings, compiler, options.uniformity);
 if (options.llc) without.push("regions");
 
 const seedsByKind = new Map<string, number[]>();
-for (const seed of seeds) {
+for (const [done, seed] of seeds.entries()) {
+  if (done > 0 && done % 1000 === 0) console.log(`${done} of ${seeds.length} tried`);
   const settings = trial.settingsFor(seed, options.cpu?.split(","));
   const subject = generate(seed, {
     without: [...without, ...trial.missingFeatures(settings)],
@@ -115,8 +116,7 @@ for (const seed of seeds) {
   console.log(`  ${save(seed, reduced, settings, failure)}: ${reduced.source.split("\n").length} lines`);
 }
 
-for (const [kind, failing] of seedsByKind)
-  console.log(`${failing.length} x ${kind}\n    seeds ${failing.slice(0, 12)}`);
+for (const [kind, failing] of seedsByKind) console.log(`${failing.length} x ${kind}\n    seeds ${failing}`);
 const failed = [...seedsByKind.values()].flat().length;
 console.log(`${seeds.length - failed} passed, ${failed} failed`);
 process.exitCode = failed ? 1 : 0;

@@ -3,22 +3,25 @@ import { test } from "node:test";
 import { sampleModules } from "../support/corpus.ts";
 import { needsCorpus } from "../support/environment.ts";
 import { generate } from "./generator/index.ts";
-import { judge, judgeUniformity, missingFeatures, settingsFor } from "./trial.ts";
+import { interpretFor, judge, missingFeatures, settingsFor } from "./trial.ts";
 import { wavec } from "./wavec.ts";
 
 for (let seed = 0; seed < 60; seed++) {
   const settings = settingsFor(seed);
   test(`npm run fuzz -- --seeds ${seed} (${settings.cpu})`, () => {
     const subject = generate(seed, { without: missingFeatures(settings) });
-    assert.equal(judge(subject, settings, wavec), null);
-    if (seed < 20) assert.equal(judgeUniformity(subject, settings), null);
+    assert.equal(judge(subject, settings, wavec, true), null);
   });
 }
 
 test("what is called uniform in the corpus's kernels is equal in all lanes", needsCorpus, () => {
   for (const { name, source, launches } of sampleModules("kernels", 1)) {
     const firstGroup = { ...launches[0], grid: launches[0].workgroup };
-    const failure = judgeUniformity({ source: String(source), launch: firstGroup }, { cpu: "gfx1100", optimize: 2 });
-    assert.equal(failure, null, name);
+    const subject = { source: String(source), launch: firstGroup };
+    assert.deepEqual(
+      interpretFor(subject, { cpu: "gfx1100", optimize: 2 }, { checksUniformity: true }).notUniform,
+      [],
+      name,
+    );
   }
 });

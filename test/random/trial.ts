@@ -1,6 +1,6 @@
 // Compiles one case, runs it in the emulator, and compares its buffers with the interpreter's.
 import { isDeepStrictEqual } from "node:util";
-import { runInNewContext } from "node:vm";
+import { createContext, runInContext } from "node:vm";
 import { formRegions } from "../../src/analysis/regions/form.ts";
 import { analyzeUniformity } from "../../src/analysis/uniformity.ts";
 import { waveShapeOf } from "../../src/analysis/wave-shape.ts";
@@ -10,7 +10,7 @@ import type { Body, Value } from "../../src/ir/body.ts";
 import type { Module } from "../../src/ir/module.ts";
 import { Feature as ChipFeature } from "../../src/isa/features.ts";
 import { resolveTarget, type Target } from "../../src/isa/target.ts";
-import { interpret, UndefinedBehaviour } from "../support/interpreter/index.ts";
+import { type Interpretation, interpret, UndefinedBehaviour } from "../support/interpreter/index.ts";
 import { llcCodeObject } from "../support/reference.ts";
 import type { Feature } from "./generator/features.ts";
 import type { Case } from "./generator/index.ts";
@@ -41,6 +41,8 @@ const CHIPS = [
 ].flat();
 
 const COMPILE_LIMIT_MS = 30_000;
+/** Only code that is started in a context can be stopped when it hangs. */
+const watched = createContext();
 const STEP_LIMIT = 20_000_000;
 
 export function settingsFor(seed: number, chips: readonly string[] = CHIPS): Settings {
@@ -52,8 +54,8 @@ export function settingsFor(seed: number, chips: readonly string[] = CHIPS): Set
     cpu,
     features: isWave64 ? "+wavefrontsize64" : undefined,
     optimize: random.pick([0, 2, 2, 2]),
-    maxVgprs: random.pick([undefined, undefined, 64, 40]),
-    maxSgprs: random.pick([undefined, undefined, 64, 48]),
+    maxVgprs: random.pick([undefined, undefined, 64, 40, 24, 16]),
+    maxSgprs: random.pick([undefined, undefined, 64, 48, 32]),
   };
 }
 
@@ -70,28 +72,32 @@ export const sharedFlags = ({ cpu, features, optimize }: Settings): string[] => 
 
 export const llc: Compiler = (source, settings) => llcCodeObject(source, sharedFlags(settings));
 
-const targetOf = ({ cpu, features }: Settings): Target => resolveTarget(cpu, features);
-
 function caught(stage: Failure["stage"], error: unknown): Failure {
   const { message, stack } = error as Error;
   const frames = error instanceof WavecError ? null : stack?.match(/^ +at .*/gm);
   return { stage, message: message.trim().split("\n")[0], stack: frames?.slice(0, 6).join("\n") };
 }
 
-/** The only right buffers. Throws if there are others too. */
-export function expectedBuffers(
+/** With `checksUniformity`, what the analysis calls uniform is compared between the lanes that run it together. */
+export function interpretFor(
   { source, launch }: Case,
   settings: Settings,
-  backwards = false,
-): (Uint8Array | null)[] {
-  const { buffers, choices } = interpret(source, launch, {
-    backwards,
-    waveSize: targetOf(settings).waveSize,
-    stepLimit: STEP_LIMIT,
-  });
+  { backwards = false, checksUniformity = false } = {},
+): Interpretation {
+  const target = resolveTarget(settings.cpu, settings.features);
+  const analyze = checksUniformity
+    ? (body: Body, module: Module) => markUniformValues(body, module, target)
+    : undefined;
+  return interpret(source, launch, { backwards, analyze, waveSize: target.waveSize, stepLimit: STEP_LIMIT });
+}
+
+function onlyRightBuffers({ buffers, choices }: Interpretation): (Uint8Array | null)[] {
   if (choices.length) throw new UndefinedBehaviour(`the result depends on ${choices[0]}`);
   return buffers;
 }
+
+export const expectedBuffers = (subject: Case, settings: Settings, backwards = false): (Uint8Array | null)[] =>
+  onlyRightBuffers(interpretFor(subject, settings, { backwards }));
 
 function difference(found: (Uint8Array | null)[], expected: (Uint8Array | null)[]): Failure | null {
   for (const [argument, bytes] of expected.entries()) {
@@ -101,11 +107,11 @@ function difference(found: (Uint8Array | null)[], expected: (Uint8Array | null)[
   return null;
 }
 
-export function judge(subject: Case, settings: Settings, compiler: Compiler): Failure | null {
+export function judge(subject: Case, settings: Settings, compiler: Compiler, checksUniformity = false): Failure | null {
   let codeObject: Uint8Array;
   try {
-    const compile = () => compiler(subject.source, settings);
-    codeObject = runInNewContext("compile()", { compile }, { timeout: COMPILE_LIMIT_MS });
+    watched.compile = () => compiler(subject.source, settings);
+    codeObject = runInContext("compile()", watched, { timeout: COMPILE_LIMIT_MS });
   } catch (error) {
     return caught("compile", error);
   }
@@ -114,7 +120,11 @@ export function judge(subject: Case, settings: Settings, compiler: Compiler): Fa
   let failure: Failure | null;
   let expected: (Uint8Array | null)[] = [];
   try {
-    expected = expectedBuffers(subject, settings);
+    const interpretation = interpretFor(subject, settings, { checksUniformity });
+    expected = onlyRightBuffers(interpretation);
+    const [line] = interpretation.notUniform;
+    if (line)
+      return { stage: "uniformity", message: `lanes differ at \`${subject.source.split("\n")[line - 1].trim()}\`` };
     stage = "emulate";
     const { findings, buffers } = run(codeObject, subject.launch, { stepLimit: STEP_LIMIT });
     failure = findings.length ? { stage: "finding", message: findings[0].message } : difference(buffers, expected);
@@ -137,18 +147,6 @@ function markUniformValues(body: Body, module: Module, target: Target): void {
   for (const value of valuesOf(body)) value.divergent = verdicts.get(identity(value)) ?? true;
 }
 
-/** Whether each value and branch that the analysis calls uniform is equal in all the lanes that run it together. */
-export function judgeUniformity({ source, launch }: Case, settings: Settings): Failure | null {
-  const target = targetOf(settings);
-  const analyze = (body: Body, module: Module): void => markUniformValues(body, module, target);
-  try {
-    const [line] = interpret(source, launch, { analyze, waveSize: target.waveSize, stepLimit: STEP_LIMIT }).notUniform;
-    return line ? { stage: "uniformity", message: `lanes differ at \`${source.split("\n")[line - 1].trim()}\`` } : null;
-  } catch (error) {
-    return caught("program", error);
-  }
-}
-
 /** Reducing a case can give it a race, which excuses any result. */
 function findRace(subject: Case, settings: Settings, expected: (Uint8Array | null)[]): Failure | null {
   try {
@@ -161,4 +159,4 @@ function findRace(subject: Case, settings: Settings, expected: (Uint8Array | nul
 
 /** Equal for failures that differ only in their instructions and numbers. */
 export const kindOf = ({ stage, message }: Failure): string =>
-  `${stage}: ${message.replace(/`.*?`|0x[\da-f]+|\d+/g, "#").slice(0, 100)}`;
+  `${stage}: ${message.replace(/`.*?`|0x[\da-f]+|\d+/g, "#").slice(0, 45)}`;

@@ -34,6 +34,9 @@ export interface Signature {
   convention: string;
   /** They follow the checksum and the pointer to the input. */
   params: Type[];
+  /** Of each parameter, such as "signext"; or empty. */
+  attributes: string[];
+  shape: "graph" | "counted" | "recursive";
   /** Returned beside the checksum. */
   result: Type | null;
 }

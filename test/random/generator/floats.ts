@@ -2,7 +2,7 @@ import { typeName } from "../../../src/ir/type-name.ts";
 import { I1, I32, intType, shapedLike, type Type } from "../../../src/ir/types.ts";
 import type { Builder, Operand, Statement } from "./builder.ts";
 
-// Only operations with one right answer are here: no fast-math flags, fmuladd or approximate functions.
+// Only operations with one right answer are here: no fast-math flags or approximate functions.
 
 const PREDICATES = ["oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une"];
 const ROUNDINGS = ["floor", "ceil", "trunc", "rint", "roundeven", "round"];
@@ -86,6 +86,7 @@ export const FLOAT_STATEMENTS: Statement[] = [
   }),
   typed(3, (b, type) => {
     const result = shapedLike(type, b.random.pick(b.context.palette.floats));
+    if (result.bits === type.bits) return modified(b, type);
     return b.cast(result.bits < type.bits ? "fptrunc" : "fpext", modified(b, type), result);
   }),
   typed(2, (b, type) => {
@@ -93,6 +94,25 @@ export const FLOAT_STATEMENTS: Statement[] = [
     return b.cast(b.random.pick(["sitofp", "uitofp"]), b.pick(from), type);
   }),
   typed(1, (b, type) => b.cast("bitcast", b.withoutNaN(b.pick(type)), shapedLike(type, intType(type.element.bits)))),
+  typed(1, (b, type) => {
+    // The product is exact, so it does not matter whether the two are fused.
+    const small = (): Operand => b.cast("sitofp", b.binary("ashr", b.pick(shapedLike(type, I32)), 28), type);
+    return b.intrinsic(type, "fmuladd", [small(), small(), source(b, type)]);
+  }),
+  typed(1, (b, type) => {
+    const [inner, outer] = b.random.pick([
+      ["maxnum", "minnum"],
+      ["minnum", "maxnum"],
+    ]);
+    const bounds = b.random.pick([
+      [0, 1],
+      [-2, 4],
+      [0.5, 255],
+    ]);
+    const bound = (name: string): Operand => b.constant(type, bounds[Number(name === "minnum")]);
+    const value = b.binary("fadd", modified(b, type), source(b, type));
+    return b.intrinsic(type, outer, [b.intrinsic(type, inner, [value, bound(inner)]), bound(outer)]);
+  }),
   typed(2, toInteger),
   typed(1, scale),
   typed(1, split),

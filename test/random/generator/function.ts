@@ -4,6 +4,7 @@ import { type Builder, Operand, type Statement } from "./builder.ts";
 import { CALL_STATEMENT } from "./calls.ts";
 import { COMPOSITE_STATEMENTS } from "./composites.ts";
 import { FLOAT_STATEMENTS } from "./floats.ts";
+import { FRAME_STATEMENTS } from "./frames.ts";
 import { findDominators, type GraphShape, type Node, randomGraph } from "./graph.ts";
 import { INTEGER_PREDICATES, INTEGER_STATEMENTS } from "./integers.ts";
 import { LANE_STATEMENTS, openRegion } from "./lanes.ts";
@@ -16,6 +17,7 @@ const STATEMENTS = [
   ...COMPOSITE_STATEMENTS,
   ...MEMORY_STATEMENTS,
   ...LANE_STATEMENTS,
+  ...FRAME_STATEMENTS,
   CALL_STATEMENT,
 ];
 

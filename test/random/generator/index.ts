@@ -2,12 +2,13 @@ import type { Launch } from "../../../src/emulator/index.ts";
 import { typeName } from "../../../src/ir/type-name.ts";
 import { AddressSpace, I1, I8, I16, I32, pointerType, type Type, vectorType } from "../../../src/ir/types.ts";
 import { Builder, type Context, INPUT_WORDS, Operand, type Signature, SLOT_ALIGN, SLOT_BYTES } from "./builder.ts";
-import { resultText } from "./calls.ts";
+import { parameterList, resultText } from "./calls.ts";
 import { FEATURES, type Feature, type Features } from "./features.ts";
 import { writeBlocks } from "./function.ts";
 import { advance, COUNTER_OPS, isPointer, loadInput, TABLE } from "./memory.ts";
 import { Random, times } from "./random.ts";
-import { Palette } from "./types.ts";
+import { countedLoop, recursion } from "./routines.ts";
+import { Palette, suffix } from "./types.ts";
 
 /** A kernel with no undefined behaviour and no race, and a launch for it. */
 export interface Case {
@@ -17,7 +18,7 @@ export interface Case {
 
 export interface GeneratorOptions {
   without?: readonly Feature[];
-  /** Scales the number of blocks. 1 by default. */
+  /** Scales the program, and under 1 its launch too. 1 by default. */
   size?: number;
 }
 
@@ -54,18 +55,36 @@ function slotTypes(features: Features): Type[] {
   return types.filter((type) => type !== false);
 }
 
+function someAttribute(random: Random, type: Type): string {
+  if (random.chance(0.6)) return "";
+  if (type === PRIVATE) return `byval([${SLOT_BYTES} x i8]) align ${SLOT_ALIGN}`;
+  if (type === I32 && random.chance(0.3)) return "inreg";
+  return [I1, I8, I16].includes(type) ? random.pick(["signext", "zeroext"]) : "";
+}
+
 function randomSignature({ random, features, palette, callees }: Context): Signature {
   const name = `@helper${callees.length}`;
   // Over 31 dwords of arguments go on the stack.
   const params = times(random.pick([0, 2, 4, 8, 36]), () => random.pick(palette.all));
   const slots = slotTypes(features);
+  const shapes = [
+    "graph",
+    "graph",
+    features.has("loops") && "counted",
+    features.has("dynamic-stack") && "recursive",
+  ] as const;
+  const shape = random.pick(shapes) || "graph";
+  const isRecursive = shape === "recursive";
   if (slots.length) params.splice(random.below(params.length + 1), 0, random.pick(slots));
   if (slots.length && features.has("flat") && random.chance(0.3)) params.push(FLAT);
+  if (isRecursive) params.unshift(I32);
   return {
-    names: features.has("indirect") && random.chance(0.4) ? [`${name}a`, `${name}b`] : [name],
+    names: !isRecursive && features.has("indirect") && random.chance(0.4) ? [`${name}a`, `${name}b`] : [name],
     convention: random.pick(["ccc", "fastcc"]),
     params,
-    result: random.chance(0.7) ? random.pick(palette.all) : null,
+    attributes: params.map((type) => (isRecursive ? "" : someAttribute(random, type))),
+    shape,
+    result: !isRecursive && random.chance(0.7) ? random.pick(palette.all) : null,
   };
 }
 
@@ -75,7 +94,7 @@ function writeHelper(context: Context, signature: Signature, name: string): stri
   b.checksum = new Operand(I32, "%checksum", false);
   b.input = new Operand(GLOBAL, "%input", false);
   const params = signature.params.map((type, index) => b.keep(new Operand(type, `%p${index}`, false)));
-  const header = `${signature.convention} ${resultText(signature)} ${name}(${[b.checksum, b.input, ...params].join(", ")})`;
+  const header = `${signature.convention} ${resultText(signature)} ${name}(${parameterList(b, signature, params)})`;
   const lane = b.keep(b.intrinsic(I32, ITEM_ID, [], []));
   seedScope(b);
   if (features.has("private") && random.chance(0.4)) allocate(b);
@@ -88,7 +107,11 @@ function writeHelper(context: Context, signature: Signature, name: string): stri
     return `ret ${type} ${b.define(`insertvalue ${type} ${half}, ${result}, 1`)}`;
   };
   const pressure = features.has("pressure") ? random.pick([0, 0, 40]) : 0;
-  const blocks = writeBlocks(b, { blocks: random.below(5), loops: 1, phases: 1, statements: 3, pressure, lane, leave });
+  const blocks = {
+    graph: () => writeBlocks(b, { blocks: random.below(5), loops: 1, phases: 1, statements: 3, pressure, lane, leave }),
+    counted: () => countedLoop(b, leave),
+    recursive: () => recursion(b, leave, signature, params),
+  }[signature.shape]();
   const attributes = random.pick(["noinline", "noinline", "noinline", "alwaysinline", ""]);
   return `define ${random.pick(["internal", "hidden"])} ${header} ${attributes} {\n${blocks}\n}`;
 }
@@ -131,8 +154,8 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
     blocks: Math.ceil(random.pick([1, 4, 8, 14, 24]) * size),
     loops: random.between(1, 5),
     phases: features.has("barriers") ? random.between(1, 3) : 1,
-    statements: random.pick([1, 3, 6, 12]),
-    pressure: features.has("pressure") ? random.pick([0, 12, 40, 130]) : 0,
+    statements: Math.ceil(random.pick([1, 3, 6, 12]) * Math.sqrt(size)),
+    pressure: features.has("pressure") ? Math.ceil(random.pick([0, 12, 40, 130]) * size) : 0,
     lane,
     exchange: () => {
       const mailboxes = [advance(b, output, 4, groupStart)];
@@ -156,7 +179,7 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
 }
 
 function scalarArgument(random: Random, type: Type): Launch["args"][number] {
-  if (type.isFloat) return { value: `f${type.bits}`, data: [random.between(-800, 800) / 16] };
+  if (type.isFloat) return { value: suffix(type), data: [random.between(-800, 800) / 16] };
   return { value: `u${type.size * 8}`, data: [String(random.bits(type.bits))] };
 }
 
@@ -174,13 +197,17 @@ export function generate(seed: number, { without = [], size = 1 }: GeneratorOpti
   const context: Context = { random, features, palette, declarations: new Set(), callees: [] };
 
   const functions: string[] = [];
-  for (let count = features.has("calls") ? random.between(1, 3) : 0; count > 0; count--) {
+  for (
+    let count = features.has("calls") ? Math.ceil(random.between(1, 3) * Math.min(size, 1)) : 0;
+    count > 0;
+    count--
+  ) {
     const signature = randomSignature(context);
     functions.push(...signature.names.map((name) => writeHelper(context, signature, name)));
     context.callees.push(signature);
   }
-  const groupSize = random.pick([7, 32, 40, 64, 64, 70]);
-  const items = groupSize * (groupSize > 40 ? 1 : 2);
+  const groupSize = random.pick(size < 1 ? [3, 4, 5, 7, 7, 11, 36] : [7, 32, 40, 64, 64, 70]);
+  const items = groupSize * (groupSize > 40 * Math.min(size, 1) ? 1 : 2);
   const passable = [
     I1,
     ...palette.floats,

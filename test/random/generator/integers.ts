@@ -35,6 +35,8 @@ function division(b: Builder): Operand {
     const constant = b.randomConstant(type.element).text;
     return b.binary(op, dividend, constant === "0" || constant === "-1" ? 3 : BigInt(constant));
   }
+  if (op[0] === "u" && b.random.chance(0.2))
+    return b.binary(op, dividend, b.binary("shl", b.constant(type, 1), shiftAmount(b, type)));
   const divisor = maybeNarrow(b, type);
   const isSafe = b.compare("ugt", b.binary("add", divisor, 1), 1);
   return b.binary(op, dividend, b.select(isSafe, divisor, 3));
@@ -144,6 +146,10 @@ export const INTEGER_STATEMENTS: Statement[] = [
     write: (b) => b.binary(b.random.pick(["and", "or", "xor", "and", "or", "add"]), b.pick(I1), b.pickOrConstant(I1)),
   },
   { weight: 1, write: (b) => b.compare(b.random.pick(INTEGER_PREDICATES), b.pick(I1), b.pick(I1)) },
+  { weight: 2, write: (b) => b.select(b.pick(I1), b.pickOrConstant(I1), b.pickOrConstant(I1)) },
+  typed(1, (b, type) =>
+    b.intrinsic(type, b.random.pick(["ushl.sat", "sshl.sat"]), [b.pick(type), shiftAmount(b, type)]),
+  ),
   { weight: 1, write: countBits },
   { weight: 1, write: withOverflow },
   { weight: 1, needs: ({ features }) => features.has("i64"), write: highProduct },

@@ -89,6 +89,22 @@ function neighbours(b: Builder): undefined {
   }
 }
 
+/** Stores a whole struct, and reads a field back by its address or with the whole. */
+function throughMemory(b: Builder): Operand | undefined {
+  const [first, second] = [storableType(b), storableType(b)];
+  // Packed, so that no padding leaves poison in the slot.
+  if (first.size + second.size > SLOT_BYTES || [first, second].some(({ size, storeSize }) => size !== storeSize))
+    return;
+  const struct = `<{ ${typeName(first)}, ${typeName(second)} }>`;
+  const pointer = within(b, somePointer(b), SLOT_BYTES, first.size + second.size, 4);
+  const half = b.define(`insertvalue ${struct} zeroinitializer, ${b.withoutNaN(b.pick(second))}, 1`);
+  b.lines.push(`store ${struct} ${half}, ${pointer}, align 4`);
+  if (b.random.chance(0.5))
+    return b.emit(second, `extractvalue ${struct} ${b.define(`load ${struct}, ${pointer}, align 4`)}, 1`);
+  const field = b.emit(pointer.type, `getelementptr inbounds ${struct}, ${pointer}, i32 0, i32 1`);
+  return b.emit(second, `load ${typeName(second)}, ${field}, align 1`);
+}
+
 function transfer(b: Builder): undefined {
   const most = b.random.between(1, SLOT_BYTES - 8);
   const length = b.random.chance(0.7) ? b.constant(I32, most) : b.binary("and", b.pick(I32), most);
@@ -147,7 +163,7 @@ function atomic(b: Builder): Operand | undefined {
 function floatAtomic(b: Builder): Operand {
   const type = b.random.pick(b.context.palette.floats);
   const pointer = atomicPlace(b, type);
-  const small = (): Operand => b.cast("sitofp", b.binary("ashr", b.pick(I32), 23), type);
+  const small = (): Operand => b.cast("sitofp", b.binary("ashr", b.pick(I32), 25), type);
   const op = b.random.pick(["fadd", "fadd", "fsub", "fmax", "fmin"]);
   b.lines.push(`store ${small()}, ${pointer}, align ${type.size}`);
   return b.emit(type, `atomicrmw ${op} ${pointer}, ${small()} ${b.random.pick(SCOPES)}monotonic, align ${type.size}`);
@@ -180,6 +196,7 @@ export const MEMORY_STATEMENTS: Statement[] = [
   onSlots(8, store),
   onSlots(2, neighbours),
   onSlots(4, derivePointer),
+  onSlots(1, throughMemory, (context) => hasSlots(context) && context.features.has("aggregates")),
   onSlots(1, transfer, (context) => hasSlots(context) && context.features.has("transfers")),
   onSlots(4, atomic, hasAtomics),
   onSlots(1, floatAtomic, (context) => hasAtomics(context) && context.palette.floats.length > 0),

@@ -1,4 +1,5 @@
 import {
+  BF16,
   F16,
   F32,
   F64,
@@ -20,6 +21,7 @@ export function suffix(type: Type): string {
   if (type.kind === TypeKind.Vector) return `v${type.count}${suffix(type.element)}`;
   if (type.kind === TypeKind.Pointer) return `p${type.space}`;
   if (type.kind === TypeKind.Token) return "token";
+  if (type === BF16) return "bf16";
   return `${type.isFloat ? "f" : "i"}${type.bits}`;
 }
 
@@ -35,6 +37,7 @@ export class Palette {
     if (features.has("float")) this.floats.push(F32, F32);
     if (features.has("double")) this.floats.push(F64);
     if (features.has("half")) this.floats.push(F16);
+    if (features.has("bfloat")) this.floats.push(BF16);
     const elements = [...this.integers, ...this.floats, I1];
     if (features.has("odd-widths")) {
       this.integers.push(

@@ -119,6 +119,11 @@ const MEANINGS: Record<string, Meaning> = {
   "experimental.noalias.scope.decl": nothing,
   assume: nothing,
   expect: firstOperand,
+  stacksave: (_call, _operands, { memory }) => BigInt(memory.stack.allocations.length),
+  stackrestore: (_call, [mark], { memory }) => {
+    memory.stack.allocations.length = Number(defined(mark, "a saved stack"));
+    return null;
+  },
   memcpy: transfer(false),
   "memcpy.inline": transfer(false),
   memmove: transfer(false),

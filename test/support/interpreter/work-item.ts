@@ -1,5 +1,5 @@
 import type { Block, Body, Value } from "../../../src/ir/body.ts";
-import type { Global, ParamInfo } from "../../../src/ir/module.ts";
+import type { Global, InlineAsm, ParamInfo } from "../../../src/ir/module.ts";
 import { atomicOpOf, Op } from "../../../src/ir/ops.ts";
 import { AddressSpace, type Type } from "../../../src/ir/types.ts";
 import { findRegions, intrinsicName, type Region, Whereabouts } from "./convergence.ts";
@@ -160,7 +160,11 @@ export class WorkItem implements Caller {
         return null;
       case Op.Intrinsic:
         return callIntrinsic(value, operands, this);
-      case Op.InlineAsm:
+      case Op.InlineAsm: {
+        const { text, constraints } = value.data as InlineAsm;
+        if (text === "" && /^=[^,]*,0(,~|$)/.test(constraints)) return operands[0];
+        throw new Error("the interpreter lacks inline assembly, but for an empty one that is tied to its operand");
+      }
       case Op.VaArg:
         throw new Error(`the interpreter lacks ${Op[value.op]}`);
       default:
