@@ -169,7 +169,15 @@ export const registerType = (type: Type): Type =>
 
 export function toRegisters(b: Builder, x: Value): Value {
   if (isWhole(x.type)) return x;
+  if (x.data !== null) return x.data as Value;
   return x.type.kind === TypeKind.BFloat ? x.args[0] : b.tuple(toDwords(b, x));
+}
+
+/** The same parts, packed here and now. `toRegisters` then gives those registers, wherever it is asked. */
+export function withRegisters(b: Builder, x: Value): Value {
+  const packed = b.parts(x.type, x.args);
+  packed.data = toRegisters(b, x);
+  return packed;
 }
 
 export function fromRegisters(b: Builder, x: Value, type: Type): Value {

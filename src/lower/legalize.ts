@@ -2,13 +2,14 @@
 import { orderBlocks } from "../analysis/cycles.ts";
 import { findDominators } from "../analysis/dominators.ts";
 import { type Block, type Body, NO_ARGS, type Value } from "../ir/body.ts";
+import type { Intrinsic } from "../ir/intrinsics.ts";
 import type { Global } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { AddressSpace, I8, I64, TypeKind } from "../ir/types.ts";
 import { Builder } from "./builder.ts";
 import { lowerParameters } from "./calls.ts";
 import type { LowerContext } from "./context.ts";
-import { fromInteger } from "./dwords.ts";
+import { fromInteger, withRegisters } from "./dwords.ts";
 import { addPhi, atEndOf, fromLeaves, leafTypes, leavesOf } from "./flow.ts";
 import { findReadUpperHalves, lowerLowHalf } from "./optimize/narrow.ts";
 import { applyRule } from "./rules.ts";
@@ -52,6 +53,15 @@ function resolveGlobal(b: Builder, x: Value): Value {
   if (address >= 0) return b.constant(x.type, address);
   if (symbol.kind === "alias") return resolve(b, b.context.module.readInitializer(symbol));
   return x;
+}
+
+/** Lanes that have branched away can be read, so an operand is packed where all of them were still active. */
+function resolveForOtherLanes(b: Builder, x: Value, user: Block, tails: Block[]): Value {
+  const resolved = resolve(b, x);
+  const home = x.op === Op.Argument ? b.body.blocks[0] : x.block;
+  const isFree = isWhole(x.type) || (x.type.kind === TypeKind.Vector && x.type.element.bits === 32);
+  if (home === null || home === user || isFree) return resolved;
+  return atEndOf(b, tails[home.index] ?? home, () => withRegisters(b, resolved));
 }
 
 /** A source phi, and the legal ones that wait for its inputs. */
@@ -114,6 +124,8 @@ export function legalize(body: Body, context: LowerContext): void {
   const needsHigh = context.optimize > 0 ? findReadUpperHalves(body) : null;
   const open: OpenPhi[] = [];
   const switches: Block[] = [];
+  // By source block, where its code ends if expansions have split it.
+  const tails: Block[] = [];
   for (let index = 0; index < sourceCount; index++) {
     const block = blocks[index];
     const { values } = block;
@@ -125,13 +137,18 @@ export function legalize(body: Body, context: LowerContext): void {
       const value = values[i];
       const { args } = value;
       b.position = value.position;
-      for (let k = 0; k < args.length; k++) args[k] = resolve(b, args[k]);
+      if (value.op === Op.Intrinsic && (value.data as Intrinsic).readsInactiveLanes) {
+        for (let k = 0; k < args.length; k++) args[k] = resolveForOtherLanes(b, args[k], block, tails);
+      } else for (let k = 0; k < args.length; k++) args[k] = resolve(b, args[k]);
       const isHalfRead = value.type === I64 && needsHigh !== null && needsHigh[value.id] === 0;
       const result = (isHalfRead ? lowerLowHalf(b, value) : null) ?? applyRule(b, value);
       if (result !== value) value.replacement = result;
     }
     const tail = b.block;
-    if (tail !== block) for (const succ of tail.succs) succ.preds[succ.preds.indexOf(block)] = tail;
+    if (tail !== block) {
+      tails[index] = tail;
+      for (const succ of tail.succs) succ.preds[succ.preds.indexOf(block)] = tail;
+    }
     if (tail.terminator.op === Op.Switch) switches.push(tail);
   }
   for (const phi of open) fillPhi(b, phi);

@@ -24,8 +24,8 @@ export function convergent(s: Selector, id: Mnemonic, args: Temp[], traits = 0):
 }
 
 function dwordsOfOperand(s: Selector, value: Value): Temp[] {
-  const temp = s.get(value);
-  return value.type === I1 ? [s.op(V.cndmask_b32, [s.zero, s.constant(1), temp])] : s.partsOf(temp);
+  if (value.type !== I1) return s.partsOf(s.get(value));
+  return [s.besideDefinition([value], () => s.op(V.cndmask_b32, [s.zero, s.constant(1), s.get(value)]))];
 }
 
 /** Applies an operation to each dword of operand `slot`, with the same dword of operand `otherSlot`. */
@@ -113,10 +113,12 @@ function selectDpp8(s: Selector, value: Value): Temp {
 function rowPermutation(name: string): Rule {
   const id = mnemonic(name);
   return (s, value) => {
+    s.opcode(id);
     const selectors = value.args.slice(2, -2).map((arg) => s.get(arg));
     const [fetchesInactive, readsZero] = value.args.slice(-2).map((arg) => arg.imm !== 0);
     const ignoresOld = fetchesInactive || readsZero || value.args[0].op === Op.Undef;
     const permute = (source: Temp, old: Temp): Temp => {
+      if (fetchesInactive && !isVector(source)) return source;
       const args = [source, ...selectors, ignoresOld ? source : old];
       const inst = convergent(s, id, args, fetchesInactive ? Trait.ReadsOutsideExec : 0);
       inst.modifiers = (fetchesInactive ? Modifier.OpSel : 0) | (readsZero ? Modifier.OpSel << 1 : 0);
@@ -131,7 +133,9 @@ function lanePermutation(name: string): Rule {
   const id = mnemonic(name);
   return (s, value) => {
     const selectors = value.args.slice(1).map((arg) => s.get(arg));
-    return byDword(s, value, 0, (part) => convergent(s, id, [part, ...selectors], Trait.ReadsOutsideExec).dst!);
+    s.opcode(id);
+    const permute = (part: Temp): Temp => convergent(s, id, [part, ...selectors], Trait.ReadsOutsideExec).dst!;
+    return byDword(s, value, 0, (part) => (isVector(part) ? permute(part) : part));
   };
 }
 
@@ -160,7 +164,10 @@ function rowSwap(name: string): Rule {
 function ldsPermutation(name: string, traits = 0): Rule {
   const id = mnemonic(name);
   return (s, value) =>
-    byDword(s, value, 1, (part) => convergent(s, id, [s.get(value.args[0]), part, ABSENT], traits).dst!);
+    byDword(s, value, 1, (part) => {
+      if (traits & Trait.ReadsOutsideExec && !isVector(part) && s.has(id)) return part;
+      return convergent(s, id, [s.get(value.args[0]), part, ABSENT], traits).dst!;
+    });
 }
 
 const BACKWARD_PERMUTE = mnemonic("ds_bpermute_b32");

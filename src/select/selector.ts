@@ -107,6 +107,12 @@ export class Selector extends Builder {
     return result;
   }
 
+  /** Emits a vector instruction in the block that defines the last of its operands, so for all the lanes that have them. */
+  besideDefinition(operands: Value[], emit: () => Temp): Temp {
+    const [home] = operands.flatMap(({ block }) => block ?? []).sort((a, b) => b.index - a.index);
+    return home === undefined || home === this.block.source ? emit() : this.within(home, emit);
+  }
+
   private constantOf({ type, imm, imm2 }: Value): Temp {
     if (type === I1) return this.fn.mask(imm !== 0);
     return type.bits > 32 ? this.fn.constant64(imm, imm2) : this.fn.constant(imm);

@@ -43,7 +43,14 @@ const STORE = "call void @llvm.amdgcn.raw.buffer.store.i32(i32 1, <4 x i32> %log
 const DEMOTE = "call void @llvm.amdgcn.wqm.demote(i1 %keep)";
 const KILL = "call void @llvm.amdgcn.kill(i1 %keep)";
 
+const withHalves = (source) =>
+  source
+    .replace("%keep =", "%u.half = fptrunc float %u to half\n%v.half = fptrunc float %v to half\n%keep =")
+    .replace(/f32\(i32 1, float (%.), float (%.)/g, "f16(i32 1, half $1.half, half $2.half");
+
 const CASES = {
+  "a region with 16-bit coordinates": withHalves(shader(BEGIN, "", END)),
+  "implicit loops with 16-bit coordinates": withHalves(shader("", "", "")),
   "a region": shader(BEGIN, "", END),
   "implicit loops": shader("", "", ""),
   "a region with a store": shader(BEGIN, STORE, END),
@@ -76,6 +83,7 @@ for (const [name, source] of Object.entries(CASES)) {
       exports: { mrt0: { expect: survives.map((holds, pixel) => (holds ? [shade(pixel), shade(pixel)] : "none")) } },
     };
     for (const cpu of ["gfx702", "gfx900", "gfx1030", "gfx1100", "gfx1201"]) {
+      if (cpu === "gfx702" && source.includes("half")) continue;
       for (const optimize of [0, 2]) {
         const { mismatches, findings } = run(
           compile(source, { cpu, optimize, filetype: "obj", verify: true }).output,

@@ -23,6 +23,7 @@ import {
   nameOf,
   opaqueAccess,
   opcodeFor,
+  pairsForQuads,
   requireStatus,
   spreadHalves,
   uniformOperand,
@@ -131,7 +132,8 @@ class ImageCall {
     take(form.extras, false);
     take(form.gradients / 2, g16);
     take(form.gradients / 2, g16);
-    take(form.coordinates, a16);
+    if (a16 && form.takesDerivatives) address.push(...pairsForQuads(s, args.slice(next, next + form.coordinates)));
+    else take(form.coordinates, a16);
 
     const resource = uniformOperand(s, call, resourceAt);
     const sampler = form.hasSampler ? uniformOperand(s, call, resourceAt + 1) : ABSENT;

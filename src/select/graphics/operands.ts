@@ -123,6 +123,19 @@ export function inPairs(s: Selector, halves: Temp[]): Temp[] {
   return dwords;
 }
 
+/** As `inPairs`, for coordinates that a derivative also reads in the lanes of a quad that have branched away. */
+export function pairsForQuads(s: Selector, halves: Value[]): Temp[] {
+  return Array.from({ length: (halves.length + 1) >> 1 }, (_, index) => {
+    const pair = halves.slice(2 * index, 2 * index + 2);
+    const pack = (): Temp =>
+      inPairs(
+        s,
+        pair.map((half) => s.get(half)),
+      )[0];
+    return pair.some((half) => isVector(s.temps[half.id] ?? s.zero)) ? s.besideDefinition(pair, pack) : pack();
+  });
+}
+
 /** Where AGPRs share the file, the bit that asks for a status picks them. */
 export function requireStatus(s: Selector, call: Value): void {
   if (s.target.has(Feature.UnifiedRegisterFile))
