@@ -81,7 +81,7 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
     } else {
       const noise = new Noise(seed);
       const fixedLds = Math.max(ldsOf(ours, name, "the code"), ldsOf(theirs, name, "the reference"));
-      search(judge, new LaunchMaker(loadKernel(reference, name), fixedLds, noise), noise, tries);
+      search(judge, new LaunchMaker(loadKernel(reference, name), fixedLds, noise), noise, tries, stepLimit!);
     }
     // The emulator keeps one object decoded, so the runs of each come together.
     const limits = { seed, stackBytes, stepLimit: stepLimit && Math.min(stepLimit * STEP_ALLOWANCE, 2 ** 50) };

@@ -24,7 +24,7 @@ export interface Outcome {
   work: number;
 }
 
-export function observe(code: Uint8Array, launch: AnyLaunch, options: RunOptions): Outcome {
+export function observe(code: Uint8Array, launch: AnyLaunch, options: RunOptions, bias = 0): Outcome {
   let dispatch: Dispatch | undefined;
   let fault: string | null = null;
   try {
@@ -32,6 +32,7 @@ export function observe(code: Uint8Array, launch: AnyLaunch, options: RunOptions
       ? new Pipeline(code, launch, options).dispatch
       : new Dispatch(loadKernel(code, launch.kernel), launch, options);
     dispatch.visited = new Set();
+    dispatch.bias = bias;
     dispatch.run();
   } catch (error) {
     if (!(error instanceof WavecError)) throw error;

@@ -33,9 +33,10 @@ export class Reference {
     this.options = options;
   }
 
-  /** Each `variant` has its own noise and order of waves. */
-  run(launch: AnyLaunch, variant = 0): Outcome {
-    const outcome = observe(this.code, launch, { ...this.options, seed: this.options.seed + variant });
+  /** Each `variant` has its own noise and order of waves. The first two orders are opposite, which shows most races. */
+  run(launch: AnyLaunch, variant = 0, stepLimit = this.options.stepLimit): Outcome {
+    const options = { ...this.options, stepLimit, seed: this.options.seed + variant };
+    const outcome = observe(this.code, launch, options, [-1, 1][variant] ?? 0);
     this.work += outcome.work;
     return outcome;
   }
@@ -60,7 +61,7 @@ export class Reference {
   }
 }
 
-export function search(reference: Reference, maker: LaunchMaker, noise: Noise, tries: number): void {
+export function search(reference: Reference, maker: LaunchMaker, noise: Noise, tries: number, stepLimit: number): void {
   const covered = new Set<number>();
   /** Launches to vary: those that reached new code. */
   const parents: Launch[] = [];
@@ -81,12 +82,16 @@ export function search(reference: Reference, maker: LaunchMaker, noise: Noise, t
     else if (nearMiss && (parents.length === 0 || noise.below(3) === 0)) launch = maker.vary(nearMiss.launch);
     else launch = maker.vary(pick(noise, parents));
 
-    let expected = reference.run(launch);
+    // Most launches that run far longer than those that worked have taken a float for a count.
+    const longest = Math.max(0, ...reference.trials.map(({ expected }) => expected.work));
+    const isStuck = longest === 0 && attempt >= FIRST_GUESSES.length;
+    const limit = isStuck ? stepLimit : Math.min(stepLimit, Math.max(stepLimit / 10, 4 * longest));
+    let expected = reference.run(launch, 0, Math.ceil(limit));
     for (let repairs = 0; repairs < MAX_REPAIRS && expected.findings.length > 0; repairs++) {
       const repaired = maker.repair(launch, expected.findings[0]);
       if (repaired === null) break;
       launch = repaired;
-      expected = reference.run(launch);
+      expected = reference.run(launch, 0, Math.ceil(limit));
     }
     const gain = gainOf(expected.reached);
     const wantsSpare = spares < SPARE_LAUNCHES && attempt >= FIRST_GUESSES.length;

@@ -58,6 +58,8 @@ export class Dispatch {
   pipeline: Pipeline | null = null;
   /** If set, gets each block that runs. */
   visited: Set<Block> | null = null;
+  /** 1 gives most turns to the last wave that is ready, and -1 to the first. */
+  bias = 0;
 
   private readonly launch: Launch;
   private readonly stepLimit: number;
@@ -177,7 +179,9 @@ export class Dispatch {
 
   private takeTurn(): void {
     const { ready, noise } = this;
-    const index = noise.below(ready.length);
+    let index = noise.below(ready.length);
+    if (this.bias !== 0 && noise.below(64) !== 0)
+      index = ready.reduce((best, { base }, at) => (this.bias * (base - ready[best].base) > 0 ? at : best), 0);
     const wave = ready[index];
     this.advance(wave, this.steps + noise.below(LONGEST_TURN));
     if (wave.state === WaveState.Yielding) wave.state = WaveState.Running;
