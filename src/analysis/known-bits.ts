@@ -177,6 +177,9 @@ function intrinsicWidth(call: Value, depth: number): number {
       const addsHalves = isCall(call, "amdgcn.mbcnt.hi") && isCall(args[1], "amdgcn.mbcnt.lo");
       return base === 0 || (addsHalves && width(args[1].args[1], 0) === 0) ? 6 : Math.max(base, 6) + 1;
     }
+    case "amdgcn.readfirstlane":
+    case "region.key":
+      return depth < 0 || !isTracked(args[0]) ? 64 : width(args[0], depth);
     case "amdgcn.ubfe":
       return args[2].op === Op.Constant && args[2].imm >>> 0 < 32 ? args[2].imm : 64;
     default:
