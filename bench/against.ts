@@ -25,11 +25,13 @@ const [folder] = positionals;
 const CACHE = join(tmpdir(), "wavec-against");
 
 function llcObject(source: string, cpu: string): Uint8Array {
-  const path = join(CACHE, `${createHash("sha256").update(source).digest("hex")}.${cpu}.o`);
+  // llc makes a product that is rounded to f16 a mixed fma with +0, which loses the sign of a zero.
+  const flags = /fptrunc.* to .*half/.test(source) ? ["-mattr=-fma-mix-insts,-mad-mix-insts"] : [];
+  const path = join(CACHE, `${createHash("sha256").update(source).update(flags.join()).digest("hex")}.${cpu}.o`);
   if (!existsSync(path)) {
     mkdirSync(CACHE, { recursive: true });
     const partial = `${path}.${process.pid}`;
-    llvm("llc", ["-O2", "-filetype=obj", `-mcpu=${cpu}`, "-o", partial], source);
+    llvm("llc", ["-O2", "-filetype=obj", `-mcpu=${cpu}`, ...flags, "-o", partial], source);
     renameSync(partial, path);
   }
   return readFileSync(path);
