@@ -6,6 +6,7 @@ import { maxWorkGroupSize } from "./ir/work-group.ts";
 import { Feature } from "./isa/features.ts";
 import { extraSgprs, occupancy, resolveTarget, type Target } from "./isa/target.ts";
 import { addCallees, LARGEST_WORKGROUP, registerLimits } from "./limits.ts";
+import { DENORMAL_MODES, type Defaults, withDefaults } from "./lower/defaults.ts";
 import { inlineCalls, noteHiddenCasts } from "./lower/index.ts";
 import {
   type CallNode,
@@ -34,7 +35,7 @@ import { type Observer, runPasses, timed, type Unit } from "./pipeline.ts";
 
 export type FileType = "asm" | "obj" | "hsaco";
 
-export interface CompileOptions {
+export interface CompileOptions extends Defaults {
   /** A chip, or a target ID such as `gfx942:xnack-`. By default, the IR's "target-cpu". */
   cpu?: string;
   triple?: string;
@@ -99,14 +100,17 @@ export function compile(source: string | Uint8Array, options: CompileOptions = {
   }
 }
 
-function checkOptions({ filetype = "asm", optimize = 2, fpContract = "on" }: CompileOptions): void {
-  const require = (name: string, value: unknown, choices: unknown[]): void => {
+function checkOptions(options: CompileOptions): void {
+  const { filetype = "asm", optimize = 2, fpContract = "on", denormals = "ieee", denormals32 = "ieee" } = options;
+  const require = (name: string, value: unknown, choices: readonly unknown[]): void => {
     if (!choices.includes(value))
       throw new WavecError(`${name} is ${String(value)}; it must be one of ${choices.join(", ")}`);
   };
   require("filetype", filetype, Object.keys(WRITERS));
   require("optimize", optimize, [0, 1, 2, 3]);
   require("fpContract", fpContract, ["fast", "on", "off"]);
+  require("denormals", denormals, DENORMAL_MODES);
+  require("denormals32", denormals32, DENORMAL_MODES);
 }
 
 const isDefinedFunction = (global: Module["globals"][number]): global is FunctionSymbol =>
@@ -123,7 +127,7 @@ class ModuleCompiler {
 
   constructor(source: string | Uint8Array, options: CompileOptions) {
     this.options = options;
-    const module = timed(options.observer, "index", () => readModule(source));
+    const module = timed(options.observer, "index", () => withDefaults(readModule(source), options));
     this.module = withConstructorKernels(options.optimize === 0 ? module : inlineCalls(module));
     this.triple = options.triple ?? module.triple ?? DEFAULT_TRIPLE;
     if (!/^amdgcn(-|$)/.test(this.triple))
@@ -239,6 +243,7 @@ class ModuleCompiler {
       ...programSymbol(symbol),
       target,
       blocks,
+      sourceLines: module.sourceLines(symbol),
       spareSgprs: frame.spare,
       resources,
       kernel,

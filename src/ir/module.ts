@@ -26,6 +26,18 @@ export function metadataString(bytes: Uint8Array): string | Uint8Array {
   return text.startsWith("\uFFFD") ? bytes : text;
 }
 
+export interface SourceLine {
+  file: string;
+  line: number;
+  column: number;
+}
+
+/** The path of a `DIFile`. */
+export function sourcePath(directory: string, name: string): string {
+  const path = directory === "" || /^([/\\]|\w:)/.test(name) ? name : `${directory}/${name}`;
+  return path.replaceAll("\0", "") || "<unknown>";
+}
+
 interface GlobalBase {
   /** Unquoted and unescaped. An unnamed global gets `__unnamed_N`. */
   name: string;
@@ -110,6 +122,8 @@ export interface Module {
   namedMetadata(name: string): readonly Metadata[];
   /** The line of a `position`; 0 in bitcode. */
   lineOf(position: number): number;
+  /** Says where in the front end's source each position of a function lies; null without debug information. */
+  sourceLines(symbol: FunctionSymbol): ((position: number) => SourceLine | null) | null;
   /** An error located at a `position`. */
   error(position: number, message: string, hint?: string): WavecError;
 }

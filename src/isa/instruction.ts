@@ -112,6 +112,8 @@ export class Instruction {
   target: CodeBlock | null = null;
   /** What the literal refers to, if the linker fills it in. */
   reference: SymbolReference | null = null;
+  /** Of the IR that it was compiled from, for line tables; -1 if it belongs with the instruction before it. */
+  position = -1;
 
   constructor(opcode: Opcode, dst: Operand, sources: Operand[]) {
     this.opcode = opcode;

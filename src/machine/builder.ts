@@ -80,6 +80,7 @@ export class Builder {
   append(kind: Kind, opcode: Opcode, dst: Temp | null, args: Temp[], traits = 0): Inst {
     const inst = new Inst(kind, opcode, dst, args, this.block);
     inst.traits = traits;
+    inst.position = this.position ?? -1;
     this.out.push(inst);
     return inst;
   }

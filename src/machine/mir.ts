@@ -193,6 +193,8 @@ export class Inst {
   encoding = Encoding.Short;
   traits = 0;
   data: unknown = null;
+  /** Of the IR that it was selected for, or -1. */
+  position = -1;
   block: Block;
   /** For one pass at a time, like `Temp.mark`. */
   mark = 0;

@@ -35,6 +35,8 @@ export interface PlacedFunction {
   align: number;
   /** The instructions of each block: the block's own, unless a branch needed more. */
   code: Instruction[][];
+  /** In dwords from the start of the section. */
+  blockStarts: number[];
   longBranches: Map<Instruction, LongBranch & { target: CodeBlock }> | null;
 }
 
@@ -94,7 +96,7 @@ export function layOutCode(program: Program): PlacedCode {
     align = Math.max(align, source.blocks[0]?.alignment ?? 0);
     sectionAlign = Math.max(sectionAlign, align);
     const start = pad(end, alignUp(end, align / 4), NOP_WORD) * 4;
-    const placed: PlacedFunction = { source, start, size: 0, align, code, longBranches: null };
+    const placed: PlacedFunction = { source, start, size: 0, align, code, blockStarts: [], longBranches: null };
     const referenceCount = references.length;
     while (!encodeFunction(placed, references)) references.length = referenceCount;
     end = (start + placed.size) / 4;
@@ -134,6 +136,7 @@ function encodeFunction(placed: PlacedFunction, references: PlacedCode["referenc
     }
   }
   placed.size = at * 4 - placed.start;
+  placed.blockStarts = starts;
 
   let settled = true;
   for (const site of sites) if (!resolveBranch(placed, site, starts)) settled = false;

@@ -19,6 +19,7 @@ import { DESCRIPTOR_SIZE, printDescriptor } from "./descriptor.ts";
 import { NO_BYTES, OsAbi, RELOCATION_TYPES, relocationWidth } from "./elf.ts";
 import { fullTargetId, identityOf } from "./identity.ts";
 import { kernelRecords, programMetadata } from "./kernel-records.ts";
+import { LineTable, printFiles, printRow, type Row } from "./line-table.ts";
 import { printMetadata, printPalMetadata } from "./metadata.ts";
 import { palMetadata } from "./pal-metadata.ts";
 import type { Program, ProgramSymbol, ProgramVariable } from "./program.ts";
@@ -41,14 +42,15 @@ export function writeAssembly(program: Program): string {
 
   let text = printTarget(fullTargetId(triple, target), codeObjectVersion);
   if (program.assembly) text += `\t.text\n${program.assembly}\n`;
-  text += "\t.text\n";
+  const lines = new LineTable(code.functions);
+  text += `\t.text\n${printFiles(lines)}`;
   const configured = new Map(
     isHsa || osAbi === OsAbi.Pal ? [] : kernels.map((record) => [record.source, configWords(record)]),
   );
   code.functions.forEach((placed, index) => {
     const words = configured.get(placed.source)?.map((word) => `\t.long ${word}\n`);
     if (words) text += `\n\t.section .AMDGPU.config,"",@progbits\n${words.join("")}\t.text\n`;
-    text += printFunction(placed, prefix, index);
+    text += printFunction(placed, prefix, index, lines.rows.get(placed));
   });
   if (code.padding) {
     const { align, word, dwords } = code.padding;
@@ -79,7 +81,12 @@ export function writeAssembly(program: Program): string {
 const suffixOf = ({ encoding, opcode }: Instruction): string =>
   encoding === Encoding.Vop3 && opcode.format === Format.Vop1 && opcode.dst === null ? "_e64" : "";
 
-function printFunction({ source, code, align }: PlacedFunction, prefix: string, number: number): string {
+function printFunction(
+  { source, code, align }: PlacedFunction,
+  prefix: string,
+  number: number,
+  rows: ReadonlyMap<Instruction, Row> | undefined,
+): string {
   const { blocks, target } = source;
   const name = printName(source.name);
   const blockPrefix = `${prefix}BB${number}_`;
@@ -88,8 +95,10 @@ function printFunction({ source, code, align }: PlacedFunction, prefix: string, 
   for (let index = 0; index < code.length; index++) {
     if (blocks[index].alignment > 4) text += printAlignment(blocks[index].alignment);
     if (code.length > 1 || code[0].some((instruction) => instruction.target)) text += `${blockPrefix}${index}:\n`;
-    for (const instruction of code[index])
+    for (const instruction of code[index]) {
+      if (rows?.has(instruction)) text += printRow(rows.get(instruction)!);
       text += `\t${printInstruction(instruction, target, labelOf)}${suffixOf(instruction)}\n`;
+    }
   }
   const end = `${prefix}func_end${number}`;
   return `${text}${end}:\n\t.size ${name}, ${end}-${name}\n`;

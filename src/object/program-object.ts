@@ -23,6 +23,7 @@ import {
 import { fill, noteBytes } from "./elf-writer.ts";
 import { fullTargetId, identityOf } from "./identity.ts";
 import { type KernelRecord, kernelRecords, programMetadata } from "./kernel-records.ts";
+import { encodeLineTable, LineTable } from "./line-table.ts";
 import { metadataNote } from "./metadata.ts";
 import { palMetadata, palNote } from "./pal-metadata.ts";
 import type { Program, ProgramSymbol, ProgramVariable } from "./program.ts";
@@ -91,7 +92,16 @@ export function objectOf(program: Program): ObjectFile {
     for (const relocation of relocations) symbols.refer(section, starts[index] + relocation.offset, relocation);
   });
   sections.push(...describingSections(program, identity.osAbi, kernels));
+  const lines = new LineTable(code.functions);
+  if (lines.rows.size > 0) sections.push(lineSection(lines, symbols));
   return { ...identity, sections, symbols: symbols.list() };
+}
+
+function lineSection(lines: LineTable, symbols: Symbols): Section {
+  const { bytes, addresses } = encodeLineTable(lines);
+  const section = fill(sectionNamed(".debug_line"), bytes);
+  for (const [offset, symbol] of addresses) symbols.refer(section, offset, { symbol, kind: "abs64", addend: 0 });
+  return section;
 }
 
 function reserveDescriptors(kernels: readonly KernelRecord[], rodata: Section, symbols: Symbols): void {

@@ -1,3 +1,4 @@
+import type { SourceLine } from "../ir/module.ts";
 import type { CodeBlock, SymbolReference } from "../isa/instruction.ts";
 import type { Target } from "../isa/target.ts";
 import type { OsAbi } from "./elf.ts";
@@ -41,6 +42,8 @@ export interface ProgramFunction extends ProgramSymbol {
   /** A wave64 function in a wave32 module has a target of its own. */
   target: Target;
   blocks: CodeBlock[];
+  /** Says where each `Instruction.position` lies in the front end's source. */
+  sourceLines?: ((position: number) => SourceLine | null) | null;
   /** The first of two aligned SGPRs that hold nothing across a branch, for branches that turn out too long. */
   spareSgprs: number;
   resources: Resources;

@@ -2,7 +2,16 @@ import { WavecError } from "../../error.ts";
 import { type Body, type Value, ValuePool } from "../body.ts";
 import { finishBody } from "../finish-body.ts";
 import { MAX_ADDRESS_SPACE } from "../limits.ts";
-import type { AliasSymbol, FunctionSymbol, Global, Metadata, Module, Spellings, VariableSymbol } from "../module.ts";
+import type {
+  AliasSymbol,
+  FunctionSymbol,
+  Global,
+  Metadata,
+  Module,
+  SourceLine,
+  Spellings,
+  VariableSymbol,
+} from "../module.ts";
 import { printValue } from "../printer.ts";
 import { createSymbol, type Qualifiers, unnamedSymbol } from "../symbols.ts";
 import { typeName } from "../type-name.ts";
@@ -265,6 +274,11 @@ export class BitcodeModule implements Module {
   namedMetadata(name: string): readonly Metadata[] {
     const metadata = this.tables.metadata;
     return metadata.lists.get(name)?.map((id) => metadata.get(id)) ?? [];
+  }
+
+  sourceLines(): ((position: number) => SourceLine | null) | null {
+    const { sourceLines } = this.tables;
+    return sourceLines.size === 0 ? null : (position) => sourceLines.get(position) ?? null;
   }
 
   lineOf(): number {

@@ -3,7 +3,7 @@ import { ATTACHED_FLAGS, ATTACHMENT_RULES, applyResultRange } from "../attachmen
 import { type Block, Body, NO_ARGS, type Value } from "../body.ts";
 import { bindCall, intrinsicCallee } from "../callee.ts";
 import type { Intrinsic } from "../intrinsics.ts";
-import type { CallSite, FunctionSymbol, Global, Metadata } from "../module.ts";
+import type { CallSite, FunctionSymbol, Global, Metadata, SourceLine } from "../module.ts";
 import { Op } from "../ops.ts";
 import { NUMBERED_CONVENTIONS } from "../symbols.ts";
 import { METADATA, type Type, TypeKind, VOID } from "../types.ts";
@@ -43,6 +43,7 @@ export class FunctionReader {
   /** By the numbers that attachments use; null for one that was dropped. */
   private readonly instructions: (Value | null)[] = [];
   private blocksRead = 0;
+  private sourceLine: SourceLine | null = null;
   /** The tag of a bundle that the next call has, if it is one that matters. */
   private bundle: string | null = null;
 
@@ -114,11 +115,25 @@ export class FunctionReader {
     }
   }
 
+  /** The record follows its instruction: a line, a column and a scope, or nothing to repeat the last. */
+  private locate(record: BitRecord): void {
+    if (record.code === Code.Location) {
+      const [line, column] = [record.take(), record.take()];
+      const file = this.tables.metadata.fileOf(record.take() - 1);
+      this.sourceLine = file === null ? null : { file, line, column };
+    }
+    const value = this.instructions.at(-1);
+    if (value && this.sourceLine) this.tables.sourceLines.set(value.position, this.sourceLine);
+  }
+
   private readRecord(record: BitRecord, span: BlockSpan): void {
     const { body, operands } = this;
     const code = record.code;
     operands.record = record;
-    if (code === Code.Location || code === Code.SameLocation) return;
+    if (code === Code.Location || code === Code.SameLocation) {
+      this.locate(record);
+      return;
+    }
     if (code >= Code.FirstDebugRecord && code <= Code.LastDebugRecord) return;
     if (code === Code.DeclareBlocks) {
       const count = record.take();

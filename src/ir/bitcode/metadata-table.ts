@@ -1,7 +1,7 @@
 import { WavecError } from "../../error.ts";
 import { ValuePool } from "../body.ts";
 import { MAX_NESTING } from "../limits.ts";
-import { type Metadata, metadataString } from "../module.ts";
+import { type Metadata, metadataString, sourcePath } from "../module.ts";
 import { type BitRecord, Bitstream, type BlockSpan, malformed } from "./bitstream.ts";
 import type { ValueTable } from "./value-table.ts";
 
@@ -12,18 +12,30 @@ enum Code {
   DistinctNode = 5,
   Kind = 6,
   NamedNode = 10,
+  File = 16,
+  Subprogram = 21,
+  LexicalBlock = 22,
+  LexicalBlockFile = 23,
   Strings = 35,
   GlobalAttachment = 36,
   IndexOffset = 38,
   Index = 39,
 }
 
+/** Which operand of a scope is its file. */
+const FILE_OPERANDS: Record<number, number | undefined> = {
+  [Code.Subprogram]: 4,
+  [Code.LexicalBlock]: 2,
+  [Code.LexicalBlockFile]: 2,
+};
+
 /** What has not been asked for yet: a string's bytes, a node's operands (each an id plus one), or a value's id. */
 type Unread = Uint8Array | number[] | number;
 
 /** The module's metadata, then that of the function being read. Debug nodes take an id and read as null. */
 export class MetadataTable {
-  readonly entries: { unread: Unread | null; node: Metadata }[] = [];
+  /** `debug` holds ids: a scope's file, or a file's name and directory. */
+  readonly entries: { unread: Unread | null; node: Metadata; debug: number[] | null }[] = [];
   readonly lists = new Map<string, number[]>();
   /** The names of attachments. */
   readonly kinds = new Map<number, string>();
@@ -57,6 +69,14 @@ export class MetadataTable {
           record.skip(1);
           this.add(record.take());
           return;
+        case Code.File:
+          this.add(null, [record.lows[1] - 1, record.lows[2] - 1]);
+          return;
+        case Code.Subprogram:
+        case Code.LexicalBlock:
+        case Code.LexicalBlockFile:
+          this.add(null, [record.lows[FILE_OPERANDS[record.code]!] - 1]);
+          return;
         default:
           this.add(
             record.code === Code.Node || record.code === Code.DistinctNode ? record.lows.slice(0, record.length) : null,
@@ -65,8 +85,16 @@ export class MetadataTable {
     });
   }
 
-  private add(unread: Unread | null): void {
-    this.entries.push({ unread, node: null });
+  private add(unread: Unread | null, debug: number[] | null = null): void {
+    this.entries.push({ unread, node: null, debug });
+  }
+
+  /** The path of a debug scope's file. */
+  fileOf(scope: number): string | null {
+    const file = this.entries[this.entries[scope]?.debug?.[0] ?? -1];
+    if (file?.debug?.length !== 2) return null;
+    const [name, directory] = file.debug.map((id) => (id >= 0 ? this.get(id) : ""));
+    return typeof name === "string" && typeof directory === "string" ? sourcePath(directory, name) : null;
   }
 
   /** The blob has the lengths, and from an offset on the characters. */

@@ -1,4 +1,5 @@
 import { ValuePool } from "../body.ts";
+import type { SourceLine } from "../module.ts";
 import { AddressSpace } from "../types.ts";
 import { AttributeTable } from "./attribute-table.ts";
 import { MetadataTable } from "./metadata-table.ts";
@@ -11,6 +12,8 @@ export class Tables {
   readonly attributes = new AttributeTable(this.types);
   readonly values = new ValueTable(this.types, new ValuePool());
   readonly metadata = new MetadataTable(this.values);
+  /** By the position of an instruction. */
+  readonly sourceLines = new Map<number, SourceLine>();
   readonly scopes: string[] = [];
   readonly bundleTags: string[] = [];
   /** Of an alloca that names none. The data layout sets it. */

@@ -1,12 +1,22 @@
 import type { WavecError } from "../../error.ts";
 import { type Body, type Value, ValuePool } from "../body.ts";
 import { finishBody } from "../finish-body.ts";
-import type { AliasSymbol, FunctionSymbol, Global, Metadata, Module, Spellings, VariableSymbol } from "../module.ts";
+import type {
+  AliasSymbol,
+  FunctionSymbol,
+  Global,
+  Metadata,
+  Module,
+  SourceLine,
+  Spellings,
+  VariableSymbol,
+} from "../module.ts";
 import { pointerType } from "../types.ts";
 import { upgradeBody, upgradeFunction } from "../upgrade.ts";
 import { readFunctionAttributes } from "./attribute-syntax.ts";
 import { BodyReader } from "./body-syntax.ts";
 import { BraceScanner } from "./brace-scanner.ts";
+import { DebugLines } from "./debug-lines.ts";
 import { EXTERNAL, functionSymbol, readFunctionHeader, readVariable } from "./global-syntax.ts";
 import { Word } from "./keywords.ts";
 import { Token } from "./lexer.ts";
@@ -29,6 +39,7 @@ export class TextModule implements Module {
   /** Offsets of the lists of named metadata. */
   private readonly lists = new Map<string, number[]>();
   private readonly p: Parser;
+  private debugLines: DebugLines | null = null;
 
   constructor(input: string | Uint8Array) {
     const p = new Parser(new Source(input));
@@ -184,6 +195,12 @@ export class TextModule implements Module {
       if (Array.isArray(list)) for (const node of list) nodes.push(node);
     }
     return nodes;
+  }
+
+  sourceLines(): ((position: number) => SourceLine | null) | null {
+    if (!this.lists.has("llvm.dbg.cu")) return null;
+    this.debugLines ??= new DebugLines(this.p);
+    return (position) => this.debugLines!.at(position);
   }
 
   lineOf(position: number): number {

@@ -62,6 +62,7 @@ export function withConstructorKernels(module: Module): Module {
     attachment: (symbol, name) => ownerOf(symbol).attachment(symbol, name),
     readInitializer: (symbol) => module.readInitializer(symbol),
     namedMetadata: (name) => module.namedMetadata(name),
+    sourceLines: (symbol) => ownerOf(symbol).sourceLines(symbol),
     lineOf: (position) => module.lineOf(position),
     error: (position, message, hint) => module.error(position, message, hint),
   };

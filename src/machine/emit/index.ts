@@ -129,6 +129,7 @@ class Emitter {
     instruction.modifiers = inst.modifiers;
     instruction.immediate = inst.immediate;
     instruction.control = inst.control;
+    instruction.position = inst.position;
     instruction.encoding = inst.encoding;
     for (let slot = 0; slot < sources.length; slot++) {
       if (args[slot].bank === Bank.Constant && sources[slot] === NONE)
