@@ -134,6 +134,9 @@ export function makeLaunch(source, seed) {
   const launch = { shader: "main", wave, flushDenormals: source.includes('f32"="preserve-sign'), args };
   if (stage === "ps") return { ...launch, ...maker.pixels() };
   if (stage === "cs") {
+    // Some of the integers are the work-group's id, and only the first group lies within the small images.
+    const isInteger = ({ value, data }) => value !== undefined && data[0] < INTEGERS;
+    if (seed % 2 === 0) launch.args = args.map((each) => (isInteger(each) ? { value: "u32", data: [0] } : each));
     const items = Number(/work-group-size"="(\d+)/.exec(source)[1]);
     const width = [items, 8, 16][seed % 3];
     return { ...launch, grid: [width, items / width], workgroup: [width, items / width], lds: 2 ** 15 };
@@ -153,3 +156,7 @@ export function makeLaunch(source, seed) {
     })),
   };
 }
+
+/** Compilers may give an undefined channel or variable any value, so both get zeros. */
+export const withoutUndefined = (source) =>
+  source.replace(/(float|half|i32|i16|>|\[) (undef|poison)\b/g, "$1 zeroinitializer");
