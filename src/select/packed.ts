@@ -4,7 +4,9 @@ import { Op } from "../ir/ops.ts";
 import { TypeKind } from "../ir/types.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
-import { Bank, isVector, type Temp } from "../machine/mir.ts";
+import { Bank, isConstant, isVector, type Temp } from "../machine/mir.ts";
+import { V } from "../machine/mnemonics.ts";
+import { mustQuiet } from "./quiet-nans.ts";
 import { onScalarPairs } from "./scalar-pairs.ts";
 import type { Rule, Selector } from "./selector.ts";
 
@@ -46,6 +48,26 @@ const PACKED_OPS: Partial<Record<Op, PackedOp>> = {
 
 const BOTH_HIGH = Modifier.OpSelHi * 3;
 
+/** The operand of `id` that isn't the constant, which is in `slot`. */
+const beside = ({ def }: Temp, id: Mnemonic, slot: number, bits: number): Temp | null =>
+  def?.opcode.id === id && def.traits === 0 && isConstant(def.args[slot], bits) ? def.args[1 - slot] : null;
+
+/** If a pair was put together from the halves of one VGPR: that, and the modifiers that pick them. */
+function swizzleOf({ def }: Temp): { source: Temp; modifiers: number } | null {
+  if (def?.opcode.id !== V.or_b32) return null;
+  for (let slot = 0; slot < 2; slot++) {
+    const masked = def.args[slot];
+    const low = beside(masked, V.and_b32, 1, 0xffff) ?? (masked.width <= 16 ? masked : null);
+    const high = beside(def.args[1 - slot], V.lshlrev_b32, 0, 16);
+    if (low === null || high === null) continue;
+    const [lowFromUpper, highFromUpper] = [beside(low, V.lshrrev_b32, 0, 16), beside(high, V.lshrrev_b32, 0, 16)];
+    const source = lowFromUpper ?? low;
+    if (source !== (highFromUpper ?? high) || source.bank !== Bank.Vector) return null;
+    return { source, modifiers: (lowFromUpper ? Modifier.OpSel : 0) | (highFromUpper ? Modifier.OpSelHi : 0) };
+  }
+  return null;
+}
+
 function selectPacked(s: Selector, value: Value): Temp {
   if (!value.divergent && !value.type.element.isFloat) {
     const [x, y] = value.args.map((arg) => s.get(arg));
@@ -61,9 +83,11 @@ function selectPacked(s: Selector, value: Value): Temp {
     if (temp.bank === Bank.Constant && temp.low >> 16 === (temp.low << 16) >> 16) {
       return s.constant(value.type.element.isFloat ? temp.low & 0xffff : temp.low >> 16);
     }
-    modifiers |= Modifier.OpSelHi << slot;
-    const quiets = value.op === Op.MinNum || value.op === Op.MaxNum;
-    return quiets ? s.op(PACKED_OPS[Op.MaxNum]!.id, [temp, temp], BOTH_HIGH) : temp;
+    const quiets = (value.op === Op.MinNum || value.op === Op.MaxNum) && mustQuiet(s, value, arg);
+    const source = quiets ? s.op(PACKED_OPS[Op.MaxNum]!.id, [temp, temp], BOTH_HIGH) : temp;
+    const swizzle = swizzleOf(source);
+    modifiers |= (swizzle?.modifiers ?? Modifier.OpSelHi) << slot;
+    return swizzle?.source ?? source;
   });
   return s.op(id, args, modifiers);
 }

@@ -13,7 +13,7 @@ function expand(type, text) {
   const statement = (line) => {
     const [, name, op, rest] = /(\w) = (\S+) (.*)/.exec(line);
     const args = rest.split(", ").map(operand);
-    if (/^(icmp|fcmp|select|[sz]ext|trunc|uitofp|bitcast|fpext)/.test(op)) return `%${name} = ${op} ${rest}`;
+    if (/^(icmp|fcmp|select|[sz]ext|trunc|uitofp|bitcast|shuffle)/.test(op)) return `%${name} = ${op} ${rest}`;
     if (!/min|max|fma/.test(op)) return `%${name} = ${op} ${type} ${args.join(", ")}`;
     return `%${name} = call ${type} @llvm.${op}(${args.map((arg) => `${type} ${arg}`).join(", ")})`;
   };
@@ -62,6 +62,16 @@ const VECTOR_ROWS = [
     "v_cvt_f32_ubyte2",
     "i32",
     "h = lshr a, 16; x = and h, 255; f = uitofp i32 %x to float; r = bitcast float %f to i32",
+  ],
+  [
+    "v_pk_add_u16.*op_sel:",
+    "<2 x i16>",
+    "x = shufflevector <2 x i16> %a, <2 x i16> %a, <2 x i32> <i32 1, i32 0>; r = add x, b",
+  ],
+  [
+    "v_pk_mul_f16.*op_sel_hi:",
+    "<2 x half>",
+    "x = shufflevector <2 x half> %a, <2 x half> %a, <2 x i32> zeroinitializer; r = fmul b, x",
   ],
 ];
 
