@@ -15,6 +15,7 @@ export interface Flag {
   value?: string | readonly string[];
   /** May be given several times; the values are joined with commas. Otherwise the last one counts. */
   list?: boolean;
+  /** Empty for a flag that is accepted and has no effect. */
   help: string;
 }
 

@@ -8,7 +8,9 @@ function columns(rows: [string, string][]): string {
 
 function spelling(flag: Flag): string {
   if (flag.value === undefined) return flag.name;
-  const value = [flag.value].flat().join("|");
+  const choices = [flag.value].flat().join("|");
+  // A long list would push every flag's help to the right. A wrong value gets the list.
+  const value = choices.length > 24 ? "MODE" : choices;
   if (flag === OPTIMIZE) return `${flag.name}${value}`;
   return `${flag.name}${flag.name.startsWith("--") || flag.name.length === 2 ? " " : "="}${value}`;
 }
@@ -19,8 +21,13 @@ export function helpText({ name, summary, operands, example, flags }: Command): 
     `${summary}\n`,
     `Usage: ${program} ${operands ?? "FILE"} [flags]\n`,
     `Example:\n  ${program} ${example}\n`,
-    `Flags:\n${columns(flags.map((flag) => [spelling(flag), flag.help]))}`,
+    `Flags:\n${columns(flags.filter(({ help }) => help !== "").map((flag) => [spelling(flag), flag.help]))}`,
   ];
+  const accepted = flags.flatMap((flag) => (flag.help === "" ? [flag.name] : [])).join(" ");
+  if (accepted !== "")
+    sections.push(
+      `Flags of llc that are accepted, and have no effect:\n${accepted.replace(/(.{1,96})(?: |$)/g, "  $1\n")}`,
+    );
   if (name === "") {
     const others = COMMANDS.slice(1).map((command): [string, string] => [`wavec ${command.name}`, command.summary]);
     sections.push(`Other commands, each with its own --help:\n${columns(others)}`);

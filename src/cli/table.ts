@@ -1,5 +1,6 @@
 // Every command and flag. The parser and the help both read this.
 import type { CommandLine, Flag } from "./flags.ts";
+import { ACCEPTED_FLAGS } from "./llc-flags.ts";
 
 export const HELP: Flag = { name: "--help", help: "show this text" };
 export const VERSION: Flag = { name: "--version", help: "show wavec's version" };
@@ -21,6 +22,18 @@ export const TRIPLE: Flag = { name: "-mtriple", value: "TRIPLE", help: "the IR's
 
 export const OPTIMIZE: Flag = { name: "-O", value: ["0", "1", "2", "3"], help: "how hard to optimize; 2 by default" };
 export const FP_CONTRACT: Flag = { name: "-fp-contract", value: ["fast", "on", "off"], help: "when to fuse a*b+c" };
+const DENORMAL_MODES = ["ieee", "preserve-sign", "positive-zero", "dynamic"];
+export const DENORMALS: Flag = { name: "-denormal-fp-math", value: DENORMAL_MODES, help: "unless a function says" };
+export const DENORMALS_32: Flag = {
+  name: "-denormal-fp-math-f32",
+  value: DENORMAL_MODES,
+  help: "the same, for floats",
+};
+export const CODE_OBJECT_VERSION: Flag = {
+  name: "-amdhsa-code-object-version",
+  value: ["4", "5", "6"],
+  help: "unless the module says",
+};
 export const MAX_VGPRS: Flag = { name: "-max-vgprs", value: "N", help: "spill rather than use more VGPRs" };
 export const MAX_SGPRS: Flag = { name: "-max-sgprs", value: "N", help: "spill rather than use more SGPRs" };
 export const VERIFY: Flag = { name: "-verify-machineinstrs", help: "check the code between passes" };
@@ -69,14 +82,18 @@ export const STACK_BYTES: Flag = {
 export const TRACE: Flag = { name: "--trace", help: "print each instruction as it runs, on standard error" };
 
 const TARGET = [CPU, FEATURES];
-const COMPILER = [...TARGET, TRIPLE, OPTIMIZE, FP_CONTRACT, MAX_VGPRS, MAX_SGPRS];
-const DEBUGGING = [VERIFY, PRINT_AFTER, PRINT_AFTER_ALL, TIME_PASSES];
-
-/** Drivers pass these to llc. They ask for what wavec always does. */
-const IMPLIED: Flag[] = [
-  { name: "-march", value: ["amdgcn"], help: "accepted, as by llc" },
-  { name: "-relocation-model", value: ["pic"], help: "accepted, as by llc" },
+const COMPILER = [
+  ...TARGET,
+  TRIPLE,
+  OPTIMIZE,
+  FP_CONTRACT,
+  DENORMALS,
+  DENORMALS_32,
+  CODE_OBJECT_VERSION,
+  MAX_VGPRS,
+  MAX_SGPRS,
 ];
+const DEBUGGING = [VERIFY, PRINT_AFTER, PRINT_AFTER_ALL, TIME_PASSES];
 
 export interface Command {
   /** Empty for compiling, which is what wavec does without one. */
@@ -95,14 +112,27 @@ export const COMMANDS: readonly Command[] = [
     name: "",
     summary: "Compile LLVM IR for an AMD GPU.",
     example: "kernel.ll -mcpu=gfx1100 -filetype=hsaco -o kernel.hsaco",
-    flags: [OUTPUT, COMPILED_TYPE, ...COMPILER, ...DEBUGGING, ...IMPLIED, JSON_REPORT, VERSION, HELP],
+    flags: [OUTPUT, COMPILED_TYPE, ...COMPILER, ...DEBUGGING, ...ACCEPTED_FLAGS, JSON_REPORT, VERSION, HELP],
     load: () => import("./commands/compile.ts"),
   },
   {
     name: "run",
     summary: "Run IR, assembly (.s) or a code object in the emulator, and check the results.",
     example: "kernel.ll -mcpu=gfx1100 --launch kernel.launch.json",
-    flags: [LAUNCH, AGAINST, TRIES, SEED, STEP_LIMIT, STACK_BYTES, TRACE, ...COMPILER, ...DEBUGGING, JSON_REPORT, HELP],
+    flags: [
+      LAUNCH,
+      AGAINST,
+      TRIES,
+      SEED,
+      STEP_LIMIT,
+      STACK_BYTES,
+      TRACE,
+      ...COMPILER,
+      ...DEBUGGING,
+      ...ACCEPTED_FLAGS,
+      JSON_REPORT,
+      HELP,
+    ],
     load: () => import("./commands/run.ts"),
   },
   {
