@@ -155,8 +155,8 @@ export function intrinsic(name: string): Intrinsic {
   return row;
 }
 
-/** A part of a name that spells a type, or starts to: the name of a struct can have dots in it. */
-const TYPE_SUFFIX = /^([afipv]\d|bf16|sl?_|token$)/;
+/** A part of a name that spells a type, or starts to: the name of a struct can have dots in it. JITs write `float` for `f32`. */
+const TYPE_SUFFIX = /^([afipv]\d|bf16|sl?_|(token|half|bfloat|float|double)$)/;
 const MAX_NAME_PARTS = 12;
 
 /** Finds the longest known name that `symbol` is once "llvm." and some type suffixes are taken off. */

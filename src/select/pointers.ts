@@ -71,7 +71,6 @@ function selectAlloca(s: Selector, value: Value): Temp {
   const offset = s.inputs.frameOffsets.get(value);
   if (offset !== undefined) return s.inputs.frameAddress(offset);
   if (value.imm2 >= 0) return s.temps[value.id]!;
-  if (value.args[0].divergent) throw s.refuse("an alloca whose size differs between lanes is not supported");
   const start = roundUp(s, s.inputs.stackAddress(STACK_POINTER), alignUp(value.imm, STACK_ALIGNMENT));
   setStackPointer(s, word.add(s, start, roundUp(s, s.get(value.args[0]), STACK_ALIGNMENT)));
   return start;

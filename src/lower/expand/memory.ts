@@ -22,6 +22,7 @@ import {
 } from "../values.ts";
 import { inOwnSpace, offsetBy } from "./addresses.ts";
 import { appendAccess, isFat } from "./fat-pointers.ts";
+import { waveMaximum } from "./wave.ts";
 
 const MAX_TUPLE = 32;
 const WIDEST_ACCESS = 16;
@@ -187,12 +188,15 @@ export function lowerAlloca(b: Builder, value: Value): Value {
   const count = isConstant(value.args[0]) ? value.args[0] : b.resize(value.args[0], I32);
   const align = Math.max(value.imm, type.size >= 4 ? 4 : 1);
   let object: Value;
-  if (isConstant(count) && b.block.index === 0) {
+  // Outside cycles it runs once at most, so it can have a fixed place.
+  if (isConstant(count) && b.block.cycle === null) {
     const bytes = unsignedOf(count) * type.size;
     if (bytes >= 2 ** 31) throw b.error(`this alloca of ${bytes} bytes is larger than the stack`);
     object = addStackObject(b, type, bytes, align);
   } else {
-    object = b.append(b.copy(value, PRIVATE_POINTER, [b.mul(b.resize(count, I32), type.size)]));
+    // A wave has one stack pointer.
+    const bytes = waveMaximum(b, b.mul(b.resize(count, I32), type.size));
+    object = b.append(b.copy(value, PRIVATE_POINTER, [bytes]));
     object.imm2 = -1;
   }
   return b.cast(Op.AddrSpaceCast, value.type, object);

@@ -15,14 +15,30 @@ type Start = number | ((b: Builder, type: Type) => Value);
 const largest: Start = (b, type) => b.lshr(b.constant(type, -1), 1);
 const smallest: Start = (b, type) => b.shl(b.constant(type, 1), type.bits - 1);
 
+const ballot = (b: Builder, condition: Value): Value =>
+  b.call(BALLOT, b.context.target.waveSize === 32 ? I32 : I64, [condition]);
+
+const lowestLane = (b: Builder, lanes: Value): Value => b.resize(b.countZeros(Op.Cttz, lanes, true), I32);
+
+/** The largest unsigned value in the active lanes. Each trip goes to a lane with a larger one, so a uniform value takes one. */
+export function waveMaximum(b: Builder, x: Value): Value {
+  if (x.op === Op.Constant) return x;
+  const [maximum] = repeat(b, [b.constant(x.type, 0), ballot(b, b.constant(I1, 1))], ([, lanes]) => {
+    const candidate = b.call(READ_LANE, x.type, [x, lowestLane(b, lanes)]);
+    const larger = ballot(b, b.icmp(IntPredicate.Ugt, x, candidate));
+    return { next: [candidate, larger], again: b.icmp(IntPredicate.Ne, larger, 0) };
+  });
+  return maximum;
+}
+
 /** A scalar loop that takes the lanes in order, lowest first. */
 const reduce =
   (op: Op, start: Start): Rule =>
   (b, { type, args: [value] }) => {
-    const lanes = b.call(BALLOT, b.context.target.waveSize === 32 ? I32 : I64, [b.constant(I1, 1)]);
+    const lanes = ballot(b, b.constant(I1, 1));
     const initial = typeof start === "number" ? b.constant(type, start) : start(b, type);
     const [result] = repeat(b, [initial, lanes], ([total, left]) => {
-      const lane = b.resize(b.countZeros(Op.Cttz, left, true), I32);
+      const lane = lowestLane(b, left);
       const rest = b.and(left, b.sub(left, 1));
       const next = b.binary(op, total, b.call(READ_LANE, type, [value, lane]));
       return { next: [next, rest], again: b.icmp(IntPredicate.Ne, rest, 0) };
