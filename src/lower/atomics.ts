@@ -177,7 +177,10 @@ function swapUntilDone(b: Builder, atomic: Value, type: Type, change: (old: Valu
       swap.imm2 = atomicInfo(ordering, scope, oneSpace, AtomicOp.Xchg, orderingOnFailure(ordering));
     swap.op = Op.CmpXchg;
     const seen = appendAccess(b, swap);
-    return { next: [seen], again: b.icmp(Ne, seen, expected) };
+    const failed = b.icmp(Ne, seen, expected);
+    if (b.body.symbol.convention !== "amdgpu_ps") return { next: [seen], again: failed };
+    // Helper lanes skip the swap, and would never see it succeed.
+    return { next: [seen], again: b.and(failed, b.call(intrinsic("amdgcn.live.mask"), I1, [])) };
   });
   return fieldOf(old);
 }

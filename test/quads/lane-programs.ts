@@ -219,6 +219,7 @@ class Generator {
         `add i32 ${total}, ${this.call("i32", "update.dpp.i32", `i32 ${old}, i32 ${total}`, controls)}`,
       );
     }
+    if (this.random(2)) total = this.emit(`call i32 asm sideeffect "; keep", "=v,0"(i32 ${total})`);
     return this.output(this.call("i32", "strict.wwm.i32", `i32 ${total}`), (wave, lane, active) =>
       active
         .filter((other) => other >> 4 === lane >> 4 && wave.live.has(other))
@@ -267,10 +268,16 @@ class Generator {
       this.generation < 8
         ? this.call("i32", "ds.swizzle", `i32 ${value}, i32 ${0x80b1}`)
         : this.call("i32", "mov.dpp.i32", `i32 ${value}, i32 ${0xb1}, i32 15, i32 15, i1 true`);
-    const difference = this.call("i32", "wqm.i32", `i32 ${this.emit(`sub i32 ${beside}, ${value}`)}`);
-    return this.output(difference, (wave, lane, active) =>
-      active.includes(lane ^ 1) ? (wave.read(value, lane ^ 1) - wave.read(value, lane)) | 0 : null,
+    const isStrict = this.splitsQuads && this.random(2) === 0;
+    const difference = this.call(
+      "i32",
+      isStrict ? "strict.wqm.i32" : "wqm.i32",
+      `i32 ${this.emit(`sub i32 ${beside}, ${value}`)}`,
     );
+    return this.output(difference, (wave, lane, active) => {
+      const other = isStrict || active.includes(lane ^ 1) ? wave.read(value, lane ^ 1) : undefined;
+      return other === undefined ? null : (other - wave.read(value, lane)) | 0;
+    });
   }
 
   /** Every texel holds its level. The coordinate is made here, and sampled after a few more statements. */
@@ -289,34 +296,39 @@ class Generator {
         range(4).every((pixel) => wave.values.get(u)[(lane & ~3) + pixel]) ? (lane >> 2) % LEVELS : null,
       );
     };
-    const kind = `take${this.names}`;
-    this[kind] = take;
+    return [(wave, active) => wave.define(u, active, () => true), ...this.later(take, depth)];
+  }
+
+  /** A few statements, among which `make` is likely, at any depth. */
+  later(make, depth) {
+    if (depth === 0) return [make()];
     const { kinds } = this;
+    const kind = `later${this.names}`;
+    this[kind] = make;
     this.kinds = [...kinds, kind, kind, kind, kind];
-    const inner = depth > 0 ? this.block(depth, 2) : [take()];
+    const statements = this.block(depth, 2);
     this.kinds = kinds;
-    return [(wave, active) => wave.define(u, active, () => true), ...inner];
+    return statements;
   }
 
-  fromLds(where) {
-    const first = this.call("float", "interp.p1", "float %i", where);
-    return this.call("float", "interp.p2", `float ${first}, float %j`, where);
-  }
-
-  fromRegisters(where) {
-    const parameters = `float ${this.call("float", "lds.param.load", where)}`;
-    const first = this.call("float", "interp.inreg.p10", parameters, "float %i", parameters);
-    return this.call("float", "interp.inreg.p2", parameters, `float %j, float ${first}`);
-  }
-
-  interpolate() {
+  interpolate(depth) {
     const channel = this.random(4);
     const where = `i32 ${channel}, i32 0, i32 %primitives`;
-    const result = this.generation < 11 ? this.fromLds(where) : this.fromRegisters(where);
-    return this.output(
-      this.emit(`fptoui float ${result} to i32`),
-      (_, lane) => channel + 10 * (lane & 3) + 100 * (lane >> 2),
-    );
+    const output = (result) =>
+      this.output(
+        this.emit(`fptoui float ${result} to i32`),
+        (_, lane) => channel + 10 * (lane & 3) + 100 * (lane >> 2),
+      );
+    if (this.generation < 11) {
+      const first = this.call("float", "interp.p1", "float %i", where);
+      return output(this.call("float", "interp.p2", `float ${first}, float %j`, where));
+    }
+    const parameters = `float ${this.call("float", "lds.param.load", where)}`;
+    const take = () => {
+      const first = this.call("float", "interp.inreg.p10", parameters, "float %i", parameters);
+      return output(this.call("float", "interp.inreg.p2", parameters, `float %j, float ${first}`));
+    };
+    return this.later(take, this.random(2) * depth);
   }
 
   lose() {
@@ -331,10 +343,17 @@ class Generator {
     };
   }
 
+  /** An atomic that becomes a loop, which helper lanes must not be caught in. */
+  invert(slot) {
+    this.emit(`atomicrmw nand ptr addrspace(1) ${this.addressOf(slot)}, i32 -1 syncscope("agent") monotonic`);
+    return (wave, active) => wave.store(slot, active, (lane) => ~(wave.stored[slot][lane] ?? 0));
+  }
+
   /** An atomic, which helper lanes must not add to. */
   count() {
     const slot = this.slots++;
     if (this.usesBuffer) this.call("i32", "raw.buffer.atomic.add.i32", "i32 1", this.placeInBuffer(slot));
+    else if (this.random(2)) return this.invert(slot);
     else this.emit(`atomicrmw add ptr addrspace(1) ${this.addressOf(slot)}, i32 1 syncscope("agent") monotonic`);
     return (wave, active) => wave.store(slot, active, (lane) => (wave.stored[slot][lane] ?? 0) + 1);
   }

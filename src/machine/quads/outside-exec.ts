@@ -218,9 +218,8 @@ export class OutsideExec {
     let at = insts.length;
     if (block !== this.block) {
       const after = def!.block === block ? insts.lastIndexOf(def!) + 1 : 0;
-      const kill = block.source.loss ? insts.findLastIndex((inst) => inst.traits & Trait.LosesLanes) : -1;
       if (after > 0 && isPlainArithmetic(def!)) at = after;
-      else if (kill >= after) at = kill;
+      else if (at > 0 && insts[at - 1].traits & Trait.LosesLanes) at--;
     }
     insts.splice(at, 0, move);
   }

@@ -1,9 +1,9 @@
 // Decides which lanes each instruction runs in. docs/cross-lane.md explains the modes.
 import type { FunctionSymbol } from "../../ir/module.ts";
-import { ExportTarget, IMAGE } from "../../isa/controls.ts";
+import { ExportTarget } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
-import { Bank, type Block, type Inst, Kind, type LanePlan, type MachineFunction, type Temp, Trait } from "../mir.ts";
+import { Bank, type Block, type Inst, Kind, type LanePlan, type MachineFunction, Trait } from "../mir.ts";
 import { Departures } from "./departures.ts";
 import { foldDppMoves } from "./dpp.ts";
 import { OutsideExec } from "./outside-exec.ts";
@@ -22,9 +22,8 @@ export function planLanes(fn: MachineFunction, symbol: FunctionSymbol): void {
   if (markers.length > 0) spreadStrictModes(fn, markers);
   for (const inst of insts) {
     if (inst.kind === Kind.Code) inst.args = [];
+    else if (inst.traits & Trait.LosesLanes) moveToEnd(inst);
     else if (isPixelShader) preferWholeQuadMode(inst, departures);
-    if (hasPackedCoordinates(inst) && departures.othersWait(inst.block.source))
-      packInWholeQuads(inst.args.slice(3), inst.block, 2);
   }
   new OutsideExec(fn, departures).run();
 
@@ -53,6 +52,12 @@ function instsWith(fn: MachineFunction, traits: number): Inst[] {
   return found;
 }
 
+/** What later blocks have added to a kill's block is meant for all its lanes. */
+function moveToEnd(kill: Inst): void {
+  const { insts } = kill.block;
+  insts.push(...insts.splice(insts.lastIndexOf(kill), 1));
+}
+
 /** Where the quads are still whole, one switch for the shader serves all its parameter loads and their readers. */
 function preferWholeQuadMode(inst: Inst, departures: Departures): void {
   const { source } = inst.block;
@@ -60,18 +65,6 @@ function preferWholeQuadMode(inst: Inst, departures: Departures): void {
   if (inst.opcode.format !== Format.LdsDirect || inst.traits & Trait.WholeWave) return;
   if (departures.othersWait(source) || departures.followsKill(source)) return;
   inst.traits = (inst.traits & ~Trait.StrictQuads) | Trait.Derivatives;
-}
-
-const hasPackedCoordinates = ({ traits, opcode, control }: Inst): boolean =>
-  (traits & Trait.Derivatives) !== 0 && opcode.format === Format.Image && IMAGE.a16.get(control) !== 0;
-
-/** Selection packs 16-bit coordinates next to their sample, where a neighbour that has them may be inactive. */
-function packInWholeQuads(values: Temp[], block: Block, depth: number): void {
-  for (const { def, bank } of values.flatMap((value) => value.parts)) {
-    if (bank !== Bank.Vector || def!.block !== block || def!.kind !== Kind.Op || def!.traits & ~Trait.Tied) continue;
-    def!.traits |= Trait.StrictQuads | Trait.Barrier;
-    if (depth > 1) packInWholeQuads(def!.args, block, depth - 1);
-  }
 }
 
 /** The first block that the whole wave runs once, with nothing after it that needs helper lanes. */
