@@ -6,8 +6,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync,
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { type Comparison, compare, compile, type KernelComparison } from "../src/index.ts";
-import { withExactFloats, withoutUndefined } from "../test/compare/exact-ir.ts";
+import { type Comparison, compare, compile } from "../src/index.ts";
+import { withExactFloats, withoutUndefined, withProbes } from "../test/compare/exact-ir.ts";
 import { llvm } from "../test/support/environment.ts";
 
 const { values: options, positionals } = parseArgs({
@@ -25,13 +25,11 @@ const [folder] = positionals;
 const CACHE = join(tmpdir(), "wavec-against");
 
 function llcObject(source: string, cpu: string): Uint8Array {
-  // llc makes a product that is rounded to f16 a mixed fma with +0, which loses the sign of a zero.
-  const flags = /fptrunc.* to .*half/.test(source) ? ["-mattr=-fma-mix-insts,-mad-mix-insts"] : [];
-  const path = join(CACHE, `${createHash("sha256").update(source).update(flags.join()).digest("hex")}.${cpu}.o`);
+  const path = join(CACHE, `${createHash("sha256").update(source).digest("hex")}.${cpu}.o`);
   if (!existsSync(path)) {
     mkdirSync(CACHE, { recursive: true });
     const partial = `${path}.${process.pid}`;
-    llvm("llc", ["-O2", "-filetype=obj", `-mcpu=${cpu}`, ...flags, "-o", partial], source);
+    llvm("llc", ["-O2", "-filetype=obj", `-mcpu=${cpu}`, "-o", partial], source);
     renameSync(partial, path);
   }
   return readFileSync(path);
@@ -59,6 +57,9 @@ const totals = {
   errors: 0,
 };
 
+const failing = ({ kernels }: Comparison, kind: string): number =>
+  kernels.filter(({ disagreements }) => disagreements.some((each) => each.kind === kind)).length;
+
 function compareSource(source: string, cpu: string) {
   const code = compile(source, { cpu, filetype: "obj" }).output as Uint8Array;
   const reference = llcObject(source, cpu);
@@ -68,22 +69,28 @@ function compareSource(source: string, cpu: string) {
 
 function compareModule(name: string, cpu: string, label: string): void {
   const exact = withExactFloats(readFileSync(join(folder, name), "utf8"));
-  const first = compareSource(exact, cpu);
+  let result = compareSource(exact, cpu);
+  let changes = "";
+  const retry = (source: string, change: string): void => {
+    if (source === result.source) return;
+    result = compareSource(source, cpu);
+    changes += `, ${change}`;
+  };
   // A kernel that stores an undefined value, such as a vector's unused element, differs or varies through no fault.
-  const mayBeUndefined = ({ compared, disagreements }: KernelComparison): boolean =>
-    compared === 0 || disagreements.some(({ kind }) => kind === "difference");
-  const hasFinding = first.comparison.kernels.some((each) => each.disagreements.some(({ kind }) => kind === "finding"));
-  const defined = !hasFinding && first.comparison.kernels.some(mayBeUndefined) ? withoutUndefined(exact) : exact;
-  const { source, reference, comparison } = defined === exact ? first : compareSource(defined, cpu);
+  const varies = result.comparison.kernels.some(({ reason }) => reason?.includes("varies"));
+  if (failing(result.comparison, "finding") === 0 && (varies || failing(result.comparison, "difference") > 0))
+    retry(withoutUndefined(exact), "undefined values made zero");
+  const silent = result.comparison.kernels.filter(({ compared }) => compared === 0).map(({ name }) => name);
+  if (failing(result.comparison, "finding") + failing(result.comparison, "difference") === 0)
+    retry(withProbes(result.source, silent), "with probes");
+  const { source, reference, comparison } = result;
   const { kernels, executed, instructions } = comparison;
   const compared = kernels.filter((kernel) => kernel.compared > 0).length;
-  const failing = (kind: string): number =>
-    kernels.filter(({ disagreements }) => disagreements.some((each) => each.kind === kind)).length;
-  const [differences, findings] = [failing("difference"), failing("finding")];
+  const [differences, findings] = [failing(comparison, "difference"), failing(comparison, "finding")];
   const state = compared === 0 ? "not compared" : `${compared} of ${kernels.length} kernels compared`;
   console.log(
     `${label}: ${state}, ${percent(executed, instructions)} of ${instructions} instructions executed, ` +
-      `${differences} with differences, ${findings} with findings${source === exact ? "" : ", with undefined values made zero"}`,
+      `${differences} with differences, ${findings} with findings${changes}`,
   );
   for (const { name, reason, disagreements, compared } of kernels) {
     if (reason !== null) console.log(`  ${name} is not compared: ${reason}`);

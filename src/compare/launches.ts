@@ -23,6 +23,10 @@ interface Parameter {
 
 const product = (sizes: readonly number[]): number => sizes.reduce((a, b) => a * b, 1);
 
+/** C++ passes iterators and spans of one pointer by value. */
+const mayBePointer = ({ kind, size, typeName }: Parameter): boolean =>
+  kind === "by_value" && size === 8 && typeName === "";
+
 function byValue(dwords: number[], size: number): LaunchArgument {
   if (size % 4 === 0) return { value: "u32", data: dwords };
   return { value: "u8", data: [...new Uint8Array(Uint32Array.from(dwords).buffer, 0, size)] };
@@ -64,11 +68,12 @@ export class LaunchMaker {
   uniform(size: number, pointees?: Style): Launch {
     const args = this.parameters.map((parameter, index) => {
       const { value, pointee } = stylesOf(parameter.typeName);
+      if (mayBePointer(parameter) && size <= 16) return this.buffer(index, drawDwords("small", PERIOD, this.noise));
       if (parameter.kind === "by_value" && value[0] === "sizes") return this.integers(parameter, () => size);
       if (parameter.kind !== "global_buffer") return this.argument(parameter, value[0]);
       const isStruct = parameter.typeName !== "" && !isKnownType(parameter.typeName);
       const data = drawDwords(pointees ?? pointee[0], PERIOD, this.noise);
-      return this.buffer(index, isStruct ? data.fill(size, 0, HEADER_DWORDS[0]) : data);
+      return this.buffer(index, isStruct ? data.fill(size, 0, pointees ? HEADER_DWORDS[2] : HEADER_DWORDS[0]) : data);
     });
     const [workgroup] = this.workgroups;
     return {
@@ -136,6 +141,8 @@ export class LaunchMaker {
     const { noise } = this;
     const parameter = this.parameters[index];
     const { value, pointee } = stylesOf(parameter.typeName);
+    if (mayBePointer(parameter) && noise.below(3) === 0)
+      return this.buffer(index, drawDwords(pick(noise, pointee), PERIOD, noise));
     if (parameter.kind === "by_value") return this.argument(parameter, pick(noise, value));
     if (parameter.kind !== "global_buffer") return this.argument(parameter, pick(noise, ["fractions", "floats"]));
     const oldData = (old as { data: number[] }).data;

@@ -8,6 +8,7 @@ import type { Launch } from "../emulator/launch.ts";
 import { IMAGE_BASE } from "../emulator/memory.ts";
 import { WavecError } from "../error.ts";
 import { Binding, SymbolType } from "../object/elf.ts";
+import { watchCollisions } from "./collisions.ts";
 
 export type AnyLaunch = Launch | ShaderLaunch;
 
@@ -24,7 +25,14 @@ export interface Outcome {
   work: number;
 }
 
-export function observe(code: Uint8Array, launch: AnyLaunch, options: RunOptions, bias = 0): Outcome {
+export interface ObserveOptions extends RunOptions {
+  /** See `Dispatch`. */
+  bias?: number;
+  /** Counts a race between the lanes of a wave as a fault. It is slow. */
+  findsCollisions?: boolean;
+}
+
+export function observe(code: Uint8Array, launch: AnyLaunch, options: ObserveOptions): Outcome {
   let dispatch: Dispatch | undefined;
   let fault: string | null = null;
   try {
@@ -32,7 +40,11 @@ export function observe(code: Uint8Array, launch: AnyLaunch, options: RunOptions
       ? new Pipeline(code, launch, options).dispatch
       : new Dispatch(loadKernel(code, launch.kernel), launch, options);
     dispatch.visited = new Set();
-    dispatch.bias = bias;
+    dispatch.bias = options.bias ?? 0;
+    if (options.findsCollisions)
+      dispatch.watcher = watchCollisions(() => {
+        fault = "two lanes of a wave store to the same bytes";
+      });
     dispatch.run();
   } catch (error) {
     if (!(error instanceof WavecError)) throw error;

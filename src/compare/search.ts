@@ -7,7 +7,17 @@ import { type AnyLaunch, differences, type Outcome, observe } from "./outcome.ts
 import { pick, type Style } from "./values.ts";
 
 /** The size of every integer, and what buffers hold if not what their types suggest. */
-const FIRST_GUESSES: readonly [number, Style?][] = [[16], [64], [1], [4, "small"], [128], [0], [1, "flags"], [256]];
+const FIRST_GUESSES: readonly [number, Style?][] = [
+  [16],
+  [64],
+  [1],
+  [4, "small"],
+  [128],
+  [0],
+  [1, "flags"],
+  [2, "bits"],
+  [256],
+];
 /** Launches that reach nothing new still bring other values, so this many are kept anyway. */
 const SPARE_LAUNCHES = 4;
 /** The search ends once it has executed this many wave instructions for each try that it may make. */
@@ -35,8 +45,13 @@ export class Reference {
 
   /** Each `variant` has its own noise and order of waves. The first two orders are opposite, which shows most races. */
   run(launch: AnyLaunch, variant = 0, stepLimit = this.options.stepLimit): Outcome {
-    const options = { ...this.options, stepLimit, seed: this.options.seed + variant };
-    const outcome = observe(this.code, launch, options, [-1, 1][variant] ?? 0);
+    const outcome = observe(this.code, launch, {
+      ...this.options,
+      stepLimit,
+      seed: this.options.seed + variant,
+      bias: [-1, 1][variant],
+      findsCollisions: variant === 1,
+    });
     this.work += outcome.work;
     return outcome;
   }

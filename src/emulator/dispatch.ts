@@ -14,7 +14,9 @@ import { Memory, Region } from "./memory.ts";
 import { Noise } from "./noise.ts";
 import { REGISTERS, ROW, Slot } from "./registers.ts";
 import type { Space } from "./spaces.ts";
+import type { Step } from "./step.ts";
 import { traceBlock } from "./trace.ts";
+import type { Transfer } from "./transfer.ts";
 import { Wave, WaveState, Workgroup } from "./wave.ts";
 import { setUpWave } from "./wave-setup.ts";
 
@@ -28,6 +30,16 @@ export interface RunOptions {
   /** Gets a line for each instruction that a wave runs, with what it wrote. */
   trace?: (line: string) => void;
 }
+
+/** Sees each store to global memory, by `LANES` and `OFFSETS` between two indices. */
+export type StoreWatcher = (
+  wave: Wave,
+  step: Step,
+  transfer: Transfer,
+  region: Region,
+  from: number,
+  to: number,
+) => void;
 
 const DEFAULT_STEP_LIMIT = 200_000_000;
 const DEFAULT_STACK_BYTES = 16384;
@@ -60,6 +72,7 @@ export class Dispatch {
   visited: Set<Block> | null = null;
   /** 1 gives most turns to the last wave that is ready, and -1 to the first. */
   bias = 0;
+  watcher: StoreWatcher | null = null;
 
   private readonly launch: Launch;
   private readonly stepLimit: number;

@@ -59,6 +59,7 @@ export function accessGlobal(wave: Wave, step: Step, transfer: Transfer, from: n
       if (!region.writable) halt("access", wave, step, `it writes to ${region.name}, which is read-only`);
       wave.globalStore ??= new Store(wave, step, transfer, false);
       shadow.record(offsets, start, end, size, wave.globalStore);
+      wave.dispatch.watcher?.(wave, step, transfer, region, start, end);
     }
     move(wave.base, transfer, region.view, start, end);
   }
