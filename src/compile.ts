@@ -171,6 +171,7 @@ class ModuleCompiler {
       throw module.error(symbol.position, message, "use -mtriple=amdgcn-amd-amdhsa");
     }
     const target = this.targetOf(symbol);
+    if (target.has(Feature.PreciseMemory)) throw module.error(symbol.position, "+precise-memory is not supported");
     const shader = isEntry(symbol) && !isKernel(symbol) ? describeShader(module, symbol, target, triple) : null;
     const description = isKernel(symbol) ? describeKernel(module, symbol, target, triple) : null;
     const workgroupSize = description?.maxFlatWorkgroupSize ?? flatWorkgroupSize(symbol, shader, target);

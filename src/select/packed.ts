@@ -52,18 +52,27 @@ const BOTH_HIGH = Modifier.OpSelHi * 3;
 const beside = ({ def }: Temp, id: Mnemonic, slot: number, bits: number): Temp | null =>
   def?.opcode.id === id && def.traits === 0 && isConstant(def.args[slot], bits) ? def.args[1 - slot] : null;
 
-/** If a pair was put together from the halves of one VGPR: that, and the modifiers that pick them. */
-function swizzleOf({ def }: Temp): { source: Temp; modifiers: number } | null {
-  if (def?.opcode.id !== V.or_b32) return null;
-  for (let slot = 0; slot < 2; slot++) {
+interface Half {
+  source: Temp;
+  isUpper: boolean;
+}
+
+/** Where the lower half of a value comes from. */
+function halfOf(temp: Temp): Half {
+  const shifted = beside(temp, V.lshrrev_b32, 0, 16);
+  return { source: shifted ?? temp, isUpper: shifted !== null };
+}
+
+/** The halves that a pair was put together from, if it was. */
+function halvesOf({ def }: Temp): [low: Half, high: Half] | null {
+  if (def?.opcode.id === V.alignbit_b32 && isConstant(def.args[2], 16)) {
+    return [{ source: def.args[1], isUpper: true }, halfOf(def.args[0])];
+  }
+  for (let slot = 0; slot < 2 && def?.opcode.id === V.or_b32; slot++) {
     const masked = def.args[slot];
     const low = beside(masked, V.and_b32, 1, 0xffff) ?? (masked.width <= 16 ? masked : null);
     const high = beside(def.args[1 - slot], V.lshlrev_b32, 0, 16);
-    if (low === null || high === null) continue;
-    const [lowFromUpper, highFromUpper] = [beside(low, V.lshrrev_b32, 0, 16), beside(high, V.lshrrev_b32, 0, 16)];
-    const source = lowFromUpper ?? low;
-    if (source !== (highFromUpper ?? high) || source.bank !== Bank.Vector) return null;
-    return { source, modifiers: (lowFromUpper ? Modifier.OpSel : 0) | (highFromUpper ? Modifier.OpSelHi : 0) };
+    if (low !== null && high !== null) return [halfOf(low), halfOf(high)];
   }
   return null;
 }
@@ -85,9 +94,13 @@ function selectPacked(s: Selector, value: Value): Temp {
     }
     const quiets = (value.op === Op.MinNum || value.op === Op.MaxNum) && mustQuiet(s, value, arg);
     const source = quiets ? s.op(PACKED_OPS[Op.MaxNum]!.id, [temp, temp], BOTH_HIGH) : temp;
-    const swizzle = swizzleOf(source);
-    modifiers |= (swizzle?.modifiers ?? Modifier.OpSelHi) << slot;
-    return swizzle?.source ?? source;
+    const halves = halvesOf(source);
+    if (halves === null || halves[0].source !== halves[1].source || halves[0].source.bank !== Bank.Vector) {
+      modifiers |= Modifier.OpSelHi << slot;
+      return source;
+    }
+    modifiers |= ((halves[0].isUpper ? Modifier.OpSel : 0) | (halves[1].isUpper ? Modifier.OpSelHi : 0)) << slot;
+    return halves[0].source;
   });
   return s.op(id, args, modifiers);
 }

@@ -64,9 +64,9 @@ const VECTOR_ROWS = [
     "h = lshr a, 16; x = and h, 255; f = uitofp i32 %x to float; r = bitcast float %f to i32",
   ],
   [
-    "v_pk_add_u16.*op_sel:",
-    "<2 x i16>",
-    "x = shufflevector <2 x i16> %a, <2 x i16> %a, <2 x i32> <i32 1, i32 0>; r = add x, b",
+    "v_pk_add_f16.*op_sel:",
+    "<2 x half>",
+    "x = shufflevector <2 x half> %a, <2 x half> %a, <2 x i32> <i32 1, i32 1>; r = fadd x, b",
   ],
   [
     "v_pk_mul_f16.*op_sel_hi:",
