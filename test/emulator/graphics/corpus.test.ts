@@ -6,7 +6,7 @@ import { corpusPath, llvm, needsLlvmAndCorpus } from "../../support/environment.
 import { makeLaunch, withoutUndefined } from "./shader-launches.ts";
 
 /** Set it to 1 to compare every shader. */
-const EVERY = Number(process.env.WAVEC_SHADERS_EVERY ?? 47);
+const EVERY = Number(process.env.WAVEC_SHADERS_EVERY ?? 29);
 /** With these, derivatives are defined wherever a shader takes them. */
 const SEEDS = [4, 6];
 
