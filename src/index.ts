@@ -23,8 +23,10 @@ export {
   type Disagreement,
   type KernelComparison,
 } from "./compare/index.ts";
-export { type CompileOptions, type CompileResult, compile, type FileType, type FunctionReport } from "./compile.ts";
+export { type CompileResult, compile } from "./compile.ts";
+export type { FunctionReport } from "./compile-function.ts";
 export * from "./emulator/index.ts";
 export { WavecError } from "./error.ts";
 export { type AssembleOptions, assemble, type DisassembleOptions, disassemble } from "./object/index.ts";
+export type { CompileOptions, FileType } from "./options.ts";
 export { type Observer, PASS_NAMES } from "./pipeline.ts";

@@ -1,4 +1,5 @@
-import { type CompileOptions, compile } from "../compile.ts";
+import { compile } from "../compile.ts";
+import type { CompileOptions } from "../options.ts";
 import { PASS_NAMES } from "../pipeline.ts";
 import { type Input, printError } from "./files.ts";
 import { type CommandLine, requireChoice } from "./flags.ts";

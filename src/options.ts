@@ -1,0 +1,39 @@
+import { WavecError } from "./error.ts";
+import { DENORMAL_MODES, type Defaults } from "./lower/defaults.ts";
+import type { Observer } from "./pipeline.ts";
+
+export type FileType = "asm" | "obj" | "hsaco";
+
+export interface CompileOptions extends Defaults {
+  /** A chip, or a target ID such as `gfx942:xnack-`. By default, the IR's "target-cpu". */
+  cpu?: string;
+  triple?: string;
+  /** As in `-mattr`. */
+  features?: string;
+  filetype?: FileType;
+  /** 0 to 3; the default is 2. */
+  optimize?: number;
+  /** As in `-fp-contract`. With "fast", any multiply and add may fuse; else those whose flags say so. */
+  fpContract?: "fast" | "on" | "off";
+  /** The name that errors give the source. */
+  file?: string;
+  /** Check the code between passes, and prove the register allocation. */
+  verify?: boolean;
+  /** Lower limits than the chip's, for each function. */
+  maxVgprs?: number;
+  maxSgprs?: number;
+  observer?: Observer;
+}
+
+export function checkOptions(options: CompileOptions): void {
+  const { filetype = "asm", optimize = 2, fpContract = "on", denormals = "ieee", denormals32 = "ieee" } = options;
+  const require = (name: string, value: unknown, choices: readonly unknown[]): void => {
+    if (!choices.includes(value))
+      throw new WavecError(`${name} is ${String(value)}; it must be one of ${choices.join(", ")}`);
+  };
+  require("filetype", filetype, ["asm", "obj", "hsaco"]);
+  require("optimize", optimize, [0, 1, 2, 3]);
+  require("fpContract", fpContract, ["fast", "on", "off"]);
+  require("denormals", denormals, DENORMAL_MODES);
+  require("denormals32", denormals32, DENORMAL_MODES);
+}
