@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { compare, compile, run } from "../../src/index.ts";
 import { workspace } from "../support/command.ts";
 import { llvm, needsLlvm } from "../support/environment.ts";
-import { withExactFloats, withoutUndefined } from "./exact-ir.ts";
+import { withExactFloats, withoutUndefined, withProbes } from "./exact-ir.ts";
 
 /** `%slot` is the work-item's own dword of `%out`, and `%x` its dword of `%in`. */
 const kernel = (body, globals = "") => `target triple = "amdgcn-amd-amdhsa"
@@ -179,4 +179,39 @@ test("the command takes IR, assembly and objects, and its status is the verdict"
   const given = wavec("run collatz.ll -mcpu=gfx900 --against collatz.ll --launch collatz.launch.json --json");
   assert.equal(JSON.parse(given.stdout).passed, true);
   assert.equal(wavec("run - --against -").status, 2);
+});
+
+test("stores that race between waves, or between lanes, are discarded", () => {
+  const launches = [
+    {
+      kernel: "k",
+      grid: [64],
+      workgroup: [64],
+      args: [
+        { buffer: "i32", count: 80 },
+        { buffer: "i32", count: 64 },
+        { value: "i32", data: [0] },
+      ],
+    },
+  ];
+  const reasonOf = (body) => compareSources(kernel(body), kernel(body), { launches }).kernels[0].reason;
+  assert.match(reasonOf("store i32 %id, ptr addrspace(1) %out"), /order of waves/);
+  assert.match(reasonOf("store <2 x i32> <i32 1, i32 1>, ptr addrspace(1) %slot, align 4"), /two lanes/);
+  assert.equal(reasonOf("store i32 1, ptr addrspace(1) %out"), null);
+});
+
+test("probes show what a kernel that writes nothing computed", () => {
+  const searching = (factor) =>
+    kernel(`%hash = mul i32 %x, ${factor}
+  %odd = or i32 %hash, %id
+  %found = icmp eq i32 %odd, 305419896
+  br i1 %found, label %hit, label %done
+hit:
+  ${store(1)}
+  br label %done
+done:`);
+  assert.match(compareSources(searching(33), searching(35)).kernels[0].reason, /writes nothing/);
+  const [first, second] = [33, 35].map((factor) => withProbes(searching(factor), ["k"]));
+  assert.ok(compareSources(first, first).passed);
+  assert.match(compareSources(first, second).kernels[0].disagreements[0].messages[0], /of @probes/);
 });
