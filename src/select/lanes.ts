@@ -145,7 +145,10 @@ function rowSwap(name: string): Rule {
   return (s, { args, position }) => {
     s.opcode(id);
     const [fetchesInactive, readsZero] = [args[2].imm, args[3].imm];
-    const operands = args.slice(0, 2).map((arg) => s.emit(V.mov_b32, [s.get(arg)]).dst!);
+    const copy = (arg: Value): Temp => s.emit(V.mov_b32, [s.get(arg)]).dst!;
+    const operands = args
+      .slice(0, 2)
+      .map((arg) => (fetchesInactive ? s.besideDefinition([arg], () => copy(arg)) : copy(arg)));
     const results = operands.map(() => s.fn.temp(Bank.Vector));
     const traits = Trait.Convergent | Trait.Barrier | Trait.EarlyClobber;
     const inst = s.append(Kind.InlineAsm, s.pseudo, null, operands, traits);

@@ -60,3 +60,11 @@ for (const [type, definition, toDword, expected] of VALUES) {
     });
   }
 }
+
+test("a swap that would fetch lanes that have branched away is refused", () => {
+  const swap = `
+    %both = call { i32, i32 } @llvm.amdgcn.permlane16.swap(i32 %id, i32 %triple, i1 true, i1 false)
+    %z = extractvalue { i32, i32 } %both, 1`;
+  const source = kernel(`%triple = mul i32 %id, 3\n%few = icmp ult i32 %id, 4\n${PLACES.branch(swap)}`);
+  assert.throws(() => compileAndRun(source, { cpu: "gfx950" }), /fetches inactive lanes/);
+});
