@@ -1,11 +1,14 @@
 // Lays a launch out in memory, as a runtime would: buffers, kernel arguments, the dispatch packet and the queue.
 import { alignUp, setInt64 } from "../object/elf.ts";
+import { readMetadata } from "../object/kernels.ts";
 import { ELEMENT_SIZES, fillElements } from "./elements.ts";
 import { needsResources, type ResourceArgument } from "./graphics/launch.ts";
 import { Resources } from "./graphics/resources.ts";
 import type { Kernel } from "./kernel.ts";
 import { bufferCount, type Launch, type LaunchArgument, launchError } from "./launch.ts";
 import { type Memory, PRIVATE_APERTURE, type Region, SHARED_APERTURE } from "./memory.ts";
+import { PrintfBuffer } from "./printf/buffer.ts";
+import { Hostcalls, makesHostcalls } from "./printf/hostcall.ts";
 
 /** Compilers widen loads of arguments, so this much past the last may be read. */
 const KERNARG_PADDING = 64;
@@ -30,6 +33,8 @@ export class LaunchMemory {
   readonly queue: Region;
   /** For each work-group. */
   ldsBytes: number;
+  printfBuffer: PrintfBuffer | null = null;
+  hostcalls: Hostcalls | null = null;
   private readonly kernel: Kernel;
   private readonly launch: Launch;
   private readonly memory: Memory;
@@ -129,8 +134,17 @@ export class LaunchMemory {
     return null;
   }
 
-  /** Services that need a host, such as printf, get a null pointer. */
+  /** Services other than printf that need a host, such as the heap, get a null pointer. */
   private hiddenValue(name: string): number {
+    const { image, target } = this.kernel;
+    if (name === "printf_buffer") {
+      this.printfBuffer ??= new PrintfBuffer(this.memory, readMetadata(image.file)?.["amdhsa.printf"]);
+      return this.printfBuffer.region.base;
+    }
+    if (name === "hostcall_buffer" && makesHostcalls(image, target)) {
+      this.hostcalls ??= new Hostcalls(this.memory);
+      return this.hostcalls.region.base;
+    }
     const { grid, workgroup, offset } = this.launch;
     const axis = "xyz".indexOf(name.at(-1)!);
     const [items, size] = [grid[axis] ?? 1, workgroup[axis] ?? 1];

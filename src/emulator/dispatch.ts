@@ -197,6 +197,7 @@ export class Dispatch {
       index = ready.reduce((best, { base }, at) => (this.bias * (base - ready[best].base) > 0 ? at : best), 0);
     const wave = ready[index];
     this.advance(wave, this.steps + noise.below(LONGEST_TURN));
+    this.launchMemory.hostcalls?.serve();
     if (wave.state === WaveState.Yielding) wave.state = WaveState.Running;
     if (wave.state !== WaveState.Running) {
       ready[index] = ready[ready.length - 1];

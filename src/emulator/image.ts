@@ -86,6 +86,11 @@ export class Image {
     return segment && segment.flags & SegmentFlag.Execute && address % 4 === 0 ? segment : undefined;
   }
 
+  /** Whether any dword of its code has these bits. */
+  hasCode(dword: number): boolean {
+    return this.segments.some(({ flags, words }) => flags & SegmentFlag.Execute && words.includes(dword));
+  }
+
   /** Such as `scale+0x1c`. */
   locate(address: number): string {
     const starts = this.file.symbols.filter(({ type, value }) => type === SymbolType.Function && value <= address);

@@ -33,6 +33,8 @@ export interface RunResult {
   tables: { path: string; type: ElementType; bytes: Uint8Array }[];
   /** What a shader exported, by target. */
   exports: Record<string, Exported>;
+  /** What the kernel wrote with printf. */
+  printed: string;
   findings: Finding[];
   /** The first hundred of each buffer. */
   mismatches: Mismatch[];
@@ -53,7 +55,7 @@ export function run(codeObject: Uint8Array, launch: Launch | ShaderLaunch, optio
     ? new Pipeline(codeObject, launch, options).dispatch
     : new Dispatch(loadKernel(codeObject, launch.kernel), launch, options);
   dispatch.run();
-  const { buffers: pointed, resources } = dispatch.launchMemory;
+  const { buffers: pointed, resources, printfBuffer, hostcalls } = dispatch.launchMemory;
   const buffers = launch.args.map((_, position) => pointed[position]?.bytes.slice() ?? null);
   const mismatches = launch.args.flatMap((argument, position) => judge(argument, position, buffers[position]));
   const tables: RunResult["tables"] = [];
@@ -68,7 +70,8 @@ export function run(codeObject: Uint8Array, launch: Launch | ShaderLaunch, optio
     mismatches.push(...judgeExport(name, exports[name], expected).slice(0, MAX_MISMATCHES));
   const { findings, instructions, cycles } = dispatch;
   const passed = findings.list.length === 0 && mismatches.length === 0;
-  return { passed, buffers, tables, exports, findings: findings.list, mismatches, instructions, cycles };
+  const printed = (printfBuffer?.text() ?? "") + (hostcalls?.text ?? "");
+  return { passed, buffers, tables, exports, printed, findings: findings.list, mismatches, instructions, cycles };
 }
 
 function validateOptions(options: RunOptions): void {

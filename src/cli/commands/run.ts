@@ -84,6 +84,7 @@ function describe(launch: Launch | ShaderLaunch, result: RunResult): string {
       name,
       pixels.map((pixel) => (pixel === "none" ? pixel : `(${pixel.map((value) => value ?? "off").join(" ")})`)),
     );
+  if (result.printed !== "") lines.push(result.printed.replace(/\n$/, ""));
   return `${printable(lines.join("\n"))}\n`;
 }
 

@@ -23,7 +23,7 @@ export function emitVariables(module: Module): ProgramVariable[] {
   return variables.concat(constructorPointers(module));
 }
 
-function emitVariable(module: Module, symbol: VariableSymbol): ProgramVariable {
+export function emitVariable(module: Module, symbol: VariableSymbol): ProgramVariable {
   const { size, align } = symbol.valueType;
   const initializer = module.readInitializer(symbol);
   const isZero = initializer.op === Op.Zero || initializer.op === Op.Undef;
