@@ -36,12 +36,17 @@ export class LaunchMaker {
   private readonly kernel: Kernel;
   private readonly noise: Noise;
   private readonly parameters: Parameter[];
-  private readonly workgroups: number[][];
+  readonly workgroups: number[][];
   /** What each `local` argument gets, or else the dynamic LDS. */
   private readonly ldsShare: number;
   private readonly takesDynamicLds: boolean;
   /** By argument. They grow as launches overrun them. */
   private readonly bufferDwords: number[];
+  /** By argument: counts up through the cases that a switch on it may have. */
+  private readonly nextCase: number[];
+  /** The arguments whose change reached new code, once for each time, and those that the latest launch changed. */
+  private readonly fruitful: number[] = [];
+  private changed: number[] = [];
 
   /** `fixedLds` is the most that either compiler's kernel takes for itself. */
   constructor(kernel: Kernel, fixedLds: number, noise: Noise) {
@@ -55,6 +60,7 @@ export class LaunchMaker {
     }));
     this.parameters = all.filter(({ kind }) => !kind.startsWith("hidden_"));
     this.bufferDwords = this.parameters.map(() => FIRST_BUFFER_DWORDS);
+    this.nextCase = this.parameters.map(() => 0);
     this.workgroups = this.possibleWorkgroups();
     const locals = all.filter(({ kind }) => kind === "dynamic_shared_pointer").length;
     const room = Math.min(kernel.target.maxLds, 2 ** 16) - fixedLds - 128 * locals;
@@ -90,6 +96,7 @@ export class LaunchMaker {
     const { noise, parameters } = this;
     const varied = { ...launch, args: [...launch.args] };
     const changes = pick(noise, [1, 1, 2, 3, 1 + (parameters.length >> 1)]);
+    this.changed = [];
     for (let change = 0; change < changes; change++) {
       if (parameters.length === 0 || noise.below(10) === 0) {
         varied.workgroup = pick(noise, this.workgroups);
@@ -101,9 +108,16 @@ export class LaunchMaker {
       // Values steer more branches than buffers do, so they get a second chance.
       let index = noise.below(parameters.length);
       if (parameters[index].kind !== "by_value") index = noise.below(parameters.length);
+      if (change === 0 && this.fruitful.length > 0 && noise.below(2) === 0) index = pick(noise, this.fruitful);
+      this.changed.push(index);
       varied.args[index] = this.varyArgument(index, varied.args[index]);
     }
     return this.resized(varied);
+  }
+
+  /** The latest launch reached new code, so what it changed is worth changing again. */
+  reward(): void {
+    if (this.changed.length <= 2) this.fruitful.push(...this.changed);
   }
 
   /** The same launch with a larger buffer, if a finding shows that this would help. */
@@ -111,8 +125,9 @@ export class LaunchMaker {
     const overrun = kind === "access" && /at offset (\d+) of args\[(\d+)\], which has/.exec(message);
     if (!overrun) return null;
     const [dword, index] = [Number(overrun[1]) / 4, Number(overrun[2])];
-    if (dword >= MAX_BUFFER_DWORDS / 2) return null;
-    this.bufferDwords[index] = Math.max(this.bufferDwords[index], 2 ** Math.ceil(Math.log2(2 * dword + 2)));
+    const wanted = Math.min(2 ** Math.ceil(Math.log2(2 * dword + 2)), MAX_BUFFER_DWORDS);
+    if (dword >= wanted || wanted <= this.bufferDwords[index]) return null;
+    this.bufferDwords[index] = wanted;
     return this.resized(launch);
   }
 
@@ -143,6 +158,8 @@ export class LaunchMaker {
     const { value, pointee } = stylesOf(parameter.typeName);
     if (mayBePointer(parameter) && noise.below(3) === 0)
       return this.buffer(index, drawDwords(pick(noise, pointee), PERIOD, noise));
+    if (parameter.kind === "by_value" && value[0] === "sizes" && noise.below(2) === 0)
+      return this.integers(parameter, () => this.nextCase[index]++);
     if (parameter.kind === "by_value") return this.argument(parameter, pick(noise, value));
     if (parameter.kind !== "global_buffer") return this.argument(parameter, pick(noise, ["fractions", "floats"]));
     const oldData = (old as { data: number[] }).data;

@@ -10,11 +10,11 @@ import { pick, type Style } from "./values.ts";
 const FIRST_GUESSES: readonly [number, Style?][] = [
   [16],
   [64],
-  [1],
+  [1, "flags"],
   [4, "small"],
+  [1],
   [128],
   [0],
-  [1, "flags"],
   [2, "bits"],
   [256],
 ];
@@ -23,6 +23,8 @@ const SPARE_LAUNCHES = 4;
 /** The search ends once it has executed this many wave instructions for each try that it may make. */
 const WORK_PER_TRY = 50_000;
 const MAX_REPAIRS = 6;
+/** After this many tries without a sound launch, the next ones may run for as long as the step limit allows. */
+const HASTY_TRIES = 2;
 
 export interface Trial {
   launch: AnyLaunch;
@@ -87,6 +89,7 @@ export function search(reference: Reference, maker: LaunchMaker, noise: Noise, t
     for (const address of reached) if (!covered.has(address)) gain++;
     return gain;
   };
+  const shapes = maker.workgroups.slice(1);
   let spares = 0;
   let lastGain = 0;
 
@@ -94,12 +97,16 @@ export function search(reference: Reference, maker: LaunchMaker, noise: Noise, t
     if (reference.work > tries * WORK_PER_TRY) break;
     let launch: Launch;
     if (attempt < FIRST_GUESSES.length) launch = maker.uniform(...FIRST_GUESSES[attempt]);
-    else if (nearMiss && (parents.length === 0 || noise.below(3) === 0)) launch = maker.vary(nearMiss.launch);
+    else if (nearMiss && parents.length === 0 && shapes.length > 0) {
+      // A kernel may assume a size of work-group that its metadata doesn't state.
+      const workgroup = shapes.shift()!;
+      launch = { ...nearMiss.launch, workgroup, grid: workgroup };
+    } else if (nearMiss && (parents.length === 0 || noise.below(3) === 0)) launch = maker.vary(nearMiss.launch);
     else launch = maker.vary(pick(noise, parents));
 
     // Most launches that run far longer than those that worked have taken a float for a count.
     const longest = Math.max(0, ...reference.trials.map(({ expected }) => expected.work));
-    const isStuck = longest === 0 && attempt >= FIRST_GUESSES.length;
+    const isStuck = longest === 0 && attempt >= HASTY_TRIES;
     const limit = isStuck ? stepLimit : Math.min(stepLimit, Math.max(stepLimit / 10, 4 * longest));
     let expected = reference.run(launch, 0, Math.ceil(limit));
     for (let repairs = 0; repairs < MAX_REPAIRS && expected.findings.length > 0; repairs++) {
@@ -117,6 +124,7 @@ export function search(reference: Reference, maker: LaunchMaker, noise: Noise, t
     else {
       for (const address of expected.reached) covered.add(address);
       parents.push(launch);
+      maker.reward();
       lastGain = attempt;
       if (nearMiss && gainOf(nearMiss.reached) === 0) nearMiss = undefined;
     }
