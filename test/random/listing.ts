@@ -113,10 +113,14 @@ function removeUnused(code: TextFunction): void {
   for (const block of code.blocks) block.lines = block.lines.filter((line) => live.has(line));
 }
 
-/** Makes a function valid again after an edit, and drops what the edit left useless. */
-export function tidy(code: TextFunction): void {
+/** Makes a function valid again after an edit. */
+export function repair(code: TextFunction): void {
   removeUnreachable(code);
   repairPhis(code);
+}
+
+/** Drops what an edit left useless. */
+export function tidy(code: TextFunction): void {
   mergeBlocks(code);
   removeUnused(code);
 }

@@ -6,6 +6,7 @@ import {
   operandsOf,
   parseListing,
   printListing,
+  repair,
   resultOf,
   substitute,
   type TextFunction,
@@ -92,6 +93,8 @@ class Reducer {
   private readonly deadline: number;
   /** Edits never change the type of a name. */
   private readonly types: Map<string, Types>;
+  /** Not while the failure needs dead code or an empty block. */
+  private tidies = false;
 
   constructor(start: Case, stillFails: (candidate: Case) => boolean, seconds: number) {
     this.best = start;
@@ -103,6 +106,7 @@ class Reducer {
   reduce(): void {
     for (let before = Number.POSITIVE_INFINITY; this.best.source.length < before; ) {
       before = this.best.source.length;
+      this.tidies ||= this.adoptTidied();
       this.shrinkLaunch();
       for (const shrinker of SHRINKERS)
         for (const name of [...this.types.keys()].reverse()) this.shrink(name, shrinker);
@@ -113,6 +117,12 @@ class Reducer {
     if (Date.now() > this.deadline || !this.stillFails(candidate)) return false;
     this.best = candidate;
     return true;
+  }
+
+  private adoptTidied(): boolean {
+    const listing = parseListing(this.best.source);
+    for (const code of listing.functions) tidy(code);
+    return this.adopt({ source: printListing(listing), launch: this.best.launch });
   }
 
   private shrinkLaunch(): void {
@@ -136,7 +146,8 @@ class Reducer {
         const chosen = all.slice(Math.max(end - length, 0), end);
         if (!code || !chosen.length) continue;
         apply(code, chosen, this.types.get(name)!);
-        tidy(code);
+        repair(code);
+        if (this.tidies) tidy(code);
         const source = printListing(listing);
         if (isValid(source)) this.adopt({ source, launch: this.best.launch });
       }
