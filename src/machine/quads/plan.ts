@@ -72,8 +72,9 @@ function findEndOfWholeQuads(fn: MachineFunction): Block | null {
   let last = -1;
   const insts = instsWith(fn, Trait.Derivatives | Trait.StrictQuads | Trait.HelpersIfAny);
   for (const inst of insts) {
-    const readsOrdinaryVgprs = inst.args.some((arg) => arg.bank === Bank.Vector);
-    if (inst.traits & Trait.StrictQuads && readsOrdinaryVgprs) inst.traits |= Trait.Derivatives;
+    // Strict code may read what ordinary code has left in VGPRs or in scratch.
+    const readsOthersWork = inst.traits & Trait.Memory || inst.args.some((arg) => arg.bank === Bank.Vector);
+    if (inst.traits & Trait.StrictQuads && readsOthersWork) inst.traits |= Trait.Derivatives;
     // An interpolation looks across lanes only in its parameters.
     if (inst.opcode.format === Format.Vinterp && inst.args[0].bank === Bank.Physical) {
       if (!inst.opcode.name.includes("p10") || inst.args[2].bank === Bank.Physical) inst.traits &= ~Trait.Derivatives;
