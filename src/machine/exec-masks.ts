@@ -63,6 +63,9 @@ class ExecMasks {
   /** A stack: for each waterfall loop around the station, all its lanes, and those left when a pass begins. */
   private readonly waterfalls: { all: Temp | null; left: Temp }[] = [];
 
+  /** By station: how many irreducible cycles start before it. */
+  private readonly irreduciblesBefore: number[] = [0];
+
   constructor(fn: MachineFunction) {
     this.fn = fn;
     this.b = new Builder(fn);
@@ -71,6 +74,10 @@ class ExecMasks {
     this.arrivals = fn.stations.map(() => []);
     this.saved = new Array(fn.stations.length);
     this.looping = new Array(fn.stations.length);
+    for (const { source } of fn.stations) {
+      const starts = source.cycle?.header === source && source.cycle.irreducible;
+      this.irreduciblesBefore.push(this.irreduciblesBefore[source.index] + Number(starts));
+    }
   }
 
   run(): void {
@@ -155,6 +162,8 @@ class ExecMasks {
   private isOtherSide(station: Station): boolean {
     const { preds, cycle } = station.source;
     if (preds.length !== 1 || preds[0].cycle !== cycle || !branchesDivergently(preds[0])) return false;
+    // A side entry would bring the wave around a cycle, and on to here, without the condition.
+    if (this.irreduciblesBefore[station.source.index] > this.irreduciblesBefore[preds[0].index]) return false;
     return preds[0].succs[nearSide(preds[0])] !== station.source && this.needsMask(station);
   }
 
