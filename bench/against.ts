@@ -1,6 +1,6 @@
 // Compares wavec's code with llc's for each module of a folder. docs/comparing.md describes it.
 // Usage: node --import tsx bench/against.ts [--cpu gfx1100,gfx900] [--only REGEX] [--every N] [--tries N] [--seed N]
-//        [--keep FOLDER] FOLDER
+//        [--max-vgprs N] [--keep FOLDER] FOLDER
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -18,10 +18,12 @@ const { values: options, positionals } = parseArgs({
     every: { type: "string", default: "1" },
     tries: { type: "string" },
     seed: { type: "string", default: "0" },
+    "max-vgprs": { type: "string" },
     keep: { type: "string" },
   },
 });
 const [folder] = positionals;
+const numberOf = (text: string | undefined): number | undefined => (text === undefined ? undefined : Number(text));
 const CACHE = join(tmpdir(), "wavec-against");
 
 function llcObject(source: string, cpu: string): Uint8Array {
@@ -61,9 +63,9 @@ const failing = ({ kernels }: Comparison, kind: string): number =>
   kernels.filter(({ disagreements }) => disagreements.some((each) => each.kind === kind)).length;
 
 function compareSource(source: string, cpu: string) {
-  const code = compile(source, { cpu, filetype: "obj" }).output as Uint8Array;
+  const code = compile(source, { cpu, filetype: "obj", maxVgprs: numberOf(options["max-vgprs"]) }).output as Uint8Array;
   const reference = llcObject(source, cpu);
-  const tries = options.tries === undefined ? undefined : Number(options.tries);
+  const tries = numberOf(options.tries);
   return { source, reference, comparison: compare(code, reference, { tries, seed: Number(options.seed) }) };
 }
 
