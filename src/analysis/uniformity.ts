@@ -102,6 +102,8 @@ class Analysis implements JoinListener {
       if (!isUniformArgument(param, body.symbol)) this.mark(param, Cause.Source, null);
     }
     for (const block of body.blocks) {
+      // A header's phis can take each other, so none may keep a stale answer.
+      for (const phi of block.phis) phi.divergent = false;
       for (const phi of block.phis) this.visitPhi(phi, block);
       for (const value of block.values) this.visit(value, block);
       this.swept = block.index + 1;
@@ -140,13 +142,17 @@ class Analysis implements JoinListener {
   }
 
   private visitPhi(phi: Value, block: Block): void {
-    phi.divergent = false;
+    if (phi.divergent) return;
     if (this.joins[block.index] === 1 && this.hasSeveralInputs(phi)) {
       this.mark(phi, Cause.Join, this.explanation?.joinCauses.get(block) ?? null);
       return;
     }
     for (const arg of phi.args) {
-      if (arg.divergent && (arg.block !== null ? arg.block.index < block.index : arg.op === Op.Argument)) {
+      const isVisited =
+        arg.block === null
+          ? arg.op === Op.Argument
+          : arg.block.index < block.index || (arg.block === block && arg.op === Op.Phi);
+      if (arg.divergent && isVisited) {
         this.mark(phi, Cause.Operand, arg);
         return;
       }

@@ -93,6 +93,11 @@ export class Frame {
     return this.hasCalls || this.hasDynamicStack;
   }
 
+  /** In bytes. In a small file, the operands of a wider load could leave no aligned run for its result. */
+  get widestScalarLoad(): number {
+    return this.maxSgprs < 72 ? 32 : 64;
+  }
+
   /** The SGPR that frame offsets count from, or -1 in a kernel, whose frame starts at 0. */
   get base(): number {
     if (this.isKernel) return -1;

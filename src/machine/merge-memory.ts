@@ -12,7 +12,6 @@ import { joinedFormat } from "./typed-buffers.ts";
 const WINDOW = 24;
 /** Scalar loads this many unused bytes apart are still merged. */
 const SCALAR_GAP = 20;
-const MOST_SCALAR_BYTES = 64;
 
 /** By whether it stores, whether its elements are 8 bytes, and whether its offsets count in 64s. */
 const DS_PAIRS = ["load", "store"].map((kind) =>
@@ -156,7 +155,7 @@ function mergeScalarLoads(fn: MachineFunction, loads: Inst[], merged: number): b
   const opcodeFor = (bytes: number) => fn.target.opcode(memoryOp(Format.Smem, Transfer.Load, bytes, viaResource));
   const sizeOf = (from: number, to: number): number => {
     const bytes = endOf(group[to]) - group[from].immediate;
-    return padded && opcodeFor(Math.min(bytes, MOST_SCALAR_BYTES)) === undefined
+    return padded && opcodeFor(Math.min(bytes, fn.frame.widestScalarLoad)) === undefined
       ? 1 << (32 - Math.clz32(bytes - 1))
       : bytes;
   };
@@ -167,7 +166,7 @@ function mergeScalarLoads(fn: MachineFunction, loads: Inst[], merged: number): b
     for (let to = from + 1; to < group.length; to++) {
       const gap = group[to].immediate - endOf(group[to - 1]);
       const bytes = sizeOf(from, to);
-      if (gap < 0 || gap > (padded ? SCALAR_GAP : 0) || bytes > MOST_SCALAR_BYTES) break;
+      if (gap < 0 || gap > (padded ? SCALAR_GAP : 0) || bytes > fn.frame.widestScalarLoad) break;
       used += accessOf(group[to]).bytes;
       if (used * 2 >= bytes && opcodeFor(bytes) !== undefined) best = to;
     }

@@ -43,6 +43,8 @@ class Scheduler {
   private insts: Inst[] = [];
   private out: Inst[] = [];
   private firstMark = 0;
+  /** While there are any, nothing may be pulled up, since it could write SCC. */
+  private sccReadersToCome = 0;
   /** Where the wait is that loads are being pulled up to. */
   private start = 0;
 
@@ -62,6 +64,7 @@ class Scheduler {
     const { fn, inFlight } = this;
     this.insts = insts;
     this.out = [];
+    this.sccReadersToCome = 0;
     this.placed = fn.stamp();
     this.firstMark = this.placed;
     inFlight[Latency.Short] = fn.stamp();
@@ -70,7 +73,7 @@ class Scheduler {
     for (let index = 0; index < insts.length; index++) {
       const inst = insts[index];
       if (this.isPlaced(inst)) continue;
-      const wait = index < lastLoad ? this.waitBefore(index) : Latency.None;
+      const wait = index < lastLoad && this.sccReadersToCome === 0 ? this.waitBefore(index) : Latency.None;
       if (wait !== Latency.None) {
         moved = this.pullLoads(index, Math.min(lastLoad, index + WINDOW)) || moved;
         // Newer loads of the same kind started too late for that wait to cover them, but they end soon after.
@@ -89,6 +92,8 @@ class Scheduler {
   private place(inst: Inst): void {
     inst.mark = isLoad(inst) ? this.inFlight[latencyOf(inst)] : this.placed;
     this.out.push(inst);
+    if (readsScc(inst)) this.sccReadersToCome--;
+    if (inst.sdst?.bank === Bank.Scc) this.sccReadersToCome = inst.sdst.uses;
   }
 
   private pendingLatency({ def }: Temp): Latency {
@@ -100,10 +105,9 @@ class Scheduler {
         : Latency.None;
   }
 
-  /** What an instruction waits for. Nothing can go between a writer of SCC and its readers, so they count as one. */
+  /** What an instruction waits for. A writer of SCC waits for what its readers need too. */
   private waitBefore(index: number): Latency {
     const { insts } = this;
-    if (readsScc(insts[index])) return Latency.None;
     let wait = Latency.None;
     do {
       for (const arg of insts[index].args)

@@ -96,7 +96,7 @@ function scalarLoad(s: Selector, value: Value): Temp {
   const bytes = Math.max(value.type.storeSize, 4);
   const parts: Temp[] = [];
   for (let offset = 0; offset < bytes; ) {
-    const size = Math.min(1 << (31 - Math.clz32(bytes - offset)), 64);
+    const size = Math.min(1 << (31 - Math.clz32(bytes - offset)), s.fn.frame.widestScalarLoad);
     const access = describeAccess(pointer.type.space, size, alignAt(value.imm, offset), false);
     access.invariant = true;
     access.padded = isPadded(pointer);
@@ -109,6 +109,8 @@ function scalarLoad(s: Selector, value: Value): Temp {
 /** The size of the piece of a load or store that starts at `offset`. */
 function sizeAt(s: Selector, value: Value, space: AddressSpace, bytes: number, offset: number): number {
   const align = alignAt(value.imm, offset);
+  // An atomic can't be cut into the dwords that scratch wants, and scratch has no other observer.
+  if (value.imm2 !== 0 && space === AddressSpace.Flat && align >= bytes) return bytes;
   const size = pieceSize(s, space, offset % 4 === 0 ? bytes - offset : Math.min(bytes - offset, align), align);
   if (value.imm2 !== 0 && size < bytes) throw s.refuse("one instruction can't do this atomic access");
   return size;

@@ -37,8 +37,19 @@ export function promote(b: Builder, value: Value, wider = F32): Value {
   return b.convert(b.lower(b.copy(value, wider, args)), value.type);
 }
 
+/** The sum is exact in a double, once an addend too small for that is raised: it can still only break a tie. */
+function fuseBrainFloats(b: Builder, { args }: Value): Value {
+  const [x, y, addend] = args.map((arg) => b.convert(arg, F64));
+  const product = b.fmul(x, y);
+  const least = b.fmul(b.fabs(product), 2 ** -30);
+  const isTiny = b.and(b.fcmp(Olt, b.fabs(addend), least), b.fcmp(Ogt, b.fabs(addend), 0));
+  const raised = b.select(b.and(isTiny, b.fcmp(Olt, least, Infinity)), b.binary(Op.CopySign, least, addend), addend);
+  return b.convert(b.fadd(product, raised), BF16);
+}
+
 export function lowerArithmetic(b: Builder, value: Value): Value {
   const { type } = value.args[0];
+  if (type === BF16 && value.op === Op.Fma) return fuseBrainFloats(b, value);
   // A float has too few bits for a half's fused sum to round only once.
   if (type.bits === 16 && isPromoted(b, type))
     return promote(b, value, value.op === Op.Fma && type === F16 ? F64 : F32);

@@ -285,8 +285,9 @@ export class Placer {
       for (let index = 0; index < dwords; index++) {
         const holder = file.holder(start + index);
         const pin = this.pinnedFor[start + index];
+        if (pin === -this.current) cost = Infinity;
         if (isOperand && holder === parts[index]) continue;
-        if (pin === -this.current || (pin === this.current && (holder !== null || isOperand))) cost = Infinity;
+        if (pin === this.current && (holder !== null || isOperand)) cost = Infinity;
         if (isOperand) cost += 1;
         if (holder !== null && !(isOperand && parts.includes(holder))) cost += 1.25;
         else if (file.isPromised(start + index)) cost += 0.25;

@@ -300,7 +300,7 @@ export function selectScalarBufferLoad(s: Selector, call: Value): Temp {
 
   const parts: Temp[] = [];
   for (let done = 0, size = 0; done < bytes; done += size) {
-    const left = Math.min(bytes - done, 64);
+    const left = Math.min(bytes - done, s.fn.frame.widestScalarLoad);
     size = s.has(memoryOp(Format.Smem, Transfer.Load, left, true)) ? left : 1 << (32 - Math.clz32(left - 1));
     const [register, immediate] = scalarOffset(s, offset, done);
     const id = memoryOp(Format.Smem, Transfer.Load, size, true);

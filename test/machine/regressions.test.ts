@@ -1,0 +1,75 @@
+// Small programs for faults that random ones found.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { uniformity } from "../../src/index.ts";
+import { CHIPS, compileAndRun, kernel, perLane } from "./support.ts";
+
+const LAGGING_PHI = kernel(`
+  br label %loop
+loop:
+  %first = phi i32 [ %id, %entry ], [ 7, %loop ]
+  %second = phi i32 [ 41, %entry ], [ %first, %loop ]
+  %trip = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %trip, 1
+  %again = icmp eq i32 %trip, 0
+  br i1 %again, label %loop, label %done
+done:
+  %result = add i32 %second, 1`);
+
+test("a phi that takes an earlier divergent phi of its block is divergent", () => {
+  assert.match(JSON.stringify(uniformity(LAGGING_PHI)), /"%second = phi[^}]*"divergent":true/);
+  assert.deepEqual(
+    compileAndRun(LAGGING_PHI, { cpu: "gfx900", optimize: 0 }),
+    perLane((id) => id + 1),
+  );
+});
+
+test("a bfloat fma rounds once, even where its addend only breaks a tie", () => {
+  // 1.5 times 129/128 lies halfway between 0x3FC1 and 0x3FC2.
+  const source = kernel(`
+  %sign = shl i32 %id, 15
+  %tiny = or i32 %sign, 256
+  %bits = trunc i32 %tiny to i16
+  %addend = bitcast i16 %bits to bfloat
+  %sum = call bfloat @llvm.fma.bf16(bfloat 0xR3FC0, bfloat 0xR3F81, bfloat %addend)
+  %rounded = bitcast bfloat %sum to i16
+  %result = zext i16 %rounded to i32`);
+  assert.deepEqual(
+    compileAndRun(source, { cpu: "gfx900" }),
+    perLane((id) => (id & 1 ? 0x3fc1 : 0x3fc2)),
+  );
+});
+
+for (const cpu of CHIPS) {
+  test(`no address is formed between a compare and its selects on ${cpu}`, () => {
+    const source = `@table = internal addrspace(4) constant [2 x i32] [i32 5, i32 6]\n${kernel(`
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %dispatch = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
+  %loaded = load i32, ptr addrspace(4) %dispatch, align 4
+  %isFirst = icmp ult i32 %group, %loaded
+  %constant = select i1 %isFirst, i32 2048, i32 4096
+  %other = icmp eq i32 %group, 0
+  %picked = select i1 %other, i32 3000, i32 5000
+  %mixed = select i1 %other, i32 %constant, i32 %loaded
+  %slot = getelementptr i32, ptr addrspace(4) @table, i32 %group
+  %entry0 = load i32, ptr addrspace(4) %slot, align 4
+  %sum = add i32 %picked, %mixed
+  %result = add i32 %sum, %entry0`)}`;
+    assert.deepEqual(
+      compileAndRun(source, { cpu }),
+      perLane(() => 3000 + 2048 + 5),
+    );
+  });
+
+  test(`a tied operand of inline assembly keeps clear of its clobbers on ${cpu}`, () => {
+    const clobbers = [0, 1, 2, 3].map((index) => `~{v${index}}`).join(",");
+    const source = kernel(`
+  %wide = zext i32 %id to i64
+  %kept = call i64 asm "v_mov_b32 v0, 0\\0Av_mov_b32 v1, 0\\0Av_mov_b32 v2, 0", "=v,0,${clobbers}"(i64 %wide)
+  %result = trunc i64 %kept to i32`);
+    assert.deepEqual(
+      compileAndRun(source, { cpu }),
+      perLane((id) => id),
+    );
+  });
+}
