@@ -201,7 +201,9 @@ class Legalizer {
       for (let index = 0; index < parts.length; index++) {
         const part = parts[index];
         if (part.mark === seen) {
-          const source = part.def!.opcode.id === V.mov_b32 ? part.def!.args[0] : part;
+          const { opcode, args: moved } = part.def!;
+          // Only a constant is still what it was: a move may keep a scalar's value from an earlier trip of a loop.
+          const source = opcode.id === V.mov_b32 && moved[0].bank === Bank.Constant ? moved[0] : part;
           parts = parts.with(index, this.copy(source, arg.bank));
         }
         part.mark = seen;

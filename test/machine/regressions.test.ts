@@ -61,6 +61,27 @@ for (const cpu of CHIPS) {
     );
   });
 
+  test(`a scalar from a divergent loop is each lane's own, twice in one store, on ${cpu}`, () => {
+    const source = `@pairs = internal addrspace(3) global [64 x <2 x i32>] poison\n${kernel(`
+  br label %loop
+loop:
+  %trip = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %trip, 1
+  %again = icmp ult i32 %trip, %id
+  br i1 %again, label %loop, label %done
+done:
+  %half = insertelement <2 x i32> poison, i32 %next, i32 0
+  %both = insertelement <2 x i32> %half, i32 %next, i32 1
+  %pair = getelementptr <2 x i32>, ptr addrspace(3) @pairs, i32 %id
+  store volatile <2 x i32> %both, ptr addrspace(3) %pair
+  %second = getelementptr i32, ptr addrspace(3) %pair, i32 1
+  %result = load volatile i32, ptr addrspace(3) %second`)}`;
+    assert.deepEqual(
+      compileAndRun(source, { cpu }),
+      perLane((id) => id + 1),
+    );
+  });
+
   test(`a tied operand of inline assembly keeps clear of its clobbers on ${cpu}`, () => {
     const clobbers = [0, 1, 2, 3].map((index) => `~{v${index}}`).join(",");
     const source = kernel(`

@@ -1,5 +1,5 @@
 // Proves an allocation: follows the contents of every register and spill slot along both graphs to a fixed point,
-// and checks that each operand finds its value. It trusts neither liveness nor the allocator's own records.
+// and checks that each operand finds its value. It takes from the allocator only where a skipped value would be.
 import { codeOf, type Operand, Reg } from "../../isa/operand.ts";
 import { isCalleeSaved } from "../frame.ts";
 import {
@@ -52,6 +52,9 @@ function entryOf(block: Block, bank: Bank, exits: (Contents | undefined)[]): Con
     for (const phi of arrived) add(contents, codeOf(phi.dstOperand), phi.dst!);
     // The wave skips a definition only with none of the lanes that use it.
     const skipped = (temp: Temp): boolean => isMissing(temp) && temp.def!.block.index < block.index;
+    block.liveIn.forEach((temp, index) => {
+      if (bank === Bank.Scalar && temp.bank === bank && skipped(temp)) add(contents, block.entryRegisters[index], temp);
+    });
     return [{ contents, skipped }];
   });
   const entry: Contents = new Map();
