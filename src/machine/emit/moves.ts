@@ -48,7 +48,7 @@ function emitStep(w: Writer, { to, from, value, swaps }: Step): void {
     if (value.bank === Bank.Constant) w.putWith(V.mov_b32, destination, [NONE], value.low);
     else w.put(V.mov_b32, destination, [source]);
   } else if (w.target.opcode(V.swap_b32) !== undefined) {
-    w.put(V.swap_b32, destination, [source]);
+    w.put(V.swap_b32, destination, [source, destination]);
   } else {
     for (const changed of [destination, source, destination]) w.put(V.xor_b32, changed, [destination, source]);
   }
