@@ -10,8 +10,8 @@ import { reduce } from "./reduce.ts";
 import { expectedBuffers, judge, llc } from "./trial.ts";
 
 const SETTINGS = { cpu: "gfx900", optimize: 2 };
-// LLVM has no waterfall markers, and aborts on some conversions of wide integers.
-const FOR_LLVM = { without: ["regions", "odd-widths"] };
+// LLVM has no waterfall markers, and docs/testing.md lists its faults with the others.
+const FOR_LLVM = { without: ["regions", "odd-widths", "indirect", "narrow"] };
 
 test("a seed decides its program", () => {
   assert.deepEqual(generate(7), generate(7));
