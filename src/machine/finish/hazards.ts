@@ -7,11 +7,9 @@ import { aluWait, fixInstructions } from "../../isa/sync/hazard-fixes.ts";
 import { Fix } from "../../isa/sync/hazard-rule.ts";
 import { HazardModel, type OpenHazard, OpenHazards } from "../../isa/sync/hazards.ts";
 import { Kind, kindsOf } from "../../isa/sync/kinds.ts";
-import { PathWalk } from "../../isa/sync/paths.ts";
-import type { Target } from "../../isa/target.ts";
 import { fallsThrough, isCall, perTarget } from "./code.ts";
 import type { FinishInput } from "./input.ts";
-import { replaceInstructions } from "./insertions.ts";
+import { InsertingWalk } from "./inserting-walk.ts";
 
 const toolsOf = perTarget((target) => ({
   model: HazardModel.of(target, true),
@@ -41,22 +39,8 @@ function kindsIn(blocks: CodeBlock[]): number {
   return kinds;
 }
 
-class HazardFixer extends PathWalk<OpenHazards> {
-  private readonly target: Target;
-  private readonly tools: ReturnType<typeof toolsOf>;
-  /** By block: its instructions with the fixes of its latest visit. */
-  private readonly results: Instruction[][];
-
-  constructor({ blocks, target }: FinishInput) {
-    super(blocks);
-    this.target = target;
-    this.tools = toolsOf(target);
-    this.results = blocks.map((block) => block.instructions);
-  }
-
-  commit(): void {
-    for (const block of this.blocks) replaceInstructions(block, this.results[block.index], this.target);
-  }
+class HazardFixer extends InsertingWalk<OpenHazards> {
+  private readonly tools = toolsOf(this.target);
 
   protected visit(block: CodeBlock, state: OpenHazards): void {
     const { instructions } = block;

@@ -7,11 +7,9 @@ import { COUNTERS, Counter, NOT_LDS, queuesOf, UNORDERED, Wait } from "../../isa
 import { Footprint } from "../../isa/sync/footprint.ts";
 import { CounterModel, InFlight, type Pending } from "../../isa/sync/in-flight.ts";
 import { Kind, kindsOf, Trait, traitsOf } from "../../isa/sync/kinds.ts";
-import { PathWalk } from "../../isa/sync/paths.ts";
-import type { Target } from "../../isa/target.ts";
 import { fallsThrough, isCall, perTarget } from "./code.ts";
 import type { FinishInput } from "./input.ts";
-import { replaceInstructions } from "./insertions.ts";
+import { InsertingWalk } from "./inserting-walk.ts";
 import { DROPPABLE_WAIT } from "./memory-model.ts";
 
 /** How far into a loop to look for the first use of a load from before it. */
@@ -36,22 +34,8 @@ export function insertWaits(code: FinishInput): void {
   for (const block of code.blocks) for (const instruction of block.instructions) instruction.modifiers &= ~NOT_LDS;
 }
 
-class WaitInserter extends PathWalk<InFlight> {
-  private readonly target: Target;
-  private readonly tools: ReturnType<typeof toolsOf>;
-  /** By block: its instructions with the waits of its latest visit. */
-  private readonly results: Instruction[][];
-
-  constructor({ blocks, target }: FinishInput) {
-    super(blocks);
-    this.target = target;
-    this.tools = toolsOf(target);
-    this.results = blocks.map((block) => block.instructions);
-  }
-
-  commit(): void {
-    for (const block of this.blocks) replaceInstructions(block, this.results[block.index], this.target);
-  }
+class WaitInserter extends InsertingWalk<InFlight> {
+  private readonly tools = toolsOf(this.target);
 
   /** By the call ABI, it is the callee that waits for what its caller left in flight. */
   waitOnEntry(): void {

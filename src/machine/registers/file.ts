@@ -104,11 +104,6 @@ export class RegisterFile {
     return true;
   }
 
-  allFree(start: number, dwords: number): boolean {
-    for (let code = start; code < start + dwords; code++) if (!this.isFree(code)) return false;
-    return true;
-  }
-
   /** The best free register, or -1. With `saved`, a callee-saved one if there is any. */
   findOne(saved: boolean): number {
     let code = -1;
