@@ -127,7 +127,9 @@ export class Builder {
   }
 
   private slot(id: Mnemonic, args: Temp[], extra: number): number {
-    let hash = (id + Math.imul(extra, 0x10001)) | 0;
+    // Not the id itself: that depends on what the process compiled before, and collisions show in the code.
+    const { code, format } = this.opcode(id);
+    let hash = ((format << 10) + code + Math.imul(extra, 0x10001)) | 0;
     for (let index = 0; index < args.length; index++) hash = (Math.imul(hash, 0x9e3779b1) + args[index].id) | 0;
     return (Math.imul(hash, 0x85ebca6b) >>> 16) & (this.known.length - 1);
   }
