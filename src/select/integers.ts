@@ -7,7 +7,7 @@ import { Feature } from "../isa/features.ts";
 import { Modifier } from "../isa/instruction.ts";
 import type { Mnemonic } from "../isa/opcode.ts";
 import { signExtendLoad } from "../machine/memory-ops.ts";
-import { Bank, isConstant, isVector, type Temp } from "../machine/mir.ts";
+import { Bank, isVector, type Temp } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
 import { choose, chooseByCompare, chooseByCondition, maskLogic } from "./conditions.ts";
 import { orPacked } from "./packed.ts";
@@ -203,10 +203,11 @@ function signedSaturation(isAdd: boolean): Rule {
 
 function selectFunnelShift(s: Selector, { args }: Value): Temp {
   const [high, low, amount] = args.map((arg) => s.get(arg));
-  if (isConstant(amount, 0)) return low;
-  if (isVector(high) || isVector(low) || amount.bank !== Bank.Constant)
-    return s.op(V.alignbit_b32, [high, low, amount]);
-  return word.or(s, word.shiftLeft(s, high, s.constant(32 - amount.low)), word.shiftRight(s, low, amount));
+  if (amount.bank !== Bank.Constant) return s.op(V.alignbit_b32, [high, low, amount]);
+  const bits = amount.low & 31;
+  if (bits === 0) return low;
+  if (isVector(high) || isVector(low)) return s.op(V.alignbit_b32, [high, low, s.constant(bits)]);
+  return word.or(s, word.shiftLeft(s, high, s.constant(32 - bits)), word.shiftRight(s, low, s.constant(bits)));
 }
 
 export const INTEGER_RULES: Rules = {

@@ -40,6 +40,22 @@ test("a bfloat fma rounds once, even where its addend only breaks a tie", () => 
   );
 });
 
+test("a funnel shift by an amount that turns out constant takes it modulo 32", () => {
+  const source = kernel(`
+  br label %loop
+loop:
+  %x = phi i32 [ 8191, %entry ], [ %result, %again ]
+  %result = call i32 @llvm.fshl.i32(i32 %x, i32 0, i32 %x)
+  br i1 false, label %again, label %done
+again:
+  br label %loop
+done:`);
+  assert.deepEqual(
+    compileAndRun(source, { cpu: "gfx900", optimize: 0 }),
+    perLane(() => 0x80000000),
+  );
+});
+
 for (const cpu of CHIPS) {
   test(`no address is formed between a compare and its selects on ${cpu}`, () => {
     const source = `@table = internal addrspace(4) constant [2 x i32] [i32 5, i32 6]\n${kernel(`
