@@ -1,7 +1,9 @@
 // What the calling convention fixes, and what one function turns out to need of registers and stack.
+
 import { Feature } from "../isa/features.ts";
 import { Reg } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
+import { alignUp } from "../object/elf.ts";
 import type { Shader } from "../object/program.ts";
 
 export const SCRATCH_RESOURCE = 0;
@@ -25,8 +27,6 @@ export function isCalleeSaved(code: number): boolean {
   if (code < 40) return code >= STACK_POINTER;
   return code >= 96 ? code < Reg.VccLo : (code & 8) === 0;
 }
-
-export const alignUp = (value: number, alignment: number): number => Math.ceil(value / alignment) * alignment;
 
 export class Frame {
   /** The hardware starts it: a kernel or a shader. */

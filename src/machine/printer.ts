@@ -1,16 +1,10 @@
 // Machine SSA as text, for -print-after and for the verifiers' messages.
-import { codeOf, dwordsOf, NONE, type Operand, Reg } from "../isa/operand.ts";
+
+import { NONE, type Operand, operand } from "../isa/operand.ts";
+import { printRegister } from "../isa/syntax/operands.ts";
 import { ABSENT, Bank, type Block, type Inst, Kind, type MachineFunction, type Move, Role, type Temp } from "./mir.ts";
 
 const PREFIXES: Partial<Record<Bank, string>> = { [Bank.Scalar]: "s", [Bank.Vector]: "v", [Bank.Scc]: "scc" };
-
-function printRegister(register: Operand): string {
-  const code = codeOf(register);
-  const last = dwordsOf(register) - 1;
-  if (code >= Reg.VccLo && code < Reg.V0) return Reg[code]?.toLowerCase() ?? `reg${code}`;
-  const [file, index] = code >= Reg.V0 ? ["v", code - Reg.V0] : ["s", code];
-  return last > 0 ? `${file}[${index}:${index + last}]` : `${file}${index}`;
-}
 
 function printTemp(temp: Temp, register: Operand = NONE): string {
   if (temp === ABSENT) return "off";
@@ -27,7 +21,10 @@ function printTemp(temp: Temp, register: Operand = NONE): string {
 
 const printMoves = (moves: Move[]): string =>
   moves
-    .map(({ to, from, value }) => `${printRegister(to)} = ${from < 0 ? printTemp(value) : printRegister(from)}`)
+    .map(
+      ({ to, from, value }) =>
+        `${printRegister(operand(to))} = ${from < 0 ? printTemp(value) : printRegister(operand(from))}`,
+    )
     .join(", ");
 
 export function printInst(inst: Inst): string {

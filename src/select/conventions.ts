@@ -1,9 +1,11 @@
 // Where each calling convention has its arguments, and which registers a function must keep clear of or save for them.
+
 import type { Body } from "../ir/body.ts";
 import type { CallSite, ParamInfo } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { Reg } from "../isa/operand.ts";
-import { alignUp, FUNCTION_SPARE, OTHER_SPARE, RETURN_ADDRESS, WORKITEM_IDS } from "../machine/frame.ts";
+import { FUNCTION_SPARE, OTHER_SPARE, RETURN_ADDRESS, WORKITEM_IDS } from "../machine/frame.ts";
+import { alignUp } from "../object/elf.ts";
 import { DISPATCH } from "./inputs.ts";
 import type { Selector } from "./selector.ts";
 

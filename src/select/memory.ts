@@ -1,4 +1,5 @@
 // Loads, stores and fences. An access is cut into the pieces that its alignment and the chip allow.
+
 import type { Value } from "../ir/body.ts";
 import type { Intrinsic } from "../ir/intrinsics.ts";
 import { Flag, Op } from "../ir/ops.ts";
@@ -6,6 +7,7 @@ import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import type { Instruction } from "../isa/instruction.ts";
 import { Format } from "../isa/opcode.ts";
+import { alignAt } from "../lower/values.ts";
 import { type MemoryRules, memoryRules } from "../machine/finish/memory-model.ts";
 import { dataSlot, memoryOp, Transfer } from "../machine/memory-ops.ts";
 import { type Inst, Kind, type MemoryAccess, type Temp, Trait } from "../machine/mir.ts";
@@ -44,8 +46,6 @@ export function emitAccess(s: Selector, at: Address, access: MemoryAccess, data:
   if (data === null && access.bytes < 4) narrow(inst.dst!, access.bytes * 8);
   return isShared ? s.remember(inst) : inst;
 }
-
-const alignAt = (align: number, offset: number): number => (offset === 0 ? align : Math.min(align, offset & -offset));
 
 /** The most of `bytes` that one instruction can move. */
 function pieceSize(s: Selector, space: AddressSpace, bytes: number, align: number): number {

@@ -1,4 +1,5 @@
 // Where pointers come from: symbols, the stack, and casts between address spaces.
+
 import type { Value } from "../ir/body.ts";
 import type { Global } from "../ir/module.ts";
 import { Flag, IntPredicate, Op } from "../ir/ops.ts";
@@ -7,9 +8,10 @@ import { Feature } from "../isa/features.ts";
 import type { RelocationKind, SymbolReference } from "../isa/instruction.ts";
 import { operand, Reg, sgpr } from "../isa/operand.ts";
 import { isPreemptible } from "../lower/module/index.ts";
-import { alignUp, STACK_ALIGNMENT, STACK_POINTER } from "../machine/frame.ts";
+import { STACK_ALIGNMENT, STACK_POINTER } from "../machine/frame.ts";
 import { Bank, Kind, type Temp } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
+import { alignUp } from "../object/elf.ts";
 import { highBitsOfShortPointers, scalarAddressOf } from "./addresses.ts";
 import { chooseByCompare, maskOfCompare } from "./conditions.ts";
 import { QUEUE } from "./inputs.ts";

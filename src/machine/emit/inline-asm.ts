@@ -1,17 +1,10 @@
 // Puts operands into the text of inline assembly, and assembles it.
+
 import { WavecError } from "../../error.ts";
 import type { CodeBlock } from "../../isa/instruction.ts";
-import { codeOf, dwordsOf, type Operand, Reg } from "../../isa/operand.ts";
+import { printRegister } from "../../isa/syntax/operands.ts";
 import { assembleInline } from "../../object/index.ts";
 import { Bank, type Constraints, type Inst, type MachineFunction, type Temp } from "../mir.ts";
-
-function registerText(register: Operand): string {
-  const code = codeOf(register);
-  const last = dwordsOf(register) - 1;
-  if (code === Reg.VccLo || code === Reg.VccHi) return last > 0 ? "vcc" : code === Reg.VccLo ? "vcc_lo" : "vcc_hi";
-  const [file, index] = code >= Reg.V0 ? ["v", code - Reg.V0] : ["s", code];
-  return last > 0 ? `${file}[${index}:${index + last}]` : `${file}${index}`;
-}
 
 const constantText = ({ dwords, low, high }: Temp): string =>
   String(dwords === 1 ? low : (BigInt(high) << 32n) | BigInt(low >>> 0));
@@ -19,9 +12,9 @@ const constantText = ({ dwords, low, high }: Temp): string =>
 export function assembleTemplate(fn: MachineFunction, inst: Inst): CodeBlock[] {
   const { text, position, placed } = inst.data as Constraints;
   const operands = [
-    ...placed.slice(0, inst.immediate).map(registerText),
+    ...placed.slice(0, inst.immediate).map(printRegister),
     ...inst.args.map((arg, slot) =>
-      arg.bank === Bank.Constant ? constantText(arg) : registerText(inst.sources[slot]),
+      arg.bank === Bank.Constant ? constantText(arg) : printRegister(inst.sources[slot]),
     ),
   ];
   const filled = text.replace(

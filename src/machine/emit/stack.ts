@@ -1,11 +1,13 @@
 // Code for the stack: spills, and what a function does on entry and before it returns.
+
 import { HardwareRegister, packHwreg } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
 import { NONE, type Operand, operand, Reg, sgpr, vgpr } from "../../isa/operand.ts";
+import { alignUp } from "../../object/elf.ts";
 import { kernelRegisterLayout } from "../../object/kernel-inputs.ts";
 import { KernelInput } from "../../object/program.ts";
-import { alignUp, FRAME_POINTER, SCRATCH_RESOURCE, STACK_ALIGNMENT, STACK_POINTER } from "../frame.ts";
+import { FRAME_POINTER, SCRATCH_RESOURCE, STACK_ALIGNMENT, STACK_POINTER } from "../frame.ts";
 import { memoryOp, Transfer } from "../memory-ops.ts";
 import { S, V } from "../mnemonics.ts";
 import { setUpShaderScratch } from "./shader-scratch.ts";

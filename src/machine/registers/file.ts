@@ -1,7 +1,9 @@
 // Which value each register holds at one point of a block, and the search for free ones.
+
 import { Feature } from "../../isa/features.ts";
 import { Reg } from "../../isa/operand.ts";
-import { alignUp, isCalleeSaved } from "../frame.ts";
+import { alignUp } from "../../object/elf.ts";
+import { isCalleeSaved } from "../frame.ts";
 import { Bank, type MachineFunction, type Temp } from "../mir.ts";
 
 const CODES = Reg.V0 + 256;
