@@ -24,7 +24,7 @@ import { osAbiOf } from "./object/identity.ts";
 import { kernelRegisterLayout } from "./object/kernel-inputs.ts";
 import { KernelInput, type ProgramFunction, type Resources, type Shader } from "./object/program.ts";
 import type { CompileOptions } from "./options.ts";
-import { runPasses, timed, type Unit } from "./pipeline.ts";
+import { runPasses, timed, type Unit, type Witness } from "./pipeline.ts";
 
 /** What the functions of a module share. */
 export interface ModuleState {
@@ -35,6 +35,7 @@ export interface ModuleState {
   readonly nodes: ReadonlyMap<FunctionSymbol, CallNode>;
   /** What each function that is done needs, with all that it calls. */
   readonly resources: Map<CallNode, Resources>;
+  readonly witness: Witness | null;
 }
 
 /** What a function needs, together with all that it calls. */
@@ -109,7 +110,7 @@ export class FunctionCompiler {
       code: null,
       context: this.createContext(),
     };
-    runPasses(unit, options.verify ?? false, options.observer);
+    runPasses(unit, options.verify ?? false, options.observer, this.state.witness);
 
     const needs = this.ownResources(unit);
     if (frame.hasCalls) addCallees(needs, node, resources, this.limits, target);

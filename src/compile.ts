@@ -11,8 +11,9 @@ import { bindPrintf, withPrintfAllocator } from "./lower/printf/index.ts";
 import { writeAssembly, writeCodeObject, writeObject } from "./object/index.ts";
 import { type CompileOptions, checkOptions } from "./options.ts";
 import { timed } from "./pipeline.ts";
+import { Reporter, type Reports } from "./report/reporter.ts";
 
-export interface CompileResult<Output = string | Uint8Array> {
+export interface CompileResult<Output = string | Uint8Array> extends Reports {
   output: Output;
   functions: FunctionReport[];
 }
@@ -69,17 +70,20 @@ class ModuleCompiler {
     const order = compileOrder(module, target);
     const lds = layOutLds(module, order, target, this.triple);
     const nodes = new Map(order.map((node) => [node.symbol, node]));
-    const state: ModuleState = { module, triple: this.triple, options, lds, nodes, resources: new Map() };
+    const witness = options.map || options.remarks ? new Reporter(module, options) : null;
+    const state: ModuleState = { module, triple: this.triple, options, lds, nodes, resources: new Map(), witness };
     const bySymbol = new Map<Global, CompiledFunction>();
     for (const node of order)
       bySymbol.set(node.symbol, new FunctionCompiler(state, node, this.targetOf(node.symbol)).run());
     const compiled = module.globals.flatMap((global) => bySymbol.get(global) ?? []);
     const functions = compiled.map(({ code }) => code);
     const write = WRITERS[options.filetype ?? "asm"];
-    const output = timed(options.observer, "write", () =>
-      write(createProgram(module, target, this.triple, functions, lds.linked)),
+    const program = timed(options.observer, "write", () =>
+      createProgram(module, target, this.triple, functions, lds.linked),
     );
-    return { output, functions: compiled.map(({ report }) => report) };
+    const output = timed(options.observer, "write", () => write(program));
+    const result = { output, functions: compiled.map(({ report }) => report) };
+    return witness === null ? result : { ...result, ...witness.finish(program, output) };
   }
 
   /** Features given as options outrank the function's own. */

@@ -30,3 +30,5 @@ export { WavecError } from "./error.ts";
 export { type AssembleOptions, assemble, type DisassembleOptions, disassemble } from "./object/index.ts";
 export type { CompileOptions, FileType } from "./options.ts";
 export { type Observer, PASS_NAMES } from "./pipeline.ts";
+export type { FunctionMap, MappedInstruction } from "./report/code-map.ts";
+export type { Remark, RemarkPlace } from "./report/remarks.ts";

@@ -22,6 +22,10 @@ export interface CompileOptions extends Defaults {
   /** Lower limits than the chip's, for each function. */
   maxVgprs?: number;
   maxSgprs?: number;
+  /** Also return, for each instruction, its line of the IR and the register pressure there. */
+  map?: boolean;
+  /** Also return where wavec added a waterfall loop, spilled, or left an alloca in scratch. */
+  remarks?: boolean;
   observer?: Observer;
 }
 

@@ -139,13 +139,21 @@ export function timed<Result>(observer: Observer | undefined, name: string, acti
   return result;
 }
 
-export function runPasses(unit: Unit, verify: boolean, observer: Observer | undefined): void {
+/** Looks at a function between passes, and changes nothing that they read. */
+export interface Witness {
+  before(pass: string, unit: Unit): void;
+  after(pass: string, unit: Unit): void;
+}
+
+export function runPasses(unit: Unit, verify: boolean, observer: Observer | undefined, witness: Witness | null): void {
   for (const pass of PASSES) {
     if (pass.optional && unit.context.optimize === 0) continue;
+    witness?.before(pass.name, unit);
     if (observer === undefined) pass.run(unit);
     else timed(observer, pass.name, () => pass.run(unit));
     if (observer?.printAfter?.(pass.name))
       observer.print?.(`; ${unit.body.symbol.name} after ${pass.name}\n${pass.print(unit)}`);
     if (verify) pass.verify?.(unit);
+    witness?.after(pass.name, unit);
   }
 }

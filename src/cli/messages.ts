@@ -22,4 +22,4 @@ export function formatError(error: Location & { message: string; hint?: string }
   return `${printable(lines.join("\n"))}\n`;
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export { counted } from "../words.ts";

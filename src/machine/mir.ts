@@ -2,7 +2,7 @@
 import type { WavecError } from "../error.ts";
 import type { Block as IrBlock } from "../ir/body.ts";
 import type { AddressSpace } from "../ir/types.ts";
-import { Encoding } from "../isa/instruction.ts";
+import { Encoding, type Instruction } from "../isa/instruction.ts";
 import { Format, type Opcode } from "../isa/opcode.ts";
 import { NONE, type Operand } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
@@ -333,6 +333,8 @@ export class MachineFunction {
   /** The most live dwords of each bank. Set by `measurePressure`. */
   scalarDemand = 0;
   vectorDemand = 0;
+  /** Hears of each instruction once `list` ends with its code. */
+  onEmit: ((inst: Inst, list: readonly Instruction[]) => void) | null = null;
   /** Makes an error located at a position of the source, or else at the function. */
   readonly error: (message: string, position?: number) => WavecError;
   readonly undefined: Temp;

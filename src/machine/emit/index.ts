@@ -78,6 +78,7 @@ class Emitter {
       if (inst.kind === Kind.Op) this.emitOperation(inst);
       else this.emitPseudo(inst);
       switches?.after(inst);
+      this.fn.onEmit?.(inst, w.out);
       lanesHaveEnded ||= inst.kind === Kind.LaneEnd;
     }
     switches?.endBlock();
