@@ -1,0 +1,81 @@
+// What a loader or a driver sees of two compilers' objects, without what follows from their use of registers and stack.
+import { Binding, OsAbi } from "../../src/object/elf.ts";
+import { type ElfFile, readElf } from "../../src/object/elf-reader.ts";
+import { findKernels, readMetadata } from "../../src/object/kernels.ts";
+import { RESOURCE_REGISTERS } from "../../src/object/stage-registers.ts";
+
+export interface Difference {
+  /** Such as `descriptor/NAME/ieee_mode`. */
+  path: string;
+  ours: unknown;
+  theirs: unknown;
+}
+
+type Facts = Map<string, unknown>;
+
+const FOLLOWS_FROM_CODE = new RegExp(
+  `/\\.?(${[
+    "next_free_[sv]gpr|accum_offset|[sva]gpr(_spill)?_count|inst_pref_size|user_sgpr_count",
+    "private_segment_fixed_size|enable_private_segment|user_sgpr_flat_scratch_init|uses_dynamic_stack",
+    "scratch_memory_size|scratch_en|backend_stack_size|stack_frame_size_in_bytes",
+  ].join("|")})$`,
+);
+
+/** Without the `amdgpu-no-*` attributes llc asks for every input, used or not. */
+const OPTIONAL_INPUT = /^descriptor\/.*\/(user|system)_[sv]gpr_(?!kernarg_preload)\w+$/;
+
+const FIRST_RESOURCES = new Set(Object.values(RESOURCE_REGISTERS));
+const REGISTER_COUNTS = 0x3ff;
+/** The scratch switch and the count of user SGPRs; for compute, also the inputs that the descriptor has. */
+const SCRATCH_AND_INPUTS = 0x1fbf;
+/** The spill counts and the two scratch sizes. */
+const CODE_REGISTERS = new Set([4, 8, 0xb860, 0x286e8]);
+
+function registerFact(address: number, value: number, hasKernels: boolean): number {
+  if (FIRST_RESOURCES.has(address)) return (value & ~REGISTER_COUNTS) >>> 0;
+  if (FIRST_RESOURCES.has(address - 4)) return (value & ~(hasKernels ? SCRATCH_AND_INPUTS : 1)) >>> 0;
+  return CODE_REGISTERS.has(address) ? 0 : value;
+}
+
+function addTree(facts: Facts, path: string, node: unknown): void {
+  if (typeof node !== "object" || node === null) facts.set(path, node);
+  else for (const [key, value] of Object.entries(node)) addTree(facts, `${path}/${value?.[".symbol"] ?? key}`, value);
+}
+
+function addConfig(facts: Facts, file: ElfFile, hasKernels: boolean): void {
+  const bytes = file.sections.find(({ name }) => name === ".AMDGPU.config")?.bytes ?? [];
+  const words = new Uint32Array(Uint8Array.from(bytes).buffer);
+  const seen = new Map<number, number>();
+  for (let at = 0; at < words.length; at += 2) {
+    const address = words[at];
+    seen.set(address, (seen.get(address) ?? 0) + 1);
+    facts.set(`config/${seen.get(address)}/0x${address.toString(16)}`, registerFact(address, words[at + 1], hasKernels));
+  }
+}
+
+function factsOf(object: Uint8Array, hasKernels: boolean): Facts {
+  const file = readElf(object);
+  const facts: Facts = new Map();
+  addTree(facts, "header", { osAbi: file.osAbi, abiVersion: file.abiVersion, flags: file.flags });
+  for (const { name, descriptor } of findKernels(file)) addTree(facts, `descriptor/${name}`, descriptor);
+  addTree(facts, "metadata", readMetadata(file) ?? {});
+  addConfig(facts, file, hasKernels);
+  for (const { name, binding, visibility, type, section } of file.symbols) {
+    if (binding !== Binding.Local && section) addTree(facts, `symbol/${name}`, { binding, visibility, type });
+  }
+  for (const [path, value] of file.osAbi === OsAbi.Pal ? facts : []) {
+    const register = /\/\.registers\/(\d+)$/.exec(path)?.[1];
+    if (register) facts.set(path, registerFact(4 * Number(register), Number(value), hasKernels));
+  }
+  return facts;
+}
+
+/** An input that only wavec asks for is a difference. One that only llc asks for is not. */
+export function abiDifferences(source: string, ourObject: Uint8Array, theirObject: Uint8Array): Difference[] {
+  const hasKernels = source.includes("amdgpu_kernel");
+  const [ours, theirs] = [factsOf(ourObject, hasKernels), factsOf(theirObject, hasKernels)];
+  return [...new Set([...ours.keys(), ...theirs.keys()])]
+    .map((path) => ({ path, ours: ours.get(path), theirs: theirs.get(path) }))
+    .filter(({ path, ours, theirs }) => ours !== theirs && !FOLLOWS_FROM_CODE.test(path))
+    .filter(({ path, ours, theirs }) => !(OPTIONAL_INPUT.test(path) && Number(ours) < Number(theirs)));
+}
