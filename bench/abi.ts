@@ -29,8 +29,9 @@ interface Job {
 /** A module's chip is in its name or in the folder's `index.tsv`; one with neither suits any. */
 function jobsIn(folder: string): Job[] {
   const index = join(folder, "index.tsv");
-  const rows = existsSync(index) ? readFileSync(index, "utf8").split("\n") : [];
-  const listed = new Map(rows.map((row) => row.split("\t")).map(([name, , ...target]) => [name, target]));
+  const [header = "", ...rows] = existsSync(index) ? readFileSync(index, "utf8").split("\n") : [];
+  const targets = header.startsWith("file\ttriple\tcpu\tmattr") ? rows.map((row) => row.split("\t")) : [];
+  const listed = new Map(targets.map((row) => [row[0], row.slice(2)]));
   return readdirSync(folder)
     .filter((name) => name.endsWith(".ll") && new RegExp(options.only).test(name))
     .sort()

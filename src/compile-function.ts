@@ -15,13 +15,15 @@ import {
   type KernelDescription,
   type LdsLayout,
   maxWorkgroupSize,
+  planPreload,
   programSymbol,
 } from "./lower/module/index.ts";
+import { withPreloadPrologue } from "./machine/emit/preload.ts";
 import { Frame } from "./machine/frame.ts";
 import { MachineFunction } from "./machine/mir.ts";
 import { OsAbi } from "./object/elf.ts";
 import { osAbiOf } from "./object/identity.ts";
-import { kernelRegisterLayout } from "./object/kernel-inputs.ts";
+import { layoutOf } from "./object/kernel-inputs.ts";
 import { KernelInput, type ProgramFunction, type Resources, type Shader } from "./object/program.ts";
 import type { CompileOptions } from "./options.ts";
 import { runPasses, timed, type Unit, type Witness } from "./pipeline.ts";
@@ -113,7 +115,7 @@ export class FunctionCompiler {
     runPasses(unit, options.verify ?? false, options.observer, this.state.witness);
 
     const needs = this.ownResources(unit);
-    if (frame.hasCalls) addCallees(needs, node, resources, this.limits, target);
+    if (frame.hasCalls || frame.hasTailCalls) addCallees(needs, node, resources, this.limits, target);
     resources.set(node, needs);
     const code = this.describe(unit, needs);
     return { code, report: reportOf(code, this.workgroupSize) };
@@ -134,6 +136,7 @@ export class FunctionCompiler {
       contractsAll: options.fpContract === "fast",
       kernel,
       implicitOffset: kernel?.implicitOffset ?? 0,
+      preload: kernel && planPreload(node, kernel, target, system),
       maxWorkgroupSize: kernel?.maxWorkgroupSize ?? maxWorkgroupSize(module, symbol),
       maxFlatWorkgroupSize: this.workgroupSize,
       ldsAddress: (variable) => lds.addressOf(variable, symbol),
@@ -149,7 +152,7 @@ export class FunctionCompiler {
   private ownResources({ code, context }: Unit): Resources {
     const { frame, target, kernel } = this;
     return {
-      sgprs: Math.max(code!.sgprs, frame.namedSgprs, kernel ? kernelRegisterLayout(frame.inputs, target).sgprs : 0),
+      sgprs: Math.max(code!.sgprs, frame.namedSgprs, kernel ? layoutOf(frame, target).sgprs : 0),
       vgprs: Math.max(code!.vgprs, kernel ? workitemVgprs(frame.inputs, target) : 0),
       agprs: frame.agprs,
       usesVcc: frame.usesVcc,
@@ -166,12 +169,17 @@ export class FunctionCompiler {
     const { module, lds } = this.state;
     const { frame, shader } = this;
     const { symbol, usesImplicitArguments } = this.node;
-    const use = { inputs: frame.inputs, usesImplicitArguments, usesDynamicLds: lds.usesDynamicLds(symbol) };
+    const use = {
+      inputs: frame.inputs,
+      preloaded: frame.preloaded,
+      usesImplicitArguments,
+      usesDynamicLds: lds.usesDynamicLds(symbol),
+    };
     const isCallable = (symbol.convention === "amdgpu_gfx" || shader?.isChained) && this.system === OsAbi.Pal;
     return {
       ...programSymbol(symbol),
       target: this.target,
-      blocks: code!.blocks,
+      blocks: withPreloadPrologue(code!.blocks, frame, this.target),
       sourceLines: module.sourceLines(symbol),
       spareSgprs: frame.spare,
       resources,

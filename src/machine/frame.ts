@@ -37,6 +37,8 @@ export class Frame {
   /** What a lane's byte is in a stack pointer. */
   readonly stackScale: number;
   hasCalls = false;
+  /** It ends by jumping to another function, which needs no frame around it. */
+  hasTailCalls = false;
   hasDynamicStack = false;
   /** Flat instructions may reach private memory. */
   usesFlatScratch = false;
@@ -45,6 +47,8 @@ export class Frame {
   size = 0;
   /** The `KernelInput` bits that it uses. */
   inputs = 0;
+  /** How many dwords of a kernel's arguments arrive in SGPRs. */
+  preloaded = 0;
 
   /** How many registers of each file it may use, reserved ones included. */
   maxSgprs: number;

@@ -1,6 +1,6 @@
 import { Feature } from "../isa/chips.ts";
 import type { Target } from "../isa/target.ts";
-import { KernelInput } from "./program.ts";
+import { type Kernel, KernelInput } from "./program.ts";
 
 /** The first SGPR of each input of a kernel's wave, or -1 where it has none. */
 export interface KernelRegisterLayout {
@@ -67,6 +67,12 @@ export function kernelRegisterLayout(inputs: number, target: Target, userSgprCou
     scratchWaveOffset: architectedScratch ? -1 : take(KernelInput.PrivateSegment, 1),
     sgprs: next,
   };
+}
+
+/** The layout of a kernel that is being compiled. */
+export function layoutOf({ inputs, preloaded }: Pick<Kernel, "inputs" | "preloaded">, target: Target) {
+  const plain = kernelRegisterLayout(inputs, target);
+  return preloaded === 0 ? plain : kernelRegisterLayout(inputs, target, plain.preloadedArguments + preloaded);
 }
 
 /** Some chips start a wave32 correctly only if they write at least 16 of its SGPRs. */

@@ -12,7 +12,7 @@ import {
 } from "./descriptor.ts";
 import { alignUp, OsAbi } from "./elf.ts";
 import { fullTargetId } from "./identity.ts";
-import { kernelRegisterLayout } from "./kernel-inputs.ts";
+import { layoutOf } from "./kernel-inputs.ts";
 import type { MetadataMap } from "./kernels.ts";
 import { KernelInput, type Program, type ProgramFunction, type Resources, type Shader } from "./program.ts";
 
@@ -53,7 +53,7 @@ function describe(program: Program, { source, size }: PlacedFunction, leastSgprs
   const scratch = resources.scratch + (resources.dynamicStack && !hasDynamicField ? ASSUMED_STACK : 0);
   const inputs =
     ((kernel ?? shader)?.inputs ?? 0) | (scratch > 0 || resources.dynamicStack ? KernelInput.PrivateSegment : 0);
-  const registers = kernel ? kernelRegisterLayout(inputs, target) : shaderRegisterLayout(shader);
+  const registers = kernel ? layoutOf({ inputs, preloaded: kernel.preloaded }, target) : shaderRegisterLayout(shader);
 
   const descriptor = defaultDescriptor(target);
   setInputs(descriptor, inputs, target);
@@ -62,6 +62,7 @@ function describe(program: Program, { source, size }: PlacedFunction, leastSgprs
   descriptor.private_segment_fixed_size = scratch;
   descriptor.kernarg_size = kernel?.kernargSize ?? 0;
   descriptor.user_sgpr_count = registers.userSgprs;
+  descriptor.user_sgpr_kernarg_preload_length = kernel?.preloaded ?? 0;
   descriptor.uses_dynamic_stack = Number(resources.dynamicStack && hasDynamicField);
   descriptor.next_free_vgpr = Math.max(totalVgprs(resources, target), workitemVgprs);
   descriptor.next_free_sgpr = Math.max(resources.sgprs, registers.sgprs, leastSgprs);

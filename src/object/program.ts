@@ -131,6 +131,8 @@ export interface Shader {
 export interface Kernel {
   /** `KernelInput` bits. */
   inputs: number;
+  /** How many dwords of its arguments arrive in SGPRs. */
+  preloaded: number;
   floatMode: FloatMode;
   /** Bytes of explicit and hidden arguments. */
   kernargSize: number;

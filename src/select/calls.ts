@@ -15,6 +15,7 @@ import { returnFromShader } from "./graphics/entry.ts";
 import { ARGUMENTS, constraintsOf, DISPATCH, DISPATCH_ID, QUEUE, WORKGROUP_IDS } from "./inputs.ts";
 import { describeAccess, emitAccess } from "./memory.ts";
 import { dwordsOf, type Rules, type Selector } from "./selector.ts";
+import { isTailCall, jumpRegister } from "./tail-calls.ts";
 
 const transfer = (s: Selector, at: Address, bytes: number, data: Temp | null): Temp | null =>
   emitAccess(s, at, describeAccess(AddressSpace.Private, bytes, bytes, data !== null), data).dst;
@@ -59,11 +60,32 @@ function passInputs(s: Selector, callee: Value, pass: (temp: Temp, register: num
   pass(inputs.packedWorkitemIds(needs.inputs), Reg.V0 + WORKITEM_IDS);
 }
 
+/** An ordinary call can stand in for a `musttail` one, unless the stack could then grow without end. */
+export function noteCall(s: Selector, call: Value, body: Body): void {
+  const { frame } = s.fn;
+  s.position = call.position;
+  if (isTailCall(s, call, body)) {
+    frame.hasTailCalls = true;
+    s.tailCalls.push(call);
+    return;
+  }
+  frame.hasCalls = true;
+  if ((call.data as CallSite).tail === "musttail" && !frame.isKernel && s.context.node.recursive)
+    throw s.refuse("this recursive musttail call can't be a jump: all lanes must make it, to the same function");
+}
+
+/** Leaves the function for the address in a pair of SGPRs. */
+function jumpTo(s: Selector, address: number, args: Temp[], registers: number[]): void {
+  const jump = s.append(Kind.Return, s.opcode(S.setpc_b64), null, args, Trait.Effect | Trait.Barrier);
+  jump.data = constraintsOf(registers, []);
+  jump.immediate = address;
+}
+
 function selectCall(s: Selector, value: Value): Temp | null {
   const { fn, inputs } = s;
   const site = value.data as CallSite;
   const callee = value.args[value.args.length - 1];
-  if (site.tail === "musttail") throw s.refuse("musttail calls are not supported");
+  const isTail = s.tailCalls.includes(value);
   const args: Temp[] = [];
   const registers: number[] = [];
   const pass = (temp: Temp, register: number): void => {
@@ -71,17 +93,28 @@ function selectCall(s: Selector, value: Value): Temp | null {
     while (registers.length < args.length) registers.push(register++);
   };
 
-  placeArguments(s, site.convention, site.params).forEach((place, index) => {
+  const places = placeArguments(s, site.convention, site.params);
+  const stack = isTail ? fn.frame.base : STACK_POINTER;
+  places.forEach((place, index) => {
     const arg = value.args[index];
-    if (site.params[index].attributes.has("byval")) copyToStack(s, s.get(arg), place);
-    else if (arg.op === Op.Undef) return;
+    const isCopy = site.params[index].attributes.has("byval");
+    if (isCopy ? isTail : arg.op === Op.Undef) return;
+    if (isCopy) copyToStack(s, s.get(arg), place);
     else if (place.register >= 0) pass(s.get(arg), place.register);
-    else transfer(s, stackAddress(s, STACK_POINTER, place.offset), 4, s.get(arg));
+    else transfer(s, stackAddress(s, stack, place.offset), 4, s.get(arg));
   });
 
   if (!s.inputs.isGraphics && site.convention !== GRAPHICS_CONVENTION) passInputs(s, callee, pass);
   if (fn.frame.shader !== null && fn.frame.usesBuffer)
     for (let index = 0; index < 4; index++) pass(inputs.read(fn.frame.scratchResource + index), index);
+  if (isTail) {
+    pass(fn.tuple([...inputs.returnAddress()]), RETURN_ADDRESS);
+    pass(s.get(callee), jumpRegister(places));
+    jumpTo(s, jumpRegister(places), args, registers);
+    // What follows is never run.
+    const dwords = dwordsOf(value.type);
+    return dwords === 0 ? null : s.append(Kind.Undefined, s.pseudo, fn.temp(Bank.Vector, dwords), []).dst;
+  }
   pass(s.get(callee), RETURN_ADDRESS);
 
   const results = Array.from({ length: dwordsOf(value.type) }, () => fn.temp(Bank.Vector));
@@ -103,10 +136,7 @@ function selectReturn(s: Selector, value: Value): null {
   const args = value.args.map((arg) => (arg.op === Op.Undef ? s.fn.undefined : s.get(arg)));
   const registers = [...args.map((_, index) => Reg.V0 + index), RETURN_ADDRESS, RETURN_ADDRESS + 1];
   args.push(...s.inputs.returnAddress());
-  s.append(Kind.Return, s.opcode(S.setpc_b64), null, args, Trait.Effect | Trait.Barrier).data = constraintsOf(
-    registers,
-    [],
-  );
+  jumpTo(s, RETURN_ADDRESS, args, registers);
   return null;
 }
 

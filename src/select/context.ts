@@ -1,5 +1,5 @@
 import type { FunctionSymbol, Module } from "../ir/module.ts";
-import type { CallNode } from "../lower/module/index.ts";
+import type { CallNode, Preload } from "../lower/module/index.ts";
 import type { FloatMode } from "../object/program.ts";
 
 /** What the selection of one function knows besides its body. */
@@ -13,6 +13,8 @@ export interface SelectContext {
   contractsAll: boolean;
   /** Of a kernel: where the hidden arguments start. */
   implicitOffset: number;
+  /** Null unless some of a kernel's arguments can arrive in SGPRs. */
+  preload: Preload | null;
   maxWorkgroupSize: readonly [number, number, number];
   maxFlatWorkgroupSize: number;
   /** Bytes of LDS that a kernel has before any dynamic LDS. */

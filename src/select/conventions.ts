@@ -19,7 +19,7 @@ export interface Place {
 
 export const GRAPHICS_CONVENTION = "amdgpu_gfx";
 const CONVENTIONS = new Set(["ccc", "fastcc", "coldcc", GRAPHICS_CONVENTION]);
-const FIRST_ARGUMENT_SGPR = 16;
+export const FIRST_ARGUMENT_SGPR = 16;
 const FIRST_GRAPHICS_SGPR = 4;
 
 export function placeArguments(s: Selector, convention: string, params: readonly ParamInfo[]): Place[] {

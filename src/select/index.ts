@@ -6,7 +6,7 @@ import type { MachineFunction, Temp } from "../machine/mir.ts";
 import { planStations } from "../machine/stations.ts";
 import { hasConstantOffset } from "./addresses.ts";
 import { ATOMIC_RULES } from "./atomics.ts";
-import { CALL_RULES, receiveParameters } from "./calls.ts";
+import { CALL_RULES, noteCall, receiveParameters } from "./calls.ts";
 import { CONDITION_RULES } from "./conditions.ts";
 import type { SelectContext } from "./context.ts";
 import { beginPhis, CONTROL_FLOW_RULES, finishPhis } from "./control-flow.ts";
@@ -88,14 +88,17 @@ export function selectInstructions(fn: MachineFunction, body: Body, context: Sel
 }
 
 /** Counts uses and finds what the frame must allow for. Returns how many uses of each value are as an address. */
-function survey({ uses, fn: { frame } }: Selector, body: Body): Int32Array {
+function survey(s: Selector, body: Body): Int32Array {
+  const { uses } = s;
+  const { frame } = s.fn;
   const addressUses = new Int32Array(body.valueCount);
   for (const block of body.blocks) {
     for (const phi of block.phis) for (const arg of phi.args) uses[arg.id]++;
-    for (const { op, args, imm2 } of block.values) {
+    for (const value of block.values) {
+      const { op, args, imm2 } = value;
       for (const arg of args) uses[arg.id]++;
       if (op === Op.Load || op === Op.Store) addressUses[args[args.length - 1].id]++;
-      else if (op === Op.Call) frame.hasCalls = true;
+      else if (op === Op.Call) noteCall(s, value, body);
       else if (op === Op.Alloca && imm2 < 0) frame.hasDynamicStack = true;
     }
   }

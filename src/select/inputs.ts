@@ -5,7 +5,7 @@ import { operand, Reg, sgpr } from "../isa/operand.ts";
 import { RETURN_ADDRESS, WORKITEM_IDS } from "../machine/frame.ts";
 import { Bank, type Constraints, type Inst, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
-import { type KernelRegisterLayout, kernelRegisterLayout } from "../object/kernel-inputs.ts";
+import { type KernelRegisterLayout, layoutOf } from "../object/kernel-inputs.ts";
 import { KernelInput } from "../object/program.ts";
 import * as word from "./scalar-or-vector.ts";
 import type { Selector } from "./selector.ts";
@@ -60,6 +60,7 @@ export class Inputs {
   private readonly results: Temp[] = [];
   private readonly scalars = new Map<ScalarInput, Temp>();
   private readonly idRegisters: (Temp | undefined)[] = [];
+  private readonly preloadedDwords: (Temp | undefined)[] = [];
   private implicitBufferPair: Temp | undefined;
   private returnAddressParts: Temp[] | undefined;
 
@@ -103,6 +104,16 @@ export class Inputs {
       this.s.fn.frame.inputs |= row.input;
     }
     return temp;
+  }
+
+  /** The dword at an offset in a kernel's arguments, or null if it must be loaded. */
+  preloaded(offset: number): Temp | null {
+    const { fn, context } = this.s;
+    const index = offset / 4;
+    if (!Number.isInteger(index) || index < 0 || index >= context.preload!.most) return null;
+    fn.frame.preloaded = Math.max(fn.frame.preloaded, index + 1) | 0;
+    this.preloadedDwords[index] ??= this.arrivesIn(0);
+    return this.preloadedDwords[index];
   }
 
   implicitArguments(): Temp {
@@ -190,14 +201,17 @@ export class Inputs {
     const { frame } = fn;
     if (this.results.length > 0) this.entry.dst = fn.tuple([...this.results]);
     if (!frame.isKernel || frame.shader !== null) return;
-    frame.inputs |= KernelInput.WorkgroupIdX;
+    frame.preloaded = Math.max(frame.preloaded, this.s.context.preload?.asked ?? 0) | 0;
+    frame.inputs |= KernelInput.WorkgroupIdX | (frame.preloaded > 0 ? KernelInput.KernargSegmentPtr : 0);
     if (frame.inputs & KernelInput.WorkitemIdZ) frame.inputs |= KernelInput.WorkitemIdY;
     if (!target.has(Feature.ArchitectedFlatScratch)) {
       frame.usesFlatScratch &&= target.has(Feature.FlatInstructions);
       if (frame.usesBuffer) frame.inputs |= KernelInput.PrivateSegmentBuffer;
       if (frame.usesFlatScratch || !frame.usesBuffer) frame.inputs |= KernelInput.FlatScratchInit;
     }
-    const layout = kernelRegisterLayout(frame.inputs, target);
+    const layout = layoutOf(frame, target);
+    for (const [index, temp] of this.preloadedDwords.entries())
+      if (temp) temp.fixed = layout.preloadedArguments + index;
     for (const [row, temp] of this.scalars) {
       for (const [index, part] of temp.parts.entries()) part.fixed = (layout[row.inKernel] + index) | 0;
     }

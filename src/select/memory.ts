@@ -11,7 +11,7 @@ import { alignAt } from "../lower/values.ts";
 import { type MemoryRules, memoryRules } from "../machine/finish/memory-model.ts";
 import { dataSlot, memoryOp, Transfer } from "../machine/memory-ops.ts";
 import { type Inst, Kind, type MemoryAccess, type Temp, Trait } from "../machine/mir.ts";
-import { type Address, baseOf, scalarAddress, vectorAddress } from "./addresses.ts";
+import { type Address, baseOf, offsetOf, scalarAddress, vectorAddress } from "./addresses.ts";
 import { narrow, or, shiftLeft, shiftRight } from "./scalar-or-vector.ts";
 import type { Rules, Selector } from "./selector.ts";
 
@@ -91,11 +91,25 @@ function isPadded(pointer: Value): boolean {
   return op === Op.Intrinsic && (data as Intrinsic).name === "amdgcn.kernarg.segment.ptr";
 }
 
+/** Adds to `parts` the first dwords of a load that are preloaded kernel arguments. */
+function takePreloaded(s: Selector, pointer: Value, bytes: number, parts: Temp[]): void {
+  const { op, data } = baseOf(pointer);
+  const isHidden = op === Op.Intrinsic && (data as Intrinsic).name === "amdgcn.implicitarg.ptr";
+  if (!isHidden && !isPadded(pointer)) return;
+  const start = offsetOf(pointer) + (isHidden ? s.context.implicitOffset : 0);
+  for (let offset = 0; offset < bytes; offset += 4) {
+    const dword = s.inputs.preloaded(start + offset);
+    if (dword === null) return;
+    parts.push(dword);
+  }
+}
+
 function scalarLoad(s: Selector, value: Value): Temp {
   const [pointer] = value.args;
   const bytes = Math.max(value.type.storeSize, 4);
   const parts: Temp[] = [];
-  for (let offset = 0; offset < bytes; ) {
+  if (s.context.preload !== null) takePreloaded(s, pointer, bytes, parts);
+  for (let offset = 4 * parts.length; offset < bytes; ) {
     const size = Math.min(1 << (31 - Math.clz32(bytes - offset)), s.fn.frame.widestScalarLoad);
     const access = describeAccess(pointer.type.space, size, alignAt(value.imm, offset), false);
     access.invariant = true;

@@ -36,6 +36,7 @@ export class Selector extends Builder {
   readonly uses: Int32Array;
   /** The latest address taken of each global. */
   readonly symbols = new Map<Global, { block: Block; address: Temp }>();
+  readonly tailCalls: Value[] = [];
   private readonly rules: readonly (Rule | undefined)[];
   /** For a scalar that is used after a cycle with a divergent exit: the VGPR that keeps each lane's last value. */
   private readonly lastValues = new Map<Temp, Temp>();

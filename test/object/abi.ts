@@ -49,7 +49,10 @@ function addConfig(facts: Facts, file: ElfFile, hasKernels: boolean): void {
   for (let at = 0; at < words.length; at += 2) {
     const address = words[at];
     seen.set(address, (seen.get(address) ?? 0) + 1);
-    facts.set(`config/${seen.get(address)}/0x${address.toString(16)}`, registerFact(address, words[at + 1], hasKernels));
+    facts.set(
+      `config/${seen.get(address)}/0x${address.toString(16)}`,
+      registerFact(address, words[at + 1], hasKernels),
+    );
   }
 }
 
@@ -70,12 +73,17 @@ function factsOf(object: Uint8Array, hasKernels: boolean): Facts {
   return facts;
 }
 
-/** An input that only wavec asks for is a difference. One that only llc asks for is not. */
+/** llc keeps some allocas in LDS. */
+const LDS_SIZE = /group_segment_fixed_size$/;
+
+/** Asking for fewer inputs than llc is no difference, and asking for more is. */
 export function abiDifferences(source: string, ourObject: Uint8Array, theirObject: Uint8Array): Difference[] {
   const hasKernels = source.includes("amdgpu_kernel");
   const [ours, theirs] = [factsOf(ourObject, hasKernels), factsOf(theirObject, hasKernels)];
+  const mayBeLess = (path: string): boolean =>
+    OPTIONAL_INPUT.test(path) || (LDS_SIZE.test(path) && source.includes(" alloca "));
   return [...new Set([...ours.keys(), ...theirs.keys()])]
     .map((path) => ({ path, ours: ours.get(path), theirs: theirs.get(path) }))
     .filter(({ path, ours, theirs }) => ours !== theirs && !FOLLOWS_FROM_CODE.test(path))
-    .filter(({ path, ours, theirs }) => !(OPTIONAL_INPUT.test(path) && Number(ours) < Number(theirs)));
+    .filter(({ path, ours, theirs }) => !(mayBeLess(path) && Number(ours) < Number(theirs)));
 }

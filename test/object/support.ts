@@ -69,6 +69,7 @@ export function makeKernel(name: string, cpu: string, text: string): ProgramFunc
   const kernel = {
     inputs: KernelInput.KernargSegmentPtr | KernelInput.WorkgroupIdX | KernelInput.WorkitemIdY,
     floatMode: { denormals32: 0, denormals16And64: 3, ieee: true, dx10Clamp: true },
+    preloaded: 0,
     kernargSize: 8,
     metadata: {
       ".name": name,

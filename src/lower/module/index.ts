@@ -4,6 +4,7 @@ export { type CallNode, compileOrder } from "./call-graph.ts";
 export { withConstructorKernels } from "./constructors.ts";
 export { describeKernel, type KernelDescription } from "./kernel.ts";
 export { type LdsLayout, layOutLds } from "./lds.ts";
+export { type Preload, planPreload } from "./preload.ts";
 export { describeShader } from "./shader.ts";
 export { createProgram, isPreemptible, programSymbol } from "./symbols.ts";
 export { emitVariables } from "./variables.ts";

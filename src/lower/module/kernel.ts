@@ -22,6 +22,7 @@ import { hiddenArguments, hiddenBytes } from "./hidden-arguments.ts";
 export interface KernelUse {
   /** `KernelInput` bits. */
   inputs: number;
+  preloaded: number;
   usesImplicitArguments: boolean;
   usesDynamicLds: boolean;
 }
@@ -40,6 +41,9 @@ export interface KernelDescription {
 /** With no operating system in the triple, the sizes of the grid come before the arguments. */
 const GRID_BYTES = 36;
 
+/** LLVM makes parameters of the first hidden arguments, to preload them. */
+const HIDDEN_PARAMETER = "amdgpu-hidden-argument";
+
 export function describeKernel(
   module: Module,
   symbol: FunctionSymbol,
@@ -51,11 +55,10 @@ export function describeKernel(
   const offsets: number[] = [];
   let size = 0;
   let align = 4;
-  symbol.params.forEach(({ attributes, pointee }, index) => {
-    // These stand for hidden arguments, so that they can be preloaded.
-    if (attributes.has("amdgpu-hidden-argument")) {
-      throw module.error(symbol.position, "preloaded hidden arguments are not supported");
-    }
+  const explicit = symbol.params.filter(({ attributes }) => !attributes.has(HIDDEN_PARAMETER));
+  explicit.forEach(({ attributes, pointee }, index) => {
+    if (symbol.params[index] !== explicit[index])
+      throw module.error(symbol.position, `parameters with "${HIDDEN_PARAMETER}" must come last`);
     const type = argumentType(symbol, index);
     const ownAlign = (pointee && attributes.has("byref") && Number(attributes.get("align"))) || type.align;
     offsets.push(base + alignUp(size, ownAlign));
@@ -64,20 +67,26 @@ export function describeKernel(
   });
   const implicitAlign = osAbi === OsAbi.Hsa ? 8 : 4;
   const implicitOffset = base + alignUp(size, implicitAlign);
+  let hiddenSize = 0;
+  for (const type of symbol.valueType.members.slice(explicit.length)) {
+    offsets.push(implicitOffset + alignUp(hiddenSize, type.align));
+    hiddenSize = alignUp(hiddenSize, type.align) + type.size;
+  }
   const flatSize = maxWorkGroupSize(symbol);
 
   const finish = (use: KernelUse): Kernel => {
     const version = codeObjectVersion(module);
-    const hidden = use.usesImplicitArguments ? hiddenBytes(module, symbol, osAbi, version) : 0;
+    const hasHidden =
+      use.usesImplicitArguments || hiddenSize > 0 || !symbol.attributes.has("amdgpu-no-implicitarg-ptr");
+    const hidden = hasHidden ? hiddenBytes(module, symbol, osAbi, version) : 0;
     const kernargSize = alignUp(hidden ? implicitOffset + hidden : base + size, 4);
-    const args = describeArguments(module, symbol, offsets);
+    const args = describeArguments(module, symbol, offsets).slice(0, explicit.length);
     if (hidden) {
       const present = {
         printf: module.namedMetadata("llvm.printf.fmts").length > 0,
         dynamicLds: use.usesDynamicLds || args.some((each) => each[".address_space"] === "local"),
         apertures: !target.has(Feature.ApertureRegisters),
-        // Without aperture registers, a trap finds the queue here.
-        queue: (use.inputs & KernelInput.QueuePtr) !== 0 || symbol.references.some(({ name }) => name === "llvm.trap"),
+        queue: mayUseQueue(symbol, use, target),
       };
       args.push(...hiddenArguments(symbol, version, implicitOffset, hidden, present));
     }
@@ -90,11 +99,17 @@ export function describeKernel(
       ".symbol": `${symbol.name}.kd`,
     };
     addAttributes(module, symbol, version, metadata);
-    return { inputs: use.inputs, floatMode: floatModeOf(symbol), kernargSize, metadata };
+    return { inputs: use.inputs, preloaded: use.preloaded, floatMode: floatModeOf(symbol), kernargSize, metadata };
   };
   const maxSizes = maxWorkgroupSize(module, symbol);
   return { offsets, implicitOffset, maxWorkgroupSize: maxSizes, maxFlatWorkgroupSize: flatSize, finish };
 }
+
+/** Without aperture registers, a trap finds the queue among the hidden arguments. */
+const mayUseQueue = ({ attributes, references }: FunctionSymbol, { inputs }: KernelUse, target: Target): boolean =>
+  !attributes.has("amdgpu-no-queue-ptr") ||
+  (inputs & KernelInput.QueuePtr) !== 0 ||
+  (!target.has(Feature.ApertureRegisters) && references.some(({ name }) => name === "llvm.trap"));
 
 /** A `byref` argument lies in the segment itself. */
 function argumentType(symbol: FunctionSymbol, index: number): Type {

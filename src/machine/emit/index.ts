@@ -180,7 +180,8 @@ class Emitter {
           break;
         }
         linkage.leave();
-        w.put(S.setpc_b64, NONE, [returnAddress]);
+        w.put(S.setpc_b64, NONE, [sgpr(inst.immediate, 2)]);
+        this.begin(new Piece());
         break;
       case Kind.InlineAsm:
         this.splice(assembleTemplate(this.fn, inst));

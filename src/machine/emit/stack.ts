@@ -5,7 +5,7 @@ import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
 import { NONE, type Operand, operand, Reg, sgpr, vgpr } from "../../isa/operand.ts";
 import { alignUp } from "../../object/elf.ts";
-import { kernelRegisterLayout } from "../../object/kernel-inputs.ts";
+import { layoutOf } from "../../object/kernel-inputs.ts";
 import { KernelInput } from "../../object/program.ts";
 import { FRAME_POINTER, SCRATCH_RESOURCE, STACK_ALIGNMENT, STACK_POINTER } from "../frame.ts";
 import { memoryOp, Transfer } from "../memory-ops.ts";
@@ -145,7 +145,7 @@ export class Linkage {
       this.scratchSgprs = setUpShaderScratch(w, frame.shader);
       return;
     }
-    const { scratchWaveOffset, flatScratchInit } = kernelRegisterLayout(frame.inputs, target);
+    const { scratchWaveOffset, flatScratchInit } = layoutOf(frame, target);
     const offset = sgpr(scratchWaveOffset);
     const add = (low: Operand, high: Operand, first: number): void => {
       w.put(S.add_u32, low, [sgpr(first), offset]);
