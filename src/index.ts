@@ -19,6 +19,7 @@ export {
 export {
   type CompareOptions,
   type Comparison,
+  type Cost,
   compare,
   type Disagreement,
   type KernelComparison,

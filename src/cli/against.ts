@@ -1,5 +1,5 @@
 // `wavec run A --against B`.
-import { type CompareOptions, type Coverage, compare, type KernelComparison } from "../compare/index.ts";
+import { type CompareOptions, type Costs, type Coverage, compare, type KernelComparison } from "../compare/index.ts";
 import { print, printJson } from "./files.ts";
 import type { CommandLine } from "./flags.ts";
 import { counted, printable } from "./messages.ts";
@@ -10,11 +10,15 @@ const SHOWN_MESSAGES = 5;
 const share = ({ executed, instructions }: Coverage): string =>
   `${Math.floor((100 * executed) / Math.max(instructions, 1))}% of ${counted(instructions, "instruction")} executed`;
 
+const costs = ({ cost, referenceCost }: Costs): string =>
+  `ran ${counted(cost.instructions, "instruction")} in ${counted(cost.cycles, "cycle")}; ` +
+  `the reference ran ${referenceCost.instructions} in ${referenceCost.cycles}`;
+
 function describe(kernel: KernelComparison): string {
   const { name, compared, discarded, reason, disagreements } = kernel;
   if (compared === 0) return `NOT COMPARED  ${name}: no launch suits the reference\n  ${reason}`;
   const launches = `${compared} of ${compared + discarded} launches compared`;
-  if (disagreements.length === 0) return `same  ${name}: ${launches}, ${share(kernel)}`;
+  if (disagreements.length === 0) return `same  ${name}: ${launches}, ${share(kernel)}\n  ${costs(kernel)}`;
   const messages = [...new Set(disagreements.flatMap((each) => each.messages))].slice(0, SHOWN_MESSAGES);
   const lines = [...messages, `${disagreements.length} of them failed; --json has each as a launch`];
   return `DIFFERENT  ${name}: ${launches}, ${share(kernel)}\n  ${lines.join("\n  ")}`;

@@ -1,14 +1,16 @@
 // Runs two compilers' code on the same launches, and compares all that it writes.
-import { readFunctions } from "../check/functions.ts";
 import { isShaderLaunch } from "../emulator/graphics/launch.ts";
 import { Image } from "../emulator/image.ts";
 import { loadKernel } from "../emulator/kernel.ts";
 import { validateLaunch } from "../emulator/launch.ts";
 import { Noise } from "../emulator/noise.ts";
 import { WavecError } from "../error.ts";
+import { type Coverage, coverageOf, instructionAddresses } from "./coverage.ts";
 import { LaunchMaker } from "./launches.ts";
-import { type AnyLaunch, differences, observe } from "./outcome.ts";
+import { type AnyLaunch, type Cost, differences, observe, totalCost } from "./outcome.ts";
 import { Reference, search } from "./search.ts";
+
+export type { Cost, Coverage };
 
 export interface CompareOptions {
   /** Decides the launches that are made up, the noise and the order of waves. 0 by default. */
@@ -22,6 +24,8 @@ export interface CompareOptions {
   launches?: AnyLaunch[];
   /** Compare only these kernels. */
   kernels?: string[];
+  /** Gets each launch that is compared. */
+  onLaunch?: (launch: AnyLaunch) => void;
 }
 
 /** A launch on which the code fails where the reference doesn't. */
@@ -32,13 +36,13 @@ export interface Disagreement {
   launch: AnyLaunch;
 }
 
-export interface Coverage {
-  /** The code's instructions, and how many of them ran in a launch that was compared. */
-  instructions: number;
-  executed: number;
+/** What the compared launches took on each side. */
+export interface Costs {
+  cost: Cost;
+  referenceCost: Cost;
 }
 
-export interface KernelComparison extends Coverage {
+export interface KernelComparison extends Coverage, Costs {
   name: string;
   /** How many launches were compared, and how many were not. */
   compared: number;
@@ -48,7 +52,7 @@ export interface KernelComparison extends Coverage {
   disagreements: Disagreement[];
 }
 
-export interface Comparison extends Coverage {
+export interface Comparison extends Coverage, Costs {
   /** Every kernel was compared, and there is no disagreement. */
   passed: boolean;
   kernels: KernelComparison[];
@@ -88,7 +92,7 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
     const outcomes = judge.trials.map(({ launch }) => observe(code, launch, limits));
     const reached = new Set<number>();
     const disagreements: Disagreement[] = [];
-    let compared = 0;
+    const costs: Costs[] = [];
     for (const [index, trial] of judge.trials.entries()) {
       const outcome = outcomes[index];
       const { fault, findings } = outcome;
@@ -99,7 +103,8 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
         judge.discarded.push(doubt);
         continue;
       }
-      compared++;
+      costs.push({ cost: outcome.cost, referenceCost: trial.expected.cost });
+      options.onLaunch?.(trial.launch);
       if (messages.length > 0)
         disagreements.push({ kind: fault === null ? "difference" : "finding", messages, launch: trial.launch });
       for (const address of outcome.reached) {
@@ -108,10 +113,12 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
       }
     }
     const entered = functions.filter((each) => each.name === name || reached.has(each.addresses[0]));
+    const compared = costs.length;
     const reason = compared === 0 ? commonest(judge.discarded) : null;
     return {
       name,
       ...coverageOf(entered, reached),
+      ...totalCosts(costs),
       compared,
       discarded: judge.discarded.length,
       reason,
@@ -119,8 +126,13 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
     };
   });
   const passed = kernels.every(({ compared, disagreements }) => compared > 0 && disagreements.length === 0);
-  return { passed, ...coverageOf(functions, reachedByAll), kernels };
+  return { passed, ...coverageOf(functions, reachedByAll), ...totalCosts(kernels), kernels };
 }
+
+const totalCosts = (parts: Costs[]): Costs => ({
+  cost: totalCost(parts.map(({ cost }) => cost)),
+  referenceCost: totalCost(parts.map(({ referenceCost }) => referenceCost)),
+});
 
 function validateOptions(options: CompareOptions): void {
   if (typeof options !== "object" || options === null) throw new WavecError("the options must be an object");
@@ -131,6 +143,7 @@ function validateOptions(options: CompareOptions): void {
   }
   for (const name of ["launches", "kernels"] as const)
     if (!Array.isArray(options[name] ?? [])) throw new WavecError(`${name} must be an array`);
+  if (typeof (options.onLaunch ?? Object) !== "function") throw new WavecError("onLaunch must be a function");
   for (const launch of options.launches ?? []) validateLaunch(launch);
 }
 
@@ -140,24 +153,6 @@ function ldsOf(image: Image, name: string, side: string): number {
   const kernel = image.kernels.find((each) => each.name === name);
   if (kernel === undefined) throw new WavecError(`${side} has no kernel ${name}`);
   return Math.max(kernel.descriptor.group_segment_fixed_size, image.symbolLds);
-}
-
-interface FunctionAddresses {
-  name: string;
-  /** Its entry comes first. */
-  addresses: number[];
-}
-
-function instructionAddresses({ file }: Image): FunctionAddresses[] {
-  return readFunctions(file).map(({ name, section, offsets }) => {
-    const start = file.sections.find((each) => each.name === section)!.address;
-    return { name, addresses: Array.from(offsets.values(), (offset) => start + offset) };
-  });
-}
-
-function coverageOf(functions: FunctionAddresses[], reached: Set<number>): Coverage {
-  const addresses = functions.flatMap((each) => each.addresses);
-  return { instructions: addresses.length, executed: addresses.filter((address) => reached.has(address)).length };
 }
 
 /** Reasons that differ only in numbers count as one. */

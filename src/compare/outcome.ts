@@ -12,6 +12,17 @@ import { watchCollisions } from "./collisions.ts";
 
 export type AnyLaunch = Launch | ShaderLaunch;
 
+/** By the emulator's cost model. */
+export interface Cost {
+  instructions: number;
+  cycles: number;
+}
+
+export const totalCost = (costs: Cost[]): Cost => ({
+  instructions: costs.reduce((sum, { instructions }) => sum + instructions, 0),
+  cycles: costs.reduce((sum, { cycles }) => sum + cycles, 0),
+});
+
 export interface Outcome {
   /** Why the run doesn't count: its first finding, or the error that ended it. */
   fault: string | null;
@@ -21,8 +32,7 @@ export interface Outcome {
   wrote: boolean;
   /** The addresses of the instructions that ran. */
   reached: Set<number>;
-  /** Wave instructions executed. */
-  work: number;
+  cost: Cost;
 }
 
 export interface ObserveOptions extends RunOptions {
@@ -57,7 +67,7 @@ export function observe(code: Uint8Array, launch: AnyLaunch, options: ObserveOpt
     outputs: new Map(),
     wrote: false,
     reached: new Set(),
-    work: dispatch?.instructions ?? 0,
+    cost: { instructions: dispatch?.instructions ?? 0, cycles: dispatch?.cycles ?? 0 },
   };
   for (const block of dispatch?.visited ?? [])
     for (const { address } of block.instructions) outcome.reached.add(address);

@@ -54,7 +54,7 @@ export class Reference {
       bias: [-1, 1][variant],
       findsCollisions: variant === 1,
     });
-    this.work += outcome.work;
+    this.work += outcome.cost.instructions;
     return outcome;
   }
 
@@ -105,7 +105,7 @@ export function search(reference: Reference, maker: LaunchMaker, noise: Noise, t
     else launch = maker.vary(pick(noise, parents));
 
     // Most launches that run far longer than those that worked have taken a float for a count.
-    const longest = Math.max(0, ...reference.trials.map(({ expected }) => expected.work));
+    const longest = Math.max(0, ...reference.trials.map(({ expected }) => expected.cost.instructions));
     const isStuck = longest === 0 && attempt >= HASTY_TRIES;
     const limit = isStuck ? stepLimit : Math.min(stepLimit, Math.max(stepLimit / 10, 4 * longest));
     let expected = reference.run(launch, 0, Math.ceil(limit));

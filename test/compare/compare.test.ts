@@ -51,6 +51,16 @@ test("a difference behind one value of an argument is found, with a launch that 
   assert.notDeepEqual(run(code, launch).buffers[0], run(reference, launch).buffers[0]);
 });
 
+test("each side's cost is that of running the compared launches", () => {
+  const [code, reference] = [2, 0].map((optimize) => build(switching(77), { optimize }));
+  const launches = [];
+  const { cost, referenceCost } = compare(code, reference, { onLaunch: (launch) => launches.push(launch) });
+  const total = (object, field) => launches.reduce((sum, launch) => sum + run(object, launch)[field], 0);
+  const costOf = (object) => ({ instructions: total(object, "instructions"), cycles: total(object, "cycles") });
+  assert.deepEqual([cost, referenceCost], [costOf(code), costOf(reference)]);
+  assert.ok(cost.instructions < referenceCost.instructions);
+});
+
 test("the seed alone decides the result", () => {
   const results = [1, 2, 1].map((seed) => compareSources(adding(1), adding(2), { seed }));
   assert.deepEqual(results[0], results[2]);
@@ -171,7 +181,8 @@ test("the command takes IR, assembly and objects, and its status is the verdict"
   writeFileSync(path("one.s"), build(adding(1), { filetype: "asm", optimize: 0 }));
   writeFileSync(path("two.o"), build(adding(2)));
   const same = wavec("run one.ll -mcpu=gfx1100 --against one.s");
-  assert.match(same.stdout, /^same {2}k: \d+ of \d+ launches compared, 100% of \d+ instructions executed\n$/);
+  assert.match(same.stdout, /^same {2}k: \d+ of \d+ launches compared, 100% of \d+ instructions executed\n/);
+  assert.match(same.stdout, /\n {2}ran \d+ instructions in \d+ cycles; the reference ran \d+ in \d+\n$/);
   assert.equal(same.status, 0);
   const different = wavec("run one.s --against two.o --tries 1");
   assert.match(different.stdout, /^DIFFERENT {2}k: 1 of 1 .*\n {2}dword 0 of args\[0\]/);
