@@ -69,6 +69,7 @@ export class Intrinsic {
   readonly scalarOperands: readonly number[];
   /** It may read its operands in lanes that computed them and have since branched away. */
   readonly readsInactiveLanes: boolean;
+  private knownGenerations: Generations | null = null;
 
   constructor(name: string, { properties, signature }: Definition) {
     const words = properties.split(" ");
@@ -90,7 +91,8 @@ export class Intrinsic {
 
   /** The first and last chip generation that may have it. Selection has the final word. */
   get generations(): Generations {
-    return generationsOf(this.name);
+    this.knownGenerations ??= generationsOf(this.name);
+    return this.knownGenerations;
   }
 }
 

@@ -57,8 +57,10 @@ export function loadValues(inst: Instruction, form: Form, target: Target): void 
   else if (inst.encoding >= Encoding.Sdwa || form.halves !== 0) loadVector(inst, form);
 }
 
+const OP_SEL_SHIFT = 31 - Math.clz32(Modifier.OpSel);
+
 function loadVector(inst: Instruction, form: Form): void {
-  const upper = form.halves & (inst.modifiers / Modifier.OpSel);
+  const upper = form.halves & (inst.modifiers >> OP_SEL_SHIFT);
   if (upper & 1) values[Slot.Source0] |= 128;
   if (upper & 2) values[Slot.Source0 + 1] |= 128;
   if (upper & 4) values[Slot.Source0 + 2] |= 128;

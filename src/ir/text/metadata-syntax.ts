@@ -47,7 +47,8 @@ export function readMetadata(p: Parser): Metadata {
   if (p.takeWord(Word.null)) return null;
   if (!p.take(Token.Bang)) return readMetadataConstant(p);
   if (p.at(Token.String)) {
-    const string = metadataString(p.nameBytes());
+    const written = p.source.slice(p.nameStart, p.nameEnd);
+    const string = written.includes("\\") ? metadataString(p.nameBytes()) : written;
     p.next();
     return string;
   }

@@ -1,7 +1,7 @@
 // Runs the hazard table over a path of instructions.
 import type { Instruction } from "../instruction.ts";
 import { mnemonic, OpcodeFlag } from "../opcode.ts";
-import { isVgpr, NONE } from "../operand.ts";
+import { codeOf, isVgpr, NONE, type Operand, Reg } from "../operand.ts";
 import type { Target } from "../target.ts";
 import { ALL_HALVES, type Footprint, Role } from "./footprint.ts";
 import { type Distance, Fix, type HazardRow, Link, type Primer, type Side, side } from "./hazard-rule.ts";
@@ -57,31 +57,43 @@ export class HazardRule {
   }
 }
 
+/** Stands for a model's rule in a set. The last bit serves for all that have none of their own. */
+export const ruleBit = (number: number): number => 1 << Math.min(number, 29);
+
+function namesSgpr(sources: readonly Operand[]): boolean {
+  for (let i = 0; i < sources.length; i++) if (codeOf(sources[i]) < Reg.M0 && sources[i] !== NONE) return true;
+  return false;
+}
+
 /** The rules of one target. */
 export class HazardModel {
   readonly rules: readonly HazardRule[];
   readonly primer: Primer | null;
   /** Some instruction of these kinds can start a hazard. */
   readonly firstKinds: number;
-  /** The same, of instructions that write no scalar register. */
-  private readonly kindsWithoutScalarResult: number;
+  /** The `ruleBit`s of those that an instruction with no scalar result can start. */
+  private readonly withoutScalarResult: number;
 
   constructor(rules: readonly HazardRule[], primer: Primer | null) {
     this.rules = rules;
     this.primer = primer;
-    this.firstKinds = this.kindsWithoutScalarResult = 0;
-    for (const { first } of rules) {
-      this.firstKinds |= first.kinds;
-      if (first.roles === 0 || first.roles & ~Role.WriteScalar) this.kindsWithoutScalarResult |= first.kinds;
+    this.firstKinds = this.withoutScalarResult = 0;
+    for (let number = 0; number < rules.length; number++) {
+      const { kinds, roles } = rules[number].first;
+      this.firstKinds |= kinds;
+      if (roles === 0 || roles & ~Role.WriteScalar) this.withoutScalarResult |= ruleBit(number);
     }
-    // Any instruction may prime a register, or undo that.
-    if (primer !== null) this.firstKinds = this.kindsWithoutScalarResult = Kind.Any;
   }
 
-  /** False if the instruction surely changes nothing where no hazard is open. Far cheaper than its footprint. */
-  mayStart({ opcode, dst, sdst }: Instruction, kinds: number): boolean {
+  /**
+   * False if the instruction surely changes nothing where no hazard is open, and only those of `ruleBits` may start.
+   * Far cheaper than its footprint.
+   */
+  mayStart({ opcode, dst, sdst, sources, paired }: Instruction, ruleBits: number): boolean {
     const hasOnlyVectorResult = isVgpr(dst) && sdst === NONE && (opcode.flags & OpcodeFlag.WritesExec) === 0;
-    return (kinds & (hasOnlyVectorResult ? this.kindsWithoutScalarResult : this.firstKinds)) !== 0;
+    if (!hasOnlyVectorResult) return ruleBits !== 0 || this.primer !== null;
+    if (ruleBits & this.withoutScalarResult) return true;
+    return this.primer !== null && (namesSgpr(sources) || (paired !== null && namesSgpr(paired.sources)));
   }
 
   static of(target: Target, cautious: boolean): HazardModel {
@@ -242,12 +254,13 @@ export class OpenHazards {
   }
 
   /** Moves past an instruction. `site` is how the caller knows it, such as by its address. */
-  advance(footprint: Footprint, site: number): void {
+  advance(footprint: Footprint, site: number, ruleBits = -1): void {
     const { rules, primer, firstKinds } = this.model;
     const { kinds, roles } = footprint;
     if (primer?.lasting) this.prime(primer, footprint);
-    if (kinds & firstKinds) {
+    if (kinds & firstKinds && ruleBits !== 0) {
       for (let i = 0; i < rules.length; i++) {
+        if ((ruleBits & ruleBit(i)) === 0) continue;
         const { first } = rules[i];
         if (first.kinds & kinds && (first.roles === 0 || first.roles & roles)) this.start(rules[i], footprint, site);
       }

@@ -27,6 +27,7 @@ export enum Kind {
   DivFmas = 1 << 17,
   /** Reaches registers through an index, so its operands don't say which. */
   Indexed = 1 << 18,
+  WritesExec = 1 << 19,
 
   /** Waits for a memory counter. */
   Wait = 1 << 20,
@@ -151,7 +152,7 @@ function classify(opcode: Opcode): number {
   return kinds;
 }
 
-/** `Kind` bits, but for `Dpp`, which depends on the encoding. */
+/** `Kind` bits, but for `Dpp` and `WritesExec`, which depend on more than the opcode. */
 export function kindsOf(opcode: Opcode): number {
   const known = opcode.id < kindsById.length ? kindsById[opcode.id] : 0;
   return known !== 0 ? known : classify(opcode);

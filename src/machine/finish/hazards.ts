@@ -1,13 +1,13 @@
 // Separates the instructions that the hazard table says can't be close.
 import { INTERP } from "../../isa/controls.ts";
 import type { CodeBlock, Instruction } from "../../isa/instruction.ts";
-import { Encoding } from "../../isa/instruction.ts";
 import { Footprint } from "../../isa/sync/footprint.ts";
 import { aluWait, fixInstructions } from "../../isa/sync/hazard-fixes.ts";
 import { Fix } from "../../isa/sync/hazard-rule.ts";
 import { HazardModel, type OpenHazard, OpenHazards } from "../../isa/sync/hazards.ts";
-import { Kind, kindsOf } from "../../isa/sync/kinds.ts";
+import { Kind } from "../../isa/sync/kinds.ts";
 import { fallsThrough, isCall, perTarget } from "./code.ts";
+import { HazardReach } from "./hazard-reach.ts";
 import type { FinishInput } from "./input.ts";
 import { InsertingWalk } from "./inserting-walk.ts";
 
@@ -18,45 +18,44 @@ const toolsOf = perTarget((target) => ({
 }));
 
 export function fixHazards(code: FinishInput): void {
-  const model = toolsOf(code.target).model.narrowedTo(kindsIn(code.blocks));
+  const reach = new HazardReach(code.blocks);
+  const model = toolsOf(code.target).model.narrowedTo(reach.allKinds);
   if (model.rules.length === 0) return;
   const start = new OpenHazards(model);
   if (!code.isKernel) start.afterUnknownCode();
-  const walk = new HazardFixer(code);
+  const walk = new HazardFixer(code, reach, model);
   walk.walk(start);
   walk.commit();
 }
 
-function kindsIn(blocks: CodeBlock[]): number {
-  // A fix may be an ALU operation that the code had none of.
-  let kinds = Kind.Valu | Kind.Salu;
-  for (const { instructions } of blocks) {
-    for (let i = 0; i < instructions.length; i++) {
-      kinds |= kindsOf(instructions[i].opcode);
-      if (instructions[i].encoding >= Encoding.Dpp16) kinds |= Kind.Dpp;
-    }
-  }
-  return kinds;
-}
-
 class HazardFixer extends InsertingWalk<OpenHazards> {
   private readonly tools = toolsOf(this.target);
+  private readonly survey: HazardReach;
+  private readonly toStart: Int32Array;
+
+  constructor(code: FinishInput, survey: HazardReach, model: HazardModel) {
+    super(code);
+    this.survey = survey;
+    this.toStart = survey.rulesToStart(model.rules);
+  }
 
   protected visit(block: CodeBlock, state: OpenHazards): void {
     const { instructions } = block;
     const { footprint } = this.tools;
+    const start = this.survey.starts[block.index];
     // Most blocks need no fix, and keep their list.
     let out: Instruction[] | null = null;
     for (let i = 0; i < instructions.length; i++) {
       const instruction = instructions[i];
-      const kinds = kindsOf(instruction.opcode);
-      if (state.open.length > 0 || state.model.mayStart(instruction, kinds)) {
+      const kinds = this.survey.kinds[start + i];
+      const ruleBits = this.toStart[start + i];
+      if (state.open.length > 0 || state.model.mayStart(instruction, ruleBits)) {
         footprint.of(instruction);
         for (let hazard = worstOf(state, footprint); hazard !== null; hazard = worstOf(state, footprint)) {
           out ??= instructions.slice(0, i);
           this.separate(hazard, state, out);
         }
-        state.advance(footprint, 0);
+        state.advance(footprint, 0, ruleBits);
       }
       out?.push(instruction);
       if (kinds & Kind.Transfer && isCall(instruction)) state.afterUnknownCode();
