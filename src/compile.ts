@@ -70,7 +70,7 @@ class ModuleCompiler {
     const order = compileOrder(module, target);
     const lds = layOutLds(module, order, target, this.triple);
     const nodes = new Map(order.map((node) => [node.symbol, node]));
-    const witness = options.map || options.remarks ? new Reporter(module, options) : null;
+    const witness = options.map || options.remarks || options.stats ? new Reporter(module, options) : null;
     const state: ModuleState = { module, triple: this.triple, options, lds, nodes, resources: new Map(), witness };
     const bySymbol = new Map<Global, CompiledFunction>();
     for (const node of order)

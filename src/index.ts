@@ -32,4 +32,9 @@ export { type AssembleOptions, assemble, type DisassembleOptions, disassemble } 
 export type { CompileOptions, FileType } from "./options.ts";
 export { type Observer, PASS_NAMES } from "./pipeline.ts";
 export type { FunctionMap, MappedInstruction } from "./report/code-map.ts";
+export { compareStats, type MeasureChange, type StatsComparison } from "./report/compare-stats.ts";
+export { type ChainStep, type ExplainOptions, type Explanation, explain } from "./report/explain.ts";
+export type { FunctionStats, InstructionMix, Peak } from "./report/function-stats.ts";
+export type { Limit, Occupancy } from "./report/occupancy-limits.ts";
 export type { Remark, RemarkPlace } from "./report/remarks.ts";
+export { type StatsOptions, stats } from "./report/stats.ts";

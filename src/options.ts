@@ -26,6 +26,8 @@ export interface CompileOptions extends Defaults {
   map?: boolean;
   /** Also return where wavec added a waterfall loop, spilled, or left an alloca in scratch. */
   remarks?: boolean;
+  /** Also return each function's statistics. */
+  stats?: boolean;
   observer?: Observer;
 }
 

@@ -34,6 +34,8 @@ export interface BlockUniformity {
   line: number;
   definitions: UniformityFact[];
   terminator: UniformityFact;
+  /** The names of the blocks that it branches to, in the order of its operands. */
+  successors: string[];
 }
 
 export interface CycleUniformity {
@@ -75,7 +77,7 @@ export function uniformity(source: string | Uint8Array, options: UniformityOptio
   return { functions };
 }
 
-const KINDS = {
+export const REASON_KINDS = {
   [Cause.Source]: "source",
   [Cause.Operand]: "operand",
   [Cause.Join]: "join",
@@ -83,35 +85,41 @@ const KINDS = {
   [Cause.Irreducible]: "irreducible",
 } as const;
 
+/** Why the analysis found each divergent value to be so. */
+export type Causes = Map<Value, { cause: Cause; culprit: Value | null }>;
+
+/** Analyses a body as its source has it. That forms its regions, which splits blocks and adds cycles. */
+export function analyzeSource(module: Module, body: Body, spellings: Spellings, options: UniformityOptions): Causes {
+  const causes: Causes = new Map();
+  const shape = waveShapeOf(module, body.symbol, targetOf(body.symbol, options));
+  if (hasMarkers(body)) formKeepingSpellings(body, module, shape, spellings);
+  if (hasOneLane(module, body.symbol)) for (const cycle of body.cycles) cycle.divergentExit = false;
+  else analyzeUniformity(body, shape, (value, cause, culprit) => causes.set(value, { cause, culprit }));
+  return causes;
+}
+
 function describeFunction(module: Module, symbol: FunctionSymbol, options: UniformityOptions): FunctionUniformity {
   const spellings: Spellings = new Map();
   const body = module.readBody(symbol, spellings);
   const place = (item: Value | Block) => ({ text: spellings.get(item) ?? "", line: module.lineOf(item.position) });
-  // Forming regions splits blocks and adds cycles, so the source's own are noted first.
+  const nameOf = (block: Block): string => place(block).text;
+  // The source's own blocks and cycles are noted before regions are formed.
   const blocks = body.blocks
     .toSorted((a, b) => a.position - b.position)
-    .map((block) => ({ block, values: block.phis.concat(block.values) }));
-  const cycles = describeCycles(body, (block) => place(block).text);
-  const reasons = new Map<Value, DivergenceReason>();
-  const shape = waveShapeOf(module, symbol, targetOf(symbol, options));
-  if (hasMarkers(body)) formKeepingSpellings(body, module, shape, spellings);
-  if (hasOneLane(module, symbol)) {
-    for (const cycle of body.cycles) cycle.divergentExit = false;
-  } else {
-    analyzeUniformity(body, shape, (value, cause, culprit) => {
-      reasons.set(value, { kind: KINDS[cause], from: culprit && place(culprit) });
-    });
-  }
-  const fact = (value: Value): UniformityFact => ({
-    ...place(value),
-    divergent: reasons.has(value),
-    reason: reasons.get(value) ?? null,
-  });
-  const describeBlock = ({ block, values }: (typeof blocks)[number]): BlockUniformity => ({
-    name: place(block).text,
+    .map((block) => ({ block, values: block.phis.concat(block.values), successors: block.succs.map(nameOf) }));
+  const cycles = describeCycles(body, nameOf);
+  const causes = analyzeSource(module, body, spellings, options);
+  const fact = (value: Value): UniformityFact => {
+    const found = causes.get(value);
+    const reason = found ? { kind: REASON_KINDS[found.cause], from: found.culprit && place(found.culprit) } : null;
+    return { ...place(value), divergent: reason !== null, reason };
+  };
+  const describeBlock = ({ block, values, successors }: (typeof blocks)[number]): BlockUniformity => ({
+    name: nameOf(block),
     line: place(block).line,
     definitions: values.slice(0, -1).map(fact),
     terminator: fact(values[values.length - 1]),
+    successors,
   });
   return {
     name: symbol.name,

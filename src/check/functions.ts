@@ -27,6 +27,8 @@ export interface DecodedFunction {
   section: string;
   /** Of its entry, in bytes from the start of the section. */
   offset: number;
+  /** Where its symbol ends, or else the next one starts. */
+  end: number;
   target: Target;
   /** In the order of memory. Jumps that are computed from `s_getpc` have a `target` too. */
   blocks: CodeBlock[];
@@ -151,6 +153,7 @@ class FunctionReader {
       name,
       section: this.section,
       offset: start,
+      end: this.entry.end,
       target,
       blocks,
       entry: blockAt.get(start)!,

@@ -27,7 +27,7 @@ const ASSUMED_STACK = 16384;
 const PREFETCH_UNIT = 128;
 
 /** The VGPRs that a wave is charged for, with its AGPRs. */
-export function totalVgprs({ vgprs, agprs }: Resources, target: Target): number {
+export function totalVgprs({ vgprs, agprs }: Pick<Resources, "vgprs" | "agprs">, target: Target): number {
   return agprs > 0 && target.has(Feature.UnifiedRegisterFile) ? alignUp(vgprs, 4) + agprs : Math.max(vgprs, agprs);
 }
 

@@ -6,8 +6,7 @@ import { OpcodeFlag } from "../isa/opcode.ts";
 import { measurePressure } from "../machine/liveness.ts";
 import { type Block, type Inst, Kind, type MachineFunction, Role } from "../machine/mir.ts";
 import { printName } from "../object/assembly-text.ts";
-import { layOutCode, MAX_INSTRUCTION_DWORDS, type PlacedFunction } from "../object/code-layout.ts";
-import type { Program } from "../object/program.ts";
+import { MAX_INSTRUCTION_DWORDS, type PlacedFunction } from "../object/code-layout.ts";
 
 export interface MappedInstruction {
   /** In bytes from the function's symbol. */
@@ -72,9 +71,9 @@ export class CodeMapper {
   }
 
   /** `assembly` is the output, where that is text. */
-  finish(program: Program, module: Module, assembly: string | null): FunctionMap[] {
+  finish(functions: PlacedFunction[], module: Module, assembly: string | null): FunctionMap[] {
     const listing = assembly === null ? null : new Listing(assembly);
-    return layOutCode(program).functions.map((placed) => this.mapFunction(placed, module, listing));
+    return functions.map((placed) => this.mapFunction(placed, module, listing));
   }
 
   private mapFunction(placed: PlacedFunction, module: Module, listing: Listing | null): FunctionMap {
