@@ -21,6 +21,7 @@ import { checkAllocation } from "./machine/registers/check.ts";
 import { spill } from "./machine/registers/spill.ts";
 import { schedule } from "./machine/schedule.ts";
 import { Stage, verifyMachineFunction } from "./machine/verifier.ts";
+import { releaseInstructions, releaseValues } from "./release.ts";
 import { type SelectContext, selectInstructions } from "./select/index.ts";
 
 /** One function on its way through the passes. */
@@ -39,6 +40,8 @@ interface Pass {
   optional?: boolean;
   print(unit: Unit): string;
   verify?(unit: Unit): void;
+  /** Drops what no later pass reads. */
+  release?(unit: Unit): void;
 }
 
 const printIr = ({ body }: Unit): string => printBody(body);
@@ -94,6 +97,7 @@ const PASSES: readonly Pass[] = [
     run: ({ machine, body, context }) => selectInstructions(machine, body, context),
     print: printMachine,
     verify: ({ machine }) => verifyMachineFunction(machine, Stage.Selected),
+    release: ({ body }) => releaseValues(body),
   },
   onMachine("remove-dead-code", removeDeadCode, Stage.Selected),
   onMachine("combine", combine, Stage.Selected, true),
@@ -116,7 +120,7 @@ const PASSES: readonly Pass[] = [
     print: printMachine,
     verify: ({ machine }) => checkAllocation(machine),
   },
-  { name: "emit", run: emit, print: printCode },
+  { name: "emit", run: emit, print: printCode, release: ({ machine }) => releaseInstructions(machine) },
   ...FINISH_PASSES.map(
     ({ name, run, optional }): Pass => ({ name, run: (unit) => run(unit.code!), optional, print: printCode }),
   ),
@@ -155,5 +159,6 @@ export function runPasses(unit: Unit, verify: boolean, observer: Observer | unde
       observer.print?.(`; ${unit.body.symbol.name} after ${pass.name}\n${pass.print(unit)}`);
     if (verify) pass.verify?.(unit);
     witness?.after(pass.name, unit);
+    pass.release?.(unit);
   }
 }
