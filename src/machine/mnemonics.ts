@@ -28,7 +28,7 @@ export const V = named(
   "add_nc_i32 sub_nc_i32 add_nc_u64 lshl_add_u64",
   "mul_lo_u32 mul_hi_u32 mul_hi_i32 mul_u32_u24 mul_i32_i24 mul_hi_u32_u24 mul_hi_i32_i24",
   "mad_u32_u24 mad_i32_i24 mad_u64_u32 mad_i64_i32",
-  "min_i32 max_i32 min_u32 max_u32 min_i16 max_i16 min_u16 max_u16 min3_i32 max3_i32 min3_u32 max3_u32",
+  "min_i32 max_i32 min_u32 max_u32 min_i16 max_i16 min_u16 max_u16",
   "med3_i32 med3_u32 and_b32 or_b32 xor_b32 not_b32 bfe_u32 bfe_i32 bfi_b32 perm_b32",
   "alignbit_b32 lshlrev_b32 lshrrev_b32 ashrrev_i32 lshlrev_b64 lshrrev_b64 ashrrev_i64",
   "lshl_b64 lshr_b64 ashr_i64 lshrrev_b16 ashrrev_i16",
@@ -38,8 +38,8 @@ export const V = named(
 
 export const F = named(
   "v_",
-  "ldexp_f16",
-  "add_f32 mul_f32 fma_f32 mad_f32 min_f32 max_f32 ldexp_f32 min3_f32 max3_f32",
+  "ldexp_f16 fma_mix_f32 fma_mixlo_f16 fma_mixhi_f16",
+  "add_f32 sub_f32 mul_f32 fma_f32 mad_f32 min_f32 max_f32 ldexp_f32",
   "fmac_f32 fmaak_f32 fmamk_f32 mac_f32 madak_f32 madmk_f32",
   "min_f64 max_f64 ldexp_f64 div_fmas_f32 div_fmas_f64 div_scale_f32 div_scale_f64",
   "cvt_f32_f16 cvt_f16_f32 cvt_f64_f32 cvt_f32_f64 cvt_i32_f32 cvt_u32_f32 cvt_i32_f64 cvt_u32_f64",

@@ -21,7 +21,7 @@ import {
   type Temp,
   Trait,
 } from "./mir.ts";
-import { S, V } from "./mnemonics.ts";
+import { F, S, V } from "./mnemonics.ts";
 
 export function legalizeOperands(fn: MachineFunction): void {
   const legalizer = new Legalizer(fn);
@@ -111,7 +111,8 @@ class Legalizer {
   private legalizeVectorAlu(inst: Inst): void {
     const { args } = inst;
     let scalars = 0;
-    for (let slot = 0; slot < args.length; slot++) {
+    // An instruction that writes half of a register has one more operand, a VGPR, for the half that it keeps.
+    for (let slot = 0; slot < inst.opcode.sources.length; slot++) {
       const arg = args[slot];
       const info = inst.opcode.sources[slot]!;
       if (!(info.kinds & OperandKind.Vgpr)) {
@@ -179,11 +180,20 @@ class Legalizer {
     // A literal is the upper dword of a double.
     if (arg.dwords === 2 && (info.type !== DataType.F64 || arg.low !== 0)) return false;
     if (this.fn.target.has(Feature.Vop3Literal)) return (info.kinds & OperandKind.Literal) !== 0;
-    if (slot !== 0 || modifiers !== 0 || sdst !== null) return false;
+    if (modifiers !== 0 || sdst !== null) return false;
+    if (opcode.id === F.mad_f32) return this.hasLiteralForm(args, slot, info);
+    if (slot !== 0) return false;
     return (
       opcode.format === Format.Vop1 ||
       (opcode.format === Format.Vop2 && args.length === 2 && args[1].bank === Bank.Vector)
     );
+  }
+
+  /** Whether `v_madak` or `v_madmk` can hold a constant. It fills the constant bus, so other scalars go to VGPRs. */
+  private hasLiteralForm(args: Temp[], slot: number, info: OperandInfo): boolean {
+    if (args.lastIndexOf(args[slot]) !== args.indexOf(args[slot])) return false;
+    if (slot === 2) return args[0].bank === Bank.Vector || args[1].bank === Bank.Vector;
+    return args[1 - slot].bank === Bank.Vector && !this.isInline(args[2], info);
   }
 
   private isInline(arg: Temp, { type }: OperandInfo): boolean {

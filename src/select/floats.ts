@@ -9,6 +9,7 @@ import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
 import { Bank, isVector, type Temp } from "../machine/mir.ts";
 import { F, V } from "../machine/mnemonics.ts";
 import { orPacked } from "./packed.ts";
+import { isAbsorbed, isProduct, mayContract } from "./products.ts";
 import * as word from "./scalar-or-vector.ts";
 import type { Rule, Rules, Selector } from "./selector.ts";
 
@@ -44,6 +45,15 @@ export function floatOp(s: Selector, id: Mnemonic, operands: readonly Value[], a
       modifiers ^= Modifier.Neg << slot;
     }
     args.push(temp);
+  }
+  // The short encodings have no modifiers, so a constant factor takes the other one's sign.
+  if (
+    (id === F.mad_f32 || id === F.fma_f32 || id === F.mul_f32) &&
+    modifiers === Modifier.Neg &&
+    args[1].bank === Bank.Constant
+  ) {
+    args[1] = s.constant(args[1].low ^ signOf(F32));
+    modifiers = 0;
   }
   // Volatile marks what runs in a float mode of its own.
   if (at.flags & Flag.Volatile) return s.emit(id, args, modifiers).dst!;
@@ -104,17 +114,31 @@ function selectMulAdd(s: Selector, value: Value): Temp {
   return s.op(F.add_f32, [floatOp(s, F.mul_f32, args.slice(0, 2), value), s.get(args[2])]);
 }
 
+/** Which operand of a sum is a product, or its negation, to fuse with it. Else -1. */
+function fusedSide(s: Selector, sum: Value, fused: Mnemonic): number {
+  const { args, flags } = sum;
+  let best = -1;
+  for (let side = 0; side < 2 && !(flags & Flag.Volatile); side++) {
+    const isNegated = args[side].op === Op.FNeg && s.isFoldable(args[side]);
+    const product = isNegated ? args[side].args[0] : args[side];
+    if (!isProduct(product) || !(isNegated ? s.isFoldable(product) : isAbsorbed(s, product))) continue;
+    // `v_mad_f32` rounds the product as a multiply does, so it needs no leave.
+    if (fused !== F.mad_f32 && !mayContract(s, product, args[1 - side], sum)) continue;
+    if (best < 0 || s.uses[args[side].id] < s.uses[args[best].id]) best = side;
+  }
+  return best;
+}
+
 function sumRule(subtracts: boolean): Rule {
   return (s, value) => {
     const { args, type } = value;
     const fused = multiplyAddFor(s, type);
-    for (let side = 0; side < 2 && fused >= 0; side++) {
-      const product = args[side];
-      if (product.op !== Op.FMul || !s.isFoldable(product) || (product.flags | value.flags) & Flag.Volatile) continue;
-      // `v_mad_f32` rounds the product as a multiply does, so it needs no leave.
-      if (fused !== F.mad_f32 && !(s.context.contractsAll || product.flags & value.flags & Flag.Contract)) continue;
-      const negate = subtracts ? Modifier.Neg << (side === 0 ? 2 : 0) : 0;
-      return floatOp(s, fused, [product.args[0], product.args[1], args[1 - side]], value, negate);
+    const side = fused < 0 ? -1 : fusedSide(s, value, fused);
+    if (side >= 0) {
+      const isNegated = args[side].op === Op.FNeg;
+      const factors = (isNegated ? args[side].args[0] : args[side]).args;
+      const negate = (subtracts ? Modifier.Neg << (side === 0 ? 2 : 0) : 0) ^ (isNegated ? Modifier.Neg : 0);
+      return floatOp(s, fused, [factors[0], factors[1], args[1 - side]], value, negate);
     }
     if (subtracts && type !== F64) return floatOp(s, forType(SUB, type), args, value);
     return floatOp(s, forType(ADD, type), args, value, subtracts ? Modifier.Neg << 1 : 0);

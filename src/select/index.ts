@@ -63,7 +63,7 @@ const RULES: (Rule | undefined)[] = Object.assign(
 export function selectInstructions(fn: MachineFunction, body: Body, context: SelectContext): void {
   planStations(fn, body);
   const s = new Selector(fn, body, context, RULES);
-  const addressUses = survey(s, body);
+  survey(s, body);
   s.position = body.symbol.position;
   if (!fn.frame.isKernel || fn.frame.hasCalls) reserveForConventions(s, body);
   if (fn.frame.shader !== null) receiveShaderInputs(s, body);
@@ -77,7 +77,7 @@ export function selectInstructions(fn: MachineFunction, body: Body, context: Sel
     beginPhis(s, station);
     for (const value of station.source.values) {
       // Memory instructions hold these offsets themselves, and other users compute them where they are.
-      if (value.op === Op.PtrAdd && addressUses[value.id] === s.uses[value.id] && hasConstantOffset(value)) continue;
+      if (value.op === Op.PtrAdd && s.foldedUses[value.id] === s.uses[value.id] && hasConstantOffset(value)) continue;
       s.position = value.position;
       s.temps[value.id] = s.select(value);
     }
@@ -87,20 +87,19 @@ export function selectInstructions(fn: MachineFunction, body: Body, context: Sel
   s.inputs.finish();
 }
 
-/** Counts uses and finds what the frame must allow for. Returns how many uses of each value are as an address. */
-function survey(s: Selector, body: Body): Int32Array {
-  const { uses } = s;
+/** Counts uses and finds what the frame must allow for. */
+function survey(s: Selector, body: Body): void {
+  const { uses, foldedUses } = s;
   const { frame } = s.fn;
-  const addressUses = new Int32Array(body.valueCount);
   for (const block of body.blocks) {
     for (const phi of block.phis) for (const arg of phi.args) uses[arg.id]++;
     for (const value of block.values) {
       const { op, args, imm2 } = value;
       for (const arg of args) uses[arg.id]++;
-      if (op === Op.Load || op === Op.Store) addressUses[args[args.length - 1].id]++;
+      if (op === Op.Load || op === Op.Store) foldedUses[args[args.length - 1].id]++;
+      else if (op === Op.FAdd || op === Op.FSub) for (const arg of args) foldedUses[arg.id]++;
       else if (op === Op.Call) noteCall(s, value, body);
       else if (op === Op.Alloca && imm2 < 0) frame.hasDynamicStack = true;
     }
   }
-  return addressUses;
 }

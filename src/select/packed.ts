@@ -4,8 +4,10 @@ import { Op } from "../ir/ops.ts";
 import { TypeKind } from "../ir/types.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
-import { Bank, isConstant, isVector, type Temp } from "../machine/mir.ts";
-import { V } from "../machine/mnemonics.ts";
+import { Bank, isConstant, isVector, reaches, type Temp } from "../machine/mir.ts";
+import { S, V } from "../machine/mnemonics.ts";
+import { type Half, halfOf, joinedHalves } from "../machine/peepholes/halves.ts";
+import { isProduct, mayContract } from "./products.ts";
 import { mustQuiet } from "./quiet-nans.ts";
 import { onScalarPairs } from "./scalar-pairs.ts";
 import type { Rule, Selector } from "./selector.ts";
@@ -48,31 +50,23 @@ const PACKED_OPS: Partial<Record<Op, PackedOp>> = {
 
 const BOTH_HIGH = Modifier.OpSelHi * 3;
 
-/** The operand of `id` that isn't the constant, which is in `slot`. */
-const beside = ({ def }: Temp, id: Mnemonic, slot: number, bits: number): Temp | null =>
-  def?.opcode.id === id && def.traits === 0 && isConstant(def.args[slot], bits) ? def.args[1 - slot] : null;
-
-interface Half {
-  source: Temp;
-  isUpper: boolean;
-}
-
-/** Where the lower half of a value comes from. */
-function halfOf(temp: Temp): Half {
-  const shifted = beside(temp, V.lshrrev_b32, 0, 16);
-  return { source: shifted ?? temp, isUpper: shifted !== null };
-}
-
 /** The halves that a pair was put together from, if it was. */
-function halvesOf({ def }: Temp): [low: Half, high: Half] | null {
-  if (def?.opcode.id === V.alignbit_b32 && isConstant(def.args[2], 16)) {
-    return [{ source: def.args[1], isUpper: true }, halfOf(def.args[0])];
+function halvesOf(s: Selector, { def }: Temp): [low: Half, high: Half] | null {
+  if (def === null || !reaches(def.block, s.block)) return null;
+  if (def.opcode.id === V.alignbit_b32 && isConstant(def.args[2], 16)) {
+    return [{ source: def.args[1], isUpper: true }, halfOf(def.args[0], def)];
   }
-  for (let slot = 0; slot < 2 && def?.opcode.id === V.or_b32; slot++) {
-    const masked = def.args[slot];
-    const low = beside(masked, V.and_b32, 1, 0xffff) ?? (masked.width <= 16 ? masked : null);
-    const high = beside(def.args[1 - slot], V.lshlrev_b32, 0, 16);
-    if (low !== null && high !== null) return [halfOf(low), halfOf(high)];
+  const joined = def.opcode.id === V.or_b32 || def.opcode.id === S.or_b32 ? joinedHalves(def) : null;
+  return joined && [halfOf(joined[0], def), halfOf(joined[1], def)];
+}
+
+/** The operands of the multiply-add that a sum may become. */
+function contracted(s: Selector, sum: Value): Value[] | null {
+  for (let side = 0; side < 2; side++) {
+    const product = sum.args[side];
+    const addend = sum.args[1 - side];
+    if (isProduct(product) && s.isFoldable(product) && mayContract(s, product, addend, sum))
+      return [...product.args, addend];
   }
   return null;
 }
@@ -82,9 +76,11 @@ function selectPacked(s: Selector, value: Value): Temp {
     const [x, y] = value.args.map((arg) => s.get(arg));
     if (!isVector(x) && !isVector(y)) return onScalarPairs(s, value.op, x, y);
   }
-  const { id, reversed, modifiers: own } = PACKED_OPS[value.op]!;
+  const factorsAndAddend = value.op === Op.FAdd ? contracted(s, value) : null;
+  const operands = factorsAndAddend ?? value.args;
+  const { id, reversed, modifiers: own } = PACKED_OPS[factorsAndAddend === null ? value.op : Op.Fma]!;
   let modifiers = own;
-  const args = (reversed ? value.args.toReversed() : value.args).map((arg, slot) => {
+  const args = (reversed ? operands.toReversed() : operands).map((arg, slot) => {
     const isNegated = arg.op === Op.FNeg;
     if (isNegated) modifiers |= (Modifier.Neg | Modifier.Abs) << slot;
     const temp = s.get(isNegated ? arg.args[0] : arg);
@@ -94,8 +90,8 @@ function selectPacked(s: Selector, value: Value): Temp {
     }
     const quiets = (value.op === Op.MinNum || value.op === Op.MaxNum) && mustQuiet(s, value, arg);
     const source = quiets ? s.op(PACKED_OPS[Op.MaxNum]!.id, [temp, temp], BOTH_HIGH) : temp;
-    const halves = halvesOf(source);
-    if (halves === null || halves[0].source !== halves[1].source || halves[0].source.bank !== Bank.Vector) {
+    const halves = halvesOf(s, source);
+    if (halves === null || halves[0].source !== halves[1].source) {
       modifiers |= Modifier.OpSelHi << slot;
       return source;
     }

@@ -72,8 +72,17 @@ function shift(b: Builder, scalar: Mnemonic, vector: Mnemonic, x: Temp, amount: 
 
 export function shiftLeft(b: Builder, x: Temp, amount: Temp): Temp {
   if (bothConstant(x, amount)) return b.fn.constant(x.low << amount.low);
-  const result = shift(b, S.lshl_b32, V.lshlrev_b32, x, amount);
-  return amount.bank === Bank.Constant ? narrow(result, x.width + (amount.low & 31)) : result;
+  if (amount.bank !== Bank.Constant) return shift(b, S.lshl_b32, V.lshlrev_b32, x, amount);
+  const result = shift(b, S.lshl_b32, V.lshlrev_b32, unmasked(b, x, -1 >>> amount.low), amount);
+  return narrow(result, x.width + (amount.low & 31));
+}
+
+/** For a reader of only some bits: the value before a mask that keeps those. */
+function unmasked(b: Builder, x: Temp, needed: number): Temp {
+  const { def } = x;
+  if (def === null || def.block !== b.block || (def.opcode.id !== V.and_b32 && def.opcode.id !== S.and_b32)) return x;
+  const mask = def.args[1];
+  return def.traits === 0 && mask.bank === Bank.Constant && (needed & ~mask.low) === 0 ? def.args[0] : x;
 }
 
 export function shiftRight(b: Builder, x: Temp, amount: Temp): Temp {

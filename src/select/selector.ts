@@ -34,6 +34,8 @@ export class Selector extends Builder {
   /** By `Value.id`. */
   readonly temps: (Temp | null)[];
   readonly uses: Int32Array;
+  /** Of those, how many can do the value's work themselves: a pointer's as an address, and a product's in a sum. */
+  readonly foldedUses: Int32Array;
   /** The latest address taken of each global. */
   readonly symbols = new Map<Global, { block: Block; address: Temp }>();
   readonly tailCalls: Value[] = [];
@@ -48,6 +50,7 @@ export class Selector extends Builder {
     this.zero = fn.constant(0);
     this.temps = new Array(body.valueCount).fill(null);
     this.uses = new Int32Array(body.valueCount);
+    this.foldedUses = new Int32Array(body.valueCount);
     this.moveTo(fn.blocks[0]);
     this.inputs = new Inputs(this);
   }

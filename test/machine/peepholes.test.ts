@@ -13,8 +13,9 @@ function expand(type, text) {
   const statement = (line) => {
     const [, name, op, rest] = /(\w) = (\S+) (.*)/.exec(line);
     const args = rest.split(", ").map(operand);
-    if (/^(icmp|fcmp|select|[sz]ext|trunc|uitofp|bitcast|shuffle)/.test(op)) return `%${name} = ${op} ${rest}`;
-    if (!/min|max|fma/.test(op)) return `%${name} = ${op} ${type} ${args.join(", ")}`;
+    if (/^(icmp|fcmp|select|[sz]ext|trunc|[su]itofp|fpext|fptrunc|bitcast|shuffle|insert|extract|call)/.test(op))
+      return `%${name} = ${op} ${rest}`;
+    if (!/min|max|fma|fabs/.test(op)) return `%${name} = ${op} ${type} ${args.join(", ")}`;
     return `%${name} = call ${type} @llvm.${op}(${args.map((arg) => `${type} ${arg}`).join(", ")})`;
   };
   return text.split("; ").map(statement).join("\n  ");
@@ -75,7 +76,55 @@ const VECTOR_ROWS = [
   ],
 ];
 
+const UPPER_A = "u = extractelement <2 x half> %a, i32 1";
+const LOWER_B = "l = extractelement <2 x half> %b, i32 0";
+const pairOf = (low, high) =>
+  `p = insertelement <2 x half> poison, half %${low}, i32 0; r = insertelement <2 x half> %p, half %${high}, i32 1`;
+const HALF_OF_A =
+  "i = bitcast float %a to <2 x half>; u = extractelement <2 x half> %i, i32 1; e = fpext half %u to float";
+
+VECTOR_ROWS.push(
+  [
+    "v_max3(_num)?_f32.*\\|",
+    "float",
+    "p = fadd a, b; q = fsub a, c; x = fabs p; y = fneg q; m = maxnum x, y; z = fmul b, c; w = fabs z; r = maxnum w, m",
+  ],
+  ["v_max3(_num)?_f16", "half", "x = maxnum a, b; r = maxnum x, c"],
+  ["v_min3_i16", "i16", "x = smin a, b; r = smin x, c"],
+  ["v_max3_u16", "i16", "s = add a, b; t = sub a, b; x = umax s, t; r = umax c, x"],
+  ["v_fma", "float", "x = fmul a, 2.0; r = fadd x, -1.0"],
+  ["v_fma", "float", "x = fmul a, 0.5; r = fsub 0.5, x"],
+  ["v_fma", "float", "s = fadd a, 3.0; x = fmul s, 0.25; r = fadd x, b"],
+  ["v_fma", "float", "k = fcmp olt float %a, %c; s = select i1 %k, float 1.0, float 0.0; x = fmul s, a; r = fadd b, x"],
+  ["v_mul_f32", "float", "x = fmul a, 2.0; r = fsub x, a"],
+  ["v_mul_f32", "float", "x = fmul a, 0.5; r = fsub x, a"],
+  ["v_mul_i32_i24", "i32", "s = shl a, 8; x = ashr s, 8; t = shl b, 8; y = ashr t, 8; r = mul x, y"],
+  ["v_mad_u32_u24", "i32", "x = and a, 16777215; y = and b, 16777215; z = mul x, y; r = add z, c"],
+  ["v_alignbit_b32", "i32", "x = lshr a, 16; y = shl b, 16; r = or x, y"],
+  ["v_fma_mix_f32", "float", `${HALF_OF_A}; r = fmul e, b`],
+  ["v_fma_mix_f32", "float", `${HALF_OF_A}; n = fabs b; r = fsub e, n`],
+  ["v_fma_mix_f32", "float", `${HALF_OF_A}; n = fneg e; r = fma b, c, n`],
+  ["v_fma_mixlo_f16", "float", "x = fmul a, b; h = fptrunc float %x to half; r = fpext half %h to float"],
+  [
+    "v_fma_mixhi_f16",
+    "<2 x half>",
+    `f = bitcast <2 x half> %a to float; g = bitcast <2 x half> %c to float; x = call float @llvm.fma(float %f, float %g, float %g); h = fptrunc float %x to half; ${LOWER_B}; ${pairOf("l", "h")}`,
+  ],
+  [
+    "v_fma_f16 v\\d+.h, v\\d+.h",
+    "<2 x half>",
+    `${UPPER_A}; ${LOWER_B}; x = call half @llvm.fma(half %u, half %l, half %l); y = call half @llvm.floor(half %u); ${pairOf("y", "x")}`,
+  ],
+  [
+    "dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE",
+    "<2 x half>",
+    `${UPPER_A}; ${LOWER_B}; x = call half @llvm.ceil(half %u); y = call half @llvm.floor(half %l); ${pairOf("y", "x")}`,
+  ],
+);
+
 const SCALAR_ROWS = [
+  ["s_bfe_i32", "i32", "x = shl a, 5; r = ashr x, 21"],
+  ["s_pack_hh_b32_b16", "i32", "x = lshr a, 16; h = lshr b, 16; y = shl h, 16; r = or x, y"],
   ["s_lshl3_add_u32", "i32", "x = shl a, 3; r = add x, b"],
   ["s_bfe_u32", "i32", "x = lshr a, 7; r = and x, 1023"],
   ["s_and(n2|_not1)_b32", "i32", "n = xor b, -1; r = and a, n"],
@@ -109,3 +158,26 @@ test("a product and a sum are one v_mad_f32 only where denormals are flushed", (
   assert.match(assembly(FLUSHES), /v_ma[dc]_f32/);
   assert.doesNotMatch(assembly(""), /v_ma[dc]_f32|v_fma/);
 });
+
+for (const [instruction, text] of [
+  ["v_madak_f32", "x = fmul a, b; r = fadd x, 100.0"],
+  ["v_ma(c|dmk)_f32.*0xc2c80000", "x = fmul a, 100.0; r = fsub b, x"],
+  ["v_ma(c|dmk)_f32.*0x42c80000", "x = fmul a, 100.0; r = fadd x, 7.0"],
+  ["v_ma[dc]_f32", "x = fmul a, b; y = fadd x, c; z = fsub a, x; r = maxnum y, z"],
+  ["v_ma[dc]_f32", "x = fmul a, b; n = fneg x; r = fsub c, n"],
+]) {
+  test(`${instruction}, with no multiply left: ${text}`, () => {
+    const operands = ["float", "float", "float"];
+    const code = expand("float", text);
+    const { output } = compile(kernelFor(operands, "float", code, FLUSHES), { cpu: "gfx900" });
+    assert.match(output, new RegExp(instruction));
+    assert.doesNotMatch(output, /v_mul_f32/);
+    // The interpreter keeps denormals.
+    const isModerate = (bits) => Math.abs(Number((bits >> 23n) & 0xffn) - 127) < 30;
+    checkOperation(operands, "float", code, {
+      cpus: ["gfx700", "gfx900"],
+      attributes: FLUSHES,
+      applies: (row) => row.every(isModerate),
+    });
+  });
+}

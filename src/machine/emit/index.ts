@@ -2,6 +2,7 @@
 import { type CodeBlock, Instruction, type SymbolReference } from "../../isa/instruction.ts";
 import { Format } from "../../isa/opcode.ts";
 import { codeOf, NONE, operand, Reg, sgpr } from "../../isa/operand.ts";
+import { isVectorAlu } from "../builder.ts";
 import { RETURN_ADDRESS } from "../frame.ts";
 import { Transfer } from "../memory-ops.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, type Move, Trait, tiedSlot } from "../mir.ts";
@@ -122,6 +123,7 @@ class Emitter {
     }
     if (opcode.id === V.mov_b32 && sources[0] === inst.dstOperand) return;
     if (args.length > 0 && args[args.length - 1].bank === Bank.Scc) sources.pop();
+    if (isVectorAlu(opcode) && sources.length > opcode.sources.length) sources.pop();
     // What a load with a status overwrites is no operand of its encoding.
     if (inst.traits & Trait.Memory && inst.traits & Trait.Tied && opcode.sources[tiedSlot(inst)] === null)
       sources[tiedSlot(inst)] = NONE;

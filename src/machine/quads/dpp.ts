@@ -7,6 +7,7 @@ import { commute } from "../commute.ts";
 import { removeDeadCode } from "../dead-code.ts";
 import { Bank, type Inst, Kind, type MachineFunction, Trait } from "../mir.ts";
 import { V } from "../mnemonics.ts";
+import type { Departures } from "./departures.ts";
 
 export const DPP_MOVE = mnemonic("v_mov_b32_dpp");
 
@@ -38,8 +39,30 @@ function takesDpp({ kind, opcode, args, encoding, modifiers, traits, sdst }: Ins
 function moveInto(user: Inst, slot: number): Inst | null {
   const { def, uses } = user.args[slot];
   if (def!.opcode.id !== DPP_MOVE || uses !== 1 || def!.block !== user.block || def!.traits & Trait.Tied) return null;
-  const isUnmasked = (DPP.rowMask.get(def!.control) & DPP.bankMask.get(def!.control)) === 15;
-  return def!.encoding === Encoding.Dpp8 || isUnmasked ? def : null;
+  return def!.encoding === Encoding.Dpp8 || isUnmasked(def!) ? def : null;
+}
+
+const isUnmasked = ({ control }: Inst): boolean => (DPP.rowMask.get(control) & DPP.bankMask.get(control)) === 15;
+
+const LAST_QUAD_PATTERN = 0xff;
+
+/** Where helper lanes fill every quad, a move within quads finds all its sources, and needs no old value. */
+export function untieQuadMoves(fn: MachineFunction, departures: Departures): void {
+  let changed = false;
+  for (const { insts, source } of fn.blocks) {
+    const last = insts.findLastIndex((inst) => inst.traits & Trait.Derivatives);
+    if (last < 0 || departures.othersWait(source) || departures.followsKill(source)) continue;
+    for (let index = 0; index < last; index++) {
+      const inst = insts[index];
+      if (inst.opcode.id !== DPP_MOVE || !(inst.traits & Trait.Tied) || !isUnmasked(inst)) continue;
+      if (DPP.pattern.get(inst.control) > LAST_QUAD_PATTERN) continue;
+      inst.opcode = dppMove(fn.target, false);
+      inst.args.pop();
+      inst.traits = (inst.traits & ~Trait.Tied) | Trait.Derivatives;
+      changed = true;
+    }
+  }
+  if (changed) removeDeadCode(fn);
 }
 
 /** Arithmetic can take its first operand from another lane itself. */
@@ -54,7 +77,7 @@ export function foldDppMoves(fn: MachineFunction): void {
       inst.args[0] = move.args[0];
       inst.encoding = move.encoding;
       inst.control = move.control;
-      inst.traits = Trait.Convergent;
+      inst.traits = move.traits;
       changed = true;
     }
   }

@@ -5,7 +5,7 @@ import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
 import { Bank, type Block, type Inst, Kind, type LanePlan, type MachineFunction, Trait } from "../mir.ts";
 import { Departures } from "./departures.ts";
-import { foldDppMoves } from "./dpp.ts";
+import { foldDppMoves, untieQuadMoves } from "./dpp.ts";
 import { OutsideExec } from "./outside-exec.ts";
 import { STRICT_MODES, spreadStrictModes } from "./strict-modes.ts";
 
@@ -15,8 +15,9 @@ export function planLanes(fn: MachineFunction, symbol: FunctionSymbol): void {
   if (!fn.crossesLanes) return;
   const { frame, target } = fn;
   const isPixelShader = frame.shader?.stage === "ps";
-  foldDppMoves(fn);
   const departures = new Departures(fn);
+  if (isPixelShader) untieQuadMoves(fn, departures);
+  foldDppMoves(fn);
   const insts = instsWith(fn, OF_INTEREST);
   const markers = insts.filter((inst) => inst.kind === Kind.Code && inst.traits & STRICT_MODES);
   if (markers.length > 0) spreadStrictModes(fn, markers);

@@ -1,0 +1,112 @@
+// Peepholes on the bytes and halves of a dword: joining them, converting them, and moving them to and from memory.
+import { packSdwa, SdwaSelect, SdwaUnused } from "../../isa/controls.ts";
+import { Feature } from "../../isa/features.ts";
+import { formOf } from "../../isa/forms.ts";
+import { Encoding, Modifier } from "../../isa/instruction.ts";
+import { DataType, Format, mnemonic } from "../../isa/opcode.ts";
+import { isVectorAlu } from "../builder.ts";
+import { Bank, type Inst, type MachineFunction, type Temp, Trait } from "../mir.ts";
+import { F, S, V } from "../mnemonics.ts";
+import {
+  become,
+  beside,
+  definitionOf,
+  isInline,
+  isPlain,
+  type Peephole,
+  type Row,
+  rewrite,
+  shareFloatMode,
+} from "./rewriting.ts";
+import { fieldOf } from "./sub-dwords.ts";
+
+/** A value's lower half, as a half of `source`. */
+export interface Half {
+  source: Temp;
+  isUpper: boolean;
+}
+
+export function halfOf(temp: Temp, user: Inst): Half {
+  const def = definitionOf(temp, user);
+  const shifted = beside(def, V.lshrrev_b32, 0, 16) ?? beside(def, S.lshr_b32, 1, 16);
+  return { source: shifted ?? temp, isUpper: shifted !== null };
+}
+
+/** For `(x & 0xffff) | (y << 16)`, x and y. */
+export function joinedHalves(or: Inst): [low: Temp, high: Temp] | null {
+  for (let slot = 0; slot < 2; slot++) {
+    const shift = definitionOf(or.args[slot], or);
+    const high = beside(shift, V.lshlrev_b32, 0, 16) ?? beside(shift, S.lshl_b32, 1, 16);
+    const masked = or.args[1 - slot];
+    if (high === null || masked.width > 16) continue;
+    const mask = definitionOf(masked, or);
+    return [beside(mask, V.and_b32, 1, 0xffff) ?? beside(mask, S.and_b32, 1, 0xffff) ?? masked, high];
+  }
+  return null;
+}
+
+/** Has `or` do the operation that makes `high`, into the upper half of the register of `low`. */
+function writeUpperHalf(fn: MachineFunction, or: Inst, low: Temp, high: Temp): boolean {
+  const { def } = high;
+  if (def === null || low.bank !== Bank.Vector || low.uses > 1 || high.uses > 1) return false;
+  const { opcode, args, modifiers } = def;
+  if (!isVectorAlu(opcode) || !shareFloatMode(def, or)) return false;
+  if (opcode.id === F.fma_mixlo_f16) {
+    or.traits = Trait.Tied;
+    return become(fn, or, F.fma_mixhi_f16, args.with(3, low), modifiers);
+  }
+  if (!isPlain(def)) return false;
+  const { type } = opcode.dst!;
+  if ((type !== DataType.F16 && type !== DataType.B16) || opcode.format === Format.Vop3p) return false;
+  if (opcode.modifiers & Modifier.OpSelDst) {
+    or.modifiers = modifiers | Modifier.OpSelDst;
+  } else if (fn.target.has(Feature.SdwaScalar) && formOf(opcode, Encoding.Sdwa, fn.target) !== null) {
+    if (args.some((arg, slot) => arg.bank === Bank.Constant && !isInline(fn, opcode, slot, arg))) return false;
+    or.modifiers = modifiers;
+    or.encoding = Encoding.Sdwa;
+    or.control = packSdwa(SdwaSelect.Word1, SdwaUnused.Preserve, SdwaSelect.Dword, SdwaSelect.Dword);
+  } else {
+    return false;
+  }
+  or.traits = Trait.Tied;
+  return rewrite(or, opcode, [...args, low]);
+}
+
+const joinVectorHalves: Peephole = (fn, inst) => {
+  const halves = joinedHalves(inst);
+  if (halves === null) return false;
+  if (writeUpperHalf(fn, inst, halves[0], halves[1])) return true;
+  const low = halfOf(halves[0], inst);
+  const high = halfOf(halves[1], inst);
+  if (low.isUpper && !high.isUpper) return become(fn, inst, V.alignbit_b32, [high.source, low.source, fn.constant(16)]);
+  // This needs no constant in a register.
+  if (!high.isUpper && low.source.width <= 16) return false;
+  const selector = (low.isUpper ? 0x0302 : 0x0100) | ((high.isUpper ? 0x0706 : 0x0504) << 16);
+  return become(fn, inst, V.perm_b32, [high.source, low.source, fn.constant(selector)]);
+};
+
+/** By whether the first operand gives its upper half, and then whether the second does. */
+const SCALAR_PACKS = ["l", "h"].map((low) => ["l", "h"].map((high) => mnemonic(`s_pack_${low}${high}_b32_b16`)));
+
+const joinScalarHalves: Peephole = (fn, inst) => {
+  const halves = joinedHalves(inst);
+  if (halves === null) return false;
+  const low = halfOf(halves[0], inst);
+  const high = halfOf(halves[1], inst);
+  const id = SCALAR_PACKS[Number(low.isUpper)][Number(high.isUpper)];
+  return become(fn, inst, id, [low.source, high.source]) || become(fn, inst, S.pack_ll_b32_b16, halves);
+};
+
+const BYTE_CONVERSIONS = [F.cvt_f32_ubyte0, F.cvt_f32_ubyte1, F.cvt_f32_ubyte2, F.cvt_f32_ubyte3];
+
+const convertByte: Peephole = (fn, inst) => {
+  const field = fieldOf(inst.args[0], inst);
+  if (field === null || field.signed || field.bits !== 8) return false;
+  return become(fn, inst, BYTE_CONVERSIONS[field.offset >> 3], [field.source]);
+};
+
+export const HALF_PEEPHOLES: Row[] = [
+  [V.or_b32, joinVectorHalves],
+  [S.or_b32, joinScalarHalves],
+  [F.cvt_f32_ubyte0, convertByte],
+];
