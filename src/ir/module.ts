@@ -61,6 +61,8 @@ export interface VariableSymbol extends GlobalBase {
   kind: "variable";
   valueType: Type;
   isConstant: boolean;
+  /** The host may replace its initializer before a launch. */
+  isExternallyInitialized: boolean;
 }
 
 export interface AliasSymbol extends GlobalBase {

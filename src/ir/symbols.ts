@@ -56,6 +56,7 @@ export function createSymbol<Kind>(
     valueType,
     // Symbols of all kinds have all the fields, so that code which handles them sees one shape.
     isConstant: false,
+    isExternallyInitialized: false,
     convention: "ccc",
     attributes: NO_ATTRIBUTES,
     result: PLAIN_PARAM,

@@ -65,18 +65,29 @@ function mergeExits(body: Body): boolean {
   return true;
 }
 
+/** Orders the blocks and finds their dominators, after a change to the graph. */
+export function reorder(body: Body): void {
+  orderBlocks(body);
+  findDominators(body);
+}
+
+/** Appends a block's one successor, which has no other predecessor. */
+export function absorbSuccessor(block: Block): void {
+  const next = block.succs[0];
+  for (const phi of next.phis) phi.replacement = phi.args[0];
+  block.values.pop();
+  for (const value of next.values) addTo(block, block.values, value);
+  block.succs = next.succs;
+  for (const succ of next.succs) succ.preds[succ.preds.indexOf(next)] = block;
+  next.succs = [];
+}
+
 /** Joins each block to a successor that has no other predecessor. */
 export function mergeChains(body: Body): boolean {
   let changed = false;
   for (const block of body.blocks) {
     while (block.succs.length === 1 && block.succs[0].preds.length === 1) {
-      const next = block.succs[0];
-      for (const phi of next.phis) phi.replacement = phi.args[0];
-      block.values.pop();
-      for (const value of next.values) addTo(block, block.values, value);
-      block.succs = next.succs;
-      for (const succ of next.succs) succ.preds[succ.preds.indexOf(next)] = block;
-      next.succs = [];
+      absorbSuccessor(block);
       changed = true;
     }
   }

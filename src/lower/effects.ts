@@ -1,6 +1,6 @@
 // What a call can do besides give its result. The table says it for intrinsics, and attributes for other functions.
 import type { Value } from "../ir/body.ts";
-import type { Intrinsic } from "../ir/intrinsics.ts";
+import { Effect, type Intrinsic } from "../ir/intrinsics.ts";
 import type { Attributes, CallSite, Global } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
 
@@ -25,4 +25,21 @@ export function policyOf({ args, data }: Value): number {
 export function isRemovableCall(call: Value): boolean {
   if (call.op === Op.Intrinsic) return (call.data as Intrinsic).removable && policyOf(call) >= 0;
   return call.op === Op.Call && (call.flags & Flag.NoEffect) !== 0;
+}
+
+/** It can run anywhere that its operands reach, in any lanes. */
+export function isMovable(value: Value): boolean {
+  if (value.op < Op.Alloca) return (value.flags & Flag.Volatile) === 0;
+  if (value.op !== Op.Intrinsic) return false;
+  const row = value.data as Intrinsic;
+  return row.effects === Effect.None && row.speculatable && !row.convergent;
+}
+
+/** Whether a source instruction may change what a later load sees, by itself or by waiting for another wave. */
+export function mayWrite(value: Value): boolean {
+  const { op } = value;
+  if (op < Op.Load || op >= Op.Jump) return false;
+  if (op === Op.Load) return value.imm2 !== 0 || (value.flags & Flag.Volatile) !== 0;
+  if (op === Op.Intrinsic) return !(value.data as Intrinsic).removable;
+  return op !== Op.Call || !promisesNoEffect(value);
 }

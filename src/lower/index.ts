@@ -26,7 +26,7 @@ export interface LowerPass {
 /** From any verified body to the IR that selection takes. `verifyLegal` spells that out. */
 export const LOWER_PASSES: readonly LowerPass[] = [
   { name: "check-regions", run: checkRegions },
-  { name: "simplify", run: simplifyFrontEndCode, optional: true },
+  { name: "simplify", run: (body, { module }) => simplifyFrontEndCode(body, module), optional: true },
   { name: "form-regions", run: formExplicitLoops },
   { name: "legalize", run: legalize },
   { name: "shape-control-flow", run: shapeControlFlow },

@@ -1,7 +1,7 @@
 import type { Body, Value } from "../ir/body.ts";
 import { doubleWords, floatValue, narrowDouble } from "../ir/floats.ts";
 import { Op } from "../ir/ops.ts";
-import { F32, I1, I8, I16, I32, I64, intType, type Type, TypeKind } from "../ir/types.ts";
+import { F16, F32, I1, I8, I16, I32, I64, intType, type Type, TypeKind } from "../ir/types.ts";
 
 /** Selection takes values of this type as they are. Any other type is held as parts. */
 export function isWhole(type: Type): boolean {
@@ -131,3 +131,5 @@ export function floatBits(type: Type, number: number): number {
 }
 
 export const floatOf = (constant: Value): number => floatValue(constant.type, constant.imm, constant.imm2);
+
+export const smallestNormal = (type: Type): number => (type === F16 ? 2 ** -14 : type === F32 ? 2 ** -126 : 2 ** -1022);

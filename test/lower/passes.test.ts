@@ -5,21 +5,10 @@ import { WavecError } from "../../src/error.ts";
 import { Flag, Op } from "../../src/ir/ops.ts";
 import { readModule } from "../../src/ir/read.ts";
 import { AddressSpace, I64 } from "../../src/ir/types.ts";
-import { inlineCalls, verifyLegal } from "../../src/lower/index.ts";
+import { verifyLegal } from "../../src/lower/index.ts";
 import { generate } from "../random/generator/index.ts";
 import { corpusPath, needsCorpus } from "../support/environment.ts";
-import { lowerBody } from "./support.ts";
-
-const definitions = (module) => module.globals.filter((symbol) => symbol.kind === "function" && symbol.isDefinition);
-
-function lowerAll(source, options) {
-  const module = inlineCalls(readModule(source));
-  return definitions(module).map((symbol) => lowerBody(module, module.readBody(symbol), options));
-}
-
-const lowered = (source) => lowerAll(source).at(-1);
-const find = (body, op) => body.blocks.flatMap((block) => block.values).filter((value) => value.op === op);
-const globalLoads = (body) => find(body, Op.Load).filter((load) => load.args[0].type.space === AddressSpace.Global);
+import { find, globalLoads, lowerAll, lowered } from "./support.ts";
 
 test("random programs become legal", () => {
   for (let seed = 1; seed <= 40; seed++) {

@@ -1,5 +1,8 @@
+import { Op } from "../../src/ir/ops.ts";
+import { readModule } from "../../src/ir/read.ts";
+import { AddressSpace } from "../../src/ir/types.ts";
 import { resolveTarget } from "../../src/isa/target.ts";
-import { LOWER_PASSES, verifyLegal } from "../../src/lower/index.ts";
+import { inlineCalls, LOWER_PASSES, verifyLegal } from "../../src/lower/index.ts";
 
 /** Lowers a body in place, with a plain layout of arguments and LDS, and checks the result. */
 export function lowerBody(module, body, { cpu = "gfx1100", optimize = 2, denormals32 = 3 } = {}) {
@@ -23,3 +26,16 @@ export function lowerBody(module, body, { cpu = "gfx1100", optimize = 2, denorma
   verifyLegal(body);
   return body;
 }
+
+export const definitions = (module) =>
+  module.globals.filter((symbol) => symbol.kind === "function" && symbol.isDefinition);
+
+export function lowerAll(source, options) {
+  const module = inlineCalls(readModule(source));
+  return definitions(module).map((symbol) => lowerBody(module, module.readBody(symbol), options));
+}
+
+export const lowered = (source, options) => lowerAll(source, options).at(-1);
+export const find = (body, op) => body.blocks.flatMap((block) => block.values).filter((value) => value.op === op);
+export const globalLoads = (body) =>
+  find(body, Op.Load).filter((load) => load.args[0].type.space === AddressSpace.Global);

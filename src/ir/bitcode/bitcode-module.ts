@@ -166,6 +166,7 @@ export class BitcodeModule implements Module {
     const qualifiers = qualifiersOf(linkage, visibility, fields[13]);
     const symbol = createSymbol("variable" as const, name, position, qualifiers, this.tables.types.sized(type));
     symbol.isConstant = (packed & 1) !== 0;
+    symbol.isExternallyInitialized = fields[9] === 1;
     symbol.space = packed >>> 2;
     symbol.align = alignmentOf(align);
     symbol.section = this.sections[section] ?? null;

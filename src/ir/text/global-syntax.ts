@@ -124,6 +124,7 @@ export function readVariable(p: Parser): GlobalEntry {
   const qualifiers = readQualifiers(p);
   const space = readAddressSpace(p);
   while (p.word.role === Role.Ignored) p.next();
+  const isExternallyInitialized = p.takeWord(Word.externally_initialized);
   let symbol: VariableSymbol | AliasSymbol;
   let definitionAt: number;
   if (p.takeWord(Word.alias)) {
@@ -139,6 +140,7 @@ export function readVariable(p: Parser): GlobalEntry {
     if (!isConstant) p.expectWord(Word.global);
     symbol = createSymbol("variable" as const, text, position, qualifiers, readSizedType(p));
     symbol.isConstant = isConstant;
+    symbol.isExternallyInitialized = isExternallyInitialized;
     symbol.space = space;
     symbol.isDefinition = qualifiers.linkage !== "external" && qualifiers.linkage !== "extern_weak";
     definitionAt = p.start;

@@ -110,7 +110,7 @@ const keywords = (list: string): Keyword[] => list.split(/\s+/).map(keyword);
 // biome-ignore format: a word list
 const NAMED = [
   "addrspace", "alias", "align", "alignstack", "asm", "atomic", "attributes", "blockaddress", "c", "cc",
-  "code_model", "comdat", "constant", "datalayout", "declare", "define", "distinct", "dso_local",
+  "code_model", "comdat", "constant", "datalayout", "declare", "define", "distinct", "dso_local", "externally_initialized",
   "dso_local_equivalent", "extern_weak", "external", "false", "gc", "global", "ifunc", "inalloca", "inrange",
   "inteldialect", "module", "musttail", "no_cfi", "none", "notail", "null", "opaque", "partition",
   "personality", "poison", "prefix", "prologue", "ptr", "section", "sideeffect", "source_filename", "splat",
@@ -234,7 +234,7 @@ const ROLES: [Role, string][] = [
   ],
   [
     Role.Ignored,
-    `dso_preemptable dllimport dllexport unnamed_addr local_unnamed_addr externally_initialized no_sanitize_address
+    `dso_preemptable dllimport dllexport unnamed_addr local_unnamed_addr no_sanitize_address
     no_sanitize_hwaddress sanitize_address_dyninit`,
   ],
   [Role.TypeAttribute, "byval byref sret inalloca preallocated elementtype"],

@@ -2,12 +2,13 @@
 import type { Value } from "../../ir/body.ts";
 import { intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, FloatPredicate, IntPredicate, Op } from "../../ir/ops.ts";
-import { F16, F32, F64, I1, I32, type Type, VOID } from "../../ir/types.ts";
+import { F16, F32, F64, I1, I32, VOID } from "../../ir/types.ts";
 import { Feature } from "../../isa/chips.ts";
 import { type Builder, tupleType } from "../builder.ts";
 import { fromDwords } from "../dwords.ts";
 import { repeat } from "../flow.ts";
-import { dwordCount, floatOf, isConstant } from "../values.ts";
+import { foldFloats } from "../fold-floats.ts";
+import { dwordCount, floatOf, isConstant, smallestNormal } from "../values.ts";
 import { FloatClass, highDword, isInClass, isPromoted, keepsDenormals32, promote, splitFloat } from "./floats.ts";
 
 const { Ogt, Ole, Olt } = FloatPredicate;
@@ -29,12 +30,12 @@ const SCALED_DIVISION_ERROR = 25;
 
 const rcp = (b: Builder, x: Value): Value => b.call(RCP, x.type, [x]);
 
-const smallestNormal = (type: Type): number => (type === F16 ? 2 ** -14 : type === F32 ? 2 ** -126 : 2 ** -1022);
-
 export function lowerFloatDivision(b: Builder, value: Value): Value {
   const { type, flags } = value;
   if (isPromoted(b, type)) return promote(b, value);
   const [x, y] = value.args;
+  const folded = isConstant(x) ? foldFloats(b, value) : null;
+  if (folded !== null) return folded;
   const isLoose = (flags & (Flag.Approximate | Flag.AllowReciprocal)) !== 0;
   if (isConstant(y)) {
     const size = Math.abs(floatOf(y));

@@ -6,6 +6,7 @@ import { BF16, F16, F32, F64, I1, I32, I64, type Type } from "../../ir/types.ts"
 import { Feature } from "../../isa/chips.ts";
 import type { Builder } from "../builder.ts";
 import { fromInteger, toInteger } from "../dwords.ts";
+import { classOf, foldFloats } from "../fold-floats.ts";
 import { isConstant } from "../values.ts";
 import { signedMinimum } from "./integers.ts";
 
@@ -53,7 +54,8 @@ export function lowerArithmetic(b: Builder, value: Value): Value {
   // A float has too few bits for a half's fused sum to round only once.
   if (type.bits === 16 && isPromoted(b, type))
     return promote(b, value, value.op === Op.Fma && type === F16 ? F64 : F32);
-  return value.flags & Flag.Volatile ? b.append(value) : b.place(value);
+  if (value.flags & Flag.Volatile) return b.append(value);
+  return (isConstant(value.args[0]) ? foldFloats(b, value) : null) ?? b.place(value);
 }
 
 export function lowerFloatCompare(b: Builder, value: Value): Value {
@@ -112,6 +114,7 @@ export function propagateNaN(b: Builder, op: Op, x: Value, y: Value, flags: numb
 }
 
 export function isInClass(b: Builder, x: Value, mask: number): Value {
+  if (isConstant(x) && classOf(x) !== 0) return b.constant(I1, Number((classOf(x) & mask) !== 0));
   if (!isPromoted(b, x.type)) return b.call(CLASS, I1, [x, b.int(mask)]);
   // Widening would lose what is denormal or signalling. In order of size the classes are ranges of the bits.
   const bits = b.resize(toInteger(b, x), I32);

@@ -2,22 +2,26 @@
 import { orderBlocks } from "../../analysis/cycles.ts";
 import { findDominators } from "../../analysis/dominators.ts";
 import { type Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
+import type { Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { sameValue } from "../../ir/values.ts";
 import { mergeChains } from "../control-flow.ts";
 import { current, removeDeadCode } from "../dead-code.ts";
 import { evaluate } from "../evaluate.ts";
 import { isConstant } from "../values.ts";
+import { evaluateLoad } from "./constant-memory.ts";
 
 /** Goes through blocks in order, and knows which of their edges can be taken. */
 export class Propagation {
   private readonly body: Body;
+  private readonly module: Module;
   private readonly known: (value: Value) => Value;
   /** For each block that was reached, the one successor that it can go to, or null for any. */
   private readonly taken = new Map<Block, Block | null>();
 
   /** `known` gives what is known to stand for a value. */
-  constructor(body: Body, known: (value: Value) => Value) {
+  constructor(body: Body, module: Module, known: (value: Value) => Value) {
+    this.module = module;
     this.body = body;
     this.known = known;
   }
@@ -40,12 +44,16 @@ export class Propagation {
     return only;
   }
 
+  private resultOf(value: Value): Value | null {
+    if (value.op === Op.Load) return evaluateLoad(this.body, this.module, value, this.known);
+    const mayFold = value.op > Op.Phi && value.op < Op.Alloca && isConstant(this.known(value.args[0]));
+    return mayFold ? evaluate(this.body, value, value.args.map(this.known)) : null;
+  }
+
   /** Tells `found` each value of a block that another stands for. Gives the one successor it can go to, or null. */
   visit(block: Block, found: (value: Value, result: Value | null) => void): Block | null {
     if (block.cycle?.header !== block) for (const phi of block.phis) found(phi, this.inputOf(phi));
-    for (const value of block.values) {
-      found(value, value.op < Op.Alloca ? evaluate(this.body, value, value.args.map(this.known)) : null);
-    }
+    for (const value of block.values) found(value, this.resultOf(value));
     const { op, args } = block.terminator;
     const condition = op === Op.Branch || op === Op.Switch ? this.known(args[0]) : null;
     let taken: Block | null = null;
@@ -75,8 +83,8 @@ function jumpTo(block: Block, target: Block): void {
   block.terminator.args = NO_ARGS;
 }
 
-export function propagateConstants(body: Body): void {
-  const propagation = new Propagation(body, current);
+export function propagateConstants(body: Body, module: Module): void {
+  const propagation = new Propagation(body, module, current);
   const replace = (value: Value, result: Value | null) => {
     value.replacement = result;
   };

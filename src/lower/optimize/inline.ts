@@ -8,9 +8,11 @@ import type { CallSite, FunctionSymbol, Global, Module } from "../../ir/module.t
 import { Op } from "../../ir/ops.ts";
 import { I1, I32, VOID } from "../../ir/types.ts";
 import { boundWorkItemIds } from "../../ir/work-group.ts";
+import { reorder } from "../control-flow.ts";
 import { isEntry } from "../module/attributes.ts";
 import { isConstant } from "../values.ts";
 import { applyReplacements } from "./allocas.ts";
+import { EXACT_LINKAGES } from "./constant-memory.ts";
 import { Copier } from "./copier.ts";
 import { simplifyFrontEndCode } from "./front-end.ts";
 
@@ -19,9 +21,6 @@ const SMALL = 200;
 /** A function stops taking in others at this size, which bounds the growth of a deep call tree. */
 const LARGEST = 100_000;
 
-const LOCAL_LINKAGES = ["internal", "private"];
-/** Their bodies may be used in place of whichever definition the linker picks. */
-const EXACT_LINKAGES = [...LOCAL_LINKAGES, "external", "linkonce_odr", "weak_odr", "available_externally"];
 const MODE_ATTRIBUTES = ["denormal-fp-math", "denormal-fp-math-f32", "amdgpu-ieee", "amdgpu-dx10-clamp"];
 
 function isCandidate(symbol: Global): symbol is FunctionSymbol {
@@ -98,6 +97,7 @@ class Splicer {
   /** Ends `block` with a copy of `callee` in place of `call`, and gives the block where the caller goes on. */
   splice(block: Block, call: Value, callee: Body): Block {
     const { body } = this;
+    body.isUnoptimized ||= callee.isUnoptimized;
     const copier = new Copier(body, true);
     for (const [i, param] of callee.params.entries())
       copier.values.set(param, this.argumentFor(block, call, callee.symbol, i));
@@ -159,11 +159,11 @@ function inlineInto(body: Body, choose: (call: Value) => Body | null): void {
 
 function duplicate(source: Body): Body {
   const body = new Body(source.symbol);
+  body.isUnoptimized = source.isUnoptimized;
   const copier = new Copier(body, true);
   body.params = source.params.map((param) => copier.valueFor(param));
   copier.copy(source.blocks);
-  orderBlocks(body);
-  findDominators(body);
+  reorder(body);
   return body;
 }
 
@@ -233,7 +233,7 @@ export function inlineCalls(module: Module): Module {
     if (taken.size + replaced.size > 0) changed.add(symbol);
     if (taken.size > 0) boundWorkItemIds(body, module);
     if (!isCandidate(symbol)) continue;
-    simplifyFrontEndCode(body);
+    simplifyFrontEndCode(body, module);
     if (hasFixedFrame(body)) sizes.set(symbol, sizeOf(body));
   }
 

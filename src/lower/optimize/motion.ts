@@ -1,16 +1,10 @@
 // Moves pure instructions to where they run less often: out of cycles, and into the branch that uses them.
 import { IntTable } from "../../analysis/int-table.ts";
 import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
-import { Effect, type Intrinsic } from "../../ir/intrinsics.ts";
-import { Flag, Op } from "../../ir/ops.ts";
+import type { Intrinsic } from "../../ir/intrinsics.ts";
+import { Op } from "../../ir/ops.ts";
+import { isMovable } from "../effects.ts";
 import { isConstant } from "../values.ts";
-
-function isMovable(value: Value): boolean {
-  if (value.op < Op.Alloca) return (value.flags & Flag.Volatile) === 0;
-  if (value.op !== Op.Intrinsic) return false;
-  const row = value.data as Intrinsic;
-  return row.effects === Effect.None && row.speculatable && !row.convergent;
-}
 
 /** Makes no instruction of its own, so moving it alone would only hold a register for longer. */
 function isFree({ op, args }: Value): boolean {

@@ -55,8 +55,9 @@ export interface Address {
   offset: number;
 }
 
-function constantOffset({ args, data }: Value): number {
-  let type = data as Type;
+/** The bytes that a `getelementptr` with these operands adds; NaN if that is not a constant. */
+export function constantOffset(source: Type, args: Value[]): number {
+  let type = source;
   let offset = 0;
   for (let i = 1; i < args.length; i++) {
     if (!isConstant(args[i]) || args[i].type.bits > 64) return Number.NaN;
@@ -100,7 +101,7 @@ function noteUse(address: Address, user: Value, index: number): Address | undefi
   const { object } = address;
   const isPlain = !(user.flags & Flag.Volatile);
   if (op === Op.GetElementPtr && type.kind === TypeKind.Pointer) {
-    const offset = address.offset + constantOffset(user);
+    const offset = address.offset + constantOffset(user.data as Type, args);
     // A dynamic index is taken from the 32-bit address.
     if (!Number.isNaN(offset) || type.space === AddressSpace.Private) return { object, offset };
   } else if (op === Op.AddrSpaceCast && !Number.isNaN(address.offset)) return address;

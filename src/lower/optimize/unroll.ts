@@ -1,12 +1,13 @@
 // Unrolls loops whose trips constants decide, above all where that gives an array constant indices.
-import { orderBlocks } from "../../analysis/cycles.ts";
-import { findDominators } from "../../analysis/dominators.ts";
 import { Block, type Body, type Cycle, NO_ARGS, type Value } from "../../ir/body.ts";
+import type { Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { AddressSpace, I32, pointerType, type Type, TypeKind, VOID } from "../../ir/types.ts";
+import { reorder } from "../control-flow.ts";
 import { isConstant } from "../values.ts";
 import { Propagation } from "./constants.ts";
 import { Copier } from "./copier.ts";
+import { costOf } from "./costs.ts";
 
 const MAX_TRIPS = 512;
 
@@ -32,10 +33,8 @@ function budgetFor(blocks: Block[]): number {
   return budget;
 }
 
-const isFree = ({ op }: Value): boolean => op >= Op.Jump || op === Op.GetElementPtr || op === Op.Phi;
-
 /** Runs a loop on its constants. Gives how often it can reach its header, or 0 if that is unknown or too costly. */
-function countTrips(body: Body, cycle: Cycle, blocks: Block[]): number {
+function countTrips(body: Body, module: Module, cycle: Cycle, blocks: Block[]): number {
   const { header } = cycle;
   const entry = header.preds.findIndex((pred) => !cycle.contains(pred));
   let inputs: (Value | null)[] = header.phis.map((phi) => phi.args[entry]);
@@ -44,10 +43,10 @@ function countTrips(body: Body, cycle: Cycle, blocks: Block[]): number {
     const constants = new Map<Value, Value>();
     const note = (value: Value, result: Value | null) => {
       if (result !== null && isConstant(result)) constants.set(value, result);
-      else if (!isFree(value)) budget -= Math.max(value.type.count, 1);
+      else if (value.op < Op.Jump) budget -= costOf(value);
     };
     for (const [i, phi] of header.phis.entries()) note(phi, inputs[i]);
-    const propagation = new Propagation(body, (value) => constants.get(value) ?? value);
+    const propagation = new Propagation(body, module, (value) => constants.get(value) ?? value);
     let decidesExit = false;
     for (const block of blocks) {
       if (block !== header && !propagation.reaches(block)) continue;
@@ -138,7 +137,7 @@ function unroll(body: Body, cycle: Cycle, blocks: Block[], trips: number): void 
 }
 
 /** Unrolls the innermost loops that can be. The copies still need their constants propagated and allocas promoted. */
-export function unrollLoops(body: Body): boolean {
+export function unrollLoops(body: Body, module: Module): boolean {
   if (body.cycles.some((cycle) => cycle.irreducible)) return false;
   const chosen: [Cycle, Block[], number][] = [];
   const loopOf = new Array<Cycle | undefined>(body.blocks.length);
@@ -147,7 +146,7 @@ export function unrollLoops(body: Body): boolean {
     const { header } = cycle;
     if (header.preds.filter((pred) => !cycle.contains(pred)).length > 1 || room <= 0) continue;
     const blocks = blocksOf(body, cycle);
-    const trips = blocks.some((block) => loopOf[block.index]) ? 0 : countTrips(body, cycle, blocks);
+    const trips = blocks.some((block) => loopOf[block.index]) ? 0 : countTrips(body, module, cycle, blocks);
     const size = trips * blocks.reduce((sum, block) => sum + block.values.length, 0);
     if (trips === 0 || size > room) continue;
     room -= size;
@@ -157,7 +156,6 @@ export function unrollLoops(body: Body): boolean {
   if (chosen.length === 0) return false;
   storeEscapingValues(body, loopOf);
   for (const [cycle, blocks, trips] of chosen) unroll(body, cycle, blocks, trips);
-  orderBlocks(body);
-  findDominators(body);
+  reorder(body);
   return true;
 }
