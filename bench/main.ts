@@ -32,7 +32,7 @@ if (options.help || positionals.length !== 1 || !(runs >= 1)) {
 }
 
 // The bundle is what users run; the sources are slower through tsx.
-const { compile, WavecError }: typeof Library = await import(new URL("../dist/index.js", import.meta.url).href);
+const { compile, WavecError }: typeof Library = await import(new URL("../dist/index.mjs", import.meta.url).href);
 
 interface Job {
   name: string;

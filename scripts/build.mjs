@@ -1,16 +1,24 @@
 // Bundles the library and the command into dist/. `tsc` adds the types.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { Script } from "node:vm";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
 
-const COMMON = { bundle: true, target: "es2023" };
+// Names are kept, for stack traces and profiles.
+const COMMON = { bundle: true, target: "es2023", minifyWhitespace: true, lineLimit: 500, legalComments: "inline" };
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 
-/** A script whose value is a function from `require` to the exports of src/cli/main.ts. */
+/** The command learns its code cache from its first runs, so these are made here. */
+const TRAINING_RUNS = [
+  ["scripts/training/kernels.ll", "-mcpu=gfx900", "-filetype=asm"],
+  ["scripts/training/kernels.ll", "-mcpu=gfx942", "-filetype=hsaco"],
+  ["scripts/training/kernels.ll", "-mcpu=gfx1100", "-filetype=obj"],
+  ["scripts/training/kernels.ll", "-mcpu=gfx1201", "-filetype=obj"],
+];
+
+/** A script whose value is a function that returns the exports of src/cli/main.ts. */
 async function bundleCommand() {
   const { outputFiles } = await build({
     ...COMMON,
@@ -18,49 +26,52 @@ async function bundleCommand() {
     platform: "node",
     format: "iife",
     globalName: "command",
-    banner: { js: '(function (require) { "use strict";' },
+    mainFields: ["module", "main"],
+    supported: { "dynamic-import": false },
+    banner: { js: '(function (require, __dirname) { "use strict";' },
     footer: { js: "return command; })" },
     define: { WAVEC_VERSION: JSON.stringify(version) },
-    minifyWhitespace: true,
-    lineLimit: 500,
-    legalComments: "inline",
     write: false,
   });
-  return outputFiles[0].text;
+  // The launcher reads it as Latin-1, which is fastest. esbuild leaves other letters in regular expressions.
+  const escaped = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped);
 }
 
-/** V8 caches the functions that have run, so this compiles the examples first. */
-async function makeCodeCache(source) {
-  const script = new Script(source);
-  const { main } = script.runInThisContext()(createRequire(import.meta.url));
-  const folder = mkdtempSync(join(tmpdir(), "wavec-"));
-  for (const name of readdirSync("examples").filter((each) => each.endsWith(".ll"))) {
-    for (const cpu of ["gfx900", "gfx1100", "gfx1201"]) {
-      for (const filetype of ["asm", "obj", "hsaco"]) {
-        await main([join("examples", name), `-mcpu=${cpu}`, `-filetype=${filetype}`, "-o", join(folder, "output")]);
-      }
-    }
+async function buildCommand() {
+  const source = await bundleCommand();
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 5 };
+  writeFileSync("dist/command.js.br", brotliCompressSync(source, { params }));
+  await build({
+    ...COMMON,
+    entryPoints: { wavec: "src/cli/start/launcher.ts", thread: "src/cli/start/thread.ts" },
+    outdir: "dist",
+    platform: "node",
+    format: "cjs",
+    banner: { js: "#!/usr/bin/env node" },
+    define: {
+      BUNDLE_HASH: JSON.stringify(createHash("sha256").update(source).digest("hex").slice(0, 16)),
+      BUNDLE_LENGTH: String(source.length),
+      COMMAND_NAMES: JSON.stringify(readdirSync("src/cli/commands").map((file) => basename(file, ".ts"))),
+      LEARNING_RUNS: String(TRAINING_RUNS.length),
+    },
+  });
+}
+
+function trainCodeCache() {
+  rmSync("dist/cache", { recursive: true, force: true });
+  mkdirSync("dist/cache");
+  // A cache of the user's that has done learning must not stand in for this one.
+  const env = { ...process.env, XDG_CACHE_HOME: "none" };
+  for (const words of TRAINING_RUNS) {
+    execFileSync(process.execPath, ["dist/wavec.js", ...words, "-o", "dist/cache/output"], { env });
   }
-  rmSync(folder, { recursive: true });
-  return script.createCachedData();
+  rmSync("dist/cache/output");
 }
 
-await build({ ...COMMON, entryPoints: ["src/index.ts"], outfile: "dist/index.js", format: "esm" });
-
-const source = await bundleCommand();
-const stem = `command/${createHash("sha256").update(source).digest("hex").slice(0, 16)}`;
-const cache = await makeCodeCache(source);
-rmSync("dist/command", { recursive: true, force: true });
-mkdirSync("dist/command", { recursive: true });
-writeFileSync(`dist/${stem}.js`, source);
-writeFileSync(`dist/${stem}.cache`, cache);
-
-await build({
-  ...COMMON,
-  entryPoints: ["src/cli/launcher.ts"],
-  outfile: "dist/wavec.js",
-  platform: "node",
-  format: "esm",
-  banner: { js: "#!/usr/bin/env node" },
-  define: { COMMAND_STEM: JSON.stringify(stem) },
-});
+mkdirSync("dist/types", { recursive: true });
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
+await build({ ...COMMON, entryPoints: ["src/index.ts"], outfile: "dist/index.mjs", format: "esm" });
+await buildCommand();
+trainCodeCache();

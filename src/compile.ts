@@ -16,6 +16,8 @@ import { Reporter, type Reports } from "./report/reporter.ts";
 export interface CompileResult<Output = string | Uint8Array> extends Reports {
   output: Output;
   functions: FunctionReport[];
+  /** With the option `assembly`. */
+  assembly?: string;
 }
 
 const WRITERS = { asm: writeAssembly, obj: writeObject, hsaco: writeCodeObject };
@@ -82,7 +84,8 @@ class ModuleCompiler {
       createProgram(module, target, this.triple, functions, lds.linked),
     );
     const output = timed(options.observer, "write", () => write(program));
-    const result = { output, functions: compiled.map(({ report }) => report) };
+    const result: CompileResult = { output, functions: compiled.map(({ report }) => report) };
+    if (options.assembly) result.assembly = typeof output === "string" ? output : writeAssembly(program);
     return witness === null ? result : { ...result, ...witness.finish(program, output) };
   }
 

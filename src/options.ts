@@ -11,6 +11,8 @@ export interface CompileOptions extends Defaults {
   /** As in `-mattr`. */
   features?: string;
   filetype?: FileType;
+  /** Also return the assembly of an object or code object, from the same compile. */
+  assembly?: boolean;
   /** 0 to 3; the default is 2. */
   optimize?: number;
   /** As in `-fp-contract`. With "fast", any multiply and add may fuse; else those whose flags say so. */

@@ -1,10 +1,23 @@
 import { compile } from "../compile.ts";
-import type { CompileOptions } from "../options.ts";
+import type { CompileOptions, FileType } from "../options.ts";
 import { PASS_NAMES } from "../pipeline.ts";
-import { type Input, printError } from "./files.ts";
+import { defaultOutput, type Input, printError } from "./files.ts";
 import { type CommandLine, requireChoice } from "./flags.ts";
 import * as table from "./table.ts";
 import { targetOptions } from "./target-flags.ts";
+
+const EXTENSIONS = { asm: ".s", obj: ".o", hsaco: ".hsaco" };
+
+export function compiledType(line: CommandLine): FileType {
+  const filetype = line.get(table.COMPILED_TYPE) ?? "asm";
+  return filetype === "null" ? "obj" : (filetype as FileType);
+}
+
+/** Where an input's code goes without `-o`; null if the flags ask for none. */
+export const outputBeside = (path: string, line: CommandLine): string | null =>
+  line.get(table.COMPILED_TYPE) === "null"
+    ? null
+    : defaultOutput({ path }, /\.(ll|bc)$/, EXTENSIONS[compiledType(line)]);
 
 function timeTable(times: Map<string, number>): string {
   const total = [...times.values()].reduce((sum, ms) => sum + ms, 0);
@@ -13,10 +26,15 @@ function timeTable(times: Map<string, number>): string {
   return [...times, ["total", total] as [string, number]].map(row).join("");
 }
 
-/** Compiles as the flags say, and prints on standard error what they ask to see. */
-export function compileInput(input: Input, line: CommandLine, filetype: CompileOptions["filetype"]) {
+export function printedPasses(line: CommandLine): string[] {
   const printed = line.get(table.PRINT_AFTER)?.split(",") ?? [];
   for (const pass of printed) requireChoice(table.PRINT_AFTER, pass, PASS_NAMES);
+  return printed;
+}
+
+/** Compiles as the flags say, and prints on standard error what they ask to see. */
+export function compileInput(input: Input, line: CommandLine, filetype: CompileOptions["filetype"]) {
+  const printed = printedPasses(line);
   const printsAll = line.has(table.PRINT_AFTER_ALL);
   const times = new Map<string, number>();
   const observer: CompileOptions["observer"] = {};

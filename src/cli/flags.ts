@@ -47,9 +47,12 @@ export function requireChoice(flag: Flag, value: string, choices: readonly strin
 export class CommandLine {
   /** The words that are no flags. */
   readonly inputs: string[] = [];
+  /** As given, so that another thread can read them again. */
+  readonly words: readonly string[];
   private readonly values = new Map<Flag, string>();
 
   constructor(words: readonly string[], flags: readonly Flag[]) {
+    this.words = words;
     const rest = [...words];
     for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
       if (word === "--") this.inputs.push(...rest.splice(0));
@@ -74,8 +77,8 @@ export class CommandLine {
   }
 
   private readFlag(word: string, rest: string[], flags: readonly Flag[]): void {
-    // -O is the one flag whose value may follow with nothing between.
-    const [, name, attached] = /^--?(O)=?(.+)$/s.exec(word) ?? /^--?([^=]*)(?:=(.*))?$/s.exec(word)!;
+    // The values of -O and -j may follow with nothing between.
+    const [, name, attached] = /^--?(O|j(?=\d))=?(.+)$/s.exec(word) ?? /^--?([^=]*)(?:=(.*))?$/s.exec(word)!;
     const flag = flags.find((each) => bare(each.name) === (name === "h" ? "help" : name));
     if (!flag) {
       const names = flags.map((each) => each.name);

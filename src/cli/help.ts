@@ -19,7 +19,7 @@ export function helpText({ name, summary, operands, example, flags }: Command): 
   const program = `wavec ${name}`.trim();
   const sections = [
     `${summary}\n`,
-    `Usage: ${program} ${operands ?? "FILE"} [flags]\n`,
+    `Usage: ${`${program} ${operands ?? "FILE"}`.trim()} [flags]\n`,
     `Example:\n  ${program} ${example}\n`,
     `Flags:\n${columns(flags.filter(({ help }) => help !== "").map((flag) => [spelling(flag), flag.help]))}`,
   ];

@@ -1,21 +1,15 @@
 import { existsSync } from "node:fs";
 import { WavecError } from "../error.ts";
-import { inputName, print, printError, printJson } from "./files.ts";
+import { allowTuning } from "./engine.ts";
+import { failureOf, Status } from "./failure.ts";
+import { inputName, print, printError, printJson, readInput } from "./files.ts";
 import { CommandLine, suggestion, UsageError } from "./flags.ts";
 import { helpText } from "./help.ts";
-import { formatError } from "./messages.ts";
-import { COMMANDS, HELP, JSON_REPORT, VERSION } from "./table.ts";
+import { hasColour, Stream } from "./streams.ts";
+import { COMMANDS, FLAG_FILE, HELP, JSON_REPORT, PERSISTENT_WORKER, VERSION } from "./table.ts";
 
 /** From package.json, by the bundler. */
 declare const WAVEC_VERSION: string;
-
-enum Status {
-  Fine = 0,
-  Failed = 1,
-  BadUsage = 2,
-  /** EX_SOFTWARE. */
-  Bug = 70,
-}
 
 /** A bare word that names no file was meant as a command. */
 function refuseMisspeltCommand(word = ""): void {
@@ -25,23 +19,28 @@ function refuseMisspeltCommand(word = ""): void {
   throw new UsageError(`${word} is no command and no file`, suggestion(word, names) ?? "--help lists the commands");
 }
 
-function report(error: unknown, wantsJson: boolean): Status {
-  if (!(error instanceof WavecError)) {
-    printError(`wavec: internal error; this is a bug in wavec\n${(error as Error).stack}\n`);
-    return Status.Bug;
-  }
-  printError(formatError(error));
-  const { message, file, line, column, hint } = error;
-  if (wantsJson && file !== "<stdout>") printJson({ error: { message, file, line, column, hint } });
-  return error instanceof UsageError ? Status.BadUsage : Status.Failed;
+function report(thrown: unknown, wantsJson: boolean): Status {
+  const { status, error, text } = failureOf(thrown, hasColour(Stream.Error));
+  // With no standard error, the status is all that can be told.
+  if (error.file !== "<stderr>") printError(text);
+  if (wantsJson && error.file !== "<stdout>") printJson({ error });
+  return status;
+}
+
+/** A build system passes a long command line in a file, one word a line. */
+function expandFlagFile(word: string): string[] {
+  if (!word.startsWith(`${FLAG_FILE.name}=`)) return [word];
+  const text = new TextDecoder().decode(readInput(word.slice(FLAG_FILE.name.length + 1)).bytes);
+  return text.split(/\r?\n/).filter((each) => each !== "");
 }
 
 /** Runs a command line, and returns its exit status. */
-export async function main(words: readonly string[]): Promise<Status> {
-  const named = COMMANDS.slice(1).find(({ name }) => name === words[0]);
-  const command = named ?? COMMANDS[0];
+export async function main(given: readonly string[]): Promise<Status> {
   let line: CommandLine | undefined;
   try {
+    const words = given.flatMap(expandFlagFile);
+    const named = COMMANDS.slice(1).find(({ name }) => name === words[0]);
+    const command = named ?? COMMANDS[0];
     if (words.length === 0) {
       printError(helpText(command));
       return Status.BadUsage;
@@ -54,9 +53,26 @@ export async function main(words: readonly string[]): Promise<Status> {
     }
     if (!named) refuseMisspeltCommand(line.inputs[0]);
     const { execute } = await command.load();
-    return (await execute(line)) ? Status.Fine : Status.Failed;
+    const outcome = await execute(line);
+    return outcome === true ? Status.Fine : outcome === false ? Status.Failed : outcome;
   } catch (error) {
     if (error instanceof WavecError && !(error instanceof UsageError)) error.file ??= inputName(line?.inputs[0]);
     return report(error, line?.has(JSON_REPORT) ?? false);
   }
 }
+
+/** What the launcher calls. */
+export async function start(words: readonly string[], savesCodeCache: boolean): Promise<Status> {
+  if (words.includes(PERSISTENT_WORKER.name)) {
+    const shared = words.filter((word) => word !== PERSISTENT_WORKER.name);
+    const { serveBazel } = await import("./worker/bazel.ts");
+    return serveBazel((own) => main([...shared, ...own])).then(
+      () => Status.Fine,
+      (error) => report(error, false),
+    );
+  }
+  if (!savesCodeCache) allowTuning();
+  return main(words);
+}
+
+export const startThread = async (): Promise<void> => (await import("./batch/share.ts")).joinBatch();

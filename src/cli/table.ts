@@ -1,4 +1,5 @@
 // Every command and flag. The parser and the help both read this.
+import type { Status } from "./failure.ts";
 import type { CommandLine, Flag } from "./flags.ts";
 import { ACCEPTED_FLAGS } from "./llc-flags.ts";
 
@@ -6,6 +7,9 @@ export const HELP: Flag = { name: "--help", help: "show this text" };
 export const VERSION: Flag = { name: "--version", help: "show wavec's version" };
 export const JSON_REPORT: Flag = { name: "--json", help: "report in JSON on standard output" };
 export const OUTPUT: Flag = { name: "-o", value: "FILE", help: "where to write; - is standard output" };
+export const THREADS: Flag = { name: "-j", value: "N", help: "threads that share many inputs" };
+export const FLAG_FILE: Flag = { name: "--flagfile", value: "FILE", help: "more words of the command, one a line" };
+export const PERSISTENT_WORKER: Flag = { name: "--persistent_worker", help: "serve Bazel's JSON worker protocol" };
 
 export const CPU: Flag = {
   name: "-mcpu",
@@ -103,16 +107,29 @@ export interface Command {
   operands?: string;
   example: string;
   flags: readonly Flag[];
-  /** A command's code is initialised only when it is asked for. `execute` returns whether all checks passed. */
-  load(): Promise<{ execute(line: CommandLine): boolean | Promise<boolean> }>;
+  /** A command's code is initialised only when it is asked for. `execute` returns whether all checks passed, or a status. */
+  load(): Promise<{ execute(line: CommandLine): boolean | Promise<boolean | Status> }>;
 }
 
 export const COMMANDS: readonly Command[] = [
   {
     name: "",
     summary: "Compile LLVM IR for an AMD GPU.",
+    operands: "FILE...",
     example: "kernel.ll -mcpu=gfx1100 -filetype=hsaco -o kernel.hsaco",
-    flags: [OUTPUT, COMPILED_TYPE, ...COMPILER, ...DEBUGGING, ...ACCEPTED_FLAGS, JSON_REPORT, VERSION, HELP],
+    flags: [
+      OUTPUT,
+      COMPILED_TYPE,
+      THREADS,
+      ...COMPILER,
+      ...DEBUGGING,
+      ...ACCEPTED_FLAGS,
+      JSON_REPORT,
+      FLAG_FILE,
+      PERSISTENT_WORKER,
+      VERSION,
+      HELP,
+    ],
     load: () => import("./commands/compile.ts"),
   },
   {
@@ -170,5 +187,13 @@ export const COMMANDS: readonly Command[] = [
     example: "'readlane|ballot'",
     flags: [JSON_REPORT, HELP],
     load: () => import("./commands/intrinsics.ts"),
+  },
+  {
+    name: "worker",
+    summary: "Keep a compiler warm, and answer each line of JSON on standard input with one on standard output.",
+    operands: "",
+    example: `<<< '{"source": "define void @f() { ret void }", "cpu": "gfx1100"}'`,
+    flags: [HELP],
+    load: () => import("./commands/worker.ts"),
   },
 ];

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
   chmodSync,
-  cpSync,
   existsSync,
   lstatSync,
   readdirSync,
@@ -12,7 +11,6 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
 import { test } from "node:test";
 import { COMMANDS } from "../../src/cli/table.ts";
 import { compile } from "../../src/index.ts";
@@ -57,7 +55,7 @@ test("failures have their status and no stack trace", () => {
     ["collatz.ll -mcpu=gfx9999", 2, /gfx1100/],
     ["collatz.ll", 1, /-mcpu/],
     [`${COMPILE} -print-after=nothing`, 2, /it takes .*select/],
-    [`${COMPILE} other.ll`, 2, /more than one input/],
+    ["disasm one.o other.o", 2, /more than one input/],
     [`${COMPILE} -o - --json`, 2, /share standard output/],
     [`${COMPILE} -o collatz.ll`, 2, /would replace the input/],
     [`${COMPILE} -o missing/out.s`, 1, /^missing\/out\.s: error: can't write it: no such file/],
@@ -163,12 +161,13 @@ test("each command's help has an example, and the manual has its flags", () => {
   }
 });
 
-test("a code cache that V8 rejects changes nothing", async () => {
-  const { path } = workspace();
-  cpSync(dirname(COMMAND), path("dist"), { recursive: true });
-  writeFileSync(path("package.json"), '{ "type": "module" }');
-  const cache = readdirSync(path("dist/command")).find((name) => name.endsWith(".cache"));
-  writeFileSync(path(`dist/command/${cache}`), "made by another version of Node");
-  const child = spawn(process.execPath, [path("dist/wavec.js"), "--version"]);
-  assert.match((await child.stdout.toArray()).join(""), /^wavec \d/);
+test("a full disk leaves the old output as it was", () => {
+  const { path, folder } = workspace();
+  writeFileSync(path("collatz.s"), "old");
+  const before = readdirSync(folder);
+  // A limit on the size of files fails a write halfway, as a full disk does.
+  const args = ["-c", 'ulimit -f 1; exec "$@"', "sh", process.execPath, COMMAND, ...COMPILE.split(" ")];
+  const { status, stderr } = spawnSync("sh", args, { cwd: folder, encoding: "utf8" });
+  assert.deepEqual([status, stderr], [1, "collatz.s: error: can't write it: file too large\n"]);
+  assert.deepEqual([readFileSync(path("collatz.s"), "utf8"), readdirSync(folder)], ["old", before]);
 });

@@ -19,5 +19,11 @@ export function workspace() {
       const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, input, timeout: 60_000 });
       return { status, bytes: stdout, stdout: String(stdout), stderr: String(stderr) };
     },
+    /** What a terminal would be sent. It needs the program `script`. */
+    inTerminal(words: string, more: Record<string, string> = {}): string {
+      const env = { PATH: process.env.PATH, TERM: "xterm-256color", NODE: process.execPath, COMMAND, ...more };
+      const args = ["-qc", `"$NODE" "$COMMAND" ${words}`, "/dev/null"];
+      return spawnSync("script", args, { cwd: folder, env, encoding: "utf8", timeout: 60_000 }).stdout;
+    },
   };
 }

@@ -17,6 +17,10 @@ export const needsLlvm = { skip: hasLlvm ? false : `LLVM 22 is not in ${LLVM_BIN
 export const needsCorpus = { skip: hasCorpus ? false : "there is no corpus (set WAVEC_CORPUS)" };
 export const needsLlvmAndCorpus = { skip: needsLlvm.skip || needsCorpus.skip };
 
+export const needsProgram = (name: string) => ({
+  skip: spawnSync("sh", ["-c", 'command -v "$0"', name]).status === 0 ? false : `${name} is not installed`,
+});
+
 export const corpusPath = (...parts: string[]): string => join(CORPUS, ...parts);
 export const llvmPath = (tool: string): string => join(LLVM_BIN, tool);
 

@@ -2,6 +2,7 @@ import { check } from "../../check/index.ts";
 import { print, printJson, readSoleInput } from "../files.ts";
 import type { CommandLine } from "../flags.ts";
 import { counted, formatError } from "../messages.ts";
+import { hasColour, Stream } from "../streams.ts";
 import { JSON_REPORT } from "../table.ts";
 import { targetOptions } from "../target-flags.ts";
 
@@ -11,7 +12,9 @@ export function execute(line: CommandLine): boolean {
   const { findings, instructions, functions } = result;
   if (line.has(JSON_REPORT)) printJson(result);
   else {
-    for (const { message, second } of findings) print(formatError({ file: input.name, line: second.line, message }));
+    const isColoured = hasColour(Stream.Output);
+    for (const { message, second } of findings)
+      print(formatError({ file: input.name, line: second.line, message }, isColoured));
     const extent = `${counted(instructions, "instruction")} of ${counted(functions, "function")}`;
     print(`${counted(findings.length, "finding")} in ${extent}\n`);
   }

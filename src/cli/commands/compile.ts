@@ -1,22 +1,41 @@
-import { compileInput } from "../compile-flags.ts";
-import { defaultOutput, isStandardOutput, printJson, readSoleInput, writeOutput } from "../files.ts";
+import { statSync } from "node:fs";
+import { compiledType, compileInput, outputBeside } from "../compile-flags.ts";
+import { tuneFor } from "../engine.ts";
+import type { Status } from "../failure.ts";
+import { isStandardOutput, printJson, readSoleInput, writeOutput } from "../files.ts";
 import { type CommandLine, UsageError } from "../flags.ts";
-import { COMPILED_TYPE, JSON_REPORT, OUTPUT } from "../table.ts";
+import { JSON_REPORT, OUTPUT, THREADS } from "../table.ts";
 
-const EXTENSIONS = { asm: ".s", obj: ".o", hsaco: ".hsaco", null: "" };
+function isFolder(path: string): boolean {
+  try {
+    return path.endsWith("/") || statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+  } catch {
+    return false;
+  }
+}
 
-export function execute(line: CommandLine): boolean {
+export async function execute(line: CommandLine): Promise<boolean | Status> {
+  const named = line.get(OUTPUT);
+  const namesFolder = named !== undefined && isFolder(named);
+  if (line.inputs.length > 1 && named !== undefined && !namesFolder) {
+    throw new UsageError(`many inputs can't all go to ${named}`, "name a folder, such as -o out/");
+  }
+  const isBatch = namesFolder || (named === undefined && (line.inputs.length > 1 || line.has(THREADS)));
+  return isBatch ? (await import("../batch/index.ts")).compileBatch(line) : compileOne(line);
+}
+
+function compileOne(line: CommandLine): boolean {
   const input = readSoleInput(line);
-  const filetype = (line.get(COMPILED_TYPE) ?? "asm") as keyof typeof EXTENSIONS;
-  const path =
-    filetype === "null" ? null : (line.get(OUTPUT) ?? defaultOutput(input, /\.(ll|bc)$/, EXTENSIONS[filetype]));
+  const beside = outputBeside(input.path, line);
+  const path = beside === null ? null : (line.get(OUTPUT) ?? beside);
   if (line.has(JSON_REPORT) && path !== null && isStandardOutput(path)) {
     throw new UsageError(
       "the code and the report can't share standard output",
       "name a file with -o, or use -filetype=null",
     );
   }
-  const { output, functions } = compileInput(input, line, filetype === "null" ? "obj" : filetype);
+  tuneFor(input.bytes.length);
+  const { output, functions } = compileInput(input, line, compiledType(line));
   if (path !== null) writeOutput(path, output, input);
   if (line.has(JSON_REPORT)) printJson({ output: path, functions });
   return true;

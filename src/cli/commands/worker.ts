@@ -1,0 +1,84 @@
+// `wavec worker`. docs/worker.md describes its requests.
+import { compile } from "../../compile.ts";
+import { WavecError } from "../../error.ts";
+import { assemble, disassemble } from "../../object/index.ts";
+import type { CompileOptions } from "../../options.ts";
+import { failureOf } from "../failure.ts";
+import { type CommandLine, suggestion, UsageError } from "../flags.ts";
+import { type Message, serve } from "../worker/lines.ts";
+
+type Types = Record<string, "string" | "number" | "boolean">;
+
+interface Service {
+  options: Types;
+  perform(input: Buffer, options: object): { output: string | Uint8Array };
+}
+
+const TARGET = { cpu: "string", features: "string" } as const;
+
+const COMPILE_OPTIONS = {
+  ...TARGET,
+  triple: "string",
+  filetype: "string",
+  assembly: "boolean",
+  optimize: "number",
+  fpContract: "string",
+  denormals: "string",
+  denormals32: "string",
+  codeObjectVersion: "number",
+  file: "string",
+  verify: "boolean",
+  maxVgprs: "number",
+  maxSgprs: "number",
+  map: "boolean",
+  remarks: "boolean",
+} as const satisfies Record<Exclude<keyof CompileOptions, "observer">, Types[string]>;
+
+const SERVICES: Record<string, Service> = {
+  compile: { options: COMPILE_OPTIONS, perform: compile },
+  assemble: {
+    options: { ...TARGET, filetype: "string", file: "string" },
+    perform: (input, options) => ({ output: assemble(input.toString(), options) }),
+  },
+  disassemble: { options: TARGET, perform: (input, options) => ({ output: disassemble(input, options) }) },
+};
+
+function lookUp<T>(table: Record<string, T>, name: string, kind: string): T {
+  if (Object.hasOwn(table, name)) return table[name];
+  const names = Object.keys(table);
+  throw new WavecError(`unknown ${kind} "${name}"`, {}, suggestion(name, names) ?? `there are ${names.join(", ")}`);
+}
+
+function inputOf(source: unknown, base64: unknown): Buffer {
+  if (typeof source === "string" && base64 === undefined) return Buffer.from(source);
+  if (typeof base64 !== "string" || source !== undefined) {
+    throw new WavecError('a request needs one string, either "source" or "base64"');
+  }
+  if (/[^\w+/=\s-]/.test(base64)) throw new WavecError('"base64" is not base64');
+  return Buffer.from(base64, "base64");
+}
+
+function answer(request: Message): object {
+  // Other languages write null for what is absent.
+  const given = Object.fromEntries(Object.entries(request).filter(([, value]) => value !== null));
+  const { id, command = "compile", source, base64, ...options } = given;
+  const service = lookUp(SERVICES, typeof command === "string" ? command : JSON.stringify(command), "command");
+  for (const [name, value] of Object.entries(options)) {
+    const type = lookUp(service.options, name, "option");
+    if (typeof value !== type) throw new WavecError(`"${name}" must be a ${type}`);
+  }
+  const { output, ...rest } = service.perform(inputOf(source, base64), options);
+  if (typeof output === "string") return { id, ...rest, assembly: output };
+  return { id, ...rest, base64: Buffer.from(output.buffer, output.byteOffset, output.length).toString("base64") };
+}
+
+function refuse(thrown: unknown, { id }: Message): object {
+  const { error, text } = failureOf(thrown);
+  return { id, error: { ...error, text } };
+}
+
+export async function execute({ inputs }: CommandLine): Promise<boolean> {
+  if (inputs.length > 0) throw new UsageError("the worker takes no file", "it reads requests on standard input");
+  await serve({ answer, refuse });
+  return true;
+}

@@ -1,0 +1,15 @@
+// The `wavec` program. It is built as CommonJS, since Node takes 8 ms to start its loader of ES modules.
+import { CodeCache } from "./code-cache.ts";
+
+/** By the bundler. */
+declare const COMMAND_NAMES: string[];
+
+const words = process.argv.slice(2);
+const onlyInforms = words.some((word) => /^--?(h|help|version)$/.test(word));
+const cache = new CodeCache(onlyInforms ? "help" : COMMAND_NAMES.includes(words[0]) ? words[0] : "compile");
+
+cache.command.start(words, cache.isLearning).then((status) => {
+  if (status === 0 && cache.isLearning) cache.save();
+  // An ordinary end would wait for all the functions that V8 has queued to optimize.
+  process.once("beforeExit", () => process.exit(status));
+});
