@@ -32,6 +32,7 @@ const COMPILE_OPTIONS = {
   maxSgprs: "number",
   map: "boolean",
   remarks: "boolean",
+  stats: "boolean",
 } as const satisfies Record<Exclude<keyof CompileOptions, "observer">, Types[string]>;
 
 const SERVICES: Record<string, Service> = {
