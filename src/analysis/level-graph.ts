@@ -1,4 +1,5 @@
 import type { Block, Body, Cycle } from "../ir/body.ts";
+import { appended } from "../lists.ts";
 
 /** An edge of the function, as seen on one level. */
 export class Arc {
@@ -34,7 +35,7 @@ export class LevelNode {
   readonly block: Block;
   /** The cycle that is its level, or null outside all cycles. */
   readonly level: LevelNode | null;
-  readonly arcs: Arc[] = [];
+  arcs: Arc[] = [];
   arcsIn = 0;
   /** The arcs that leave the nodes which only this one leads to. Following them skips those nodes. */
   shortcut: Arc[];
@@ -119,7 +120,8 @@ export class LevelGraph {
       const stays = level === null || level.cycle.contains(target);
       const to = !stays ? null : level?.block === target ? level.repeat : this.nodeOn(level, target);
       const arc = new Arc(to, target);
-      node.arcs.push(arc);
+      node.arcs = appended(node.arcs, arc);
+      node.shortcut = node.arcs;
       if (below) below.above = arc;
       if (to) {
         to.arcsIn++;
@@ -141,8 +143,8 @@ export class LevelGraph {
 function findShortcut(node: LevelNode): void {
   const arcs = node.arcs;
   if (arcs.length === 0 || (arcs.length === 1 && (arcs[0].to === null || arcs[0].to.arcsIn > 1))) return;
-  const reached: Arc[] = [];
-  const skipped: LevelNode[] = [];
+  let reached: Arc[] = [];
+  let skipped: LevelNode[] = [];
   let left = 0;
   for (let next = 0, more = arcs; ; more = skipped[next++].shortcut) {
     for (const { to, target, count } of more) {
@@ -153,13 +155,13 @@ function findShortcut(node: LevelNode): void {
         arc = new Arc(to, target);
         arc.count = 0;
         to.pendingArc = arc;
-        reached.push(arc);
+        reached = appended(reached, arc);
         left++;
       }
       arc.count += count;
       if (arc.count === to.arcsIn && to.kind !== NodeKind.Repeat && !to.fansOut) {
         arc.count = 0;
-        skipped.push(to);
+        skipped = appended(skipped, to);
         left--;
       }
     }

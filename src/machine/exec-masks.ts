@@ -1,6 +1,8 @@
 // Builds the wave graph, and the code that parks lanes at divergent branches and takes them up again.
+
 import { LaneLoss } from "../ir/body.ts";
 import { Feature } from "../isa/features.ts";
+import { appended } from "../lists.ts";
 import { Builder } from "./builder.ts";
 import {
   Bank,
@@ -132,7 +134,7 @@ class ExecMasks {
     const held = inputs.map((input, index) => this.inRegister(input, arrivals[index].from));
     dst.parts.forEach((part, index) => {
       const args = held.map((input) => this.fn.part(input, index));
-      block.phis.push(new Inst(Kind.Phi, this.b.pseudo, part, args, block));
+      block.phis = appended(block.phis, new Inst(Kind.Phi, this.b.pseudo, part, args, block));
     });
     return dst;
   }
@@ -189,7 +191,7 @@ class ExecMasks {
       b.write(ops.mov, b.exec, [station.twin === null ? own.masks[0] : this.saved[station.twin.source.index]!]);
     }
     if (station.twin === null && parked.length > 0) this.skipIfEmpty(flow, parked);
-    flow.waveSuccs.push(body);
+    flow.waveSuccs = appended(flow.waveSuccs, body);
     return parked;
   }
 
@@ -200,7 +202,7 @@ class ExecMasks {
   }
 
   private arrive(from: Block, at: Station, parked: Parked, lanes: Lanes): void {
-    from.waveSuccs.push(at.flow ?? at.body);
+    from.waveSuccs = appended(from.waveSuccs, at.flow ?? at.body);
     this.arrivals[at.source.index].push({ from, parked, lanes });
   }
 
@@ -266,7 +268,7 @@ class ExecMasks {
   /** Takes the active lanes from a block's body to `to`, through the edge's own block if it has one. */
   private follow(body: Block, exit: Block, to: Station, parked: Parked): void {
     if (exit !== body) {
-      body.waveSuccs.push(exit);
+      body.waveSuccs = appended(body.waveSuccs, exit);
       exit.wavePreds = exit.lanePreds;
     }
     if (to.source.index <= body.source.index) {
@@ -284,7 +286,7 @@ class ExecMasks {
 
   /** Completes the phis that `merge` made in a header. */
   private repeat(latch: Block, header: Station, parked: Parked): void {
-    latch.waveSuccs.push(header.body);
+    latch.waveSuccs = appended(latch.waveSuccs, header.body);
     for (const { at, masks } of this.looping[header.source.index] ?? []) {
       masks.forEach((mask, slot) => {
         const phi = mask.parts[0]?.def;

@@ -1,4 +1,5 @@
 // Which values are live between blocks, each on its bank's graph, and how many registers each point needs.
+import { appended } from "../lists.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, type Temp, Trait } from "./mir.ts";
 
 /** The uses of each value outside its own block, as linked lists in one array. */
@@ -72,10 +73,10 @@ function markLive(fn: MachineFunction, temp: Temp, pending: number[]): void {
     if (block.index < home) continue;
     if (use < 0) {
       if (endsWith(block.liveOut, temp)) continue;
-      block.liveOut.push(temp);
+      block.liveOut = appended(block.liveOut, temp);
     }
     if (block.index === home || endsWith(block.liveIn, temp)) continue;
-    block.liveIn.push(temp);
+    block.liveIn = appended(block.liveIn, temp);
     for (const pred of block.preds(temp.bank)) pending.push(~pred.index);
   }
 }

@@ -1,8 +1,10 @@
 // Lays the lane graph out as machine blocks, and works out where lanes can park.
+
 import { matchOf, passEndOf } from "../analysis/regions/markers.ts";
 import { type Body, type Cycle, type Block as IrBlock, LaneLoss, type Value } from "../ir/body.ts";
 import type { Intrinsic } from "../ir/intrinsics.ts";
 import { Op } from "../ir/ops.ts";
+import { appended } from "../lists.ts";
 import { Block, type MachineFunction, Role, Station } from "./mir.ts";
 
 /** It begins or ends a pass of a waterfall loop. No lanes park there, since the loop keeps a mask of its own. */
@@ -148,15 +150,18 @@ function createBlocks(fn: MachineFunction): void {
 
 function linkLanes(fn: MachineFunction, station: Station): void {
   const { source, body, exits } = station;
-  for (const pred of source.preds) body.lanePreds.push(fn.stations[pred.index].exits[pred.succs.indexOf(source)]);
+  for (const pred of source.preds) {
+    const exit = fn.stations[pred.index].exits[pred.succs.indexOf(source)];
+    body.lanePreds = appended(body.lanePreds, exit);
+  }
   const first = source.succs.length === 2 ? nearSide(source) : 0;
   for (let count = 0; count < exits.length; count++) {
     const side = count ^ first;
     const exit = exits[side];
     if (exit !== body) {
-      body.laneSuccs.push(exit);
-      exit.lanePreds.push(body);
+      body.laneSuccs = appended(body.laneSuccs, exit);
+      exit.lanePreds = appended(exit.lanePreds, body);
     }
-    exit.laneSuccs.push(fn.stations[source.succs[side].index].body);
+    exit.laneSuccs = appended(exit.laneSuccs, fn.stations[source.succs[side].index].body);
   }
 }

@@ -1,8 +1,10 @@
 // Phis and branches. The exec-mask pass finishes what depends on the wave graph.
+
 import type { Block as IrBlock, Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { F32, I1 } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
+import { appended } from "../lists.ts";
 import { Bank, Inst, isVector, Kind, type Station, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
 import { boundsPass, nearSide } from "../machine/stations.ts";
@@ -32,8 +34,10 @@ export function beginPhis(s: Selector, station: Station): void {
     const isMask = phi.type === I1;
     const result = s.fn.temp(bankOfPhi(s, phi, station), isMask ? s.target.maskDwords : dwordsOf(phi.type));
     s.temps[phi.id] = result;
-    if (isMask && station.flow !== null) body.phis.push(new Inst(Kind.MaskPhi, s.pseudo, result, [], body));
-    else for (const part of result.parts) body.phis.push(new Inst(Kind.Phi, s.pseudo, part, [], body));
+    const kind = isMask && station.flow !== null ? Kind.MaskPhi : Kind.Phi;
+    for (const part of kind === Kind.MaskPhi ? [result] : result.parts) {
+      body.phis = appended(body.phis, new Inst(kind, s.pseudo, part, [], body));
+    }
   }
 }
 

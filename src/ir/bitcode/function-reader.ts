@@ -1,4 +1,5 @@
 import { WavecError } from "../../error.ts";
+import { appended } from "../../lists.ts";
 import { ATTACHED_FLAGS, ATTACHMENT_RULES, applyResultRange } from "../attachments.ts";
 import { type Block, Body, NO_ARGS, type Value } from "../body.ts";
 import { bindCall, intrinsicCallee } from "../callee.ts";
@@ -153,7 +154,7 @@ export class FunctionReader {
     value.block = block;
     if (value.op === Op.Phi && block.values.length > 0) malformed("a phi is not at the start of its block");
     (value.op === Op.Phi ? block.phis : block.values).push(value);
-    for (const succ of block.succs) succ.preds.push(block);
+    for (const succ of block.succs) succ.preds = appended(succ.preds, block);
     if (value.op >= Op.Jump) this.blocksRead++;
     if (castsAddressSpace(value)) this.body.symbol.castsAddressSpace = true;
     return value;

@@ -1,3 +1,4 @@
+import { appended } from "../../lists.ts";
 import { Block, Body, NO_ARGS, Value } from "../body.ts";
 import type { Intrinsic } from "../intrinsics.ts";
 import type { FunctionSymbol, Spellings } from "../module.ts";
@@ -130,7 +131,7 @@ export class BodyReader {
       if (this.spellings) this.spell(value, start, name !== null);
       value.block = block;
       if (value.op !== Op.Phi) block.values.push(value);
-      else if (block.values.length === 0) block.phis.push(value);
+      else if (block.values.length === 0) block.phis = appended(block.phis, value);
       else p.fail("a phi must come before the other instructions of its block", value.position);
       if (value.op >= Op.Jump) return;
     }

@@ -1,3 +1,4 @@
+import { appended } from "../../lists.ts";
 import { Block, NO_ARGS, type Value } from "../body.ts";
 import { Op } from "../ops.ts";
 import { typeName } from "../type-name.ts";
@@ -165,7 +166,7 @@ function readBlockName(p: Parser): Block {
 function readTarget(p: Parser, from: Block): Block {
   if (!takeType(p, LABEL)) p.expected("'label'");
   const target = readBlockName(p);
-  target.preds.push(from);
+  target.preds = appended(target.preds, from);
   return target;
 }
 
@@ -197,12 +198,12 @@ function readSwitch(p: Parser, block: Block, start: number): Value {
 
 function readPhi(p: Parser, start: number): Value {
   const type = readValueType(p);
-  const args: Value[] = [];
-  const sources: Block[] = [];
+  let args: Value[] = [];
+  let sources: Block[] = [];
   while (p.take(Token.OpenBracket)) {
-    args.push(readValue(p, type));
+    args = appended(args, readValue(p, type));
     p.expect(Token.Comma);
-    sources.push(readBlockName(p));
+    sources = appended(sources, readBlockName(p));
     p.expect(Token.CloseBracket);
     if (!p.take(Token.Comma)) break;
   }

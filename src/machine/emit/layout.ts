@@ -1,8 +1,10 @@
 // From pieces of straight code to the final blocks: drops empty pieces and needless branches, and links the rest.
+
 import { CodeBlock, Instruction } from "../../isa/instruction.ts";
 import { Format, type Mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { codeOf, isVgpr, NONE, operand, Reg } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
+import { appended } from "../../lists.ts";
 import { isScalarAlu, isVectorAlu } from "../builder.ts";
 import { STACK_POINTER } from "../frame.ts";
 import { S } from "../mnemonics.ts";
@@ -124,8 +126,8 @@ function link(piece: Piece, blocks: CodeBlock[], target: Target): void {
   block.instructions = piece.instructions;
   const goTo = (to: Piece, branch: Mnemonic): void => {
     const succ = blocks[to.index];
-    block.succs.push(succ);
-    succ.preds.push(block);
+    block.succs = appended(block.succs, succ);
+    succ.preds = appended(succ.preds, block);
     if (branch === S.branch && succ.index === block.index + 1) return;
     const opcode = target.opcode(branch)!;
     const sources = opcode.sources.length > 0 ? [operand(Reg.VccLo, target.maskDwords)] : [];

@@ -1,0 +1,10 @@
+/**
+ * `list` with one more item; use the result in its place. The first `push` to an array reserves 17 items, and most
+ * lists of edges, phis and live values hold one or two.
+ */
+export function appended<T>(list: T[], item: T): T[] {
+  if (list.length === 0) return [item];
+  if (list.length === 1) return [list[0], item];
+  list.push(item);
+  return list;
+}
