@@ -8,7 +8,6 @@ import { type AnyLaunch, observe, totalCost } from "../../src/compare/outcome.ts
 import { Image } from "../../src/emulator/image.ts";
 import { compare, compile } from "../../src/index.ts";
 import { withExactFloats, withoutUndefined, withProbes } from "../../test/compare/exact-ir.ts";
-import { makeLaunch } from "../../test/emulator/graphics/shader-launches.ts";
 import { hashOf, llcObject, load, save } from "./cache.ts";
 
 export interface Settings {
@@ -72,11 +71,11 @@ function compareBoth(exact: string, changes: Changes, settings: Settings, suite:
   const source = changed(exact, changes);
   const code = build(source, settings);
   const launches: AnyLaunch[] = [];
-  const isShader = !source.includes("amdgpu_kernel");
   const { kernels, executed, instructions, cost, referenceCost } = compare(code, llcObject(source, cpu), {
     seed,
     tries,
-    launches: suite?.launches ?? (isShader ? [4, 6].map((each) => makeLaunch(source, each)) : undefined),
+    launches: suite?.launches,
+    source,
     stepLimit: STEP_LIMIT,
     onLaunch: (launch) => launches.push(launch),
   });

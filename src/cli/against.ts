@@ -3,7 +3,7 @@ import { type CompareOptions, type Costs, type Coverage, compare, type KernelCom
 import { print, printJson } from "./files.ts";
 import type { CommandLine } from "./flags.ts";
 import { counted, printable } from "./messages.ts";
-import { JSON_REPORT, SEED, STACK_BYTES, STEP_LIMIT, TRIES } from "./table.ts";
+import { FEATURES, JSON_REPORT, SEED, STACK_BYTES, STEP_LIMIT, TRIES } from "./table.ts";
 
 const SHOWN_MESSAGES = 5;
 
@@ -27,7 +27,7 @@ function describe(kernel: KernelComparison): string {
 export function compareAndReport(
   code: Uint8Array,
   reference: Uint8Array,
-  launches: CompareOptions["launches"],
+  given: Pick<CompareOptions, "launches" | "source">,
   line: CommandLine,
 ): boolean {
   const comparison = compare(code, reference, {
@@ -35,7 +35,8 @@ export function compareAndReport(
     tries: line.integer(TRIES),
     stepLimit: line.integer(STEP_LIMIT),
     stackBytes: line.integer(STACK_BYTES),
-    launches,
+    features: line.get(FEATURES),
+    ...given,
   });
   if (line.has(JSON_REPORT)) printJson(comparison);
   else print(`${printable(comparison.kernels.map(describe).join("\n"))}\n`);

@@ -1,5 +1,6 @@
 // Runs two compilers' code on the same launches, and compares all that it writes.
 import { isShaderLaunch } from "../emulator/graphics/launch.ts";
+import { loadShader } from "../emulator/graphics/shader.ts";
 import { Image } from "../emulator/image.ts";
 import { loadKernel } from "../emulator/kernel.ts";
 import { validateLaunch } from "../emulator/launch.ts";
@@ -9,6 +10,9 @@ import { type Coverage, coverageOf, instructionAddresses } from "./coverage.ts";
 import { LaunchMaker } from "./launches.ts";
 import { type AnyLaunch, type Cost, differences, observe, totalCost } from "./outcome.ts";
 import { Reference, search } from "./search.ts";
+import { readShaders } from "./shaders/index.ts";
+import type { ShaderInterface } from "./shaders/interface.ts";
+import { ShaderLaunchMaker } from "./shaders/launches.ts";
 
 export type { Cost, Coverage };
 
@@ -22,7 +26,10 @@ export interface CompareOptions {
   stackBytes?: number;
   /** Compare these, and make none up. */
   launches?: AnyLaunch[];
-  /** Compare only these kernels. */
+  /** The IR that both were compiled from, and the features that the compilers were given. Shaders need it. */
+  source?: string | Uint8Array;
+  features?: string;
+  /** Compare only these kernels and shaders. */
   kernels?: string[];
   /** Gets each launch that is compared. */
   onLaunch?: (launch: AnyLaunch) => void;
@@ -70,11 +77,15 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
   if (!(code instanceof Uint8Array && reference instanceof Uint8Array))
     throw new WavecError("the code and the reference must each be a Uint8Array");
   validateOptions(options);
-  const { seed = 0, tries = DEFAULT_TRIES, stackBytes, launches } = options;
+  const { seed = 0, tries = DEFAULT_TRIES, stackBytes, launches, source, features = "" } = options;
   const stepLimit = options.stepLimit ?? (launches ? undefined : DEFAULT_STEP_LIMIT);
   const [ours, theirs] = [new Image(code), new Image(reference)];
-  const names = options.kernels ?? [...new Set(launches?.map(nameOf) ?? theirs.kernels.map(({ name }) => name))];
-  if (names.length === 0) throw new WavecError("there is no kernel to compare", {}, "a shader needs a launch file");
+  const shaders = launches || source === undefined ? [] : readShaders(source, features, theirs);
+  const found = launches?.map(nameOf) ?? [...theirs.kernels, ...shaders].map(({ name }) => name);
+  const names = options.kernels ?? [...new Set(found)];
+  if (names.length === 0)
+    throw new WavecError("there is no kernel to compare", {}, "a shader needs its IR, or launches");
+  const referenceFunctions = launches ? [] : instructionAddresses(theirs);
   const functions = instructionAddresses(ours);
   const reachedByAll = new Set<number>();
 
@@ -84,8 +95,13 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
       for (const launch of launches) if (nameOf(launch) === name) judge.admit({ launch, expected: judge.run(launch) });
     } else {
       const noise = new Noise(seed);
-      const fixedLds = Math.max(ldsOf(ours, name, "the code"), ldsOf(theirs, name, "the reference"));
-      search(judge, new LaunchMaker(loadKernel(reference, name), fixedLds, noise), noise, tries, stepLimit!);
+      const shader = shaders.find((each) => each.name === name);
+      const maker = shader ? shaderMaker(shader, code, reference, noise) : kernelMaker(name, ours, theirs, noise);
+      // Which other functions it calls is not known.
+      const enough = referenceFunctions
+        .filter((each) => each.name === name || !found.includes(each.name))
+        .reduce((sum, { addresses }) => sum + addresses.length, 0);
+      search<AnyLaunch>(judge, maker, noise, { tries, stepLimit: stepLimit!, enough });
     }
     // The emulator keeps one object decoded, so the runs of each come together.
     const limits = { seed, stackBytes, stepLimit: stepLimit && Math.min(stepLimit * STEP_ALLOWANCE, 2 ** 50) };
@@ -143,11 +159,32 @@ function validateOptions(options: CompareOptions): void {
   }
   for (const name of ["launches", "kernels"] as const)
     if (!Array.isArray(options[name] ?? [])) throw new WavecError(`${name} must be an array`);
+  const { source = "", features = "" } = options;
+  if (typeof source !== "string" && !(source instanceof Uint8Array))
+    throw new WavecError("source must be a string or a Uint8Array");
+  if (typeof features !== "string") throw new WavecError("features must be a string");
   if (typeof (options.onLaunch ?? Object) !== "function") throw new WavecError("onLaunch must be a function");
   for (const launch of options.launches ?? []) validateLaunch(launch);
 }
 
 const nameOf = (launch: AnyLaunch): string => (isShaderLaunch(launch) ? launch.shader : launch.kernel) ?? "the shader";
+
+function kernelMaker(name: string, ours: Image, theirs: Image, noise: Noise): LaunchMaker {
+  const fixedLds = Math.max(ldsOf(ours, name, "the code"), ldsOf(theirs, name, "the reference"));
+  return new LaunchMaker(loadKernel(theirs.bytes, name), fixedLds, noise);
+}
+
+function shaderMaker(
+  shader: ShaderInterface,
+  code: Uint8Array,
+  reference: Uint8Array,
+  noise: Noise,
+): ShaderLaunchMaker {
+  const launch = { shader: shader.name, wave: shader.target.waveSize as 32 | 64, args: [] };
+  const [ours, theirs] = [code, reference].map((object) => loadShader(object, launch));
+  const fixedLds = Math.max(ours.config.ldsBytes, theirs.config.ldsBytes);
+  return new ShaderLaunchMaker(shader, fixedLds, Math.min(ours.kernel.vgprs, theirs.kernel.vgprs), noise);
+}
 
 function ldsOf(image: Image, name: string, side: string): number {
   const kernel = image.kernels.find((each) => each.name === name);

@@ -3,6 +3,7 @@ import type { Finding } from "../emulator/findings.ts";
 import type { Kernel } from "../emulator/kernel.ts";
 import { type Launch, type LaunchArgument, MAX_WORKGROUP } from "../emulator/launch.ts";
 import type { Noise } from "../emulator/noise.ts";
+import type { Maker } from "./search.ts";
 import { drawDwords, isKnownType, pick, type Style, stylesOf } from "./values.ts";
 
 /** Contents repeat after this many dwords. It is prime, so that no likely stride meets the same values. */
@@ -14,6 +15,19 @@ const HEADER_DWORDS = [4, 4, 16, 64];
 const IMAGE_SIDE = 24;
 const MAX_VALUE_BYTES = 2 ** 16;
 const WORKGROUPS = [[64], [8, 8], [16, 16], [16, 4], [32], [4, 4, 4], [256], [1]];
+
+/** The size of every integer, and what buffers hold if not what their types suggest. */
+const FIRST_GUESSES: readonly [number, Style?][] = [
+  [16],
+  [64],
+  [1, "flags"],
+  [4, "small"],
+  [1],
+  [128],
+  [0],
+  [2, "bits"],
+  [256],
+];
 
 interface Parameter {
   kind: string;
@@ -32,11 +46,13 @@ function byValue(dwords: number[], size: number): LaunchArgument {
   return { value: "u8", data: [...new Uint8Array(Uint32Array.from(dwords).buffer, 0, size)] };
 }
 
-export class LaunchMaker {
+export class LaunchMaker implements Maker<Launch> {
+  readonly guesses = FIRST_GUESSES.length;
   private readonly kernel: Kernel;
   private readonly noise: Noise;
   private readonly parameters: Parameter[];
-  readonly workgroups: number[][];
+  private readonly workgroups: number[][];
+  private shapesTried = 1;
   /** What each `local` argument gets, or else the dynamic LDS. */
   private readonly ldsShare: number;
   private readonly takesDynamicLds: boolean;
@@ -70,8 +86,9 @@ export class LaunchMaker {
       locals === 0 && (fixedLds === 0 || all.some(({ kind }) => kind.endsWith("dynamic_lds_size")));
   }
 
-  /** A first guess: one work-group, and `size` for every integer, which suits widths, heights and strides alike. */
-  uniform(size: number, pointees?: Style): Launch {
+  /** One work-group, and one size for every integer, which suits widths, heights and strides alike. */
+  guess(number: number): Launch {
+    const [size, pointees] = FIRST_GUESSES[number];
     const args = this.parameters.map((parameter, index) => {
       const { value, pointee } = stylesOf(parameter.typeName);
       if (mayBePointer(parameter) && size <= 16) return this.buffer(index, drawDwords("small", PERIOD, this.noise));
@@ -91,7 +108,6 @@ export class LaunchMaker {
     };
   }
 
-  /** A launch that differs from another in one thing or a few. */
   vary(launch: Launch): Launch {
     const { noise, parameters } = this;
     const varied = { ...launch, args: [...launch.args] };
@@ -115,12 +131,15 @@ export class LaunchMaker {
     return this.resized(varied);
   }
 
-  /** The latest launch reached new code, so what it changed is worth changing again. */
+  reshape(launch: Launch): Launch | null {
+    const workgroup = this.workgroups[this.shapesTried++];
+    return workgroup ? { ...launch, workgroup, grid: workgroup } : null;
+  }
+
   reward(): void {
     if (this.changed.length <= 2) this.fruitful.push(...this.changed);
   }
 
-  /** The same launch with a larger buffer, if a finding shows that this would help. */
   repair(launch: Launch, { kind, message }: Finding): Launch | null {
     const overrun = kind === "access" && /at offset (\d+) of args\[(\d+)\], which has/.exec(message);
     if (!overrun) return null;

@@ -1,23 +1,10 @@
 // Looks for launches that the reference runs soundly, and that together reach as much of a kernel as possible.
 import type { RunOptions } from "../emulator/dispatch.ts";
-import type { Launch } from "../emulator/launch.ts";
+import type { Finding } from "../emulator/findings.ts";
 import type { Noise } from "../emulator/noise.ts";
-import type { LaunchMaker } from "./launches.ts";
 import { type AnyLaunch, differences, type Outcome, observe } from "./outcome.ts";
-import { pick, type Style } from "./values.ts";
+import { pick } from "./values.ts";
 
-/** The size of every integer, and what buffers hold if not what their types suggest. */
-const FIRST_GUESSES: readonly [number, Style?][] = [
-  [16],
-  [64],
-  [1, "flags"],
-  [4, "small"],
-  [1],
-  [128],
-  [0],
-  [2, "bits"],
-  [256],
-];
 /** Launches that reach nothing new still bring other values, so this many are kept anyway. */
 const SPARE_LAUNCHES = 4;
 /** The search ends once it has executed this many wave instructions for each try that it may make. */
@@ -25,6 +12,28 @@ const WORK_PER_TRY = 50_000;
 const MAX_REPAIRS = 6;
 /** After this many tries without a sound launch, the next ones may run for as long as the step limit allows. */
 const HASTY_TRIES = 2;
+
+/** Makes up the launches of one kernel or shader. */
+export interface Maker<L extends AnyLaunch> {
+  /** How many first guesses it has. */
+  readonly guesses: number;
+  guess(index: number): L;
+  /** A launch that differs from another in one thing or a few. */
+  vary(launch: L): L;
+  /** The same launch with a work-group that has not been tried, while there is one. */
+  reshape(launch: L): L | null;
+  /** The same launch with more memory, if a finding shows that this would help. */
+  repair(launch: L, finding: Finding): L | null;
+  /** The latest launch reached new code, so what it changed is worth changing again. */
+  reward(): void;
+}
+
+export interface Budget {
+  tries: number;
+  stepLimit: number;
+  /** The search may end once it has reached this many of the reference's instructions. */
+  enough: number;
+}
 
 export interface Trial {
   launch: AnyLaunch;
@@ -78,31 +87,31 @@ export class Reference {
   }
 }
 
-export function search(reference: Reference, maker: LaunchMaker, noise: Noise, tries: number, stepLimit: number): void {
+export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L>, noise: Noise, budget: Budget): void {
+  const { tries, stepLimit, enough } = budget;
   const covered = new Set<number>();
   /** Launches to vary: those that reached new code. */
-  const parents: Launch[] = [];
+  const parents: L[] = [];
   /** Of the launches that were discarded, the one that reached most that is not covered. */
-  let nearMiss: { launch: Launch; reached: Set<number> } | undefined;
+  let nearMiss: { launch: L; reached: Set<number> } | undefined;
   const gainOf = (reached: Set<number>): number => {
     let gain = 0;
     for (const address of reached) if (!covered.has(address)) gain++;
     return gain;
   };
-  const shapes = maker.workgroups.slice(1);
+  const next = (attempt: number): L => {
+    if (attempt < maker.guesses) return maker.guess(attempt);
+    // The code may assume a shape of work-group that nothing states.
+    if (nearMiss && parents.length === 0) return maker.reshape(nearMiss.launch) ?? maker.vary(nearMiss.launch);
+    return maker.vary(nearMiss && noise.below(3) === 0 ? nearMiss.launch : pick(noise, parents));
+  };
   let spares = 0;
   let lastGain = 0;
 
-  for (let attempt = 0; attempt < tries && attempt - lastGain < tries / 3 + FIRST_GUESSES.length; attempt++) {
+  for (let attempt = 0; attempt < tries && attempt - lastGain < tries / 3 + maker.guesses; attempt++) {
     if (reference.work > tries * WORK_PER_TRY) break;
-    let launch: Launch;
-    if (attempt < FIRST_GUESSES.length) launch = maker.uniform(...FIRST_GUESSES[attempt]);
-    else if (nearMiss && parents.length === 0 && shapes.length > 0) {
-      // A kernel may assume a size of work-group that its metadata doesn't state.
-      const workgroup = shapes.shift()!;
-      launch = { ...nearMiss.launch, workgroup, grid: workgroup };
-    } else if (nearMiss && (parents.length === 0 || noise.below(3) === 0)) launch = maker.vary(nearMiss.launch);
-    else launch = maker.vary(pick(noise, parents));
+    if (covered.size >= enough && spares === SPARE_LAUNCHES) break;
+    let launch = next(attempt);
 
     // Most launches that run far longer than those that worked have taken a float for a count.
     const longest = Math.max(0, ...reference.trials.map(({ expected }) => expected.cost.instructions));
@@ -116,7 +125,7 @@ export function search(reference: Reference, maker: LaunchMaker, noise: Noise, t
       expected = reference.run(launch, 0, Math.ceil(limit));
     }
     const gain = gainOf(expected.reached);
-    const wantsSpare = spares < SPARE_LAUNCHES && attempt >= FIRST_GUESSES.length;
+    const wantsSpare = spares < SPARE_LAUNCHES && attempt >= maker.guesses;
     if (gain === 0 && expected.fault === null && !wantsSpare) continue;
     if (!reference.admit({ launch, expected })) {
       if (!nearMiss || gain >= gainOf(nearMiss.reached)) nearMiss = { launch, reached: expected.reached };

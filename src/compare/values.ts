@@ -7,7 +7,7 @@ export const pick = <T>(noise: Noise, choices: readonly T[]): T => choices[noise
 const SIZES = [0, 1, 1, 2, 3, 4, 5, 7, 8, 16, 17, 31, 32, 48, 64, 64, 100, 128, 256, 512];
 const ROUND_FLOATS = [0, 1, 1, -1, 0.5, 2];
 
-const fraction = (noise: Noise): number => noise.below(2 ** 24) / 2 ** 24;
+export const fraction = (noise: Noise): number => noise.below(2 ** 24) / 2 ** 24;
 
 function widelySpread(noise: Noise): number {
   if (noise.below(6) === 0) return pick(noise, ROUND_FLOATS);
@@ -18,6 +18,8 @@ function widelySpread(noise: Noise): number {
 const STYLES = {
   zeros: () => 0,
   flags: (noise) => noise.below(2),
+  /** Within the arrays that a shader is given. */
+  indices: (noise) => noise.below(4),
   small: (noise) => noise.below(8),
   /** Sizes, strides and the cases of a switch. */
   sizes: (noise) => (noise.below(2) ? pick(noise, SIZES) : noise.below(pick(noise, [4, 12, 48]))),
@@ -39,8 +41,10 @@ const STYLES = {
 
 export type Style = keyof typeof STYLES;
 
+export const drawDword = (style: Style, noise: Noise, index = 0): number => STYLES[style](noise, index) >>> 0;
+
 export const drawDwords = (style: Style, count: number, noise: Noise): number[] =>
-  Array.from({ length: count }, (_, index) => STYLES[style](noise, index) >>> 0);
+  Array.from({ length: count }, (_, index) => drawDword(style, noise, index));
 
 interface Styles {
   /** Of a value, and of what a pointer points to. The first of each is the likeliest to work. */

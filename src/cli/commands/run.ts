@@ -102,9 +102,11 @@ export async function execute(line: CommandLine): Promise<boolean> {
     if ([input.path, path, against].filter((each) => each === "-").length > 1)
       throw new UsageError("only one file can be standard input");
     const launches = path === undefined ? undefined : readLaunches(path);
-    const reference = await codeObjectOf(readInput(against), line, "obj");
+    const other = readInput(against);
+    const source = [input, other].find(({ bytes, path }) => !isElf(bytes) && !ASSEMBLY_EXTENSION.test(path))?.bytes;
+    const reference = await codeObjectOf(other, line, "obj");
     const code = await codeObjectOf(input, line, "obj");
-    return (await import("../against.ts")).compareAndReport(code, reference, launches, line);
+    return (await import("../against.ts")).compareAndReport(code, reference, { launches, source }, line);
   }
   if (path === undefined) throw new UsageError("there is no launch file", "name one with --launch");
   if (path === "-" && input.path === "-") throw new UsageError("the code and the launches can't share standard input");

@@ -42,11 +42,23 @@ export const formatNumber = ({ format, numeric }: Values<"format" | "numeric">):
 export const formatFields = (number: number, generation: number): Values<"format" | "numeric"> =>
   generation >= 10 ? { format: number, numeric: 0 } : { format: number & 15, numeric: number >> 4 };
 
-type BufferField = "base" | "stride" | "records" | "selects" | "format" | "numeric" | "resourceLevel" | "bounds";
+type BufferField =
+  | "base"
+  | "stride"
+  | "records"
+  | "selects"
+  | "format"
+  | "numeric"
+  | "resourceLevel"
+  | "bounds"
+  | "interleaved"
+  | "indexStride";
 
 const BUFFER_6: Layout<BufferField> = {
   base: [0, 48],
   stride: [48, 14],
+  interleaved: [63, 1],
+  indexStride: [117, 2],
   records: [64, 32],
   selects: [96, 12],
   numeric: [108, 3],
@@ -54,8 +66,15 @@ const BUFFER_6: Layout<BufferField> = {
   resourceLevel: ABSENT,
   bounds: ABSENT,
 };
-const BUFFER_11: Layout<BufferField> = { ...BUFFER_6, format: [108, 6], numeric: ABSENT, bounds: [124, 2] };
-const BUFFER_10: Layout<BufferField> = { ...BUFFER_11, format: [108, 7], resourceLevel: [120, 1] };
+const BUFFER_10: Layout<BufferField> = {
+  ...BUFFER_6,
+  format: [108, 7],
+  numeric: ABSENT,
+  resourceLevel: [120, 1],
+  bounds: [124, 2],
+};
+const BUFFER_11: Layout<BufferField> = { ...BUFFER_10, format: [108, 6], resourceLevel: ABSENT, interleaved: [62, 2] };
+export const BUFFER_125 = { base: [0, 57], size: [57, 45], stride: [108, 14], interleaved: [124, 1] } as const;
 
 export const bufferLayout = (generation: number): Layout<BufferField> =>
   generation < 10 ? BUFFER_6 : generation === 10 ? BUFFER_10 : BUFFER_11;

@@ -6,6 +6,8 @@ import type { ADDRESS_MODES, BORDERS, COMPARISONS, FILTERS, IMAGE_TYPES, MIP_FIL
 
 export interface BufferView {
   stride?: number;
+  /** How many records lie side by side. */
+  interleave?: number;
   format?: string;
   swizzle?: string;
 }
@@ -41,6 +43,7 @@ export interface MemoryArgument extends BufferArgument {
 
 export interface TableArgument {
   table: ResourceArgument[];
+  descriptor?: BufferView;
   addressHigh?: number;
 }
 

@@ -10,6 +10,7 @@ import { Noise } from "../noise.ts";
 import {
   ADDRESS_MODES,
   BORDERS,
+  BUFFER_125,
   bufferLayout,
   COMPARISONS,
   FILTERS,
@@ -84,7 +85,11 @@ export class Resources {
   }
 
   /** Entries follow each other without padding. */
-  table({ table, addressHigh }: TableArgument, path: string, pathOf = (index: number) => `${path}.table[${index}]`) {
+  table(
+    { table, descriptor, addressHigh }: TableArgument,
+    path: string,
+    pathOf = (index: number) => `${path}.table[${index}]`,
+  ) {
     const entries = table.map((entry, index) => this.encode(entry, pathOf(index)));
     const size = entries.reduce((sum, { byteLength }) => sum + byteLength, 0);
     const region = this.allocate(path, size, false, addressHigh);
@@ -93,7 +98,7 @@ export class Resources {
       region.words.set(entry, at);
       at += entry.length;
     }
-    return pointerTo(region, addressHigh);
+    return descriptor ? this.bufferDescriptor(descriptor, region) : pointerTo(region, addressHigh);
   }
 
   private fail(message: string): never {
@@ -129,14 +134,21 @@ export class Resources {
     return { ...formatFields(number, generation), selects: packSelects(selects) };
   }
 
-  private bufferDescriptor({ stride = 0, format = "32_FLOAT", swizzle }: BufferView, region: Region): Int32Array {
+  private bufferDescriptor(view: BufferView, region: Region): Int32Array {
+    const { stride = 0, interleave, format = "32_FLOAT", swizzle } = view;
     const { generation, family } = this.target;
     const { base, size, name } = region;
-    if (family === Family.Gfx125)
-      return pack({ base: [0, 57], size: [57, 45], stride: [108, 14] }, { base, size, stride }, 4);
+    // Every bit of the field is set for the widest elements.
+    const interleaved = interleave ? -1 : 0;
+    if (family === Family.Gfx125) return pack(BUFFER_125, { base, size, stride, interleaved }, 4);
     const records = stride === 0 || generation === 8 ? size : Math.floor(size / stride);
     const bounds = stride === 0 ? BOUNDS.bytes : BOUNDS.index;
-    const fields = { base, stride, records, bounds, resourceLevel: 1, ...this.formatOf(format, swizzle, name) };
+    const fields = {
+      ...this.formatOf(format, swizzle, name),
+      ...{ base, stride, records, bounds, interleaved },
+      indexStride: interleave ? Math.log2(interleave / 8) : 0,
+      resourceLevel: 1,
+    };
     return pack(bufferLayout(generation), fields, 4);
   }
 

@@ -51,7 +51,10 @@ export function validateResource(check: Validator, value: unknown, path: string,
   if (sampler !== undefined) {
     validateSampler(check, check.fields(fields, path, ["sampler"]).sampler, `${path}.sampler`);
   } else if (table !== undefined) {
-    check.fields(fields, path, ["table", "addressHigh"]);
+    check.fields(fields, path, ["table", "addressHigh", "descriptor"]);
+    if (descriptor !== undefined && addressHigh !== undefined)
+      check.fail(`${path} can have only one of descriptor and addressHigh`);
+    if (descriptor !== undefined) validateBufferView(check, descriptor, `${path}.descriptor`);
     if (depth === MAX_TABLE_DEPTH) check.fail(`${path} nests more than ${MAX_TABLE_DEPTH} tables`);
     for (const [index, entry] of check.array(table, `${path}.table`).entries())
       validateResource(check, entry, `${path}.table[${index}]`, depth + 1);
@@ -74,7 +77,9 @@ function validateFormat(check: Validator, { format, swizzle }: Fields, path: str
 }
 
 function validateBufferView(check: Validator, value: unknown, path: string): void {
-  const { stride, format = "32_FLOAT", swizzle } = check.fields(value, path, ["stride", "format", "swizzle"]);
+  const fields = check.fields(value, path, ["stride", "interleave", "format", "swizzle"]);
+  const { stride, interleave, format = "32_FLOAT", swizzle } = fields;
+  oneOf(check, interleave, `${path}.interleave`, [8, 16, 32, 64]);
   optionalInteger(check, stride, `${path}.stride`, 0, 2 ** 14 - 1);
   validateFormat(check, { format, swizzle }, path);
   if (String(format).endsWith("SRGB")) check.refuse(`${path}.format`, "a format that buffers have", format);

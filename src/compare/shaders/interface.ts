@@ -1,0 +1,123 @@
+// All that a launch must know of a shader, from its IR.
+import type { Body, Value } from "../../ir/body.ts";
+import type { FunctionSymbol, Module } from "../../ir/module.ts";
+import { Op } from "../../ir/ops.ts";
+import { memberType, scalarOf, type Type } from "../../ir/types.ts";
+import { maxWorkGroupSize, requiredWorkGroupSize } from "../../ir/work-group.ts";
+import type { Target } from "../../isa/target.ts";
+import { floatModeOf, integerAttribute } from "../../lower/module/attributes.ts";
+import { OsAbi } from "../../object/elf.ts";
+import { dwordsIn } from "./dwords.ts";
+import { type Input, mark, UNDEFINED, Use } from "./input.ts";
+import { CODE_ADDRESS_HIGH, intrinsicName, Trace } from "./trace.ts";
+
+/** The hardware puts this many SGPRs before the driver's where two stages are merged. */
+const MERGED_SYSTEM_SGPRS = 8;
+const TAKES_DERIVATIVES = /^(image\.(sample|gather4|getlod)(?!.*\.(lz?|c?d)\.)|(update|mov)\.dpp|ds\.swizzle)/;
+
+export class ShaderInterface {
+  readonly name: string;
+  readonly stage: string;
+  readonly target: Target;
+  readonly trace: Trace;
+  readonly flushesDenormals: boolean;
+  /** The SGPR that the first argument takes. */
+  readonly firstSgpr: number;
+  readonly isMerged: boolean;
+  readonly items: number | undefined;
+  readonly requiredWorkgroup: number[] | null;
+  /** The inputs that decide a branch or an address. */
+  readonly steering: Input[];
+  /** The pixels of a quad may differ, since all four are sure to reach each derivative. */
+  readonly hasSoundDerivatives: boolean;
+  /** The registers in which it returns a value, such as `v0`. */
+  readonly returned: string[];
+
+  constructor(module: Module, symbol: FunctionSymbol, target: Target, system: OsAbi) {
+    const body = module.readBody(symbol);
+    this.name = symbol.name;
+    this.stage = symbol.convention.slice("amdgpu_".length);
+    this.target = target;
+    this.trace = new Trace(body, target.generation);
+    this.flushesDenormals = floatModeOf(symbol).denormals32 === 0;
+    this.firstSgpr = system === OsAbi.Mesa3d ? 2 : 0;
+    this.isMerged = target.generation >= 9 && (this.stage === "gs" || this.stage === "hs");
+    this.items = symbol.attributes.has("amdgpu-flat-work-group-size") ? maxWorkGroupSize(symbol) : undefined;
+    this.requiredWorkgroup = requiredWorkGroupSize(module, symbol);
+    this.steering = findSteering(body, this.trace);
+    this.hasSoundDerivatives = hasSoundDerivatives(body);
+    this.returned = returnedRegisters(body, this.trace);
+    if (system === OsAbi.Pal) this.addGlobalTable(integerAttribute(module, symbol, "amdgpu-git-ptr-high")[0]);
+  }
+
+  /** The compiler, not the IR, loads the scratch resource from it. */
+  private addGlobalTable(addressHigh = -1): void {
+    const table = this.trace.sgprs.child(this.isMerged ? 4 * MERGED_SYSTEM_SGPRS : 0);
+    if (table.uses !== 0 && table.addressHigh === undefined) return;
+    table.uses |= Use.Pointer;
+    table.addressHigh ??= addressHigh >>> 0 === 0xffffffff ? CODE_ADDRESS_HIGH : addressHigh >>> 0;
+    const entry = table.child(this.stage === "cs" ? 16 : 0);
+    if (entry.uses === 0) entry.uses = Use.Scratch;
+  }
+}
+
+const isKill = (value: Value): boolean => /^(kill|wqm\.demote)$/.test(intrinsicName(value));
+
+/** Marks the inputs that some values are computed from, without going through the operands that `stops` picks. */
+function markSources(roots: Value[], trace: Trace, use: Use, stops: (user: Value, operand: Value) => boolean) {
+  const found = new Set<Input>();
+  const seen = new Set(roots);
+  for (const value of seen) {
+    for (const dword of trace.dwordsOf(value)) {
+      mark(dword, use);
+      for (const { input } of dword) if (input !== null) found.add(input);
+    }
+    for (const arg of value.args) if (!stops(value, arg)) seen.add(arg);
+  }
+  return found;
+}
+
+function findSteering({ blocks }: Body, trace: Trace): Input[] {
+  const isPart = ({ op, args }: Value): boolean => op === Op.ExtractElement && args[1].op === Op.Constant;
+  const leavesIntegers = (user: Value, { type }: Value): boolean =>
+    isPart(user) || type.bits === 1 || type.bits > 64 || scalarOf(type).isFloat;
+  const indices = markSources(trace.addresses, trace, Use.Index, leavesIntegers);
+  const tests = blocks.flatMap(({ values }) =>
+    values.filter((value) => value.op === Op.Branch || value.op === Op.Switch || isKill(value)),
+  );
+  const conditions = markSources(tests, trace, Use.Steers, () => false);
+  return [...new Set([...conditions, ...indices])].filter((input) => !input.has(Use.Resource | Use.Primitives));
+}
+
+function hasSoundDerivatives({ blocks }: Body): boolean {
+  let hasKilled = false;
+  let farthest = 0;
+  for (const { index, values, succs, cycle } of blocks) {
+    const isCertain = farthest <= index && cycle === null;
+    for (const value of values) {
+      if (TAKES_DERIVATIVES.test(intrinsicName(value)) && (hasKilled || !isCertain)) return false;
+      hasKilled ||= isKill(value);
+    }
+    for (const succ of succs) farthest = Math.max(farthest, succ.index);
+  }
+  return true;
+}
+
+/** For each dword of a result, whether it is a float. */
+function floatDwords(type: Type): boolean[] {
+  if (type.bits > 0) return new Array<boolean>(dwordsIn(type)).fill(scalarOf(type).isFloat);
+  const length = type.members.length || type.count;
+  return Array.from({ length }, (_, index) => floatDwords(memberType(type, index)!)).flat();
+}
+
+function returnedRegisters({ blocks, symbol }: Body, trace: Trace): string[] {
+  const type = symbol.valueType.element;
+  const areFloats = floatDwords(type);
+  // Narrow members and padding take registers in other ways than they take memory.
+  if (4 * areFloats.length !== type.storeSize) return [];
+  const exits = blocks.map(({ terminator }) => terminator).filter(({ op }) => op === Op.Return);
+  const results = exits.flatMap(({ args }) => args.map((arg) => trace.dwordsOf(arg)));
+  const next = { s: 0, v: 0 };
+  const registers = areFloats.map((isFloat) => (isFloat ? `v${next.v++}` : `s${next.s++}`));
+  return registers.filter((_, index) => results.every((dwords) => dwords[index] !== UNDEFINED));
+}

@@ -1,0 +1,265 @@
+// Makes launches up for a shader, and varies them.
+import type { Finding } from "../../emulator/findings.ts";
+import { bitsOfSingle } from "../../emulator/floats.ts";
+import type { Attribute, Quad, ShaderArgument, ShaderLaunch } from "../../emulator/graphics/launch.ts";
+import { Noise } from "../../emulator/noise.ts";
+import type { Maker } from "../search.ts";
+import { drawDword, fraction, pick, type Style } from "../values.ts";
+import { ArgumentWriter, type Contents } from "./arguments.ts";
+import { type Input, Use } from "./input.ts";
+import type { ShaderInterface } from "./interface.ts";
+import { TEXEL_BYTES } from "./trace.ts";
+
+/** One value for all of an input's elements, or a style to draw each in. */
+type Choice = number | Style;
+
+/** All that decides a launch. */
+interface Recipe {
+  seed: number;
+  /** For the inputs that have no choice of their own. */
+  integers: Choice;
+  floats: Style;
+  choices: ReadonlyMap<Input, Choice>;
+  /** A compute shader's last SGPRs are its group's ids, and only the first group lies within the small images. */
+  zeroedSgprs: number;
+  workgroup: number[];
+}
+
+const FIRST_GUESSES: readonly [integers: Choice, floats: Style, zeroedSgprs: number][] = [
+  ["indices", "fractions", 3],
+  [1, "fractions", 3],
+  [16, "fractions", 2],
+  [0, "floats", 0],
+  [3, "floats", 4],
+  ["flags", "fractions", 1],
+  [2, "floats", 2],
+  [64, "fractions", 3],
+];
+const INTEGER_CHOICES: readonly Choice[] = [0, 0, 1, 1, 2, 3, 4, 8, 16, 64, -1, "indices", "flags", "small", "sizes"];
+const FLOAT_CHOICES: readonly Choice[] = [
+  ...[0, 0, 1, 1, -1, 0.5, 2, 4, 16, 1000, 0.001].map(bitsOfSingle),
+  "fractions",
+  "floats",
+];
+const HALF_CHOICES: readonly Choice[] = [0, 0x3c003c00, 0x38003800, "anyFloats"];
+const MAX_GROWTH = { table: 16, buffer: 256 };
+const EXTRA_LDS = 2 ** 14;
+const PRIMITIVES = 4;
+/** The SGPRs of a merged stage that count vertices and primitives: of the group, and of the wave. */
+const MERGED_COUNTS = new Map([
+  [2, (1 << 12) | (1 << 22)],
+  [3, 1 | (1 << 8)],
+]);
+const ONE_WAVE_IN_GROUP = 1 << 28;
+
+const range = <T>(length: number, make: (index: number) => T): T[] => Array.from({ length }, (_, index) => make(index));
+
+const isInteger = (input: Input): boolean =>
+  input.has(Use.Index) || (input.has(Use.Integer) && !input.has(Use.Float | Use.Half));
+
+export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
+  readonly guesses = FIRST_GUESSES.length;
+  private readonly shader: ShaderInterface;
+  private readonly noise: Noise;
+  private readonly lds: number;
+  private readonly vgprs: number;
+  private readonly workgroups: number[][];
+  private readonly made = new WeakMap<ShaderLaunch, { recipe: Recipe; paths: Map<string, Input> }>();
+  /** Each input has its own stream of numbers, so that changing one leaves the others alone. */
+  private readonly streams = new Map<Input, number>();
+  private readonly growths = new Map<Input, number>();
+  /** The inputs whose change reached new code, and those that the latest launch changed. */
+  private readonly fruitful: Input[] = [];
+  private changed: Input[] = [];
+  private shapesTried = 1;
+
+  /** `fixedLds` is the most that either compiler's shader takes for itself, and `vgprs` the fewest that one has. */
+  constructor(shader: ShaderInterface, fixedLds: number, vgprs: number, noise: Noise) {
+    this.vgprs = vgprs;
+    this.shader = shader;
+    this.noise = noise;
+    this.lds = Math.min(EXTRA_LDS, Math.max(Math.min(shader.target.maxLds, 2 ** 16) - fixedLds, 0));
+    this.workgroups = possibleWorkgroups(shader);
+  }
+
+  guess(index: number): ShaderLaunch {
+    const [integers, floats, zeroedSgprs] = FIRST_GUESSES[index];
+    const workgroup = this.workgroups[index % Math.min(this.workgroups.length, 2)];
+    return this.make({ seed: this.noise.next(), integers, floats, choices: new Map(), zeroedSgprs, workgroup });
+  }
+
+  vary(launch: ShaderLaunch): ShaderLaunch {
+    const { noise, fruitful } = this;
+    const { steering } = this.shader;
+    const { recipe } = this.made.get(launch)!;
+    const choices = new Map(recipe.choices);
+    const varied = { ...recipe, choices };
+    this.changed = [];
+    if (steering.length === 0 || noise.below(8) === 0) varied.seed = noise.next();
+    if (noise.below(8) === 0) varied.workgroup = pick(noise, this.workgroups);
+    const integers = steering.filter(isInteger);
+    const changes =
+      steering.length === 0 ? 0 : pick(noise, [1, 2, 3, 1 + (steering.length >> 3), steering.length >> 1]);
+    for (let change = 0; change < changes; change++) {
+      // Integers are mostly the switches and counts, so they get a second chance.
+      const input = pick(
+        noise,
+        pick(
+          noise,
+          [steering, steering, integers, fruitful].filter((each) => each.length > 0),
+        ),
+      );
+      this.changed.push(input);
+      choices.set(input, this.choose(input));
+    }
+    return this.make(varied);
+  }
+
+  reshape(launch: ShaderLaunch): ShaderLaunch | null {
+    const workgroup = this.workgroups[this.shapesTried++];
+    return workgroup ? this.make({ ...this.made.get(launch)!.recipe, workgroup }) : null;
+  }
+
+  reward(): void {
+    if (this.changed.length <= 3) this.fruitful.push(...this.changed);
+  }
+
+  repair(launch: ShaderLaunch, { kind, message }: Finding): ShaderLaunch | null {
+    const overrun = kind === "access" && /at offset (\d+) of (\S+), which has (\d+)/.exec(message);
+    const { recipe, paths } = this.made.get(launch)!;
+    const input = overrun && paths.get(overrun[2]);
+    if (!input) return null;
+    const growth =
+      (this.growths.get(input) ?? 1) * 2 ** Math.ceil(Math.log2(Number(overrun[1]) / Number(overrun[3]) + 1));
+    const isTable = [...paths.keys()].some((path) => path.startsWith(`${overrun[2]}.`));
+    if (!(growth <= (isTable ? MAX_GROWTH.table : MAX_GROWTH.buffer))) return null;
+    this.growths.set(input, growth);
+    return this.make(recipe);
+  }
+
+  private choose(input: Input): Choice {
+    const { noise } = this;
+    if (input.constants.length > 0 && noise.below(2) === 0) {
+      const [first, second] = range(2, () => pick(noise, input.constants));
+      // A float's neighbours here are half and twice as large.
+      const unit = isInteger(input) ? 1 : 2 ** 23;
+      return pick(noise, [first, first, first + unit, first === 0 ? 0 : first - unit, first | second]);
+    }
+    return pick(noise, isInteger(input) ? INTEGER_CHOICES : input.has(Use.Half) ? HALF_CHOICES : FLOAT_CHOICES);
+  }
+
+  private contentsOf({ seed, integers, floats, choices }: Recipe): Contents {
+    const usualChoice = (input: Input): Choice => {
+      if (!isInteger(input)) return input.has(Use.Half) ? "anyFloats" : floats;
+      const isArray = input.stride > 0 || input.parent !== this.shader.trace.sgprs;
+      return input.has(Use.Index) && isArray && (typeof integers === "string" || integers > 3) ? "indices" : integers;
+    };
+    return {
+      filters: seed % 4 === 0,
+      growth: (input) => this.growths.get(input) ?? 1,
+      drawer: (input, owner = input) => {
+        const choice = choices.get(input) ?? usualChoice(input);
+        if (typeof choice === "number") return () => choice >>> 0;
+        if (!this.streams.has(owner)) this.streams.set(owner, this.noise.next());
+        const noise = new Noise(seed ^ this.streams.get(owner)!);
+        return () => drawDword(choice, noise);
+      },
+    };
+  }
+
+  private make(recipe: Recipe): ShaderLaunch {
+    const { name, stage, target, trace, flushesDenormals, returned, firstSgpr } = this.shader;
+    const contents = this.contentsOf(recipe);
+    const writer = new ArgumentWriter(contents, target.generation);
+    const launch: ShaderLaunch = {
+      shader: name,
+      wave: target.waveSize as 32 | 64,
+      flushDenormals: flushesDenormals,
+      args: writer.registers(trace.sgprs, trace.sgprCount, (input) => this.preset(input, recipe)),
+      exports: Object.fromEntries(returned.map((register) => [register, {}])),
+    };
+    // The first entry is the emulator's.
+    if (trace.rings.children.size > 0 && firstSgpr > 0 && stage !== "cs")
+      launch.rings = writer.entries(trace.rings, (index) => `rings[${index}]`, 1, 4);
+    if (stage === "ps") Object.assign(launch, this.pixels(recipe, contents));
+    else Object.assign(launch, { grid: recipe.workgroup, workgroup: recipe.workgroup, lds: this.lds });
+    if (stage !== "ps" && stage !== "cs") launch.vgprs = this.vertices(contents);
+    this.made.set(launch, { recipe, paths: writer.paths });
+    return launch;
+  }
+
+  private preset(input: Input, { seed, zeroedSgprs, choices }: Recipe): ShaderArgument | undefined {
+    const { stage, isMerged, firstSgpr, target, trace } = this.shader;
+    const index = input.offset / 4;
+    const counts = isMerged ? MERGED_COUNTS.get(firstSgpr + index) : undefined;
+    if (counts !== undefined) {
+      const lanes = target.waveSize - (seed & 2 ? 0 : 3);
+      return { value: "u32", data: [counts * lanes + (firstSgpr + index === 3 ? ONE_WAVE_IN_GROUP : 0)] };
+    }
+    if (stage === "ps" && input.has(Use.Primitives)) return { system: "primitives" };
+    if (stage !== "cs" || (choices.has(input) && !input.has(Use.GroupInfo))) return undefined;
+    if (input.has(Use.GroupInfo)) return { system: "groupInfo" };
+    return isInteger(input) && index >= trace.sgprCount - zeroedSgprs ? { value: "u32", data: [0] } : undefined;
+  }
+
+  /** Integers, such as a vertex's index, count up. */
+  private vertices(contents: Contents): ShaderLaunch["vgprs"] {
+    const { trace, target } = this.shader;
+    return range(Math.min(trace.vgprCount, this.vgprs), (index) => {
+      const input = trace.vgprs.child(4 * index);
+      const draw = input.has(Use.Float | Use.Half) ? contents.drawer(input) : (lane: number) => lane;
+      return { value: "u32", data: range(target.waveSize, draw) };
+    });
+  }
+
+  private pixels({ seed, choices }: Recipe, contents: Contents): Pick<ShaderLaunch, "primitives" | "quads"> {
+    const { trace, target, hasSoundDerivatives } = this.shader;
+    const noise = new Noise(seed);
+    const count = Math.floor(Math.max(-1, ...trace.attributes.children.keys()) / TEXEL_BYTES) + 1;
+    const channels = range(4 * count, (index) => trace.attributes.child(4 * index));
+    const drawers = channels.map((input) => contents.drawer(input));
+    const slope = (input: Input): number =>
+      isInteger(input) || typeof choices.get(input) === "number" ? 0 : bitsOfSingle(fraction(noise) - 0.5) >>> 0;
+    const attribute = (number: number): Attribute => ({
+      type: "u32",
+      p0: range(4, (channel) => drawers[4 * number + channel]()),
+      p10: range(4, (channel) => slope(channels[4 * number + channel])),
+      p20: range(4, (channel) => slope(channels[4 * number + channel])),
+    });
+    const quadCount = target.waveSize / 4;
+    const quad = (index: number): Quad => {
+      const step = hasSoundDerivatives ? 2 ** -(2 + (index % 4)) : 0;
+      const plane = (scale: number, across: number, down: number): number[] => {
+        const corner = scale * fraction(noise);
+        return range(4, (pixel) => corner + step * ((pixel & 1) * across + (pixel >> 1) * down));
+      };
+      const place = hasSoundDerivatives ? {} : { positionX: plane(8, 0, 0), positionY: plane(8, 0, 0) };
+      return {
+        primitive: Math.floor((index * PRIMITIVES) / quadCount),
+        i: plane(1, 1, 0),
+        j: plane(1, 0, 1),
+        position: [2 * (index % 4), 2 * (index >> 2)],
+        coverage: range(4, (pixel) => Number(pixel === index % 4 || noise.below(4) > 0)),
+        inputs: {
+          positionZ: plane(0.7, 1, 0),
+          positionW: plane(1, 0, 1),
+          face: new Array(4).fill(index & 2 ? 0 : 1),
+          ...place,
+        },
+      };
+    };
+    return {
+      primitives: range(PRIMITIVES, () => ({ attributes: range(count, attribute) })),
+      quads: range(quadCount, quad),
+    };
+  }
+}
+
+/** The likeliest comes first. The IR states how many work-items a group has, but seldom its shape. */
+function possibleWorkgroups({ stage, items = 64, requiredWorkgroup, target }: ShaderInterface): number[][] {
+  if (stage !== "cs") return [[target.waveSize]];
+  if (requiredWorkgroup !== null) return [requiredWorkgroup];
+  const square = 2 ** Math.ceil(Math.log2(items) / 2);
+  const widths = new Set([items, square, 8, 16, 32].filter((width) => items % width === 0));
+  return [...[...widths].map((width) => [width, items / width]), ...(items % 16 === 0 ? [[4, 4, items / 16]] : [])];
+}
