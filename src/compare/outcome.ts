@@ -84,8 +84,8 @@ function collectOutputs({ launchMemory, kernel, memory, pipeline }: Dispatch, ou
   };
   for (const region of [...launchMemory.buffers, ...launchMemory.resources.buffers.map((each) => each.region)]) {
     if (!region) continue;
-    // Most are whole dwords, and too large to copy for every run.
-    if (region.size % 4 === 0) outcome.outputs.set(region.name, region.words.subarray(0, region.size / 4));
+    // The next launch reuses the region's bytes.
+    if (region.size % 4 === 0) outcome.outputs.set(region.name, region.words.slice(0, region.size / 4));
     else add(region.name, region.bytes, false);
     outcome.wrote ||= !region.shadow.isEmpty;
   }

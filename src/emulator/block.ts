@@ -5,9 +5,10 @@ import { mnemonic } from "../isa/opcode.ts";
 import { NONE } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
 import { applyVgprBanks } from "../isa/vgpr-banks.ts";
-import { type Batch, batchSteps } from "./batch.ts";
 import { bind } from "./bind/index.ts";
 import { Site } from "./bind/site.ts";
+import { RECORD_DWORDS } from "./core/heap.ts";
+import { writeRecord } from "./core/records.ts";
 import { hex } from "./findings.ts";
 import type { Kernel } from "./kernel.ts";
 import type { Step } from "./step.ts";
@@ -29,8 +30,8 @@ export class Block {
   end: number;
   readonly instructions: { instruction: Instruction; address: number }[] = [];
   readonly steps: Step[] = [];
-  /** The same steps, grouped to run fast. */
-  batches: readonly Batch[] = [];
+  /** The core may go on to the next block, since no step stops the wave or changes its mode. */
+  canChain = true;
   /** Its instructions, but for waits, nops and hints. */
   work = 0;
   /** Without stalls or a taken branch. */
@@ -40,6 +41,12 @@ export class Block {
     this.address = address;
     this.mode = mode;
     this.end = address;
+  }
+
+  /** Where its steps' records start and end. */
+  get records(): [first: number, end: number] {
+    const first = this.steps[0]?.record ?? 0;
+    return [first, first + this.steps.length * RECORD_DWORDS];
   }
 
   fill(kernel: Kernel): this {
@@ -69,7 +76,7 @@ export class Block {
       if (isWork) this.work++;
       ended = site.endsBlock;
     }
-    this.batches = batchSteps(this.steps);
+    for (const step of this.steps) writeRecord(step);
     return this;
   }
 }

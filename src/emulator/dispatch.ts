@@ -3,20 +3,26 @@ import { WavecError } from "../error.ts";
 import { Feature } from "../isa/features.ts";
 import { alignUp } from "../object/elf.ts";
 import { LaunchMemory } from "./arguments.ts";
-import { runBatch } from "./batch.ts";
 import type { Block } from "./block.ts";
 import { MAX_CLUSTER } from "./clusters.ts";
+import { Node } from "./core/control.ts";
+import { At, HEAP, MAX_RESIDENT_WAVES } from "./core/heap.ts";
+import { runPaths } from "./core/index.ts";
+import { ownerOf } from "./core/records.ts";
 import { Findings, Halt, hex } from "./findings.ts";
 import type { Pipeline } from "./graphics/pipeline.ts";
 import type { Kernel } from "./kernel.ts";
 import { type Launch, launchError } from "./launch.ts";
-import { Memory, Region } from "./memory.ts";
+import { Memory, type Region } from "./memory.ts";
 import { Noise } from "./noise.ts";
-import { REGISTERS, ROW, Slot } from "./registers.ts";
+import type { Path } from "./paths.ts";
+import { ROW, Slot } from "./registers.ts";
+import { Seat } from "./seat.ts";
 import type { Space } from "./spaces.ts";
 import type { Step } from "./step.ts";
 import { traceBlock } from "./trace.ts";
 import type { Transfer } from "./transfer.ts";
+import { tick } from "./visibility.ts";
 import { Wave, WaveState, Workgroup } from "./wave.ts";
 import { setUpWave } from "./wave-setup.ts";
 
@@ -27,6 +33,8 @@ export interface RunOptions {
   stepLimit?: number;
   /** Bytes a lane on top of the fixed scratch, for a kernel whose stack is dynamic. */
   stackBytes?: number;
+  /** Races on LDS are no findings. */
+  allowRaces?: boolean;
   /** Gets a line for each instruction that a wave runs, with what it wrote. */
   trace?: (line: string) => void;
 }
@@ -44,7 +52,6 @@ export type StoreWatcher = (
 const DEFAULT_STEP_LIMIT = 200_000_000;
 const DEFAULT_STACK_BYTES = 16384;
 const MAX_SCRATCH_BYTES = 2 ** 18;
-const MAX_RESIDENT_WAVES = 128;
 const MAX_RESIDENT_SCRATCH = 2 ** 26;
 /** A wave runs for a random number of instructions below this, unless it must wait. */
 const LONGEST_TURN = 2048;
@@ -62,8 +69,10 @@ export class Dispatch {
   readonly scratchBytes: number;
   readonly laneScratch: Space;
   readonly scratchStride: number;
-  /** Orders stores, waits and cache operations across waves. */
-  clock = 0;
+  /** Of registers, for each wave. */
+  readonly waveDwords: number;
+  /** Whether races on LDS are looked for. */
+  readonly findsRaces: boolean;
   instructions = 0;
   cycles = 0;
   /** For a shader. */
@@ -79,10 +88,10 @@ export class Dispatch {
   private readonly trace: RunOptions["trace"];
   private steps = 0;
   private readonly groupCounts: number[];
-  private readonly waveDwords: number;
   private readonly wavesPerGroup: number;
   private groupsStarted = 0;
   private readonly resident = new Set<Workgroup>();
+  private readonly seats: Seat[] = [];
   private readonly ready: Wave[] = [];
 
   constructor(kernel: Kernel, launch: Launch, options: RunOptions) {
@@ -94,6 +103,7 @@ export class Dispatch {
     this.groupCounts = launch.grid.map((items, axis) => Math.ceil(items / launch.workgroup[axis]));
     this.waveDwords = Slot.Vectors + (kernel.vgprs + kernel.agprs) * ROW;
     this.wavesPerGroup = Math.ceil(product(launch.workgroup) / target.waveSize);
+    this.findsRaces = this.wavesPerGroup > 1 && !options.allowRaces;
     const stack = descriptor.uses_dynamic_stack ? (options.stackBytes ?? DEFAULT_STACK_BYTES) : 0;
     this.scratchBytes = descriptor.enable_private_segment
       ? alignUp(descriptor.private_segment_fixed_size + stack, 4)
@@ -112,9 +122,10 @@ export class Dispatch {
   run(): void {
     const groupScratch = this.scratchStride * this.kernel.target.waveSize * this.wavesPerGroup;
     const seats = Math.min(
-      Math.min(MAX_RESIDENT_WAVES, REGISTERS.length / this.waveDwords) / this.wavesPerGroup,
+      Math.min(MAX_RESIDENT_WAVES, At.Lanes / this.waveDwords) / this.wavesPerGroup,
       Math.max(MAX_RESIDENT_SCRATCH / groupScratch, 1),
     );
+    HEAP.set([this.scratchBytes, this.scratchStride, this.launchMemory.ldsBytes], At.ScratchBytes);
     for (let seat = 0; seat + 1 <= seats; seat++) this.startGroup(seat);
     try {
       while (this.ready.length > 0) this.takeTurn();
@@ -179,9 +190,11 @@ export class Dispatch {
     const size = [0, 1, 2].map((axis) =>
       axis < id.length ? Math.min(workgroup[axis], grid[axis] - id[axis] * workgroup[axis]) : 1,
     );
-    const group = new Workgroup(id, seat, new Region("LDS", 0, this.launchMemory.ldsBytes, true, this.noise));
+    this.seats[seat] ??= new Seat(this);
+    const group = new Workgroup(id, seat, this.seats[seat].freshLds());
     for (let index = 0; index * this.kernel.target.waveSize < product(size); index++) {
-      const wave = new Wave(this, group, index, Math.imul(seat * this.wavesPerGroup + index, this.waveDwords));
+      const wave = new Wave(this, group, index, seat * this.wavesPerGroup + index);
+      this.seats[seat].place(wave);
       setUpWave(wave, size);
       this.pipeline?.setUp(wave);
       group.waves.push(wave);
@@ -210,28 +223,44 @@ export class Dispatch {
 
   /** Runs whole blocks, until the wave stops or the dispatch has taken `until` steps. */
   private advance(wave: Wave, until: number): void {
-    const { paths } = this.kernel;
     do {
-      wave.path = paths.follow(wave.path, wave.pc, wave.mode);
-      const { block, findings } = wave.path;
-      if (findings.length > 0)
-        for (const { kind, address, text } of findings) this.findings.add(kind, wave, address, text);
-      this.visited?.add(block);
-      wave.pc = block.end;
-      const { batches } = block;
-      if (this.trace !== undefined) traceBlock(wave, block, this.trace);
-      else for (let index = 0; index < batches.length; index++) runBatch(wave, batches[index]);
-      wave.timeline.now += block.cycles;
-      this.instructions += block.work;
-      this.steps += block.instructions.length;
+      const path = this.enter(wave);
+      if (this.trace !== undefined) {
+        traceBlock(wave, path.block, this.trace);
+        this.count(path.block.instructions.length, path.block.work);
+        continue;
+      }
+      HEAP[At.Steps] = HEAP[At.Work] = 0;
+      try {
+        wave.path = ownerOf<Path>(runPaths(wave, path.node, until - this.steps));
+      } finally {
+        this.count(HEAP[At.Steps], HEAP[At.Work]);
+      }
     } while (wave.state === WaveState.Running && this.steps < until);
+  }
+
+  /** Takes the wave into its next block. */
+  private enter(wave: Wave): Path {
+    const path = this.kernel.paths.follow(wave.path, wave.pc, wave.mode);
+    wave.path.link(path);
+    wave.path = path;
+    if (HEAP[path.node + Node.Launch] === HEAP[At.Launch]) return path;
+    HEAP[path.node + Node.Launch] = HEAP[At.Launch];
+    for (const { kind, address, text } of path.findings) this.findings.add(kind, wave, address, text);
+    this.visited?.add(path.block);
+    return path;
+  }
+
+  private count(steps: number, work: number): void {
+    this.steps += steps;
+    this.instructions += work;
   }
 
   private retire(wave: Wave): void {
     const { group } = wave;
     this.pipeline?.exports.finish(wave);
-    wave.timeline.drain();
-    this.cycles += wave.timeline.now;
+    wave.pendingStores.drain();
+    this.cycles += wave.now;
     wave.release();
     if (group.waves.some(({ state }) => state !== WaveState.Ended)) return;
     this.resident.delete(group);
@@ -244,6 +273,7 @@ export class Dispatch {
     for (const wave of group.waves) {
       if (wave.state !== WaveState.AtBarrier || wave.passages >= completed) continue;
       wave.passages++;
+      wave.orderAfter(tick());
       wave.state = WaveState.Running;
       this.ready.push(wave);
     }

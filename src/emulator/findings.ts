@@ -3,7 +3,7 @@ import type { Step } from "./step.ts";
 import type { Wave } from "./wave.ts";
 
 export type FindingKind =
-  "wait" | "hazard" | "register" | "access" | "barrier" | "scalar-load" | "release" | "acquire" | "export";
+  "wait" | "hazard" | "register" | "access" | "barrier" | "race" | "scalar-load" | "release" | "acquire" | "export";
 
 /** Something that the code does which hardware may get wrong. */
 export interface Finding {

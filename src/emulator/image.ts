@@ -24,7 +24,6 @@ interface Loaded {
   end: number;
   flags: number;
   words: Int32Array;
-  region: Region | null;
 }
 
 const RELOCATION_SIZES: Partial<Record<RelocationType, number>> = {
@@ -61,23 +60,19 @@ export class Image {
       const start = address & -64;
       const words = new Int32Array(alignUp(address + memorySize - start, 4) / 4);
       new Uint8Array(words.buffer).set(bytes, address - start);
-      return { start, end: (address + memorySize) | 0, flags, words, region: null };
+      return { start, end: (address + memorySize) | 0, flags, words };
     });
     this.relocate();
     this.kernels = findKernels(this.file);
   }
 
-  /** A launch gets its own copy of what it may write. */
   mapInto(memory: Memory): void {
-    for (const segment of this.segments) {
-      const { start, end, flags, words } = segment;
+    for (const { start, end, flags, words } of this.segments) {
+      const name = `the code object's segment at ${hex(start)}`;
       const writable = (flags & SegmentFlag.Write) !== 0;
-      if (writable || segment.region === null) {
-        const name = `the code object's segment at ${hex(start)}`;
-        segment.region = new Region(name, IMAGE_BASE + start, end - start, writable, new Noise(start));
-        segment.region.words.set(words);
-      }
-      memory.map(segment.region);
+      const region = new Region(name, IMAGE_BASE + start, end - start, writable, new Noise(start));
+      region.words.set(words);
+      memory.map(region);
     }
   }
 

@@ -6,12 +6,12 @@ import { inputsOf, type KernelDescriptor } from "../object/descriptor.ts";
 import { viewOf } from "../object/elf.ts";
 import { type KernelRegisterLayout, kernelRegisterLayout } from "../object/kernel-inputs.ts";
 import type { FoundKernel, MetadataMap } from "../object/kernels.ts";
+import { startCore } from "./core/index.ts";
+import { forgetRecords, recordCount } from "./core/records.ts";
 import { hex } from "./findings.ts";
 import { Image } from "./image.ts";
 import { initialMode } from "./mode.ts";
 import { Paths } from "./paths.ts";
-import { allocateRegisters } from "./registers.ts";
-import { forgetRecords } from "./simd/records.ts";
 import type { Step } from "./step.ts";
 
 /** A kernel that may preload arguments starts with this many bytes of code for firmware that can't. */
@@ -73,8 +73,16 @@ export class Kernel {
   }
 }
 
-/** Launches of one code object tend to come together, and then share all that was decoded and checked. */
-let latest: { image: Image; kernels: Map<string, Kernel> } | undefined;
+interface Loaded {
+  image: Image;
+  kernels: Map<string, Kernel>;
+}
+
+/** Launches of a few code objects tend to come together, and then share all that was decoded and checked. */
+let recent: Loaded[] = [];
+const MAX_RECENT = 4;
+/** A launch always has the rest of the records for itself. */
+const MAX_KEPT_RECORDS = 1 << 17;
 
 function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;
@@ -85,18 +93,24 @@ function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   return true;
 }
 
-export function loadImage(codeObject: Uint8Array): Image {
-  if (latest === undefined || !sameBytes(latest.image.bytes, codeObject)) {
-    latest = { image: new Image(codeObject), kernels: new Map() };
-    allocateRegisters();
+function load(codeObject: Uint8Array): Loaded {
+  startCore();
+  let loaded = recent.find(({ image }) => sameBytes(image.bytes, codeObject));
+  if (recordCount() > MAX_KEPT_RECORDS || (loaded === undefined && recent.length === MAX_RECENT)) {
+    [recent, loaded] = [[], undefined];
     forgetRecords();
   }
-  return latest.image;
+  if (loaded === undefined) {
+    loaded = { image: new Image(codeObject), kernels: new Map() };
+    recent.push(loaded);
+  }
+  return loaded;
 }
 
+export const loadImage = (codeObject: Uint8Array): Image => load(codeObject).image;
+
 export function loadKernel(codeObject: Uint8Array, name: string): Kernel {
-  const image = loadImage(codeObject);
-  const { kernels } = latest!;
+  const { image, kernels } = load(codeObject);
   if (!kernels.has(name)) {
     const found = image.kernels.find((kernel) => kernel.name === name);
     if (found === undefined) {

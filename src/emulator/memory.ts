@@ -1,5 +1,8 @@
 // The address space of one launch.
+
+import { WavecError } from "../error.ts";
 import { alignUp } from "../object/elf.ts";
+import { ARENA_BYTES, MEMORY, reserve, startLaunch } from "./core/heap.ts";
 import type { Noise } from "./noise.ts";
 import { Shadow } from "./shadow.ts";
 
@@ -22,15 +25,26 @@ export const IMAGE_BASE = 0x7e * DWORD_RANGE + 0x7fff0000;
 /** The widest load, and so the most that one can run past the end of a region. */
 const SLACK = 64;
 
+/** The byte address of room in the heap. */
+export function reserveFor(name: string, bytes: number): number {
+  const at = reserve(bytes);
+  if (at === 0)
+    throw new WavecError(`with ${name} the launch needs too much memory; the limit is ${ARENA_BYTES} bytes`);
+  return at;
+}
+
+/** Its bytes last until the next launch starts. */
 export class Region {
   readonly name: string;
   readonly base: number;
   readonly size: number;
   readonly writable: boolean;
+  /** Its byte address in the heap. */
+  readonly at: number;
   readonly bytes: Uint8Array;
   readonly words: Int32Array;
   readonly view: DataView;
-  readonly shadow = new Shadow();
+  shadow = new Shadow();
 
   /** It starts as noise. */
   constructor(name: string, base: number, size: number, writable: boolean, noise: Noise) {
@@ -38,11 +52,19 @@ export class Region {
     this.base = base;
     this.size = size | 0;
     this.writable = writable;
-    const buffer = new ArrayBuffer(alignUp(size, 4) + SLACK);
-    this.bytes = new Uint8Array(buffer, 0, size);
-    this.words = new Int32Array(buffer);
-    this.view = new DataView(buffer);
+    const room = alignUp(size, 4) + SLACK;
+    this.at = reserveFor(name, room);
+    this.bytes = new Uint8Array(MEMORY.buffer, this.at, size);
+    this.words = new Int32Array(MEMORY.buffer, this.at, room / 4);
+    this.view = new DataView(MEMORY.buffer, this.at, room);
     noise.fill(this.words);
+  }
+
+  /** For the next work-group or wave. */
+  renew(noise: Noise): this {
+    noise.fill(this.words);
+    if (!this.shadow.isEmpty) this.shadow = new Shadow();
+    return this;
   }
 }
 
@@ -54,6 +76,7 @@ export class Memory {
 
   constructor(noise: Noise) {
     this.noise = noise;
+    startLaunch();
   }
 
   /** Regions lie far apart, each just below a multiple of 4 GiB, so that a lost carry in an address shows. */

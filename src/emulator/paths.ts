@@ -2,6 +2,9 @@
 // which it is entered, and a wave just follows the graph of those pairs.
 import { describeViolation, SyncTracker } from "../isa/sync/index.ts";
 import { Block } from "./block.ts";
+import { Node } from "./core/control.ts";
+import { HEAP } from "./core/heap.ts";
+import { newRecord, setOwner } from "./core/records.ts";
 import { type FindingKind, hex } from "./findings.ts";
 import type { Kernel } from "./kernel.ts";
 
@@ -11,6 +14,8 @@ export interface PathFinding {
   text: string;
 }
 
+const NO_LINK = -(2 ** 31);
+
 /** A block, as entered in one state of the checker. */
 export class Path {
   readonly block: Block;
@@ -18,10 +23,21 @@ export class Path {
   /** The checker's state after the block. */
   readonly tracker: SyncTracker;
   readonly successors: Path[] = [];
+  /** The record that stands for it in the core, or 0. */
+  node = 0;
 
   constructor(block: Block, tracker: SyncTracker) {
     this.block = block;
     this.tracker = tracker;
+  }
+
+  /** Lets the core go on from here to `next`. Such a block has two ways out at most. */
+  link(next: Path): void {
+    if (this.node === 0 || !this.block.canChain) return;
+    const first = this.node + Node.Links;
+    const at = HEAP[first] === NO_LINK || HEAP[first + 1] === next.node ? first : first + 2;
+    HEAP[at] = next.block.address;
+    HEAP[at + 1] = next.node;
   }
 }
 
@@ -36,6 +52,7 @@ export class Paths {
   private readonly kernel: Kernel;
   private readonly blocks = new Map<string, Block>();
   private readonly known = new Map<string, Path>();
+  private readonly spareNodes: number[] = [];
 
   constructor(kernel: Kernel) {
     this.kernel = kernel;
@@ -61,6 +78,7 @@ export class Paths {
       this.blocks.set(place, block);
       path = this.check(block, from.tracker.clone());
       this.known.set(key, path);
+      this.writeNode(path);
     }
     if (from.successors.length < MAX_SUCCESSORS) from.successors.push(path);
     return path;
@@ -77,8 +95,19 @@ export class Paths {
     return path;
   }
 
+  private writeNode(path: Path): void {
+    const { records, end, cycles, instructions, work } = path.block;
+    path.node = this.spareNodes.pop() ?? newRecord(path);
+    setOwner(path.node, path);
+    HEAP.set([records[0], records[1], end, cycles, instructions.length, work, 0, NO_LINK, 0, NO_LINK, 0], path.node);
+  }
+
   private forget(): void {
-    for (const path of [this.start, ...this.known.values()]) path.successors.length = 0;
+    this.start.successors.length = 0;
+    for (const path of this.known.values()) {
+      this.spareNodes.push(path.node);
+      path.node = path.successors.length = 0;
+    }
     this.known.clear();
   }
 }

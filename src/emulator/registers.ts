@@ -1,24 +1,7 @@
 // The registers of all resident waves share one array, which compiled lane loops see as a constant.
+import { REGISTERS } from "./core/heap.ts";
 
-export let REGISTER_MEMORY: WebAssembly.Memory;
-export let REGISTERS: Int32Array;
-export let FLOAT_REGISTERS: Float32Array;
-/** The rest of that memory: see simd/records.ts. */
-export let RECORDS: Int32Array;
-
-const PAGE_DWORDS = 1 << 14;
-const REGISTER_DWORDS = 1 << 21;
-const RECORD_DWORDS = 1 << 22;
-const PAGES = (REGISTER_DWORDS + RECORD_DWORDS) / PAGE_DWORDS;
-
-/** Comes before the first launch, so that a program that only compiles never pays for it. */
-export function allocateRegisters(): void {
-  if (REGISTER_MEMORY !== undefined) return;
-  REGISTER_MEMORY = new WebAssembly.Memory({ initial: PAGES, maximum: PAGES });
-  REGISTERS = new Int32Array(REGISTER_MEMORY.buffer, 0, REGISTER_DWORDS);
-  RECORDS = new Int32Array(REGISTER_MEMORY.buffer, REGISTER_DWORDS * 4);
-  FLOAT_REGISTERS = new Float32Array(REGISTER_MEMORY.buffer);
-}
+export { FLOAT_REGISTERS, REGISTERS } from "./core/heap.ts";
 
 /** Dwords from one vector register to the next, in either wave size. */
 export const ROW = 64;
@@ -37,6 +20,8 @@ export enum Slot {
   Unfinished = 266,
   /** The old exec of a `saveexec`. */
   SavedExec = 268,
+  /** Two dwords, for an operand that is off. */
+  Zero = 270,
   /** Two dwords for each source, filled by the instruction that needs them. */
   Constants = 272,
   /** Takes up to 16 dwords of a result that goes nowhere. */

@@ -1,7 +1,11 @@
 // Finds where each listed lane's access lands in global memory, LDS or scratch, checks it, and has it done.
+
+import { At, HEAP, State, Window } from "./core/heap.ts";
+import { core } from "./core/index.ts";
 import { halt, hex } from "./findings.ts";
 import type { Region } from "./memory.ts";
-import { REGISTERS } from "./registers.ts";
+import { checkRaces } from "./races.ts";
+import { writeAddress } from "./registers.ts";
 import type { Step } from "./step.ts";
 import { Direction, LANES, move, OFFSETS, type Transfer } from "./transfer.ts";
 import { judgeGlobalRead, judgeLdsRead, Store } from "./visibility.ts";
@@ -37,6 +41,14 @@ export interface Space {
   readonly size: number;
 }
 
+/** While a region's window is open, the core loads from it by itself. */
+function setWindow({ base, size, at }: Region, isOpen: boolean): void {
+  const window = core.windowOf(base, base / 2 ** 32);
+  writeAddress(window + Window.Base, base);
+  HEAP[window + Window.Bytes] = isOpen ? size : 0;
+  HEAP[window + Window.At] = at;
+}
+
 export function accessGlobal(wave: Wave, step: Step, transfer: Transfer, from: number, to: number): void {
   const { size, direction } = transfer;
   const addresses = ADDRESSES;
@@ -54,14 +66,15 @@ export function accessGlobal(wave: Wave, step: Step, transfer: Transfer, from: n
       }
       offsets[end] = offset;
     }
-    if (direction !== Direction.Store && !shadow.isEmpty) judgeReads(wave, step, transfer, region, start, end);
+    if (shadow.isEmpty) setWindow(region, direction === Direction.Load);
+    else if (direction !== Direction.Store) judgeReads(wave, step, transfer, region, start, end);
     if (direction !== Direction.Load) {
       if (!region.writable) halt("access", wave, step, `it writes to ${region.name}, which is read-only`);
       wave.globalStore ??= new Store(wave, step, transfer, false);
       shadow.record(offsets, start, end, size, wave.globalStore);
       wave.dispatch.watcher?.(wave, step, transfer, region, start, end);
     }
-    move(wave.base, transfer, region.view, start, end);
+    move(wave.base, transfer, region, start, end);
   }
 }
 
@@ -83,19 +96,20 @@ function placeOffsets(
   space: Space,
   stride: number,
 ): void {
-  const { transfer, scale } = access;
-  const registers = REGISTERS;
-  const lanes = LANES;
-  const offsets = OFFSETS;
-  const row = access.row < 0 ? -1 : wave.base + access.row;
-  const last = space.size - transfer.size;
-  const misalignment = transfer.alignment - 1;
+  const { transfer, row } = access;
+  const [last, scale] = [space.size - transfer.size, row < 0 ? 0 : access.scale];
   for (let index = from; index < to; index++) {
-    const lane = lanes[index];
-    const offset = row < 0 ? start : (start + Math.imul(registers[row + lane], scale)) | 0;
-    if (offset < 0 || offset > last || (offset & misalignment) !== 0)
-      checkEdge(wave, step, transfer, index, offset, space);
-    offsets[index] = offset + Math.imul(lane, stride);
+    index = core.placeLanes(
+      wave.base + Math.max(row, 0),
+      scale,
+      start,
+      stride,
+      last,
+      transfer.alignment - 1,
+      index,
+      to,
+    );
+    if (index < to) checkEdge(wave, step, transfer, index, (OFFSETS[index] - LANES[index] * stride) | 0, space);
   }
 }
 
@@ -106,20 +120,30 @@ export function accessLds(wave: Wave, step: Step, access: Local, start: number, 
   const { size, direction } = transfer;
   placeOffsets(wave, step, access, start | 0, from, to, lds, 0);
   if (group.waves.length > 1 && from < to) {
-    const needsJudging = direction === Direction.Atomic || (direction === Direction.Load && group.hasLateLdsStore);
+    const needsJudging =
+      direction === Direction.Atomic || (direction === Direction.Load && HEAP[At.HasLateLdsStore] !== 0);
     if (needsJudging) judgeReads(wave, step, transfer, lds, from, to);
+    checkRaces(wave, step, transfer, from, to);
     if (direction !== Direction.Load) {
       wave.ldsStore ??= new Store(wave, step, transfer, true);
       lds.shadow.record(OFFSETS, from, to, size, wave.ldsStore);
     }
   }
-  move(wave.base, transfer, lds.view, from, to);
+  move(wave.base, transfer, lds, from, to);
+}
+
+/** The core reaches scratch by itself while the four registers at `place`, and `offset`, stay as they were checked. */
+export function trustScratch({ at, base }: Wave, place: number, offset: number, start: number): void {
+  HEAP.copyWithin(at + State.Trusted, base + place, base + place + 4);
+  HEAP[at + State.Trusted + 4] = offset;
+  HEAP[at + State.TrustedPlace] = place;
+  HEAP[at + State.TrustedOffset] = start;
 }
 
 export function accessScratch(wave: Wave, step: Step, access: Local, start: number, from: number, to: number): void {
   const { laneScratch, scratchStride } = wave.dispatch;
   placeOffsets(wave, step, access, start | 0, from, to, laneScratch, scratchStride);
-  if (wave.scratch !== null) move(wave.base, access.transfer, wave.scratch.view, from, to);
+  if (wave.scratch !== null) move(wave.base, access.transfer, wave.scratch, from, to);
 }
 
 function judgeReads(wave: Wave, step: Step, transfer: Transfer, region: Region, from: number, to: number): void {

@@ -1,4 +1,5 @@
 import type { Instruction } from "../isa/instruction.ts";
+import type { Entry } from "./core/index.ts";
 import { Slot } from "./registers.ts";
 import type { Wave } from "./wave.ts";
 
@@ -16,8 +17,12 @@ export class Step {
   sdst: number = Slot.Discard;
   exec: number = Slot.Exec;
   immediate = 0;
-  /** The SIMD function that does what `run` does, or 0. */
-  simd = 0;
+  /** The function of the core that does the step, or 0. Then `run` does what that leaves undone. */
+  entry = 0;
+  /** What that function takes, unless it is an arithmetic operation's. */
+  operands: readonly number[] | null = null;
+  /** Its address in the heap. */
+  record = 0;
   hasConstants = false;
   // Fields rather than arrays, since lane loops read them on every call.
   source0 = 0;
@@ -36,6 +41,12 @@ export class Step {
     this.run = run;
     this.instruction = instruction;
     this.address = address;
+  }
+
+  /** Has the core try it first. */
+  tryInCore(entry: Entry, operands: readonly number[]): void {
+    this.entry = entry;
+    this.operands = operands;
   }
 
   setSource(index: number, { at, low, high }: Source): void {

@@ -2,8 +2,7 @@
 import { Message } from "../isa/controls.ts";
 import type { Instruction } from "../isa/instruction.ts";
 import { canonicalName, type Opcode, OpcodeFlag } from "../isa/opcode.ts";
-import { COUNTERS, type Counter, Kind, kindsOf, Queue, UNORDERED } from "../isa/sync/index.ts";
-import type { Store } from "./visibility.ts";
+import { Kind, kindsOf } from "../isa/sync/index.ts";
 
 export const TAKEN_BRANCH_CYCLES = 8;
 const SLOW_CYCLES = 4;
@@ -43,65 +42,4 @@ export function costOf({ opcode, immediate, paired }: Instruction, generation: n
   }
   const second = paired && costOf(paired, generation);
   return second && second.cycles > cost.cycles ? second : cost;
-}
-
-/** No counter can have more operations in flight. */
-const DEPTH = 64;
-
-interface PendingStore {
-  store: Store;
-  queue: Queue;
-  counter: Counter;
-  /** How many operations its queue had taken, with this one. */
-  place: number;
-}
-
-/** One wave's time, and its memory operations in flight. */
-export class Timeline {
-  /** In cycles, at the start of the block that is running. */
-  now = 0;
-  private readonly counted: number[] = new Array(COUNTERS).fill(0);
-  private readonly queued: number[] = new Array(Queue.ColorExport).fill(0);
-  /** For each counter, when its last operations are answered. */
-  private readonly answers: number[][] = Array.from({ length: COUNTERS }, () => []);
-  private readonly stores: PendingStore[] = [];
-
-  issue(queue: Queue, counter: Counter, answerDelay: number, store: Store | null): void {
-    const answers = this.answers[counter];
-    const count = this.counted[counter]++;
-    answers[count % DEPTH] = Math.max(this.now + answerDelay, count === 0 ? 0 : answers[(count - 1) % DEPTH]);
-    const place = ++this.queued[queue];
-    if (store === null) return;
-    this.stores.push({ store, queue, counter, place });
-    if (this.stores.length > 4 * DEPTH) this.completeStores(counter, DEPTH);
-  }
-
-  /** Stalls, `delay` cycles into the block, until at most `left` operations are in flight. */
-  wait(counter: Counter, left: number, delay: number): void {
-    const last = this.counted[counter] - left - 1;
-    if (last < 0) return;
-    this.now = Math.max(this.now, this.answers[counter][last % DEPTH] - delay);
-    if (this.stores.length > 0) this.completeStores(counter, left);
-  }
-
-  hasLdsStores(): boolean {
-    return this.stores.some(({ store }) => store.isLds);
-  }
-
-  /** At the wave's end. */
-  drain(): void {
-    for (const { store } of this.stores.splice(0)) store.complete();
-  }
-
-  private completeStores(counter: Counter, left: number): void {
-    let kept = 0;
-    for (let index = 0; index < this.stores.length; index++) {
-      const pending = this.stores[index];
-      const isProof = left === 0 || left >= DEPTH || ((UNORDERED >> pending.queue) & 1) === 0;
-      const isDone = pending.counter === counter && isProof && this.queued[pending.queue] - pending.place >= left;
-      if (isDone) pending.store.complete();
-      else this.stores[kept++] = pending;
-    }
-    while (this.stores.length > kept) this.stores.pop();
-  }
 }

@@ -2,6 +2,8 @@ import type { Instruction } from "../isa/instruction.ts";
 import { codeOf, dwordsOf, NONE, type Operand, Reg } from "../isa/operand.ts";
 import { placeOf } from "./bind/site.ts";
 import type { Block } from "./block.ts";
+import { RECORD_DWORDS } from "./core/heap.ts";
+import { runRecords } from "./core/index.ts";
 import { hasLane, REGISTERS, ROW, Slot } from "./registers.ts";
 import type { Wave } from "./wave.ts";
 
@@ -26,11 +28,18 @@ const resultsOf = ({ dst, sdst, paired }: Instruction): Operand[] =>
   [dst, sdst, paired?.dst ?? NONE].filter((result) => result !== NONE && codeOf(result) !== Reg.Null);
 
 /** Runs a block, and writes a line after each instruction. */
-export function traceBlock(wave: Wave, { instructions, steps }: Block, write: (line: string) => void): void {
+export function traceBlock(
+  wave: Wave,
+  { instructions, steps, end, cycles }: Block,
+  write: (line: string) => void,
+): void {
   let next = 0;
+  wave.pc = end;
   for (const each of instructions) {
-    for (; steps[next]?.address === each.address; next++) steps[next].run(wave, steps[next]);
+    for (; steps[next]?.address === each.address; next++)
+      runRecords(wave, steps[next].record, steps[next].record + RECORD_DWORDS);
     const results = resultsOf(each.instruction).map((result) => ` -> ${showResult(wave, result)}`);
     write(`${wave.name}: ${wave.dispatch.kernel.describe(each)}${results.join("")}`);
   }
+  wave.now += cycles;
 }

@@ -1,12 +1,15 @@
 // Moves data between vector registers and memory, for the lanes in `LANES` and at the offsets in `OFFSETS`.
 import type { Atomic } from "./atomics.ts";
+import { LANES, OFFSETS } from "./core/heap.ts";
+import { core } from "./core/index.ts";
+import { Form } from "./core/memory.ts";
 import { extra } from "./meanings/table.ts";
+import type { Region } from "./memory.ts";
 import { REGISTERS, ROW, Slot } from "./registers.ts";
 import { Reach } from "./visibility.ts";
 import type { Wave } from "./wave.ts";
 
-export const LANES = new Int32Array(64);
-export const OFFSETS = new Int32Array(64);
+export { LANES, OFFSETS };
 
 export enum Direction {
   Load,
@@ -45,83 +48,27 @@ export class Transfer {
   }
 }
 
-/** The mask that `LANES` lists. Exec seldom changes from one access to the next. */
-const listed = { low: 0, high: 0, count: 0 };
-
 /** Fills `LANES` from a mask, by default exec, and returns their number. */
-export function listLanes({ base, halves }: Wave, mask: number = Slot.Exec): number {
-  const low = REGISTERS[base + mask];
-  const high = halves === 2 ? REGISTERS[base + mask + 1] : 0;
-  if (low === listed.low && high === listed.high) return listed.count;
-  const lanes = LANES;
-  let count = 0;
-  for (let rest = low; rest !== 0; rest &= rest - 1) lanes[count++] = 31 - Math.clz32(rest & -rest);
-  for (let rest = high; rest !== 0; rest &= rest - 1) lanes[count++] = 63 - Math.clz32(rest & -rest);
-  listed.low = low;
-  listed.high = high;
-  listed.count = count;
-  return count;
+export const listLanes = ({ base, halves }: Wave, mask: number = Slot.Exec): number =>
+  core.listLanes(base + mask, halves);
+
+export function formOf({ direction, size, signed, part, clearsHalf }: Transfer): Form {
+  const way = direction === Direction.Load ? 0 : direction === Direction.Store ? Form.Store : Form.Atomic;
+  const half = Form.Half | (part === Part.Upper ? Form.Upper : 0) | (clearsHalf ? 0 : Form.Keeps);
+  return size | way | (signed ? Form.Signed : 0) | (part === Part.Whole ? 0 : half);
 }
 
-export function move(base: number, transfer: Transfer, view: DataView, from: number, to: number): void {
-  const { direction, size } = transfer;
-  if (direction === Direction.Atomic) update(base, transfer, view, from, to);
-  else if (direction === Direction.Store && size < 4) storeNarrow(base, transfer, view, from, to);
-  else if (direction === Direction.Store) storeDwords(base + transfer.data, size, view, from, to);
-  else if (size < 4) loadNarrow(base, transfer, view, from, to);
-  else loadDwords(base + transfer.dst, size, view, from, to);
-}
+const rowOf = ({ direction, dst, data }: Transfer): number => (direction === Direction.Load ? dst : data);
 
-// These loops name their arrays locally, which spares the engine a check of each on every lane.
-
-function loadDwords(first: number, size: number, view: DataView, from: number, to: number): void {
-  const registers = REGISTERS;
-  const lanes = LANES;
-  const offsets = OFFSETS;
-  for (let byte = 0, row = first; byte < size; byte += 4, row += ROW) {
-    for (let index = from; index < to; index++)
-      registers[row + lanes[index]] = view.getInt32(offsets[index] + byte, true);
-  }
-}
-
-function storeDwords(first: number, size: number, view: DataView, from: number, to: number): void {
-  const registers = REGISTERS;
-  const lanes = LANES;
-  const offsets = OFFSETS;
-  for (let byte = 0, row = first; byte < size; byte += 4, row += ROW) {
-    for (let index = from; index < to; index++)
-      view.setInt32(offsets[index] + byte, registers[row + lanes[index]], true);
-  }
-}
+/** What the core's records of a load or store start with. */
+export const operandsOf = (transfer: Transfer): number[] => [rowOf(transfer), formOf(transfer), transfer.alignment - 1];
 
 /** The bits of its destination that a load leaves alone. */
-export function keptBits({ part, clearsHalf }: Transfer): number {
-  return part === Part.Whole || clearsHalf ? 0 : part === Part.Lower ? ~0xffff : 0xffff;
-}
+export const keptBits = (transfer: Transfer): number => core.keptBits(formOf(transfer));
 
-function loadNarrow(base: number, transfer: Transfer, view: DataView, from: number, to: number): void {
-  const { size, signed, part } = transfer;
-  const registers = REGISTERS;
-  const lanes = LANES;
-  const offsets = OFFSETS;
-  const row = base + transfer.dst;
-  const mask = signed ? (part === Part.Whole ? -1 : 0xffff) : size === 1 ? 0xff : 0xffff;
-  const shift = part === Part.Upper ? 16 : 0;
-  const kept = keptBits(transfer);
-  for (let index = from; index < to; index++) {
-    const at = row + lanes[index];
-    const value = size === 1 ? view.getInt8(offsets[index]) : view.getInt16(offsets[index], true);
-    registers[at] = (registers[at] & kept) | ((value & mask) << shift);
-  }
-}
-
-function storeNarrow(base: number, transfer: Transfer, view: DataView, from: number, to: number): void {
-  const shift = transfer.part === Part.Upper ? 16 : 0;
-  for (let index = from; index < to; index++) {
-    const value = REGISTERS[base + transfer.data + LANES[index]] >> shift;
-    if (transfer.size === 1) view.setInt8(OFFSETS[index], value);
-    else view.setInt16(OFFSETS[index], value, true);
-  }
+export function move(base: number, transfer: Transfer, region: Region, from: number, to: number): void {
+  if (transfer.direction === Direction.Atomic) update(base, transfer, region.view, from, to);
+  else core.move(base + rowOf(transfer), region.at, formOf(transfer), from, to);
 }
 
 function update(base: number, transfer: Transfer, view: DataView, from: number, to: number): void {

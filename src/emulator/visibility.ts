@@ -6,6 +6,7 @@ import { Family, Feature } from "../isa/chips.ts";
 import { type Instruction, MemoryModifier } from "../isa/instruction.ts";
 import { OpcodeFlag } from "../isa/opcode.ts";
 import type { Target } from "../isa/target.ts";
+import { At, HEAP } from "./core/heap.ts";
 import type { FindingKind } from "./findings.ts";
 import type { Step } from "./step.ts";
 import type { Transfer } from "./transfer.ts";
@@ -20,7 +21,10 @@ export enum Reach {
 
 const NEVER = 2 ** 30 - 1;
 
-/** What one instruction wrote to LDS or to global memory. Times are ticks of the dispatch's clock. */
+/** The next time on the clock that orders stores, waits and cache operations across waves. */
+export const tick = (): number => ++HEAP[At.Clock];
+
+/** What one instruction wrote to LDS or to global memory. Times are ticks of the clock. */
 export class Store {
   readonly wave: Wave;
   readonly step: Step;
@@ -40,12 +44,12 @@ export class Store {
     this.reach = reach;
     this.isAtomic = atomic !== null;
     this.isLds = isLds;
-    this.issuedAt = ++wave.dispatch.clock;
+    this.issuedAt = tick();
     this.issuedPhase = wave.arrivals;
   }
 
   complete(): void {
-    this.completedAt = ++this.wave.dispatch.clock;
+    this.completedAt = tick();
     this.completedPhase = this.wave.arrivals;
   }
 }
@@ -74,7 +78,7 @@ export function reachOf({ modifiers, opcode }: Instruction, target: Target): Rea
 }
 
 export function invalidate(wave: Wave, near: boolean, far: boolean): void {
-  const now = ++wave.dispatch.clock;
+  const now = tick();
   if (near) {
     wave.outlook.nearInvalidated = wave.group.outlook.nearInvalidated = now;
     wave.invalidatedPhase = wave.passages;
@@ -96,7 +100,9 @@ export function judgeLdsRead(wave: Wave, step: Step, store: Store, isAtomic: boo
   if (store.issuedPhase < wave.passages && store.completedPhase >= wave.passages && !isOrdered) {
     report("release", wave, step, store, "the store was not waited for at the barrier");
   }
-  if (isAtomic && store.issuedAt > wave.outlook.observed) wave.outlook.observed = store.issuedAt;
+  if (!isAtomic) return;
+  wave.outlook.observed = Math.max(wave.outlook.observed, store.issuedAt);
+  wave.orderAfter(store.issuedAt);
 }
 
 /** `store` is another wave's. */
@@ -107,6 +113,7 @@ export function judgeGlobalRead(wave: Wave, step: Step, store: Store, reach: Rea
   if (reach >= (sameGroup ? Reach.Workgroup : Reach.Device)) {
     const outlook = sameGroup ? wave.outlook : wave.group.outlook;
     outlook.observed = Math.max(outlook.observed, store.issuedAt);
+    wave.orderAfter(store.issuedAt);
   }
 }
 

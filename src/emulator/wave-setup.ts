@@ -4,7 +4,7 @@ import { CLUSTER_REGISTER } from "../isa/clusters.ts";
 import { Reg } from "../isa/operand.ts";
 import { clusterRegister, launchedId } from "./clusters.ts";
 import { lowMask } from "./meanings/bits.ts";
-import { Region, SCRATCH_BASE } from "./memory.ts";
+import { SCRATCH_BASE } from "./memory.ts";
 import { REGISTERS, ROW, Slot, writeAddress } from "./registers.ts";
 import type { Wave } from "./wave.ts";
 
@@ -18,12 +18,12 @@ const DWORD_ELEMENTS = 1 << 19;
 /** `size` is the work-group's own, which at the grid's edge is less than the launch's. */
 export function setUpWave(wave: Wave, size: readonly number[]): void {
   const { dispatch, base } = wave;
-  const { kernel, noise, scratchStride } = dispatch;
+  const { kernel, noise } = dispatch;
   const { target, vgprs, agprs } = kernel;
   noise.fill(REGISTERS, base, base + Slot.FlatScratch + 4);
   noise.fill(REGISTERS, base + Slot.Vectors, base + Slot.Vectors + (vgprs + agprs) * ROW);
   REGISTERS[base + Slot.Scc] &= 1;
-  if (scratchStride > 0) wave.scratch = new Region("scratch", 0, scratchStride * target.waveSize, true, noise);
+  REGISTERS.fill(0, base + Slot.Zero, base + Slot.Zero + 2);
   wave.scratchOffset = ((wave.group.seat * 32 + wave.index) % 1024) * 0x10000 + 0x10000;
   if (target.has(Feature.ArchitectedFlatScratch))
     writeAddress(base + Slot.FlatScratch, SCRATCH_BASE + wave.scratchOffset);

@@ -1,8 +1,10 @@
+import { At, HEAP, State } from "./core/heap.ts";
 import type { Dispatch } from "./dispatch.ts";
 import type { Region } from "./memory.ts";
 import type { Path } from "./paths.ts";
-import { Timeline } from "./timeline.ts";
-import { Outlook, type Store } from "./visibility.ts";
+import { PendingStores } from "./pending-stores.ts";
+import { readAddress, writeAddress } from "./registers.ts";
+import { Outlook, type Store, tick } from "./visibility.ts";
 
 export enum WaveState {
   Running,
@@ -12,7 +14,7 @@ export enum WaveState {
   Ended,
 }
 
-const NO_TIMELINE = new Timeline();
+const NO_STORES = new PendingStores();
 const NO_OUTLOOK = new Outlook();
 
 export class Wave {
@@ -22,15 +24,15 @@ export class Wave {
   readonly index: number;
   /** Where its registers start. */
   readonly base: number;
+  /** Where its `State` is. */
+  readonly at: number;
   /** Dwords in a lane mask. */
   readonly halves: number;
   state = WaveState.Running;
-  /** The next instruction's address in the code object. While a block runs, the address after that block. */
-  pc: number;
   mode: number;
   /** The block that it ran last. */
   path: Path;
-  timeline = new Timeline();
+  pendingStores = new PendingStores();
   scratch: Region | null = null;
   /** Where the ABI says its scratch is, past `SCRATCH_BASE`. */
   scratchOffset = 0;
@@ -41,26 +43,53 @@ export class Wave {
   outlook = new Outlook();
   /** Its `passages` when it last invalidated its cache. */
   invalidatedPhase = 0;
-  /** What the current instruction has stored, until the timeline takes it. */
+  /** What the current step has stored, until it is pending. */
   globalStore: Store | null = null;
   ldsStore: Store | null = null;
 
-  constructor(dispatch: Dispatch, group: Workgroup, index: number, base: number) {
+  /** `place` counts the resident waves. */
+  constructor(dispatch: Dispatch, group: Workgroup, index: number, place: number) {
     const { kernel } = dispatch;
     this.dispatch = dispatch;
     this.group = group;
     this.index = index;
-    this.base = base;
+    this.base = Math.imul(place, dispatch.waveDwords);
+    this.at = At.States + place * State.Size;
+    HEAP.fill(0, this.at, this.at + State.Answers);
+    HEAP[this.at + State.Index] = index;
+    HEAP[this.at + State.TrustedPlace] = -1;
+    this.orderAfter(tick());
     this.halves = kernel.target.maskDwords;
     this.pc = kernel.entry;
     this.mode = kernel.mode;
     this.path = kernel.paths.start;
   }
 
+  get pc(): number {
+    return readAddress(this.at + State.Pc);
+  }
+
+  set pc(address: number) {
+    writeAddress(this.at + State.Pc, address);
+  }
+
+  get now(): number {
+    return readAddress(this.at + State.Now);
+  }
+
+  set now(cycles: number) {
+    writeAddress(this.at + State.Now, cycles);
+  }
+
+  /** What any wave did to LDS up to this time no longer races with this one. */
+  orderAfter(time: number): void {
+    HEAP[this.at + State.Horizon] = Math.max(HEAP[this.at + State.Horizon], time);
+  }
+
   /** Lets go of all but its identity, which records of its stores keep alive. */
   release(): void {
     this.scratch = null;
-    this.timeline = NO_TIMELINE;
+    this.pendingStores = NO_STORES;
     this.outlook = NO_OUTLOOK;
   }
 
@@ -77,8 +106,6 @@ export class Workgroup {
   /** Dropped at its end, since records of its stores keep the work-group itself alive. */
   lds: Region | null;
   readonly waves: Wave[] = [];
-  /** Some wave has come to a barrier with an LDS store in flight. Until then no load of LDS can be a finding. */
-  hasLateLdsStore = false;
   readonly outlook = new Outlook();
 
   constructor(id: readonly number[], seat: number, lds: Region) {

@@ -1,11 +1,13 @@
 // A formula is compiled twice: to JavaScript for one lane, and to WebAssembly for four. Both must give the same bits.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { batchSteps, runBatch } from "../../src/emulator/batch.ts";
+import { RECORD_DWORDS } from "../../src/emulator/core/heap.ts";
+import { runRecords, startCore } from "../../src/emulator/core/index.ts";
+import { writeRecord } from "../../src/emulator/core/records.ts";
 import { meaningOf } from "../../src/emulator/meanings/index.ts";
 import { namesWithFormulas } from "../../src/emulator/meanings/table.ts";
 import { Noise } from "../../src/emulator/noise.ts";
-import { allocateRegisters, REGISTERS, ROW, Slot } from "../../src/emulator/registers.ts";
+import { REGISTERS, ROW, Slot } from "../../src/emulator/registers.ts";
 import { routineOf } from "../../src/emulator/routines.ts";
 import { isHalf, operandTypes } from "../../src/emulator/shape.ts";
 import { constantSource, registerSource, Step } from "../../src/emulator/step.ts";
@@ -59,12 +61,13 @@ function randomStep(meaning, { run, simd }) {
   }
   step.dst = meaning.result === "bit" || isScalar(meaning) ? 2 : Slot.Vectors + pick([0, 1, 6]) * ROW;
   step.sdst = pick([4, 10]);
-  step.simd = simd;
+  step.entry = simd;
+  writeRecord(step);
   return step;
 }
 
 test("all SIMD code agrees with its JavaScript", () => {
-  allocateRegisters();
+  startCore();
   meaningOf("v_mov_b32");
   let compared = 0;
   for (const name of namesWithFormulas()) {
@@ -77,8 +80,8 @@ test("all SIMD code agrees with its JavaScript", () => {
         );
         before.set([pick([-1, -1, noise.next(), 0]), pick([-1, noise.next()])], Slot.Exec);
         before[Slot.Scc] = noise.below(2);
-        const [wave, step] = [{ base: 0, halves: pick([1, 2]) }, randomStep(shape.meaning, routine)];
-        const [fast, slow] = [() => runBatch(wave, batchSteps([step])[0]), step.run].map((run) => {
+        const [wave, step] = [{ base: 0, halves: pick([1, 2]), globalStore: null, ldsStore: null }, randomStep(shape.meaning, routine)];
+        const [fast, slow] = [() => runRecords(wave, step.record, step.record + RECORD_DWORDS), step.run].map((run) => {
           REGISTERS.set(before);
           run(wave, step);
           return REGISTERS.slice(0, END).fill(0, Slot.FlatScratch, Slot.Vectors);

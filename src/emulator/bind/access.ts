@@ -2,8 +2,10 @@
 import { MemoryModifier } from "../../isa/instruction.ts";
 import type { Operand } from "../../isa/operand.ts";
 import { atomicOf } from "../atomics.ts";
-import { ROW } from "../registers.ts";
-import { Direction, Part, Transfer } from "../transfer.ts";
+import { ROW, Slot } from "../registers.ts";
+import type { Local } from "../spaces.ts";
+import type { Source } from "../step.ts";
+import { Direction, operandsOf, Part, Transfer } from "../transfer.ts";
 import { reachOf } from "../visibility.ts";
 import type { Site } from "./site.ts";
 
@@ -41,6 +43,13 @@ export function atomicTransfer(site: Site, operation: string, type: string, data
   transfer.data = site.optionalPlace(data);
   if (operation === "cmpswap") transfer.secondData = transfer.data + (transfer.size / 4) * ROW;
   return transfer;
+}
+
+/** The operands of the core's functions for scratch, or null if they can't do the access. */
+export function scratchOperands({ transfer, row, scale }: Local, immediate: number, scalar: Source): number[] | null {
+  if (transfer.direction === Direction.Atomic || (scalar.at < 0 && scalar.low !== 0)) return null;
+  const scalarPlace = scalar.at < 0 ? Slot.Zero : scalar.at;
+  return [...operandsOf(transfer), Math.max(row, 0), immediate, scalarPlace, row < 0 ? 0 : scale];
 }
 
 /** For a flat, global, scratch or buffer instruction. */

@@ -1,13 +1,15 @@
 // Untyped buffer instructions, which before gfx11 also reach scratch.
 import { MemoryModifier } from "../../isa/instruction.ts";
+import { Entry } from "../core/index.ts";
 import { halt } from "../findings.ts";
 import { isScratchAddress, SCRATCH_BASE } from "../memory.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
 import { Resource } from "../resource.ts";
-import { ADDRESSES, accessGlobal, accessScratch } from "../spaces.ts";
+import { ADDRESSES, accessGlobal, accessScratch, trustScratch } from "../spaces.ts";
 import type { Step } from "../step.ts";
 import { Direction, keptBits, LANES, listLanes, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
+import { scratchOperands } from "./access.ts";
 import { addAddresses } from "./flat.ts";
 import { read, type Site } from "./site.ts";
 
@@ -27,7 +29,7 @@ export function bindBuffer(site: Site, transfer: Transfer): void {
   const onStack = { transfer, row: offsets, scale: 1 };
   const pieces = splitIntoDwords(transfer);
 
-  site.emit((wave, step) => {
+  const step = site.emit((wave, step) => {
     const { base } = wave;
     const count = listLanes(wave);
     const resource = new Resource(base + descriptor, target, isIndexed);
@@ -36,8 +38,10 @@ export function bindBuffer(site: Site, transfer: Transfer): void {
       addAddresses(base + address, resource.base + scalarOffset + immediate, count);
       accessGlobal(wave, step, transfer, 0, count);
     } else if (isScratchAddress(resource.base)) {
-      if (count > 0)
-        accessScratch(wave, step, onStack, frameOffset(wave, step, resource, scalarOffset) + immediate, 0, count);
+      if (count === 0) return;
+      const start = frameOffset(wave, step, resource, scalarOffset);
+      trustScratch(wave, descriptor, scalarOffset, start);
+      accessScratch(wave, step, onStack, start + immediate, 0, count);
     } else {
       for (let index = 0; index < count; index++) {
         const lane = LANES[index];
@@ -48,6 +52,8 @@ export function bindBuffer(site: Site, transfer: Transfer): void {
         accessInRange(wave, step, pieces[dword], resource, scalarOffset, dword * 4);
     }
   });
+  const operands = isAbsolute ? null : scratchOperands(onStack, immediate, scalar);
+  if (operands !== null) step.tryInCore(Entry.accessBufferScratch, [...operands, descriptor]);
 }
 
 /** Each dword of a load or store is in range or not on its own. */

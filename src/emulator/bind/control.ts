@@ -2,7 +2,9 @@
 import { Message, SENDMSG } from "../../isa/controls.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { codeOf, Reg } from "../../isa/operand.ts";
-import { branch, jump, Taken } from "../common-steps.ts";
+import { Taken } from "../core/control.ts";
+import { At, HEAP } from "../core/heap.ts";
+import { Entry } from "../core/index.ts";
 import { halt, stop } from "../findings.ts";
 import { meaningOf } from "../meanings/index.ts";
 import { IMAGE_BASE } from "../memory.ts";
@@ -10,6 +12,7 @@ import { REGISTERS, Slot, writeAddress } from "../registers.ts";
 import { type Routine, routineOf } from "../routines.ts";
 import { PLAIN_SCALAR } from "../shape.ts";
 import { registerSource, type Source, type Step } from "../step.ts";
+import { TAKEN_BRANCH_CYCLES } from "../timeline.ts";
 import { type Wave, WaveState } from "../wave.ts";
 import { readWide, type Site } from "./site.ts";
 
@@ -22,11 +25,9 @@ const INERT = new RegExp(
 const targetOf = (site: Site): number => site.next + ((site.instruction.immediate << 16) >> 16) * 4;
 
 function emitBranch(site: Site, flag: Slot, taken: Taken): void {
-  const step = site.emitLast(branch);
-  step.source0 = flag;
-  step.source1 = flag === Slot.Scc ? flag : flag + site.target.maskDwords - 1;
-  step.constant0 = taken;
-  step.immediate = targetOf(site);
+  const upper = flag === Slot.Scc ? flag : flag + site.target.maskDwords - 1;
+  site.emitInCore(Entry.branch, [flag, upper, taken, targetOf(site)]);
+  site.endsBlock = true;
 }
 
 /** A jump that leaves the return address in its destination, if it has one. */
@@ -34,8 +35,8 @@ function link(site: Site, findTarget: (wave: Wave) => number): void {
   const result = site.place(site.instruction.dst);
   const back = IMAGE_BASE + site.next;
   site.emitLast((wave) => {
-    const target = findTarget(wave);
-    jump(wave, target === (target | 0) ? target | 0 : target);
+    wave.pc = findTarget(wave);
+    wave.now += TAKEN_BRANCH_CYCLES - 1;
     writeAddress(wave.base + result, back);
   });
 }
@@ -59,7 +60,7 @@ function enter(site: Site, state: WaveState): void {
 function arrive(wave: Wave, step: Step): void {
   if (wave.arrivals > wave.passages)
     halt("barrier", wave, step, "the wave arrives again before it has waited for the barrier");
-  wave.group.hasLateLdsStore ||= wave.timeline.hasLdsStores();
+  if (wave.pendingStores.hasLdsStores()) HEAP[At.HasLateLdsStore] = 1;
   wave.arrivals++;
 }
 

@@ -2,6 +2,7 @@
 import { Feature } from "../../isa/chips.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import { DataType, Format } from "../../isa/opcode.ts";
+import { Entry } from "../core/index.ts";
 import { halt } from "../findings.ts";
 import {
   GLOBAL_SCRATCH_APERTURE,
@@ -11,11 +12,12 @@ import {
   SHARED_APERTURE,
 } from "../memory.ts";
 import { REGISTERS, ROW, readAddress, Slot } from "../registers.ts";
-import { ADDRESSES, accessGlobal, accessLds, accessScratch, type Local } from "../spaces.ts";
+import { ADDRESSES, accessGlobal, accessLds, accessScratch, type Local, trustScratch } from "../spaces.ts";
 import type { Step } from "../step.ts";
-import { LANES, listLanes, type Transfer } from "../transfer.ts";
+import { Direction, LANES, listLanes, operandsOf, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
 import { FLAT_SCRATCH_OFFSET } from "../wave-setup.ts";
+import { scratchOperands } from "./access.ts";
 import { read, readWide, type Site } from "./site.ts";
 
 export function bindFlat(site: Site, transfer: Transfer): void {
@@ -27,17 +29,19 @@ export function bindFlat(site: Site, transfer: Transfer): void {
 
   const access = { transfer, row: vector, scale };
   if (opcode.format === Format.Scratch) {
-    site.emit((wave, step) => {
+    const step = site.emit((wave, step) => {
       const count = listLanes(wave);
       if (count > 0) checkFlatScratch(wave, step);
       accessScratch(wave, step, access, read(wave, scalar) + immediate, 0, count);
     });
+    const operands = scratchOperands(access, immediate, scalar);
+    if (operands !== null) step.tryInCore(Entry.accessFlatScratch, operands);
     return;
   }
 
   const hasSignedOffsets = site.target.has(Feature.FlatScalarBase);
   const isFlat = opcode.format === Format.Flat;
-  site.emit((wave, step) => {
+  const step = site.emit((wave, step) => {
     const count = listLanes(wave);
     const start = readWide(wave, scalar) + immediate;
     if (hasScalarBase) addOffsets(wave, access, start, hasSignedOffsets, count);
@@ -45,6 +49,15 @@ export function bindFlat(site: Site, transfer: Transfer): void {
     if (isFlat) accessFlat(wave, step, access, hasScalarBase ? start - immediate : -1, count);
     else accessGlobal(wave, step, transfer, 0, count);
   });
+  const isPlain = vector >= 0 && (!hasScalarBase || (scalar.at >= 0 && scale === 1 && !hasSignedOffsets));
+  if (transfer.direction === Direction.Load && isPlain) {
+    step.tryInCore(Entry.loadGlobal, [
+      ...operandsOf(transfer),
+      vector,
+      immediate,
+      hasScalarBase ? scalar.at : Slot.Zero,
+    ]);
+  }
 }
 
 /** Sets `ADDRESSES` from the 64-bit register at `row`. */
@@ -75,6 +88,7 @@ function checkFlatScratch(wave: Wave, step: Step): void {
   const offset =
     target.generation >= 9 ? readAddress(at) - SCRATCH_BASE : REGISTERS[at + 1] * 256 - FLAT_SCRATCH_OFFSET;
   if (offset !== wave.scratchOffset) halt("access", wave, step, "flat_scratch doesn't point to the wave's scratch");
+  trustScratch(wave, Slot.FlatScratch, 0, 0);
 }
 
 enum Aperture {

@@ -10,11 +10,11 @@ import { lowMask } from "../meanings/bits.ts";
 import { PRIVATE_APERTURE, SHARED_APERTURE } from "../memory.ts";
 import { REGISTERS, Slot, writeAddress } from "../registers.ts";
 import { constantSource, type Step } from "../step.ts";
-import { invalidate, Reach } from "../visibility.ts";
+import { invalidate, Reach, tick } from "../visibility.ts";
 import type { Wave } from "../wave.ts";
 import { read, type Site } from "./site.ts";
 
-const timeOf = (wave: Wave, step: Step): number => wave.timeline.now + step.delay;
+const timeOf = (wave: Wave, step: Step): number => wave.now + step.delay;
 
 const isFlatScratch = (id: number, { target }: Site): boolean =>
   target.generation >= 10 && (id === HardwareRegister.FlatScratchLo || id === HardwareRegister.FlatScratchHi);
@@ -90,13 +90,13 @@ const invalidateScope = (site: Site): void =>
 
 function bindWriteBack(site: Site): void {
   site.emit((wave) => {
-    wave.group.outlook.writtenBack = ++wave.dispatch.clock;
+    wave.group.outlook.writtenBack = tick();
   });
 }
 
 function bindScalarInvalidation(site: Site): void {
   site.emit((wave) => {
-    wave.outlook.scalarInvalidated = ++wave.dispatch.clock;
+    wave.outlook.scalarInvalidated = tick();
   });
 }
 

@@ -1,11 +1,13 @@
 // Turns an instruction into steps.
 import { Format } from "../../isa/opcode.ts";
-import { COUNTERS, counterOf, Kind, kindsOf, NO_WAIT, Queue, queuesOf, Wait } from "../../isa/sync/index.ts";
-import { issue, stall } from "../common-steps.ts";
+import { COUNTERS, counterOf, Kind, kindsOf, NO_WAIT, queuesOf, Wait } from "../../isa/sync/index.ts";
+import { Entry } from "../core/index.ts";
 import { bindExport } from "../graphics/exports.ts";
 import { bindImage } from "../graphics/images.ts";
 import { bindInterpolation, bindParameterLoad } from "../graphics/interpolation.ts";
 import { bindTypedBuffer } from "../graphics/typed-buffer.ts";
+import { ANSWERED_QUEUES } from "../pending-stores.ts";
+import type { Step } from "../step.ts";
 import { latencyOf } from "../timeline.ts";
 import { Direction, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
@@ -80,30 +82,21 @@ function bindWait(site: Site): void {
   wait.clear().include(site.instruction, site.target);
   for (let counter = 0; counter < COUNTERS; counter++) {
     if (wait.counts[counter] === NO_WAIT) continue;
-    const step = site.emit(stall);
-    step.constant0 = counter;
-    step.immediate = wait.counts[counter];
+    site.emit(completeStores).tryInCore(Entry.stall, [counter, wait.counts[counter], site.delay]);
   }
 }
 
-/** Only the program waits for gfx1250's asynchronous operations, and the checker doesn't follow it there. */
-function completeAtOnce(wave: Wave): void {
-  wave.ldsStore?.complete();
-  wave.globalStore?.complete();
-  wave.ldsStore = wave.globalStore = null;
+function completeStores(wave: Wave, { operands }: Step): void {
+  wave.pendingStores.complete(wave, operands![0], operands![1]);
 }
 
 function joinQueues(site: Site): void {
   const { instruction, target } = site;
   const { opcode } = instruction;
   if (kindsOf(opcode) & Kind.Valu) return;
-  const queues = queuesOf(instruction, target);
-  if (opcode.format >= Format.Ds && site.name.includes("_async_")) site.emit(completeAtOnce);
-  for (let queue = 0; queues >> queue !== 0 && queue < Queue.ColorExport; queue++) {
+  const queues = queuesOf(instruction, target) & ANSWERED_QUEUES;
+  for (let queue = 0; queues >> queue !== 0; queue++) {
     if (((queues >> queue) & 1) === 0) continue;
-    const step = site.emit(issue);
-    step.constant0 = counterOf(queue, target);
-    step.constant1 = queue;
-    step.immediate = latencyOf(opcode);
+    site.emitInCore(Entry.issue, [counterOf(queue, target), queue, site.delay + latencyOf(opcode)]);
   }
 }

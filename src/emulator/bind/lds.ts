@@ -1,11 +1,12 @@
 // The instructions that reach LDS.
 import { Feature } from "../../isa/chips.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
+import { Entry } from "../core/index.ts";
 import { halt } from "../findings.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
 import { accessLds } from "../spaces.ts";
 import type { Step } from "../step.ts";
-import { LANES, listLanes, type Transfer } from "../transfer.ts";
+import { Direction, LANES, listLanes, operandsOf, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
 import { atomicTransfer, plainTransfer } from "./access.ts";
 import { numberLanes } from "./lds-copy.ts";
@@ -43,11 +44,13 @@ export function bindLds(site: Site): boolean {
   const needsM0 = target.has(Feature.DsNeedsM0);
   const emit = (each: Transfer, offset: number): void => {
     const access = { transfer: each, row, scale: 1 };
-    site.emit((wave, step) => {
+    const step = site.emit((wave, step) => {
       const count = listLanes(wave);
       if (needsM0 && count > 0) checkLimit(wave, step);
       accessLds(wave, step, access, offset, 0, count);
     });
+    if (each.direction === Direction.Load && !needsM0)
+      step.tryInCore(Entry.loadLds, [...operandsOf(each), row, offset]);
   };
   if (addsLane) site.emit((wave) => numberLanes(wave, 4));
   if (!PAIRED.test(name)) {

@@ -4,6 +4,7 @@ import { canonicalName, DataType } from "../../isa/opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand, Reg } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
 import type { Block } from "../block.ts";
+import type { Entry } from "../core/index.ts";
 import { halt, stop } from "../findings.ts";
 import type { Kernel } from "../kernel.ts";
 import { GLOBAL_SCRATCH_APERTURE, PRIVATE_APERTURE, SHARED_APERTURE } from "../memory.ts";
@@ -39,6 +40,8 @@ export const readHigh = (wave: Wave, { at, high }: Source): number => (at < 0 ? 
 export const readWide = (wave: Wave, source: Source): number =>
   readHigh(wave, source) * 2 ** 32 + (read(wave, source) >>> 0);
 
+const nothing = (): void => {};
+
 /** An instruction at its address, while its steps are added to a block. */
 export class Site {
   readonly kernel: Kernel;
@@ -67,13 +70,13 @@ export class Site {
   /** A step that is not in the block yet. */
   step(run: Action): Step {
     const step = new Step(run, this.instruction, this.address);
-    step.delay = this.block.cycles;
+    step.delay = this.delay;
     return step;
   }
 
   stepOf({ run, simd }: Routine): Step {
     const step = this.step(run);
-    step.simd = simd;
+    step.entry = simd;
     return step;
   }
 
@@ -87,9 +90,20 @@ export class Site {
     return step;
   }
 
+  /** A step that the core does by itself. */
+  emitInCore(entry: Entry, operands: readonly number[]): void {
+    this.emit(nothing).tryInCore(entry, operands);
+  }
+
+  /** Cycles from the start of the block. */
+  get delay(): number {
+    return this.block.cycles;
+  }
+
   /** For a step that may jump, stop the wave or change its mode. */
   emitLast(run: Action): Step {
     this.endsBlock = true;
+    this.block.canChain = false;
     return this.emit(run);
   }
 

@@ -70,7 +70,7 @@ export interface Meaning {
   readonly parameters: readonly (ValueType | Context)[];
   readonly result: ValueType;
   readonly traits: readonly Trait[];
-  /** Either a function, or the text of one that can also be compiled for SIMD: see simd/formula.ts. */
+  /** Either a function, or the text of one that can also be compiled for SIMD: see core/formula.ts. */
   readonly compute: Compute | undefined;
   readonly formula: string | undefined;
 }

@@ -1,9 +1,11 @@
 // How the SIMD code of an operation reaches its operands: in a loop over a wave's lanes, or once for a scalar.
+
+import { Parameter } from "../core/index.ts";
+import { Field } from "../core/records.ts";
+import { type Code, get, I32, I64, i32, i64, leave, repeat, set, v128, when } from "../core/wasm.ts";
 import type { ValueType } from "../meanings/table.ts";
 import { ROW, Slot } from "../registers.ts";
-import { Field, field, Parameter } from "./records.ts";
 import { type Value, type Vector, type Vectors, vector } from "./vectors.ts";
-import { type Code, get, I32, I64, i32, i64, leave, repeat, set, v128, when } from "./wasm.ts";
 
 export interface Frame {
   /** A source's dwords, or its `bool`. */
@@ -21,6 +23,12 @@ export interface Frame {
 const ROW_BYTES = ROW * 4;
 const EVERY_FOURTH_BIT = i64.or(i64.shiftLeft(i64.constant(0x11111111), i64.constant(32)), i64.constant(0x11111111));
 
+/** Starts each function, which from then on has byte addresses. */
+export const TO_BYTES = [Parameter.Record, Parameter.Base].map((at) =>
+  set(at, i32.shiftLeft(get(at), i32.constant(2))),
+);
+
+const field = (index: number): Code => i32.load(get(Parameter.Record), index * 4);
 const addressOf = (place: Code): Code => i32.add(get(Parameter.Base), place);
 const slotAddress = (slot: number): Code => addressOf(i32.constant(slot * 4));
 const dwordsOf = (type: ValueType): number[] => (type.endsWith("64") ? [0, 1] : [0]);

@@ -1,14 +1,14 @@
 // Compiles the common shapes of operations that have a formula into WebAssembly SIMD.
 import { SDWA, SdwaSelect, SdwaUnused } from "../../isa/controls.ts";
 import { Modifier } from "../../isa/instruction.ts";
+import { addFunction, Parameter } from "../core/index.ts";
+import type { Code } from "../core/wasm.ts";
 import { F32, F64, Rounding } from "../floats.ts";
 import type { ValueType } from "../meanings/table.ts";
 import { fieldOf, flushesDenormals, isHalf, operandTypes, RANGES, roundingOf, type Shape } from "../shape.ts";
-import { type Frame, loadScc, ScalarFrame, VectorFrame } from "./frames.ts";
+import { type Frame, loadScc, ScalarFrame, TO_BYTES, VectorFrame } from "./frames.ts";
 import { PRIMITIVES } from "./primitives.ts";
-import { addFunction, Parameter } from "./records.ts";
 import { type Value, type Vector, Vectors, vector } from "./vectors.ts";
-import type { Code } from "./wasm.ts";
 
 const TYPES: readonly string[] = ["i16", "u16", "i32", "u32", "f32", "f64", "b64", "bit"];
 
@@ -27,7 +27,7 @@ export function compileSimd(shape: Shape): number {
   if (!hasSimdForm(shape)) return 0;
   const operation = new Operation(shape);
   const code = operation.build();
-  return addFunction(operation.vectors.locals, code);
+  return addFunction(operation.vectors.locals, [TO_BYTES, code]);
 }
 
 class Operation {

@@ -1,8 +1,9 @@
 // The functions that formulas call, for four lanes. meanings/scope.ts has them for one.
 //
 // A float function here may give up by returning a NaN: those lanes are then done one by one.
+
+import { simd, v128 } from "../core/wasm.ts";
 import { type Primitive, type Value, type Vector, type Vectors, vector } from "./vectors.ts";
-import { simd, v128 } from "./wasm.ts";
 
 const [LESS, UNEQUAL, ADD_64] = [simd(73), simd(72), simd(206)];
 

@@ -2,8 +2,8 @@
 //
 // Integers wrap at 32 bits here, where JavaScript's are exact, so a formula may let a sum or product grow past that
 // only on its way to the result or into a bitwise operator. Floats are rounded to their own type at each step.
-import { type Expression, parseFormula } from "./formula.ts";
-import { type Code, choose, get, i32, type Operation, set, simd, V128, v128 } from "./wasm.ts";
+import { type Expression, parseFormula } from "../core/formula.ts";
+import { type Code, choose, get, i32, type Operation, set, simd, V128, v128 } from "../core/wasm.ts";
 
 /** A `bool` is all ones or all zeros. */
 export type Kind = "int" | "uint" | "bool" | "f32" | "f64";

@@ -13,17 +13,16 @@ export interface Formula {
 }
 
 /** From the loosest binding. */
-const LEVELS = ["||", "&&", "|", "^", "&", "=== !==", "< <= > >=", "<< >> >>>", "+ -", "* /"].map((level) =>
-  level.split(" "),
-);
+const OPERATORS = ["||", "&&", "|", "^", "&", "=== !==", "< <= > >=", "<< >> >>>", "+ -", "* /"];
+const LEVELS = new Map(OPERATORS.flatMap((names, level) => names.split(" ").map((name) => [name, level] as const)));
 const UNARY = new Map([
   ["-", "negate"],
   ["~", "~"],
   ["!", "!"],
 ]);
-const TOKEN = /[\w.]+|>>>|[=!]==|=>|<<|>>|[<>]=|&&|\|\||\S/g;
+const TOKEN = /[\w.]+|>>>|[=!]==|=>|\+\+|[-+&|]=|<<|>>|[<>]=|&&|\|\||\S/g;
 
-class Parser {
+export class Parser {
   private readonly tokens: string[];
   private at = 0;
 
@@ -33,7 +32,7 @@ class Parser {
 
   formula(): Formula {
     const parameters = this.list(() => ({
-      name: this.tokens[this.at++],
+      name: this.take(),
       initial: this.accept("=") ? this.expression() : null,
     }));
     this.expect("=>");
@@ -42,26 +41,35 @@ class Parser {
     return { parameters, body };
   }
 
-  private accept(token: string | undefined): boolean {
+  protected peek(): string {
+    return this.tokens[this.at];
+  }
+
+  protected take(): string {
+    return this.tokens[this.at++];
+  }
+
+  protected accept(token: string | undefined): boolean {
     const isThere = this.tokens[this.at] === token;
     if (isThere) this.at++;
     return isThere;
   }
 
-  private expect(token: string | undefined): void {
-    if (!this.accept(token)) throw new Error(`${this.tokens.join(" ")}: token ${this.at} is not ${token}`);
+  protected expect(token: string | undefined): void {
+    if (this.accept(token)) return;
+    throw new Error(`${token} must follow ${this.tokens.slice(0, this.at).slice(-20).join(" ")}`);
   }
 
-  private list<Item>(item: () => Item): Item[] {
+  protected list<Item>(item: () => Item, open = "(", close = ")"): Item[] {
     const items: Item[] = [];
-    this.expect("(");
+    this.expect(open);
     do items.push(item());
     while (this.accept(","));
-    this.expect(")");
+    this.expect(close);
     return items;
   }
 
-  private expression(): Expression {
+  protected expression(): Expression {
     const condition = this.binary(0);
     if (!this.accept("?")) return condition;
     const yes = this.expression();
@@ -69,11 +77,11 @@ class Parser {
     return { kind: "apply", name: "?", operands: [condition, yes, this.expression()] };
   }
 
-  private binary(level: number): Expression {
-    if (level === LEVELS.length) return this.operand();
-    let left = this.binary(level + 1);
-    while (LEVELS[level].includes(this.tokens[this.at])) {
-      left = { kind: "apply", name: this.tokens[this.at++], operands: [left, this.binary(level + 1)] };
+  /** Takes operators of this level and those that bind tighter. */
+  private binary(least: number): Expression {
+    let left = this.operand();
+    for (let level = LEVELS.get(this.peek()) ?? -1; level >= least; level = LEVELS.get(this.peek()) ?? -1) {
+      left = { kind: "apply", name: this.take(), operands: [left, this.binary(level + 1)] };
     }
     return left;
   }
@@ -84,7 +92,10 @@ class Parser {
     this.at++;
     if (UNARY.has(token)) return { kind: "apply", name: UNARY.get(token)!, operands: [this.operand()] };
     if (/^\d/.test(token)) return { kind: "number", value: Number(token) };
-    if (this.tokens[this.at] !== "(") return { kind: "name", name: token };
+    const name: Expression = { kind: "name", name: token };
+    if (this.peek() === "[")
+      return { kind: "apply", name: "[]", operands: [name, ...this.list(() => this.expression(), "[", "]")] };
+    if (this.peek() !== "(") return name;
     return { kind: "apply", name: token, operands: this.list(() => this.expression()) };
   }
 }

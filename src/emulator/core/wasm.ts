@@ -1,4 +1,4 @@
-// As much of WebAssembly's binary format as lane loops need.
+// As much of WebAssembly's binary format as the emulator needs.
 
 /** Instructions, as bytes in nested arrays. */
 export type Code = readonly (number | Code)[];
@@ -60,6 +60,7 @@ export const i64 = {
   shiftLeft: plain(0x86),
   shiftRight: plain(0x88),
   extend: plain(0xad),
+  extendSigned: plain(0xac),
 };
 
 const LOAD_SPLAT = 9;
@@ -105,29 +106,49 @@ const list = (items: readonly Code[]): Code => [unsigned(items.length), items];
 const section = (id: number, ...items: Code[]): Code => [id, sized(list(items))];
 const name = (text: string): Code => sized([...text].map((letter) => letter.charCodeAt(0)));
 
-/** Calls entry `index` of the table, which has the calling function's own type. */
+export const call = (index: number, operands: Code[]): Code => [operands, 0x10, unsigned(index)];
+
+/** Calls entry `index` of the table. */
 export const callEntry = (index: Code, ...operands: Code[]): Code => [operands, index, 0x11, 0, 0];
+
+export type Compiled = (...operands: number[]) => number;
+
+/** A function from int32s to an int32. */
+export interface Definition {
+  name: string;
+  parameters: number;
+  /** The types of the variables after its parameters. */
+  locals: readonly number[];
+  body: Code;
+}
 
 export interface Imports {
   memory: WebAssembly.Memory;
   /** Each instance keeps its own copy of a table, so only one that calls entries should take it. */
   table?: WebAssembly.Table;
+  /** Function 0. */
+  callback?: (operand: number) => number;
 }
 
-export type Compiled = (...operands: number[]) => number;
-
-/** Compiles one function from int32s to an int32. `locals` are the types of the variables after its parameters. */
-export function instantiate(parameters: number, locals: readonly number[], body: Code, imports: Imports): Compiled {
+/** `entryParameters` is how many the table's entries take. */
+export function instantiate(
+  definitions: readonly Definition[],
+  entryParameters: number,
+  imports: Imports,
+): Record<string, Compiled> {
+  const counts = [...new Set([entryParameters, 1, ...definitions.map(({ parameters }) => parameters)])];
   const imported: Code[] = [[name("wave"), name("memory"), 2, 0, 0]];
   if (imports.table !== undefined) imported.push([name("wave"), name("table"), 1, 0x70, 0, 0]);
+  if (imports.callback !== undefined) imported.push([name("wave"), name("callback"), 0, counts.indexOf(1)]);
+  const first = Number(imports.callback !== undefined);
   const bytes = flatten([
     [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-    section(1, [0x60, list(new Array(parameters).fill([I32])), list([[I32]])]),
+    section(1, ...counts.map((count) => [0x60, list(new Array(count).fill([I32])), list([[I32]])])),
     section(2, ...imported),
-    section(3, [0]),
-    section(7, [name("run"), 0, 0]),
-    section(10, sized([list(locals.map((type) => [1, type])), body, 0x0b])),
+    section(3, ...definitions.map(({ parameters }) => [counts.indexOf(parameters)])),
+    section(7, ...definitions.map((each, index) => [name(each.name), 0, unsigned(first + index)])),
+    section(10, ...definitions.map(({ locals, body }) => sized([list(locals.map((type) => [1, type])), body, 0x0b]))),
   ]);
   const module = new WebAssembly.Module(Uint8Array.from(bytes));
-  return new WebAssembly.Instance(module, { wave: imports }).exports.run;
+  return new WebAssembly.Instance(module, { wave: imports }).exports;
 }

@@ -1,0 +1,81 @@
+// The core is the part of the emulator that runs as WebAssembly. It calls back for the steps that JavaScript does.
+import { ROW, Slot } from "../registers.ts";
+import type { Step } from "../step.ts";
+import { TAKEN_BRANCH_CYCLES } from "../timeline.ts";
+import type { Wave } from "../wave.ts";
+import { CONTROL, Node, Taken } from "./control.ts";
+import { At, allocateHeap, DEPTH, MEMORY, RECORD_DWORDS, State, WINDOWS, Window } from "./heap.ts";
+import { compileFunctions } from "./language.ts";
+import { Form, MARK_DWORDS, MEMORY_ACCESS, Tag } from "./memory.ts";
+import { Field, ownerOf } from "./records.ts";
+import { type Code, type Compiled, instantiate } from "./wasm.ts";
+
+/** The parameters of a function that a record names. */
+export enum Parameter {
+  Record,
+  Base,
+  Halves,
+  Wave,
+  Count,
+}
+
+/** The numbers by which records name the core's own functions. */
+export enum Entry {
+  branch = 1,
+  issue,
+  stall,
+  loadGlobal,
+  loadLds,
+  accessFlatScratch,
+  accessBufferScratch,
+}
+
+type Exported = "runRecords" | "runPaths" | "listLanes" | "keptBits" | "move" | "windowOf" | "placeLanes" | "markLds";
+
+export let core: Record<Exported, Compiled>;
+let table: WebAssembly.Table;
+let running: Wave;
+
+/** Comes before the first launch, so that a program that only compiles never pays for it. */
+export function startCore(): void {
+  if (core !== undefined) return;
+  allocateHeap();
+  const constants = {
+    ...{ At, State, Slot, Field, Node, Taken, Form, Tag, Window },
+    ...{ ROW, DEPTH, WINDOWS, RECORD_DWORDS, MARK_DWORDS, TAKEN_BRANCH_CYCLES },
+  };
+  table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
+  const definitions = compileFunctions(CONTROL + MEMORY_ACCESS, constants, ["finishStep"]);
+  const functions = instantiate(definitions, Parameter.Count, { memory: MEMORY, table, callback: finishStep });
+  for (let entry = 1; entry in Entry; entry++) table.grow(1, functions[Entry[entry]]);
+  core = { ...functions } as typeof core;
+}
+
+/** Compiles a function for records, and returns the number that they name it by. */
+export function addFunction(locals: readonly number[], body: Code): number {
+  const definition = { name: "run", parameters: Parameter.Count, locals, body };
+  return table.grow(1, instantiate([definition], Parameter.Count, { memory: MEMORY }).run);
+}
+
+function finishStep(record: number): number {
+  const wave = running;
+  const step = ownerOf<Step>(record);
+  const { exec } = step;
+  // SIMD code leaves some lanes to do.
+  if (step.entry !== 0 && step.operands === null) step.exec = Slot.Unfinished;
+  step.run(wave, step);
+  step.exec = exec;
+  if (wave.globalStore !== null || wave.ldsStore !== null) wave.pendingStores.take(wave, step);
+  return 0;
+}
+
+export function runRecords(wave: Wave, first: number, end: number): void {
+  running = wave;
+  core.runRecords(first, end, wave.base, wave.halves, wave.at);
+}
+
+/** Returns the node of the last path that ran, and adds to `At.Steps` and `At.Work`. */
+export function runPaths(wave: Wave, node: number, steps: number): number {
+  running = wave;
+  return core.runPaths(node, steps, wave.base, wave.halves, wave.at);
+}

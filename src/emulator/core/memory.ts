@@ -1,0 +1,183 @@
+// The core's access to memory, in the language of language.ts. An access that needs a judgment goes on in spaces.ts.
+
+/** How a load or store moves its data, as bits. */
+export enum Form {
+  /** In bytes. */
+  Size = 31,
+  Store = 32,
+  Signed = 64,
+  /** A narrow access uses one half of its register, which is the upper one, and leaves the other alone. */
+  Half = 128,
+  Upper = 256,
+  Keeps = 512,
+  Atomic = 1024,
+}
+
+/** For each dword of LDS, the last store and then the last load: its tick of the clock, and its `Tag`. */
+export const MARK_DWORDS = 4;
+
+/** The first bit of each field of a mark: which bytes were reached, by which wave, and by which record. */
+export enum Tag {
+  Bytes = 0,
+  Atomic = 4,
+  Wave = 5,
+  Record = 10,
+}
+
+const LANES = `
+// Exec seldom changes from one access to the next.
+function listLanes(mask, halves) {
+  const lanes = wide(HEAP[mask], halves === 2 ? HEAP[mask + 1] : 0);
+  if (lanes === WIDE[At.Listed]) return HEAP[At.ListedCount];
+  let count = 0;
+  for (let rest = lanes; rest !== 0; rest &= rest - 1) {
+    HEAP[At.Lanes + count] = trailingZeros(rest);
+    count++;
+  }
+  WIDE[At.Listed] = lanes;
+  HEAP[At.ListedCount] = count;
+  return count;
+}
+
+function keptBits(form) {
+  return form & Form.Keeps ? (form & Form.Upper ? 0xffff : ~0xffff) : 0;
+}
+
+function moveNarrow(row, memory, form, from, to) {
+  const unused = 32 - 8 * (form & Form.Size);
+  const shift = form & Form.Upper ? 16 : 0;
+  const mask = form & Form.Signed ? (form & Form.Half ? 0xffff : -1) : -1 >>> unused;
+  const kept = keptBits(form);
+  for (let index = from; index < to; index++) {
+    const at = row + HEAP[At.Lanes + index];
+    const address = memory + HEAP[At.Offsets + index];
+    if ((form & Form.Store) === 0) {
+      HEAP[at] = (HEAP[at] & kept) | ((((load32(address) << unused) >> unused) & mask) << shift);
+    } else if (unused === 24) store8(address, HEAP[at] >> shift);
+    else store16(address, HEAP[at] >> shift);
+  }
+}
+
+// Moves data between the registers from a row on, and the offsets from a byte address.
+function move(row, memory, form, from, to) {
+  if ((form & Form.Size) < 4) return moveNarrow(row, memory, form, from, to);
+  for (let end = memory + (form & Form.Size); memory < end; memory += 4) {
+    if (form & Form.Store) {
+      for (let index = from; index < to; index++)
+        store32(memory + HEAP[At.Offsets + index], HEAP[row + HEAP[At.Lanes + index]]);
+    } else {
+      for (let index = from; index < to; index++)
+        HEAP[row + HEAP[At.Lanes + index]] = load32(memory + HEAP[At.Offsets + index]);
+    }
+    row += ROW;
+  }
+}
+`;
+
+const GLOBAL = `
+function windowOf(low, high) {
+  return At.Windows + (((wide(low, high) + 256) >> 34) & (WINDOWS - 1)) * Window.Size;
+}
+
+// Each lane has a whole address in a row or, if there is a scalar base, an unsigned offset.
+function loadGlobal([data, form, misalignment, row, immediate, scalar], base, halves, wave) {
+  const count = listLanes(base + Slot.Exec, halves);
+  if (count === 0) return 0;
+  const start = WIDE[base + scalar] + immediate;
+  const upper = scalar === Slot.Zero ? -1 : 0;
+  const first = base + row + HEAP[At.Lanes];
+  const address = start + wide(HEAP[first], HEAP[first + ROW] & upper);
+  const window = windowOf(address, address >> 32);
+  const last = HEAP[window + Window.Bytes] - (form & Form.Size);
+  if (last < 0) return 1;
+  const origin = start - WIDE[window + Window.Base];
+  for (let index = 0; index < count; index++) {
+    const at = base + row + HEAP[At.Lanes + index];
+    const offset = origin + wide(HEAP[at], HEAP[at + ROW] & upper);
+    if (isAbove(offset, last)) return 1;
+    HEAP[At.Offsets + index] = offset;
+  }
+  move(base + data, HEAP[window + Window.At], form, 0, count);
+}
+`;
+
+const LOCAL = `
+// Works out offsets in LDS or scratch, where each lane has a space of its own unless the stride is 0. A scale of 0
+// leaves the row out. Returns the index of the first lane that is past the last offset or misaligned, or else the end.
+function placeLanes(row, scale, start, stride, last, misalignment, from, to) {
+  for (let index = from; index < to; index++) {
+    const lane = HEAP[At.Lanes + index];
+    const offset = start + HEAP[row + lane] * scale;
+    HEAP[At.Offsets + index] = offset + lane * stride;
+    if (offset < 0 || offset > last || offset & misalignment) return index;
+  }
+  return to;
+}
+
+function accessScratch([data, form, misalignment, row, immediate, scalar, scale], base, halves, wave, start) {
+  const count = listLanes(base + Slot.Exec, halves);
+  const last = HEAP[At.ScratchBytes] - (form & Form.Size);
+  const stride = HEAP[At.ScratchStride];
+  if (placeLanes(base + row, scale, start + immediate, stride, last, misalignment, 0, count) < count) return 1;
+  move(base + data, HEAP[wave + State.Scratch], form, 0, count);
+}
+
+// Whether the four registers at a place, and an offset, are as JavaScript last found them good.
+function isTrusted(base, wave, place, offset) {
+  const trusted = wave + State.Trusted;
+  if (place !== HEAP[wave + State.TrustedPlace] || offset !== HEAP[trusted + 4]) return 0;
+  return WIDE[base + place] === WIDE[trusted] && WIDE[base + place + 2] === WIDE[trusted + 2];
+}
+
+function accessFlatScratch([data, form, misalignment, row, immediate, scalar], base, halves, wave) {
+  if (isTrusted(base, wave, Slot.FlatScratch, 0) === 0) return 1;
+  return accessScratch(record, base, halves, wave, HEAP[base + scalar]);
+}
+
+function accessBufferScratch([data, form, misalignment, row, immediate, scalar, scale, resource], base, halves, wave) {
+  if (isTrusted(base, wave, resource, HEAP[base + scalar]) === 0) return 1;
+  return accessScratch(record, base, halves, wave, HEAP[wave + State.TrustedOffset]);
+}
+
+function isRival(mark, tag) {
+  const other = HEAP[mark + 1];
+  HEAP[At.Rival] = mark;
+  return ((other ^ tag) >> Tag.Wave) & 31 && other & tag & 15;
+}
+
+// Marks the bytes of LDS that lanes reach. Returns the index of the first that meets a mark of another wave which
+// nothing has ordered before it, or else the end. Loads are no rivals of loads, and atomics have none.
+function markLds(record, wave, form, from, to) {
+  const marks = HEAP[wave + State.Marks];
+  if (marks === 0) return to;
+  const now = HEAP[At.Clock] + 1;
+  const horizon = form & Form.Atomic ? now : HEAP[wave + State.Horizon];
+  const own = form & (Form.Store | Form.Atomic) ? 0 : 2;
+  const who = (((record - At.Records) >> 4) << Tag.Record) | (HEAP[wave + State.Index] << Tag.Wave);
+  const atomic = form & Form.Atomic ? 1 << Tag.Atomic : 0;
+  for (let index = from; index < to; index++) {
+    const offset = HEAP[At.Offsets + index];
+    let mark = marks + (offset >> 2) * MARK_DWORDS;
+    for (let bytes = ~(-1 << (form & Form.Size)) << (offset & 3); bytes !== 0; bytes = bytes >> 4) {
+      const tag = who | atomic | (bytes & 15);
+      if (HEAP[mark] > horizon && isRival(mark, tag)) return index;
+      if (own === 0 && HEAP[mark + 2] > horizon && isRival(mark + 2, tag)) return index;
+      const isSameAccess = HEAP[mark + own] === now && (HEAP[mark + own + 1] ^ tag) < 16;
+      WIDE[mark + own] = wide(now, tag | (isSameAccess ? HEAP[mark + own + 1] : 0));
+      mark += MARK_DWORDS;
+    }
+  }
+  return to;
+}
+
+function loadLds([data, form, misalignment, row, immediate], base, halves, wave) {
+  if (HEAP[At.HasLateLdsStore]) return 1;
+  const count = listLanes(base + Slot.Exec, halves);
+  const last = HEAP[At.LdsBytes] - (form & Form.Size);
+  if (placeLanes(base + row, 1, immediate, 0, last, misalignment, 0, count) < count) return 1;
+  if (markLds(record, wave, form, 0, count) < count) return 1;
+  move(base + data, HEAP[wave + State.Lds], form, 0, count);
+}
+`;
+
+export const MEMORY_ACCESS = LANES + GLOBAL + LOCAL;
