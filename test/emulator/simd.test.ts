@@ -80,7 +80,10 @@ test("all SIMD code agrees with its JavaScript", () => {
         );
         before.set([pick([-1, -1, noise.next(), 0]), pick([-1, noise.next()])], Slot.Exec);
         before[Slot.Scc] = noise.below(2);
-        const [wave, step] = [{ base: 0, halves: pick([1, 2]), globalStore: null, ldsStore: null }, randomStep(shape.meaning, routine)];
+        const [wave, step] = [
+          { base: 0, halves: pick([1, 2]), globalStore: null, ldsStore: null },
+          randomStep(shape.meaning, routine),
+        ];
         const [fast, slow] = [() => runRecords(wave, step.record, step.record + RECORD_DWORDS), step.run].map((run) => {
           REGISTERS.set(before);
           run(wave, step);
