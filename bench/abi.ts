@@ -82,9 +82,10 @@ for (const job of folders.flatMap(jobsIn)) {
   try {
     compareModule(job);
   } catch (error) {
-    if (!(error instanceof WavecError)) throw error;
+    const { message } = error as Error;
+    if (!(error instanceof WavecError) && !message.startsWith("llc:")) throw error;
     totals.refused++;
-    note("refused", job, error.message);
+    note(error instanceof WavecError ? "refused" : "refused by llc", job, message.split("\n")[0].slice(0, 120));
   }
 }
 for (const [kind, examples] of kinds)

@@ -93,12 +93,8 @@ function isPadded(pointer: Value): boolean {
 
 /** Adds to `parts` the first dwords of a load that are preloaded kernel arguments. */
 function takePreloaded(s: Selector, pointer: Value, bytes: number, parts: Temp[]): void {
-  const { op, data } = baseOf(pointer);
-  const isHidden = op === Op.Intrinsic && (data as Intrinsic).name === "amdgcn.implicitarg.ptr";
-  if (!isHidden && !isPadded(pointer)) return;
-  const start = offsetOf(pointer) + (isHidden ? s.context.implicitOffset : 0);
   for (let offset = 0; offset < bytes; offset += 4) {
-    const dword = s.inputs.preloaded(start + offset);
+    const dword = s.inputs.preloaded(offsetOf(pointer) + offset);
     if (dword === null) return;
     parts.push(dword);
   }
@@ -108,7 +104,7 @@ function scalarLoad(s: Selector, value: Value): Temp {
   const [pointer] = value.args;
   const bytes = Math.max(value.type.storeSize, 4);
   const parts: Temp[] = [];
-  if (s.context.preload !== null) takePreloaded(s, pointer, bytes, parts);
+  if (s.context.preload !== null && isPadded(pointer)) takePreloaded(s, pointer, bytes, parts);
   for (let offset = 4 * parts.length; offset < bytes; ) {
     const size = Math.min(1 << (31 - Math.clz32(bytes - offset)), s.fn.frame.widestScalarLoad);
     const access = describeAccess(pointer.type.space, size, alignAt(value.imm, offset), false);
