@@ -10,6 +10,7 @@ import {
   describeKernel,
   describeShader,
   floatModeOf,
+  integerAttribute,
   isEntry,
   isKernel,
   type KernelDescription,
@@ -80,11 +81,8 @@ export class FunctionCompiler {
     this.node = node;
     this.target = target;
     this.system = osAbiOf(triple);
-    if (isKernel(symbol) && this.system === OsAbi.Mesa3d) {
-      const message = `@${symbol.name} is a kernel, and kernels are not supported for ${triple}`;
-      throw module.error(symbol.position, message, "use -mtriple=amdgcn-amd-amdhsa");
-    }
-    if (target.has(Feature.PreciseMemory)) throw module.error(symbol.position, "+precise-memory is not supported");
+    if (target.generation >= 12 && integerAttribute(module, symbol, "amdgpu-dynamic-vgpr-block-size")[0])
+      throw module.error(symbol.position, "dynamic VGPRs are not supported");
     this.shader = isEntry(symbol) && !isKernel(symbol) ? describeShader(module, symbol, target, triple) : null;
     this.kernel = isKernel(symbol) ? describeKernel(module, symbol, target, triple) : null;
     this.workgroupSize = this.kernel?.maxFlatWorkgroupSize ?? flatWorkgroupSize(symbol, this.shader, target);
@@ -158,7 +156,7 @@ export class FunctionCompiler {
       usesVcc: frame.usesVcc,
       usesFlatScratch: frame.usesFlatScratch || (frame.inputs & KernelInput.FlatScratchInit) !== 0,
       scratch: frame.size,
-      dynamicStack: frame.hasDynamicStack,
+      dynamicStack: frame.hasDynamicStack || frame.chainsOn,
       lds: context.staticLds,
       spilledSgprs: frame.spilledSgprs,
       spilledVgprs: frame.spilledVgprs,
@@ -180,6 +178,8 @@ export class FunctionCompiler {
       ...programSymbol(symbol),
       target: this.target,
       blocks: withPreloadPrologue(code!.blocks, frame, this.target),
+      section: symbol.section,
+      error: (message) => module.error(symbol.position, message),
       sourceLines: module.sourceLines(symbol),
       spareSgprs: frame.spare,
       resources,

@@ -6,7 +6,13 @@ import { readModule } from "./ir/read.ts";
 import { resolveTarget, type Target } from "./isa/target.ts";
 import { withDefaults } from "./lower/defaults.ts";
 import { inlineCalls, noteHiddenCasts } from "./lower/index.ts";
-import { compileOrder, createProgram, layOutLds, withConstructorKernels } from "./lower/module/index.ts";
+import {
+  compileOrder,
+  createProgram,
+  layOutLds,
+  sharedSettings,
+  withConstructorKernels,
+} from "./lower/module/index.ts";
 import { bindPrintf, withPrintfAllocator } from "./lower/printf/index.ts";
 import { writeAssembly, writeCodeObject, writeObject } from "./object/index.ts";
 import { type CompileOptions, checkOptions } from "./options.ts";
@@ -50,6 +56,7 @@ class ModuleCompiler {
   private readonly module: Module;
   private readonly triple: string;
   private readonly cpu: string;
+  private readonly features: string;
 
   constructor(source: string | Uint8Array, options: CompileOptions) {
     this.options = options;
@@ -63,6 +70,7 @@ class ModuleCompiler {
     const cpu = options.cpu ?? named?.attributes.get("target-cpu");
     if (cpu === undefined) throw new WavecError("no chip is given", {}, "name one with -mcpu, such as -mcpu=gfx1100");
     this.cpu = cpu;
+    this.features = [sharedSettings(module), options.features].filter(Boolean).join();
   }
 
   run(): CompileResult {
@@ -92,7 +100,7 @@ class ModuleCompiler {
   /** Features given as options outrank the function's own. */
   private targetOf(symbol: FunctionSymbol | undefined): Target {
     const own = symbol?.attributes.get("target-features");
-    const { features } = this.options;
+    const { features } = this;
     return resolveTarget(this.cpu, own && features ? `${own},${features}` : (own ?? features));
   }
 }

@@ -9,6 +9,7 @@ import { codeOf, NONE, Reg } from "../isa/operand.ts";
 import { Kind, kindsOf } from "../isa/sync/kinds.ts";
 import type { Target } from "../isa/target.ts";
 import { applyVgprBanks } from "../isa/vgpr-banks.ts";
+import { KERNEL_HEADER_SIZE } from "../object/descriptor.ts";
 import { type Section, SectionFlag, SymbolType } from "../object/elf.ts";
 import type { ElfFile } from "../object/elf-reader.ts";
 import { targetOfElf } from "../object/identity.ts";
@@ -83,6 +84,9 @@ function entriesOf(file: ElfFile, section: Section, targetOf: (name: string) => 
   for (const symbol of symbols) {
     const isEntry = symbol.type === SymbolType.Function || (symbol.type === SymbolType.None && symbol.binding !== 0);
     if (isEntry && symbol.value % 4 === 0) named.set(symbol.value - section.address, symbol);
+    if (symbol.type !== SymbolType.HeadedKernel || symbol.value % 4 !== 0) continue;
+    const code = { name: symbol.name, size: symbol.size - KERNEL_HEADER_SIZE };
+    named.set(symbol.value - section.address + KERNEL_HEADER_SIZE, code);
   }
   if (named.size === 0) {
     const label = symbols.find((symbol) => symbol.value === section.address && symbol.name !== "");

@@ -7,6 +7,8 @@ import { alignUp } from "../object/elf.ts";
 import type { Shader } from "../object/program.ts";
 
 export const SCRATCH_RESOURCE = 0;
+/** Where a chained shader is passed it. */
+export const CHAINED_RESOURCE = 48;
 export const RETURN_ADDRESS = 30;
 export const STACK_POINTER = 32;
 export const FRAME_POINTER = 33;
@@ -39,6 +41,9 @@ export class Frame {
   hasCalls = false;
   /** It ends by jumping to another function, which needs no frame around it. */
   hasTailCalls = false;
+  /** It jumps to a chained shader, which finds scratch as it was set up here. */
+  chainsOn = false;
+  initializesExec = false;
   hasDynamicStack = false;
   /** Flat instructions may reach private memory. */
   usesFlatScratch = false;

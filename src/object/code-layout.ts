@@ -1,12 +1,11 @@
-import { WavecError } from "../error.ts";
 import { Feature } from "../isa/chips.ts";
 import { encode } from "../isa/encoder.ts";
 import type { CodeBlock, Instruction, SymbolReference } from "../isa/instruction.ts";
 import { mnemonic } from "../isa/opcode.ts";
 import { codeOf, Reg } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
-import { KERNEL_ALIGNMENT } from "./descriptor.ts";
-import { alignUp, OsAbi } from "./elf.ts";
+import { KERNEL_ALIGNMENT, KERNEL_HEADER_SIZE } from "./descriptor.ts";
+import { alignUp, OsAbi, type Section, SectionFlag, sectionNamed } from "./elf.ts";
 import { osAbiOf } from "./identity.ts";
 import { type LongBranch, longBranch, withImmediate } from "./long-branch.ts";
 import type { Program, ProgramFunction } from "./program.ts";
@@ -33,6 +32,8 @@ export interface PlacedFunction {
   start: number;
   size: number;
   align: number;
+  /** The bytes at its start that are left for a header. */
+  header: number;
   /** The instructions of each block: the block's own, unless a branch needed more. */
   code: Instruction[][];
   /** In dwords from the start of the section. */
@@ -47,12 +48,17 @@ export interface Padding {
   dwords: number;
 }
 
-/** The `.text` of a program. */
+/** The functions of a program, by their sections. The first is `.text`. */
 export interface PlacedCode {
+  sections: CodeSection[];
+  functions: PlacedFunction[];
+}
+
+export interface CodeSection {
+  section: Section;
   functions: PlacedFunction[];
   /** Valid until the next layout. */
   words: Int32Array;
-  align: number;
   references: { offset: number; reference: SymbolReference }[];
   padding: Padding | null;
 }
@@ -83,10 +89,26 @@ function pad(from: number, to: number, word: number): number {
 
 /** Encodes every function, and sets the offset of every branch. */
 export function layOutCode(program: Program): PlacedCode {
-  const references: PlacedCode["references"] = [];
+  const groups = new Map<string, ProgramFunction[]>([[".text", []]]);
+  for (const source of program.functions) {
+    const name = source.section ?? ".text";
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name)!.push(source);
+  }
+  const sections = [...groups].map(([name, sources]) => {
+    const placed = layOutSection(program, sectionNamed(name, SectionFlag.Alloc | SectionFlag.Execute), sources);
+    return groups.size > 1 ? { ...placed, words: placed.words.slice() } : placed;
+  });
+  return { sections, functions: sections.flatMap(({ functions }) => functions) };
+}
+
+function layOutSection(program: Program, section: Section, sources: ProgramFunction[]): CodeSection {
+  if (!(section.flags & SectionFlag.Execute)) throw sources[0].error(`the section ${section.name} cannot hold code`);
+  const references: CodeSection["references"] = [];
+  const osAbi = osAbiOf(program.triple);
   let end = 0;
   let sectionAlign = 4;
-  const functions = program.functions.map((source) => {
+  const functions = sources.map((source) => {
     let align = Math.max(source.align ?? 4, source.kernel ? KERNEL_ALIGNMENT : 4);
     const code: Instruction[][] = [];
     for (const block of source.blocks) {
@@ -96,16 +118,17 @@ export function layOutCode(program: Program): PlacedCode {
     align = Math.max(align, source.blocks[0]?.alignment ?? 0);
     sectionAlign = Math.max(sectionAlign, align);
     const start = pad(end, alignUp(end, align / 4), NOP_WORD) * 4;
-    const placed: PlacedFunction = { source, start, size: 0, align, code, blockStarts: [], longBranches: null };
+    const header = source.kernel && osAbi === OsAbi.Mesa3d ? KERNEL_HEADER_SIZE : 0;
+    const placed: PlacedFunction = { source, start, size: 0, align, header, code, blockStarts: [], longBranches: null };
     const referenceCount = references.length;
     while (!encodeFunction(placed, references)) references.length = referenceCount;
     end = (start + placed.size) / 4;
     return placed;
   });
-  const padding = paddingOf(program.target, osAbiOf(program.triple));
+  const padding = paddingOf(program.target, osAbi);
   if (padding) end = pad(end, alignUp(end, padding.align / 4) + padding.dwords, padding.word);
-  const align = Math.max(sectionAlign, padding?.align ?? 0);
-  return { functions, words: words.subarray(0, end), align, references, padding };
+  section.align = Math.max(sectionAlign, padding?.align ?? 0);
+  return { section, functions, words: words.subarray(0, end), references, padding };
 }
 
 interface BranchSite {
@@ -116,12 +139,12 @@ interface BranchSite {
 }
 
 /** Returns false if it had to change a branch, and so must run again. */
-function encodeFunction(placed: PlacedFunction, references: PlacedCode["references"]): boolean {
+function encodeFunction(placed: PlacedFunction, references: CodeSection["references"]): boolean {
   const { code, longBranches } = placed;
   const { blocks, target } = placed.source;
   const starts: number[] = [];
   const sites: BranchSite[] = [];
-  let at = placed.start / 4;
+  let at = (placed.start + placed.header) / 4;
   for (let block = 0; block < code.length; block++) {
     if (blocks[block].alignment > 4) at = pad(at, alignUp(at, blocks[block].alignment / 4), NOP_WORD);
     starts.push(at);
@@ -155,7 +178,7 @@ function resolveBranch(placed: PlacedFunction, { instruction, block, at }: Branc
   const offset = starts[destination.index] - (at + 1);
   let replacement: Instruction[];
   if (offset !== (offset << 16) >> 16) {
-    if (spareSgprs < 0) throw new WavecError(`@${name} needs a long branch, but has no two SGPRs to spare for it`);
+    if (spareSgprs < 0) throw placed.source.error(`@${name} needs a long branch, but has no two SGPRs to spare for it`);
     const jump = longBranch(instruction, offset > 0, spareSgprs, target);
     placed.longBranches ??= new Map();
     placed.longBranches.set(jump.adder, { ...jump, target: destination });

@@ -8,6 +8,8 @@ export const DESCRIPTOR_SIZE = 64;
 /** Where a descriptor holds the distance from itself to its kernel's code. */
 export const ENTRY_OFFSET_FIELD = 16;
 export const KERNEL_ALIGNMENT = 256;
+/** What comes before the code of a kernel under mesa3d. */
+export const KERNEL_HEADER_SIZE = 256;
 
 // The first bit of each word of the descriptor.
 const RSRC3 = 44 * 8;

@@ -5,6 +5,7 @@ import type { RelocationKind } from "../isa/instruction.ts";
 export const ELF_MAGIC = 0x464c457f;
 export const MACHINE_AMDGPU = 224;
 export const NOTE_ISA_NAME = 11;
+export const NOTE_PAL_REGISTERS = 12;
 export const NOTE_AMDGPU_METADATA = 32;
 
 export const HEADER_SIZE = 64;
@@ -93,6 +94,8 @@ export enum SymbolType {
   Function,
   Section,
   File,
+  /** A kernel that starts with a header. */
+  HeadedKernel = 10,
 }
 
 export enum RelocationType {

@@ -1,4 +1,3 @@
-import { WavecError } from "../error.ts";
 import { Feature } from "../isa/chips.ts";
 import type { Target } from "../isa/target.ts";
 import type { PlacedCode, PlacedFunction } from "./code-layout.ts";
@@ -35,10 +34,16 @@ export function totalVgprs({ vgprs, agprs }: Pick<Resources, "vgprs" | "agprs">,
 export const scratchBlocks = ({ generation }: Target): [number, number] =>
   generation >= 11 ? [256, generation >= 12 ? 18 : 15] : [1024, 13];
 
+function checkScratch(source: ProgramFunction, bytes: number): void {
+  const [blockBytes, countBits] = scratchBlocks(source.target);
+  checkLimit(source, bytes, (blockBytes * (2 ** countBits - 1)) / source.target.waveSize, "bytes of scratch a lane");
+}
+
 export function kernelRecords(program: Program, code: PlacedCode): KernelRecord[] {
   // Any kernel may call the function that has a long branch.
   let leastSgprs = 0;
   for (const { source, longBranches } of code.functions) {
+    checkScratch(source, source.resources.scratch);
     if (longBranches) leastSgprs = Math.max(leastSgprs, source.spareSgprs + 2);
   }
   const kernels = code.functions.filter(({ source }) => source.kernel || source.shader || source.callable);
@@ -75,8 +80,7 @@ function describe(program: Program, { source, size }: PlacedFunction, leastSgprs
   descriptor.ieee_mode &= Number(floatMode.ieee);
   descriptor.inst_pref_size = Math.min(Math.ceil(size / PREFETCH_UNIT), target.generation >= 12 ? 255 : 63);
 
-  const [blockBytes, countBits] = scratchBlocks(target);
-  checkLimit(source, scratch, (blockBytes * (2 ** countBits - 1)) / target.waveSize, "bytes of scratch a lane");
+  checkScratch(source, scratch);
   checkLimit(source, descriptor.next_free_sgpr, sgprLimit(descriptor, target), "SGPRs");
   return descriptor;
 }
@@ -87,8 +91,8 @@ const shaderRegisterLayout = (shader: Shader | null | undefined) => ({
   sgprs: shader?.sgprs ?? 0,
 });
 
-function checkLimit({ name, target }: ProgramFunction, needed: number, limit: number, what: string): void {
-  if (needed > limit) throw new WavecError(`@${name} needs ${needed} ${what}, but ${target.chip.name} allows ${limit}`);
+function checkLimit({ name, target, error }: ProgramFunction, needed: number, limit: number, what: string): void {
+  if (needed > limit) throw error(`@${name} needs ${needed} ${what}, but ${target.chip.name} allows ${limit}`);
 }
 
 /** The document of an amdhsa program's metadata note. */

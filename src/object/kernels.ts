@@ -22,14 +22,23 @@ export interface FoundKernel {
   metadata: MetadataMap | undefined;
 }
 
-/** The document of the metadata note, if there is one. */
+/** The document of the metadata, if there is any. A linker keeps the note of each object, so their lists are joined. */
 export function readMetadata(file: ElfFile): MetadataMap | undefined {
-  const note = file.notes.find(({ owner, type }) => owner === "AMDGPU" && type === NOTE_AMDGPU_METADATA);
-  if (!note) return undefined;
-  if (file.osAbi === OsAbi.Pal) return readPalDocument(note.bytes);
+  const notes = file.notes.filter(({ owner, type }) => owner === "AMDGPU" && type === NOTE_AMDGPU_METADATA);
+  if (notes.length === 0) return undefined;
+  if (file.osAbi === OsAbi.Pal) return readPalDocument(notes[0].bytes);
+  const documents = notes.map(({ bytes }) => decodeNote(bytes));
+  const [first] = documents;
+  for (const list of documents.length > 1 ? ["amdhsa.kernels", "amdhsa.printf"] : []) {
+    if (documents.some((each) => list in each)) first[list] = documents.flatMap((each) => each[list] ?? []);
+  }
+  return first;
+}
+
+function decodeNote(bytes: Uint8Array): MetadataMap {
   let document: unknown;
   try {
-    document = decode(note.bytes);
+    document = decode(bytes);
   } catch (error) {
     throw new WavecError(`the metadata note is damaged: ${(error as Error).message}`);
   }

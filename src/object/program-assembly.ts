@@ -18,13 +18,17 @@ import { layOutCode, type PlacedFunction } from "./code-layout.ts";
 import { DESCRIPTOR_SIZE, printDescriptor } from "./descriptor.ts";
 import { NO_BYTES, OsAbi, RELOCATION_TYPES, relocationWidth } from "./elf.ts";
 import { fullTargetId, identityOf } from "./identity.ts";
-import { kernelRecords, programMetadata } from "./kernel-records.ts";
+import { kernelHeader } from "./kernel-header.ts";
+import { type KernelRecord, kernelRecords, programMetadata } from "./kernel-records.ts";
 import { LineTable, printFiles, printRow, type Row } from "./line-table.ts";
 import { printMetadata, printPalMetadata } from "./metadata.ts";
 import { palMetadata } from "./pal-metadata.ts";
+import { palPairs, printPalPairs } from "./pal-pairs.ts";
 import type { Program, ProgramSymbol, ProgramVariable } from "./program.ts";
 import { BINDINGS, VISIBILITIES, variableSections } from "./program-object.ts";
 import { configWords } from "./stage-registers.ts";
+
+const CONFIG_SECTION = '\t.section .AMDGPU.config,"",@progbits\n';
 
 function linkageOf({ name, binding, visibility }: ProgramSymbol): string {
   if (binding !== "local" && name.startsWith(".L")) throw new WavecError(`assembly cannot spell the global ${name}`);
@@ -44,16 +48,18 @@ export function writeAssembly(program: Program): string {
   if (program.assembly) text += `\t.text\n${program.assembly}\n`;
   const lines = new LineTable(code.functions);
   text += `\t.text\n${printFiles(lines)}`;
-  const configured = new Map(
-    isHsa || osAbi === OsAbi.Pal ? [] : kernels.map((record) => [record.source, configWords(record)]),
-  );
-  code.functions.forEach((placed, index) => {
-    const words = configured.get(placed.source)?.map((word) => `\t.long ${word}\n`);
-    if (words) text += `\n\t.section .AMDGPU.config,"",@progbits\n${words.join("")}\t.text\n`;
-    text += printFunction(placed, prefix, index, lines.rows.get(placed));
-  });
-  if (code.padding) {
-    const { align, word, dwords } = code.padding;
+  const configured = new Map(isHsa || osAbi === OsAbi.Pal ? [] : kernels.map((record) => [record.source, record]));
+  let number = 0;
+  for (const { section, functions, padding } of code.sections) {
+    if (section.name !== ".text") text += `\n${printSection(section)}`;
+    for (const placed of functions) {
+      const record = configured.get(placed.source);
+      if (record) text += `\n${CONFIG_SECTION}${printWords(configWords(record))}${printSection(section)}`;
+      const header = placed.header ? printHeader(record!) : "";
+      text += printFunction(placed, header, prefix, number++, lines.rows.get(placed));
+    }
+    if (padding === null) continue;
+    const { align, word, dwords } = padding;
     text += `\t.p2alignl ${Math.log2(align)}, ${word}\n\t.fill ${dwords}, 4, ${word}\n`;
   }
 
@@ -62,7 +68,7 @@ export function writeAssembly(program: Program): string {
     for (const { source, descriptor } of kernels)
       text += printDescriptor(printKernelName(source.name), descriptor, source.target);
   }
-  const sections = variableSections(variables);
+  const sections = variableSections(program);
   for (const variable of variables)
     text += `\n${printSection(sections.get(variable.section)!)}${printVariable(variable)}`;
   for (const alias of aliases) {
@@ -74,7 +80,15 @@ export function writeAssembly(program: Program): string {
 
   if (isHsa) return `${text}\n${printMetadata(programMetadata(program, kernels))}`;
   const pal = osAbi === OsAbi.Pal ? palMetadata(program, kernels) : null;
-  return pal === null ? text : `${text}\n${printPalMetadata(pal)}`;
+  if (pal === null) return text;
+  return `${text}\n${program.hasOldPalFormat ? printPalPairs(palPairs(pal)) : printPalMetadata(pal)}`;
+}
+
+const printWords = (words: number[]): string => words.map((word) => `\t.long ${word}\n`).join("");
+
+function printHeader(record: KernelRecord): string {
+  const name = printKernelName(record.source.name);
+  return `\t.amdgpu_hsa_kernel ${name}\n${printWords([...kernelHeader(record)])}`;
 }
 
 /** LLVM prints the long form of an operation without operands as it does the short one. */
@@ -83,6 +97,7 @@ const suffixOf = ({ encoding, opcode }: Instruction): string =>
 
 function printFunction(
   { source, code, align }: PlacedFunction,
+  header: string,
   prefix: string,
   number: number,
   rows: ReadonlyMap<Instruction, Row> | undefined,
@@ -91,7 +106,7 @@ function printFunction(
   const name = printName(source.name);
   const blockPrefix = `${prefix}BB${number}_`;
   const labelOf = (block: CodeBlock): string => blockPrefix + block.index;
-  let text = `\n${linkageOf(source)}${printAlignment(align)}\t.type ${name},@function\n${name}:\n`;
+  let text = `\n${linkageOf(source)}${printAlignment(align)}\t.type ${name},@function\n${name}:\n${header}`;
   for (let index = 0; index < code.length; index++) {
     if (blocks[index].alignment > 4) text += printAlignment(blocks[index].alignment);
     if (code.length > 1 || code[0].some((instruction) => instruction.target)) text += `${blockPrefix}${index}:\n`;

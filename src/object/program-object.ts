@@ -22,24 +22,32 @@ import {
 } from "./elf.ts";
 import { fill, noteBytes } from "./elf-writer.ts";
 import { fullTargetId, identityOf } from "./identity.ts";
+import { kernelHeader } from "./kernel-header.ts";
 import { type KernelRecord, kernelRecords, programMetadata } from "./kernel-records.ts";
 import { encodeLineTable, LineTable } from "./line-table.ts";
 import { metadataNote } from "./metadata.ts";
+import type { PalMap } from "./pal-document.ts";
 import { palMetadata, palNote } from "./pal-metadata.ts";
-import type { Program, ProgramSymbol, ProgramVariable } from "./program.ts";
+import { palPairs, palPairsNote } from "./pal-pairs.ts";
+import type { Program, ProgramSymbol } from "./program.ts";
 import { configWords } from "./stage-registers.ts";
 
 export const BINDINGS = { local: Binding.Local, global: Binding.Global, weak: Binding.Weak };
 export const VISIBILITIES = { default: Visibility.Default, hidden: Visibility.Hidden, protected: Visibility.Protected };
 
 /** Each section that variables name, with its type and flags. Descriptors go in `.rodata`, before its variables. */
-export function variableSections(variables: readonly ProgramVariable[]): Map<string, Section> {
+export function variableSections({ variables, functions }: Program): Map<string, Section> {
   const sections = new Map<string, Section>();
+  const ofCode = new Set(functions.map(({ section }) => section));
   for (const { name, section: sectionName, readOnly, bytes } of variables) {
     const section = sections.get(sectionName) ?? sectionNamed(sectionName, SectionFlag.Alloc);
     sections.set(sectionName, section);
     if (!readOnly && sectionNamed(sectionName).flags === 0) section.flags |= SectionFlag.Write;
-    if (section.flags & SectionFlag.Execute || (bytes && section.type === SectionType.NoBits)) {
+    if (
+      section.flags & SectionFlag.Execute ||
+      ofCode.has(sectionName) ||
+      (bytes && section.type === SectionType.NoBits)
+    ) {
       throw new WavecError(`the section ${sectionName} cannot hold the data of @${name}`);
     }
   }
@@ -52,15 +60,21 @@ export function objectOf(program: Program): ObjectFile {
   const symbols = new Symbols();
   const code = layOutCode(program);
   const kernels = kernelRecords(program, code);
+  const records = new Map(identity.osAbi === OsAbi.Mesa3d ? kernels.map((record) => [record.source, record]) : []);
 
-  const text = fill(sectionNamed(".text"), new Uint8Array(code.words.buffer, 0, code.words.byteLength));
-  text.align = code.align;
-  for (const { source, start, size } of code.functions) symbols.define(source, SymbolType.Function, text, start, size);
+  for (const { section, words, functions } of code.sections) {
+    fill(section, new Uint8Array(words.buffer, 0, words.byteLength));
+    for (const { source, start, size, header } of functions) {
+      symbols.define(source, header ? SymbolType.HeadedKernel : SymbolType.Function, section, start, size);
+      if (header) words.set(kernelHeader(records.get(source)!), start / 4);
+    }
+  }
 
-  const data = variableSections(program.variables);
+  const data = variableSections(program);
   const rodata = data.get(".rodata") ?? sectionNamed(".rodata");
   const descriptors = identity.osAbi === OsAbi.Hsa ? kernels : [];
-  const sections = [text, ...new Set(descriptors.length > 0 ? [rodata, ...data.values()] : data.values())];
+  const dataSections = new Set(descriptors.length > 0 ? [rodata, ...data.values()] : data.values());
+  const sections = [...code.sections.map(({ section }) => section), ...dataSections];
   reserveDescriptors(descriptors, rodata, symbols);
   const starts = program.variables.map((variable) => {
     const section = data.get(variable.section)!;
@@ -79,13 +93,14 @@ export function objectOf(program: Program): ObjectFile {
     Object.assign(symbols.named(name), { type: SymbolType.Object, specialSection: LDS_SECTION, value: align, size });
   }
 
-  for (const section of sections) {
-    if (section !== text && section.type !== SectionType.NoBits) section.bytes = new Uint8Array(section.size);
+  for (const section of dataSections) {
+    if (section.type !== SectionType.NoBits) section.bytes = new Uint8Array(section.size);
   }
   descriptors.forEach(({ source, descriptor }, index) => {
     packDescriptor(descriptor, source.target, viewOf(rodata.bytes), index * DESCRIPTOR_SIZE);
   });
-  for (const { offset, reference } of code.references) symbols.refer(text, offset, reference);
+  for (const { section, references } of code.sections)
+    for (const { offset, reference } of references) symbols.refer(section, offset, reference);
   program.variables.forEach(({ section: name, bytes, relocations }, index) => {
     const section = data.get(name)!;
     if (bytes) section.bytes.set(bytes, starts[index]);
@@ -132,8 +147,9 @@ export const noteSection = (osAbi: OsAbi): Section =>
 function describingSections(program: Program, osAbi: OsAbi, kernels: readonly KernelRecord[]): Section[] {
   if (osAbi === OsAbi.Hsa) return [fill(noteSection(osAbi), metadataNote(programMetadata(program, kernels)))];
   const pal = osAbi === OsAbi.Pal ? palMetadata(program, kernels) : null;
+  const noteOf = (document: PalMap) => (program.hasOldPalFormat ? palPairsNote(palPairs(document)) : palNote(document));
   const isa = isaNote(fullTargetId(program.triple, program.target));
-  const note = fill(noteSection(osAbi), pal === null ? isa : Uint8Array.from([...isa, ...palNote(pal)]));
+  const note = fill(noteSection(osAbi), pal === null ? isa : Uint8Array.from([...isa, ...noteOf(pal)]));
   if (osAbi === OsAbi.Pal) return [note];
   const config = new Uint8Array(Uint32Array.from(kernels.flatMap(configWords)).buffer);
   return kernels.length > 0 ? [fill(sectionNamed(".AMDGPU.config"), config), note] : [note];

@@ -1,3 +1,4 @@
+import type { WavecError } from "../error.ts";
 import type { SourceLine } from "../ir/module.ts";
 import type { CodeBlock, SymbolReference } from "../isa/instruction.ts";
 import type { Target } from "../isa/target.ts";
@@ -22,6 +23,8 @@ export interface Program {
   assembly?: string;
   /** What the front end has to tell PAL. */
   palMetadata?: PalMap;
+  /** It came as pairs of a register and a value, and so it is written. */
+  hasOldPalFormat?: boolean;
 }
 
 export interface ProgramSymbol {
@@ -41,7 +44,11 @@ export interface ProgramAlias extends ProgramSymbol {
 export interface ProgramFunction extends ProgramSymbol {
   /** A wave64 function in a wave32 module has a target of its own. */
   target: Target;
+  /** Where its code goes, if that is not `.text`. */
+  section?: string | null;
   blocks: CodeBlock[];
+  /** Makes an error that is located at it. */
+  error(message: string): WavecError;
   /** Says where each `Instruction.position` lies in the front end's source. */
   sourceLines?: ((position: number) => SourceLine | null) | null;
   /** The first of two aligned SGPRs that hold nothing across a branch, for branches that turn out too long. */
@@ -114,6 +121,8 @@ export interface Shader {
   stage: ShaderStage;
   /** Another compute shader jumps to it. */
   isChained: boolean;
+  /** It passes on unchanged all the VGPRs from v8 on that are not arguments of its jump. */
+  preservesVgprs: boolean;
   system: OsAbi;
   floatMode: FloatMode;
   /** `KernelInput` bits: where work-group ids have registers of their own, a compute shader can ask for them. */

@@ -1,12 +1,17 @@
 // Atomic operations that are one instruction. Lowering has made loops of the others.
 import type { Value } from "../ir/body.ts";
 import { AtomicOp, atomicOpOf, Op } from "../ir/ops.ts";
+import { AddressSpace } from "../ir/types.ts";
 import { atomicMnemonic } from "../isa/atomics.ts";
+import { Feature } from "../isa/features.ts";
+import { MemoryModifier } from "../isa/instruction.ts";
 import { Format, type Mnemonic } from "../isa/opcode.ts";
+import { integerAttribute } from "../lower/module/attributes.ts";
 import { memoryRules } from "../machine/finish/memory-model.ts";
 import { dataSlot, MEMORY_PREFIXES } from "../machine/memory-ops.ts";
-import { Bank, Kind, type Temp, Trait } from "../machine/mir.ts";
+import { ABSENT, Bank, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { type Address, vectorAddress } from "./addresses.ts";
+import { needM0 } from "./graphics/m0.ts";
 import { emitCode } from "./memory.ts";
 import { dwordsOf, type Rules, type Selector } from "./selector.ts";
 
@@ -36,6 +41,15 @@ const NAMES: Partial<Record<AtomicOp, [string, string]>> = {
 const atomicFor = (format: Format, name: string, type: string, returns: boolean): Mnemonic =>
   atomicMnemonic(format === Format.Ds ? "ds" : MEMORY_PREFIXES[format]!, name, type, returns);
 
+/** m0 holds it, as the bound of the access. */
+const gdsSize = (s: Selector): Temp =>
+  s.constant(integerAttribute(s.context.module, s.context.node.symbol, "amdgpu-gds-size")[0] ?? 0);
+
+function atomicAddress(s: Selector, pointer: Value): Address {
+  if (pointer.type.space !== AddressSpace.Region || !s.target.has(Feature.Gds)) return vectorAddress(s, pointer, 0);
+  return { format: Format.Ds, args: [s.get(pointer), ABSENT, ABSENT], offset: 0, modifiers: MemoryModifier.Gds };
+}
+
 function emitAtomic(s: Selector, value: Value, id: Mnemonic, at: Address, returns: boolean): Temp | null {
   const { space } = value.args[0].type;
   const rules = memoryRules(s.target, { kind: "rmw", info: value.imm2, space, flags: value.flags, returns });
@@ -47,13 +61,14 @@ function emitAtomic(s: Selector, value: Value, id: Mnemonic, at: Address, return
   const inst = s.append(Kind.Op, s.opcode(id), dst, at.args, Trait.Effect | Trait.Barrier | (isTied ? Trait.Tied : 0));
   inst.immediate = at.offset;
   inst.modifiers = at.modifiers | rules.modifiers;
+  if (space === AddressSpace.Region) needM0(s, inst, gdsSize(s));
   if (rules.after.length > 0) emitCode(s, rules.after);
   return dst && s.slice(dst, 0, dwords);
 }
 
 function selectAtomic(s: Selector, value: Value): Temp | null {
   const [name, letter] = NAMES[atomicOpOf(value.imm2)]!;
-  const at = vectorAddress(s, value.args[0], 0);
+  const at = atomicAddress(s, value.args[0]);
   at.args[dataSlot(at.format)] = s.get(value.args[1]);
   const alwaysReturns = name === (at.format === Format.Ds ? "swap" : "sub_clamp");
   const returns = s.uses[value.id] > 0 || alwaysReturns;
@@ -62,7 +77,7 @@ function selectAtomic(s: Selector, value: Value): Temp | null {
 }
 
 function selectCompareAndSwap(s: Selector, value: Value): Temp | null {
-  const at = vectorAddress(s, value.args[0], 0);
+  const at = atomicAddress(s, value.args[0]);
   const expected = s.get(value.args[1]);
   const replacement = s.get(value.args[2]);
   const returns = s.uses[value.id] > 0;

@@ -3,6 +3,7 @@ import type { Value } from "../ir/body.ts";
 import { mnemonic } from "../isa/opcode.ts";
 import { ABSENT, Bank, type Inst, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { vectorAddress } from "./addresses.ts";
+import { needM0 } from "./graphics/m0.ts";
 import { cacheBits, nameOf, opcodeFor } from "./graphics/operands.ts";
 import type { Rule, Selector } from "./selector.ts";
 
@@ -28,7 +29,7 @@ function selectArrive(s: Selector, call: Value): Temp | null {
 
 /** The immediate moves the place in LDS too, so no part of the global address may join it. */
 function selectAsyncCopy(s: Selector, call: Value): null {
-  const [global, local, offset, policy] = call.args;
+  const [global, local, offset, policy, workgroups] = call.args;
   const at = vectorAddress(s, global, 0);
   const address = at.offset === 0 ? at.args.slice(0, 2) : [s.get(global), ABSENT];
   const inst = emitNamed(s, call, [...address, s.get(local)]);
@@ -37,6 +38,7 @@ function selectAsyncCopy(s: Selector, call: Value): null {
   inst.traits |= Trait.NoHelpers;
   inst.immediate = offset.imm;
   inst.modifiers = (at.offset === 0 ? at.modifiers : 0) | cacheBits(s, policy.imm);
+  if (workgroups !== undefined) needM0(s, inst, s.get(workgroups));
   return null;
 }
 
@@ -60,5 +62,6 @@ export const BARRIER_INTRINSICS: Record<string, Rule> = Object.fromEntries([
   ["s.barrier.signal", selectSignal],
   ["s.barrier.wait", selectWait],
   ...SIZES.map((size) => [`global.load.async.to.lds.${size}`, selectAsyncCopy]),
+  ...SIZES.map((size) => [`cluster.load.async.to.lds.${size}`, selectAsyncCopy]),
   ...SIZES.map((size) => [`global.store.async.from.lds.${size}`, selectAsyncCopy]),
 ]);

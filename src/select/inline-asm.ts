@@ -21,7 +21,7 @@ const WRITE_AGPR = mnemonic("v_accvgpr_write_b32");
 const FIRST_SAVED_AGPR = 32;
 
 /** A copy that only the assembly uses, so that its constraint bears on nothing else. */
-function copyInto(s: Selector, bank: Bank, value: Temp): Temp {
+export function copyInto(s: Selector, bank: Bank, value: Temp): Temp {
   const copy = (part: Temp): Temp => {
     if (bank === Bank.Vector) return s.emit(V.mov_b32, [part]).dst!;
     return s.emit(isVector(part) ? V.readfirstlane_b32 : S.mov_b32, [part]).dst!;
@@ -44,6 +44,8 @@ class AsmCall {
   /** For each operand of the text: its spelling, or its place among the allocated outputs or inputs. */
   private readonly operands: (string | { isInput: boolean; index: number })[] = [];
   private nextAgpr = 0;
+  /** It has no instructions, so it neither reads nor writes the registers that it names. */
+  private isInert = false;
   private m0: Temp | null = null;
 
   constructor(s: Selector) {
@@ -53,6 +55,7 @@ class AsmCall {
   select(value: Value): Temp | null {
     const { s } = this;
     const asm = value.data as LoweredAsm;
+    this.isInert = /^\s*$/.test(asm.text.replace(/;.*/g, ""));
     const items = asm.constraints.split(",").flatMap((item) => item.trim() || []);
     for (const item of items) {
       const named = item.includes("{a") ? parseConstraint(item) : null;
@@ -87,6 +90,15 @@ class AsmCall {
 
   private parse(text: string): Constraint {
     const constraint = parseConstraint(text);
+    const [, file, last] = /([vsa])(?:\[\d+:)?(\d+)\]?\}/.exec(text) ?? [];
+    if (constraint === null && file !== undefined) {
+      const { chip, maxSgprs } = this.s.target;
+      const most = file === "s" ? maxSgprs : 256;
+      if (Number(last) >= most)
+        throw this.s.refuse(
+          `${text} needs ${Number(last) + 1} ${file.toUpperCase()}GPRs, but ${chip.name} has ${most}`,
+        );
+    }
     if (constraint === null || (constraint.kind === "a" && !this.s.target.has(Feature.Agprs)))
       throw this.s.refuse(`the inline assembly constraint "${text}" is not supported`);
     return constraint;
@@ -97,6 +109,11 @@ class AsmCall {
     for (let code = register; register >= 0 && code < register + dwords; code++) {
       if (!this.s.fn.frame.admit(code)) throw this.s.refuse(`inline assembly can't use ${name} in this function`);
     }
+  }
+
+  private isReserved({ kind, register }: Constraint, dwords: number): boolean {
+    const codes = Array.from({ length: dwords }, (_, index) => register + index);
+    return kind === "s" && register >= 0 && !codes.every((code) => this.s.fn.frame.isAllocatable(code));
   }
 
   private placeOutside(constraint: Constraint, dwords: number): Constraint {
@@ -122,7 +139,10 @@ class AsmCall {
     return result;
   }
 
-  private addOutput(constraint: Constraint, dwords: number): void {
+  private addOutput(stated: Constraint, dwords: number): void {
+    const isReadInPlace = this.isInert && this.isReserved(stated, dwords);
+    const constraint: Constraint = isReadInPlace ? { ...stated, kind: "special", dwords } : stated;
+    if (isReadInPlace) this.s.fn.frame.mayOverwrite(stated.register + dwords - 1);
     if (constraint.kind === "i" || constraint.kind === "tied") throw this.s.refuse("an output must be a register");
     if (isOutsideAllocation(constraint)) {
       const placed = this.placeOutside(constraint, dwords);
@@ -140,7 +160,9 @@ class AsmCall {
   private addInput(item: string, arg: Value): void {
     const { s, args } = this;
     const temp = s.get(arg);
-    const own = this.parse(item);
+    const stated = this.parse(item);
+    const isAnywhere = this.isInert && (stated.kind === "special" || this.isReserved(stated, temp.dwords));
+    const own = isAnywhere ? this.parse("s") : stated;
     const constraint = own.kind === "tied" ? this.outputs[own.register] : own;
     const tied = own.kind === "tied" ? this.results[own.register] : null;
     if (constraint === undefined || (tied !== null && tied.dwords !== temp.dwords))
@@ -165,6 +187,7 @@ class AsmCall {
 
   private addClobber(text: string): void {
     const { frame } = this.s.fn;
+    this.operands.push(text.slice(1, -1));
     if (text.startsWith("{flat_scratch")) frame.usesFlatScratch = true;
     if (text.startsWith("{flat_scratch") || IGNORED_CLOBBERS.test(text)) return;
     const clobber = this.parse(text);
@@ -176,7 +199,7 @@ class AsmCall {
       );
       if (isTaken) continue;
       if (frame.admit(code)) this.addResult(clobber, code, 1);
-      else if (!frame.mayOverwrite(code))
+      else if (!this.isInert && !frame.mayOverwrite(code))
         throw this.s.refuse(`inline assembly can't use ${clobber.name} in this function`);
     }
   }

@@ -24,6 +24,7 @@ import { REGION_INTRINSICS } from "./regions.ts";
 import { bitField, bothConstant } from "./scalar-or-vector.ts";
 import type { Rule, Rules, Selector } from "./selector.ts";
 import { rareArithmeticRule } from "./special/arithmetic.ts";
+import { templateRule } from "./special/templates.ts";
 import { transferRule } from "./special/transfers.ts";
 import { GENERIC_STATE_INTRINSICS, WAVE_STATE_INTRINSICS } from "./special/wave-state.ts";
 
@@ -211,7 +212,7 @@ const RULES_BY_NAME = new Map([
 function rareRule(name: string): Rule | undefined {
   if (!name.startsWith("amdgcn.")) return undefined;
   const own = name.slice("amdgcn.".length);
-  return ruleFromName(name) ?? transferRule(own) ?? rareArithmeticRule(own);
+  return templateRule(own) ?? ruleFromName(name) ?? transferRule(own) ?? rareArithmeticRule(own);
 }
 
 function selectIntrinsic(s: Selector, value: Value): Temp | null {

@@ -48,11 +48,11 @@ function addConfig(facts: Facts, file: ElfFile, hasKernels: boolean): void {
   const seen = new Map<number, number>();
   for (let at = 0; at < words.length; at += 2) {
     const address = words[at];
+    const value = registerFact(address, words[at + 1], hasKernels);
+    // llc also lists zeros for functions that are no entry points.
+    if (value === 0) continue;
     seen.set(address, (seen.get(address) ?? 0) + 1);
-    facts.set(
-      `config/${seen.get(address)}/0x${address.toString(16)}`,
-      registerFact(address, words[at + 1], hasKernels),
-    );
+    facts.set(`config/${seen.get(address)}/0x${address.toString(16)}`, value);
   }
 }
 

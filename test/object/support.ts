@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { WavecError } from "../../src/error.ts";
 import { resolveTarget } from "../../src/isa/target.ts";
 import { SectionFlag } from "../../src/object/elf.ts";
 import { readElf } from "../../src/object/elf-reader.ts";
@@ -59,6 +60,7 @@ export function makeFunction(name: string, cpu: string, text: string, rest = {})
     target,
     blocks: assembleInline(text, target),
     spareSgprs: 20,
+    error: (message) => new WavecError(message),
     resources: { ...registers, usesVcc: true, usesFlatScratch: false, scratch: 0, dynamicStack: false, lds: 64 },
     kernel: null,
     ...rest,

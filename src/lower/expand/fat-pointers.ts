@@ -86,6 +86,12 @@ function accessBuffer(b: Builder, access: Value, pointer: Value): Value {
   return toRegisters(b, result);
 }
 
+export function loadFatToLds(b: Builder, { args: [pointer, destination, bytes, offset, policy] }: Value): Value {
+  const resource = b.parts(RESOURCE, pointer.args.slice(1));
+  const operands = [resource, destination, bytes, pointer.args[0], b.int(0), offset, policy];
+  return b.call(intrinsic("amdgcn.raw.ptr.buffer.load.lds"), VOID, operands);
+}
+
 /** Adds a memory operation that is legal, unless for the space of its pointer. */
 export function appendAccess(b: Builder, access: Value): Value {
   const pointer = access.args[access.op === Op.Store ? 1 : 0];

@@ -12,6 +12,7 @@ import { offsetBy } from "./addresses.ts";
 import { lowerCopy, lowerFill, lowerPatternFill } from "./bulk-memory.ts";
 import { CONSTRAINED_RULES } from "./constrained.ts";
 import { saturateToInt } from "./conversions.ts";
+import { isFat, loadFatToLds } from "./fat-pointers.ts";
 import { isInClass, isPromoted, propagateNaN, roundHalfAway, splitFloat } from "./floats.ts";
 import { compareLanes, makeBufferResource } from "./graphics.ts";
 import { limitToward, overflowOfSum } from "./integers.ts";
@@ -25,6 +26,9 @@ import { multiplyHigh } from "./wide.ts";
 const { Ne, Ugt, Ult, Sgt, Slt } = IntPredicate;
 
 export const KERNARG_SEGMENT = intrinsic("amdgcn.kernarg.segment.ptr");
+
+/** As a mask of `llvm.is.fpclass`. */
+const INFINITIES = 0x204;
 
 const rowOf = (call: Value): Intrinsic => call.data as Intrinsic;
 
@@ -251,6 +255,13 @@ const makeRules = (): Record<string, Rule> => ({
   "convert.from.fp16": (b, call) => b.convert(b.bitcast(call.args[0], F16), call.type),
   "is.fpclass": lanewise((b, [x, mask]) => isInClass(b, x, mask.imm)),
   frexp,
+  "fptrunc.round": lanewise((b, args, type, call) => passThrough(b, b.copy(call, type, args))),
+  sincos: lanewise((b, [x], type) => [b.call(intrinsic("sin"), type, [x]), b.call(intrinsic("cos"), type, [x])]),
+  modf: lanewise((b, [x], type) => {
+    const whole = b.unary(Op.FTrunc, x);
+    const fraction = b.select(isInClass(b, x, INFINITIES), b.constant(type, 0), b.fsub(x, whole));
+    return [b.binary(Op.CopySign, fraction, x), whole];
+  }),
   exp: exponentialOf(Math.LOG2E),
   exp2: orHalfInstruction("amdgcn.exp2", exponentialOf(1)),
   exp10: exponentialOf(Math.log2(10)),
@@ -286,6 +297,21 @@ const makeRules = (): Record<string, Rule> => ({
       Array.from({ length: type.count }, (_, i) => b.constant(type.element, i)),
     ),
   "vector.reverse": (b, { type, args }) => b.parts(type, args[0].args.toReversed()),
+  "vector.interleave2": (b, { type, args: [even, odd] }) =>
+    b.parts(
+      type,
+      even.args.flatMap((element, i) => [element, odd.args[i]]),
+    ),
+  "vector.deinterleave2": (b, { type, args: [whole] }) =>
+    b.parts(
+      type,
+      type.members.map((half, side) =>
+        b.parts(
+          half,
+          whole.args.filter((_, i) => i % 2 === side),
+        ),
+      ),
+    ),
   "vector.extract": (b, { type, args }) => b.parts(type, args[0].args.slice(args[1].imm, args[1].imm + type.count)),
   "vector.insert": (b, { type, args: [whole, part, at] }) =>
     b.parts(type, whole.args.toSpliced(at.imm, part.args.length, ...part.args)),
@@ -294,6 +320,7 @@ const makeRules = (): Record<string, Rule> => ({
   "amdgcn.workitem.id.y": workItemId(1),
   "amdgcn.workitem.id.z": workItemId(2),
   "amdgcn.make.buffer.rsrc": makeBufferResource,
+  "amdgcn.load.to.lds": (b, call) => (isFat(call.args[0].type) ? loadFatToLds : passThrough)(b, call),
   "amdgcn.icmp": compareLanes(false),
   "amdgcn.fcmp": compareLanes(true),
   "amdgcn.kill amdgcn.wqm.demote": (b, call) => {

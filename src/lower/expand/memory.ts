@@ -191,7 +191,8 @@ export function lowerAlloca(b: Builder, value: Value): Value {
   // Outside cycles it runs once at most, so it can have a fixed place.
   if (isConstant(count) && b.block.cycle === null) {
     const bytes = unsignedOf(count) * type.size;
-    if (bytes >= 2 ** 31) throw b.error(`this alloca of ${bytes} bytes is larger than the stack`);
+    if (bytes >= 2 ** 31)
+      throw b.error(`this alloca of ${bytes} bytes is larger than the stack, which has less than 2 GiB`);
     object = addStackObject(b, type, bytes, align);
   } else {
     // A wave has one stack pointer.

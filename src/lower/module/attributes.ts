@@ -9,8 +9,9 @@ const GRAPHICS_STAGES = new Set(["amdgpu_vs", "amdgpu_ls", "amdgpu_hs", "amdgpu_
 export const isKernel = ({ convention }: FunctionSymbol): boolean =>
   convention === "amdgpu_kernel" || convention === "spir_kernel";
 
+/** Also `amdgpu_cs_chain` and `amdgpu_cs_chain_preserve`. */
 const isShader = ({ convention }: FunctionSymbol): boolean =>
-  convention === "amdgpu_cs" || convention === "amdgpu_cs_chain" || GRAPHICS_STAGES.has(convention);
+  convention.startsWith("amdgpu_cs") || GRAPHICS_STAGES.has(convention);
 
 /** A function that nothing calls: a kernel, or a shader that the hardware starts or another jumps to. */
 export const isEntry = (symbol: FunctionSymbol): boolean => isKernel(symbol) || isShader(symbol);
@@ -40,6 +41,25 @@ export function codeObjectVersion(module: Module): number {
     throw module.error(0, `code object version ${version} is not supported`, "use version 4, 5 or 6");
   }
   return DEFAULT_CODE_OBJECT_VERSION;
+}
+
+const SETTINGS = /[+-](xnack|sramecc)\b/g;
+
+/** An object has one target ID, so a setting that any function states holds for all. The result is as in `-mattr`. */
+export function sharedSettings(module: Module): string {
+  const stated = new Map<string, string>();
+  let previous: string | undefined;
+  for (const global of module.globals) {
+    const features = global.kind === "function" && global.isDefinition && global.attributes.get("target-features");
+    if (!features || features === previous) continue;
+    previous = features;
+    for (const [setting, name] of features.matchAll(SETTINGS)) {
+      if ((stated.get(name) ?? setting) !== setting)
+        throw module.error(global.position, `@${global.name} has ${setting}, but an earlier function has the opposite`);
+      stated.set(name, setting);
+    }
+  }
+  return [...stated.values()].join();
 }
 
 /** The mode register's field for "output,input": bit 0 keeps denormal inputs, and bit 1 denormal results. */

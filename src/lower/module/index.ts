@@ -1,5 +1,13 @@
 /** What is decided for a whole module, before and after its functions are compiled. */
-export { codeObjectVersion, floatModeOf, isEntry, isKernel, maxWorkgroupSize } from "./attributes.ts";
+export {
+  codeObjectVersion,
+  floatModeOf,
+  integerAttribute,
+  isEntry,
+  isKernel,
+  maxWorkgroupSize,
+  sharedSettings,
+} from "./attributes.ts";
 export { type CallNode, compileOrder } from "./call-graph.ts";
 export { withConstructorKernels } from "./constructors.ts";
 export { describeKernel, type KernelDescription } from "./kernel.ts";

@@ -41,9 +41,11 @@ function alignOf({ align, valueType }: VariableSymbol): number {
   return Math.max(align || valueType.align, bySize);
 }
 
-/** Wastes little: large alignments first, and of those, the variables that leave no gap. */
+const gapAfter = (variable: VariableSymbol): number => -variable.valueType.size & (alignOf(variable) - 1);
+
+/** Wastes little: large alignments first, and of those, the variables that leave the least gap. */
 const byPacking = (a: VariableSymbol, b: VariableSymbol): number =>
-  alignOf(b) - alignOf(a) || Math.sign(a.valueType.size % alignOf(a)) - Math.sign(b.valueType.size % alignOf(b));
+  alignOf(b) - alignOf(a) || gapAfter(a) - gapAfter(b);
 
 /**
  * Gives LDS variables their addresses. One that a callable function names has the same address in every kernel, so

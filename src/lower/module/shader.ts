@@ -23,10 +23,11 @@ export function describeShader(module: Module, symbol: FunctionSymbol, target: T
     throw module.error(symbol.position, message, "use -mtriple=amdgcn-amd-amdpal or -mtriple=amdgcn-mesa-mesa3d");
   }
   const [tableHigh = 0xffffffff] = integerAttribute(module, symbol, "amdgpu-git-ptr-high");
-  const isChained = symbol.convention === "amdgpu_cs_chain";
+  const isChained = symbol.convention.startsWith("amdgpu_cs_chain");
   return {
     stage: isChained ? "cs" : (symbol.convention.slice("amdgpu_".length) as ShaderStage),
     isChained,
+    preservesVgprs: symbol.convention === "amdgpu_cs_chain_preserve",
     system,
     inputs: symbol.convention === "amdgpu_cs" && target.has(Feature.ArchitectedSgprs) ? workgroupIds(symbol) : 0,
     floatMode: floatModeOf(symbol),

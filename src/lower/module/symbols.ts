@@ -3,9 +3,10 @@ import type { Target } from "../../isa/target.ts";
 import { KERNEL_ALIGNMENT } from "../../object/descriptor.ts";
 import { OsAbi } from "../../object/elf.ts";
 import { osAbiOf } from "../../object/identity.ts";
-import { type PalMap, readPalDocument } from "../../object/pal-document.ts";
+import { readPalDocument } from "../../object/pal-document.ts";
+import { documentOfPairs } from "../../object/pal-pairs.ts";
 import type { Program, ProgramFunction, ProgramSymbol } from "../../object/program.ts";
-import { codeObjectVersion, isEntry, tupleOf } from "./attributes.ts";
+import { codeObjectVersion, integersOf, isEntry, tupleOf } from "./attributes.ts";
 import { emitAliases, emitVariables } from "./variables.ts";
 
 /** Whether this module's output defines it. */
@@ -27,15 +28,14 @@ export function isPreemptible(global: Global): boolean {
   return bindingOf(global) !== "local" && (global.visibility === "default" || global.linkage === "extern_weak");
 }
 
-function readPalMetadata(module: Module): PalMap | undefined {
+function readPalMetadata(module: Module): Pick<Program, "palMetadata" | "hasOldPalFormat"> {
   const [node] = module.namedMetadata("amdgpu.pal.metadata.msgpack");
   const [blob] = tupleOf(node);
-  if (node === undefined && module.namedMetadata("amdgpu.pal.metadata").length > 0) {
-    throw module.error(0, "the old !amdgpu.pal.metadata is not supported", "write !amdgpu.pal.metadata.msgpack");
-  }
-  if (node === undefined || blob === "") return undefined;
+  const pairs = integersOf(module.namedMetadata("amdgpu.pal.metadata")[0]);
+  if (node === undefined && pairs.length > 1) return { palMetadata: documentOfPairs(pairs), hasOldPalFormat: true };
+  if (node === undefined || blob === "") return {};
   if (!(blob instanceof Uint8Array)) throw module.error(0, "!amdgpu.pal.metadata.msgpack must hold a MessagePack map");
-  return readPalDocument(blob);
+  return { palMetadata: readPalDocument(blob) };
 }
 
 /** Completes the compiled functions with the module's variables, aliases and the like. */
@@ -62,6 +62,6 @@ export function createProgram(
     ldsSymbols: linkedLds.map(({ name, align, valueType }) => ({ name, size: valueType.size, align: align || 4 })),
     printfFormats: module.namedMetadata("llvm.printf.fmts").map((node) => String(tupleOf(node)[0] ?? "")),
     assembly: module.moduleAsm,
-    palMetadata: osAbiOf(triple) === OsAbi.Pal ? readPalMetadata(module) : undefined,
+    ...(osAbiOf(triple) === OsAbi.Pal ? readPalMetadata(module) : null),
   };
 }

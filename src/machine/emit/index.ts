@@ -5,14 +5,24 @@ import { codeOf, NONE, operand, Reg, sgpr } from "../../isa/operand.ts";
 import { isVectorAlu } from "../builder.ts";
 import { RETURN_ADDRESS } from "../frame.ts";
 import { Transfer } from "../memory-ops.ts";
-import { Bank, type Block, type Inst, Kind, type MachineFunction, type Move, Trait, tiedSlot } from "../mir.ts";
+import {
+  Bank,
+  type Block,
+  type Constraints,
+  type Inst,
+  Kind,
+  type MachineFunction,
+  type Move,
+  Trait,
+  tiedSlot,
+} from "../mir.ts";
 import { S, V } from "../mnemonics.ts";
 import { ExecSwitches } from "../quads/switches.ts";
 import { assembleTemplate } from "./inline-asm.ts";
 import { layOut, Piece } from "./layout.ts";
 import { emitFarMoves, emitMoves } from "./moves.ts";
 import { shorten } from "./shorten.ts";
-import { accessLane, accessStack, Linkage } from "./stack.ts";
+import { accessLane, accessStack, Linkage, spillArgumentsAfterExec } from "./stack.ts";
 import { LITERAL, Writer } from "./writer.ts";
 
 export interface EmittedCode {
@@ -51,6 +61,7 @@ class Emitter {
 
   run(): EmittedCode {
     const { fn, w } = this;
+    if (fn.frame.initializesExec) spillArgumentsAfterExec(fn);
     for (const block of fn.blocks) this.emitBlock(block);
     const { frame } = fn;
     const blocks = layOut(this.pieces.concat(this.detours, this.end), fn.target);
@@ -193,12 +204,13 @@ class Emitter {
   }
 
   /** A jump to a chained shader has its address in the SGPRs from `immediate` on, and then its exec. */
-  private leaveShader({ opcode, immediate }: Inst): void {
+  private leaveShader({ opcode, immediate, data }: Inst): void {
     const { w } = this;
     if (opcode.id !== S.setpc_b64) {
       this.piece.next = this.end;
       return;
     }
+    this.linkage.leaveChain((data as Constraints).registers);
     w.put(w.ops.mov, w.exec, [sgpr(immediate + 2, w.target.maskDwords)]);
     w.put(S.setpc_b64, NONE, [sgpr(immediate, 2)]);
     this.begin(new Piece());

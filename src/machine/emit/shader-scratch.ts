@@ -5,6 +5,7 @@ import { NONE, type Operand, operand, Reg, sgpr } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
 import { OsAbi } from "../../object/elf.ts";
 import type { Shader } from "../../object/program.ts";
+import { CHAINED_RESOURCE } from "../frame.ts";
 import { S } from "../mnemonics.ts";
 import { LITERAL, type Writer } from "./writer.ts";
 
@@ -34,6 +35,11 @@ const isMerged = ({ stage }: Shader, { generation }: Target): boolean =>
 export function setUpShaderScratch(w: Writer, shader: Shader): number {
   const { frame, target } = w;
   const first = frame.scratchResource;
+  if (shader.isChained) {
+    for (let index = 0; frame.usesBuffer && index < 4; index++)
+      w.moveScalar(first + index, sgpr(CHAINED_RESOURCE + index));
+    return first + 4;
+  }
   const waveOffset = isMerged(shader, target) ? 5 : shader.sgprs;
   if (shader.system === OsAbi.Pal) loadFromTable(w, shader, first);
   else if (frame.usesBuffer) buildResource(w, shader, first);

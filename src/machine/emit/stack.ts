@@ -3,12 +3,14 @@
 import { HardwareRegister, packHwreg } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
-import { NONE, type Operand, operand, Reg, sgpr, vgpr } from "../../isa/operand.ts";
+import { codeOf, NONE, type Operand, operand, Reg, sgpr, vgpr } from "../../isa/operand.ts";
+import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
 import { alignUp } from "../../object/elf.ts";
 import { layoutOf } from "../../object/kernel-inputs.ts";
 import { KernelInput } from "../../object/program.ts";
 import { FRAME_POINTER, SCRATCH_RESOURCE, STACK_ALIGNMENT, STACK_POINTER } from "../frame.ts";
 import { memoryOp, Transfer } from "../memory-ops.ts";
+import { Bank, type Inst, Kind, type MachineFunction } from "../mir.ts";
 import { S, V } from "../mnemonics.ts";
 import { setUpShaderScratch } from "./shader-scratch.ts";
 import type { Writer } from "./writer.ts";
@@ -45,6 +47,14 @@ export function accessLane(w: Writer, transfer: Transfer, register: Operand, slo
   else w.put(V.readlane_b32, register, [lanes, lane]);
 }
 
+/** A shader that sets its own exec must do so before it spills the VGPRs that it is entered with. */
+export function spillArgumentsAfterExec({ blocks: [entry] }: MachineFunction): void {
+  const end = entry.insts.findIndex(({ dst }) => dst?.bank === Bank.Physical && codeOf(dst.low) === Reg.ExecLo) + 1;
+  const start = entry.insts.slice(0, end);
+  const isLate = ({ kind, args }: Inst): boolean => kind === Kind.Spill && args[0].bank !== Bank.Scalar;
+  entry.insts.splice(0, end, ...start.filter((inst) => !isLate(inst)), ...start.filter(isLate));
+}
+
 /** The code at a function's ends. Making it completes the frame. */
 export class Linkage {
   private readonly w: Writer;
@@ -68,9 +78,12 @@ export class Linkage {
     const count = frame.pinnedVgprs + Math.ceil((frame.scalarSlots + this.savedSgprs.length) / target.waveSize);
     this.wholeWaveVgprs = Array.from({ length: count }, (_, index) => frame.wholeWaveVgpr(index));
     if (this.vgprs > target.maxVgprs) throw w.fn.error("inline assembly leaves no VGPR to keep SGPRs in");
-    if (frame.shader?.isChained && count > 0)
-      throw w.fn.error("an amdgpu_cs_chain function that overwrites its inactive lanes is not supported");
-    this.saveArea = frame.isKernel ? 0 : frame.allocate(4 * (count + this.savedVgprs.length), 4);
+    if (frame.shader?.preservesVgprs) {
+      if (frame.hasCalls) throw w.fn.error("an amdgpu_cs_chain_preserve function can't make calls");
+      for (let index = FIRST_CHAINED_VGPR; index < frame.vgprs; index++) this.wholeWaveVgprs.push(index);
+    }
+    const savesNothing = frame.isKernel && !frame.shader?.isChained;
+    this.saveArea = savesNothing ? 0 : frame.allocate(4 * (this.wholeWaveVgprs.length + this.savedVgprs.length), 4);
     frame.size = alignUp(frame.size, frame.movesStack ? STACK_ALIGNMENT : 4);
   }
 
@@ -85,6 +98,7 @@ export class Linkage {
     const { frame } = w;
     if (frame.isKernel) {
       this.setUpScratch();
+      if (frame.shader?.isChained) this.transferVgprs(Transfer.Store);
       if (frame.movesStack) w.moveScalar(STACK_POINTER, NONE, frame.size * frame.stackScale);
     } else {
       this.transferVgprs(Transfer.Store);
@@ -105,6 +119,11 @@ export class Linkage {
     this.transferVgprs(Transfer.Load);
   }
 
+  /** Before a jump to a chained shader, whose arguments are in the registers `passed`. */
+  leaveChain(passed: readonly number[]): void {
+    if (this.w.frame.shader!.isChained) this.transferVgprs(Transfer.Load, passed);
+  }
+
   /** On old chips m0 bounds LDS accesses, and any callee or inline assembly may have changed it. */
   openLds(): void {
     const { w } = this;
@@ -117,11 +136,12 @@ export class Linkage {
   }
 
   /** The caller's inactive lanes keep values in any VGPR, so a whole-wave one is saved in all lanes. */
-  private transferVgprs(transfer: Transfer): void {
+  private transferVgprs(transfer: Transfer, except: readonly number[] = []): void {
     const { w } = this;
     let offset = this.saveArea;
     const access = (register: Operand): void => {
-      accessStack(w, transfer, register, STACK_POINTER, offset);
+      if (!except.includes(codeOf(register)))
+        accessStack(w, transfer, register, w.frame.isKernel ? -1 : STACK_POINTER, offset);
       offset += 4;
     };
     for (const code of this.savedVgprs) access(operand(code));
@@ -137,7 +157,7 @@ export class Linkage {
   private setUpScratch(): void {
     const { w } = this;
     const { frame, target } = w;
-    if (frame.size === 0 && !frame.movesStack) return;
+    if (frame.size === 0 && !frame.movesStack && !frame.chainsOn) return;
     if (frame.lendsResource) throw w.fn.error("inline assembly can't use s0 to s3 in a kernel that needs scratch");
     frame.inputs |= KernelInput.PrivateSegment;
     if (target.has(Feature.ArchitectedFlatScratch)) return;

@@ -72,6 +72,10 @@ class WaitInserter extends InsertingWalk<InFlight> {
       else if (instruction.target !== null) this.reach(instruction.target, state);
       // Nothing may run while an operation on the whole device's GDS is under way.
       if (mayIssue && traitsOf(instruction.opcode) & Trait.AlwaysGds) wait.require(Counter.Ds, 0);
+      // A fault is then reported at the instruction that caused it.
+      if (mayIssue && this.target.has(Feature.PreciseMemory)) {
+        for (let counter = 0; counter < COUNTERS; counter++) if (state.isBusy(counter)) wait.require(counter, 0);
+      }
     }
     const next = fallsThrough(block) ? this.blocks[block.index + 1] : undefined;
     if (next !== undefined) this.waitBeforeLoop(block, next, state);

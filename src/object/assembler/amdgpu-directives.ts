@@ -19,6 +19,7 @@ import { kernelRegisterLayout } from "../kernel-inputs.ts";
 import { metadataNote } from "../metadata.ts";
 import { isPalMap, palNodeOfYaml } from "../pal-document.ts";
 import { palNote } from "../pal-metadata.ts";
+import { palPairsNote } from "../pal-pairs.ts";
 import type { Assembler, Directive } from "./assembler.ts";
 import { firstSymbol, powerOfTwo } from "./directives.ts";
 import type { Expression } from "./expression.ts";
@@ -173,4 +174,12 @@ export const AMDGPU_DIRECTIVES: Record<string, Directive> = {
   ".amdgpu_metadata": (assembler, opener) => metadata(assembler, opener, false),
   ".amdgpu_pal_metadata": (assembler, opener) => metadata(assembler, opener, true),
   ".amdgpu_lds": ldsSymbol,
+  ".amdgpu_hsa_kernel": (assembler, line) => {
+    assembler.symbols.get(line.name()).type = SymbolType.HeadedKernel;
+  },
+  ".amd_amdgpu_pal_metadata": (assembler, line) => {
+    const words = [assembler.count(line)];
+    while (line.take(",")) words.push(assembler.count(line));
+    assembler.notes.push(palPairsNote(words));
+  },
 };

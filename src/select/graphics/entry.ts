@@ -10,8 +10,8 @@ import { pieceCount } from "../../lower/calls.ts";
 import { tupleOf } from "../../lower/module/attributes.ts";
 import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
 import { isComposite, partCount, partType } from "../../lower/values.ts";
-import { FIRST_SAVED_VGPR } from "../../machine/frame.ts";
-import { isVector, Kind, type Temp, Trait } from "../../machine/mir.ts";
+import { CHAINED_RESOURCE, FIRST_SAVED_VGPR } from "../../machine/frame.ts";
+import { Bank, isVector, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { S, V } from "../../machine/mnemonics.ts";
 import { OsAbi } from "../../object/elf.ts";
 import type { Shader } from "../../object/program.ts";
@@ -72,11 +72,9 @@ function requireRegister(s: Selector, code: number, what: string): number {
   const { frame } = s.fn;
   const isChain = frame.shader!.isChained || what === CHAINED;
   const isVgpr = code >= Reg.V0;
-  const most = !isVgpr
-    ? isChain
-      ? Reg.VccLo
-      : MOST_SGPRS
-    : Reg.V0 + (frame.hasCalls ? FIRST_SAVED_VGPR : isChain ? frame.maxVgprs : MOST_VGPRS);
+  const chainedSgprs = frame.usesBuffer ? CHAINED_RESOURCE : Reg.VccLo;
+  const [sgprs, vgprs] = isChain ? [chainedSgprs, frame.maxVgprs] : [MOST_SGPRS, MOST_VGPRS];
+  const most = isVgpr ? Reg.V0 + (frame.hasCalls ? FIRST_SAVED_VGPR : vgprs) : sgprs;
   if (code < most && frame.isAllocatable(code)) return code;
   throw s.refuse(`this shader has too many ${what} in ${isVgpr ? "VGPRs" : "SGPRs"}`);
 }
@@ -115,10 +113,8 @@ export function returnFromShader(s: Selector, { args }: Value): null {
   return null;
 }
 
-/** On earlier chips, the scratch resource would have to be passed along. */
 function requireChains(s: Selector): void {
-  if (!s.target.has(Feature.ArchitectedFlatScratch))
-    throw s.refuse(`chained shaders are not supported on ${s.target.chip.name}`);
+  if (s.target.generation < 10) throw s.refuse(`chained shaders are not supported on ${s.target.chip.name}`);
 }
 
 /** Operands: the shader to jump to, its exec, its SGPR and VGPR arguments, and flags. */
@@ -133,11 +129,15 @@ function selectChain(s: Selector, call: Value): null {
   const values = [...scalars, address[0], address[1] ?? s.constant(highBitsOfShortPointers(s)), ...mask];
   const registers = [...values.keys(), ...vectors.map((_, index) => Reg.V0 + FIRST_CHAINED_VGPR + index)];
   const args = [...values.map((value) => asScalar(s, value)), ...vectors];
+  for (const code of registers) requireRegister(s, code, CHAINED);
+  const { frame } = s.fn;
+  frame.chainsOn = true;
+  for (let index = 0; frame.usesBuffer && index < 4; index++) {
+    args.push(s.inputs.read(frame.scratchResource + index));
+    registers.push(CHAINED_RESOURCE + index);
+  }
   const inst = s.append(Kind.Return, s.opcode(S.setpc_b64), null, args, Trait.Effect | Trait.Barrier);
-  inst.data = constraintsOf(
-    registers.map((code) => requireRegister(s, code, CHAINED)),
-    [],
-  );
+  inst.data = constraintsOf(registers, []);
   inst.immediate = scalars.length;
   return null;
 }
@@ -149,12 +149,24 @@ const LANE_COUNT_BITS = 7;
 function initializeExec(s: Selector, call: Value, mask: () => Temp): null {
   const { block, out } = s;
   if (block !== s.fn.blocks[0]) throw s.refuse(`${nameOf(call)} must be in the entry block`);
+  s.fn.frame.initializesExec = true;
   s.forget();
   s.moveTo(block, []);
   s.write(s.fn.maskOps.mov, s.exec, [mask()]);
   out.splice(1, 0, ...s.out);
   s.moveTo(block, out);
   return null;
+}
+
+/** Gives the lanes that were active. */
+function selectWholeWave(s: Selector, call: Value): Temp {
+  if (s.fn.frame.shader === null) throw s.refuse(`${nameOf(call)} is for shaders`);
+  const active = s.fn.temp(Bank.Scalar, s.target.maskDwords);
+  initializeExec(s, call, () => {
+    s.write(s.fn.maskOps.mov, active, [s.exec]);
+    return s.fn.mask(true);
+  });
+  return active;
 }
 
 function maskOfCount(s: Selector, call: Value): Temp {
@@ -169,6 +181,7 @@ function maskOfCount(s: Selector, call: Value): Temp {
 export const ENTRY_INTRINSICS: Record<string, Rule> = {
   "init.exec": (s, call) => initializeExec(s, call, () => s.slice(s.get(call.args[0]), 0, s.target.maskDwords)),
   "init.exec.from.input": (s, call) => initializeExec(s, call, () => maskOfCount(s, call)),
+  "init.whole.wave": selectWholeWave,
   "cs.chain": selectChain,
   "implicit.buffer.ptr": (s, call) => {
     if (s.fn.frame.shader?.system !== OsAbi.Mesa3d) throw s.refuse(`${nameOf(call)} is for shaders under mesa3d`);

@@ -277,7 +277,7 @@ const rayControl = ({ target }: Selector): number =>
 
 /** The rule for a name such as "image.sample.c.lz.2d". */
 export function imageRule(name: string): Rule | undefined {
-  if (name.startsWith("image.bvh")) return name === "image.bvh.intersect.ray" ? selectRayTest : undefined;
+  if (name === "image.bvh.intersect.ray") return selectRayTest;
   const words = name.split(".").filter((word) => word !== "nortn");
   const form = formOf(words.slice(1, -1), words[words.length - 1]);
   const select = form.isAtomic ? selectAtomic : form.data > 0 ? selectStore : selectLoad;

@@ -1,6 +1,6 @@
 // Arithmetic that few chips have: old clamping forms, 8-bit floats and the like.
 import type { Value } from "../../ir/body.ts";
-import { F32 } from "../../ir/types.ts";
+import { F32, I1 } from "../../ir/types.ts";
 import { Modifier } from "../../isa/instruction.ts";
 import { mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { type Inst, type Temp, Trait } from "../../machine/mir.ts";
@@ -34,10 +34,10 @@ const typed =
 
 /** Its last operand is a constant, which multiplies `modifier`. */
 const modified =
-  (name: string, modifier: number, mask: number): Rule =>
+  (name: string, modifier: number, mask: number, others = 0): Rule =>
   (s, call) => {
     const last = call.args.length - 1;
-    return emit(s, call, name, operands(s, call, last), (call.args[last].imm & mask) * modifier).dst;
+    return emit(s, call, name, operands(s, call, last), (call.args[last].imm & mask) * modifier + others).dst;
   };
 
 /** Converts the field of its first operand that the second picks. */
@@ -71,6 +71,40 @@ const product24 =
 
 const DESTINATION_BYTE = Modifier.OpSel << 2;
 
+/**
+ * A conversion whose constants pick a field of its source or of its result. If it writes only a field, its first operand
+ * is the rest.
+ */
+const betweenFields =
+  (name: string): Rule =>
+  (s, call) => {
+    const { flags, sources } = opcodeFor(s, call, mnemonic(`v_${name.replaceAll(".", "_")}`));
+    const args = operands(s, call, sources.length);
+    const fields = call.args.slice(sources.length);
+    const place = (field: Value): number =>
+      (field.type === I1 ? Modifier.OpSelDst : DESTINATION_BYTE) * (field.imm & 3);
+    const isTied = (flags & OpcodeFlag.TiedDestination) !== 0;
+    const written = isTied ? place(fields.pop()!) : 0;
+    const read = ((fields[0]?.imm ?? 0) & 3) * Modifier.OpSel;
+    const inst = emit(s, call, name, isTied ? [...args.slice(1), args[0]] : args, read | written);
+    // As in llc's code, these keep their result apart from their sources.
+    if (name.includes("sr.pk.fp4")) inst.traits |= Trait.EarlyClobber;
+    return inst.dst;
+  };
+
+const DIVISOR_LIMIT = 0x6f800000;
+const DIVISOR_SCALE = 0x2f800000;
+const ONE = 0x3f800000;
+
+/** A huge divisor is scaled down first, so that its reciprocal is not flushed. */
+const selectFastDivision: Rule = (s, call) => {
+  const [x, y] = operands(s, call);
+  const isHuge = s.op(mnemonic("v_cmp_gt_f32"), [y, s.constant(DIVISOR_LIMIT)], Modifier.Abs);
+  const scale = s.op(V.cndmask_b32, [s.constant(ONE), s.constant(DIVISOR_SCALE), isHuge]);
+  const multiply = (a: Temp, b: Temp): Temp => s.op(F.mul_f32, [a, b]);
+  return multiply(scale, multiply(x, s.op(mnemonic("v_rcp_f32"), [multiply(y, scale)])));
+};
+
 const eightBitFloats = (format: string): Record<string, Rule> => ({
   [`cvt.f32.${format}`]: fromField(`cvt.f32.${format}`, 8),
   [`cvt.f16.${format}`]: fromField(`cvt.f16.${format}`, 8),
@@ -92,6 +126,9 @@ const FIXED = new Map<string, Rule>(
     "mul.u24": product24(V.mul_u32_u24, V.mul_hi_u32_u24),
     "mul.i24": product24(V.mul_i32_i24, V.mul_hi_i32_i24),
     "cvt.f32.fp8.e5m3": fromField("cvt.f32.fp8", 8, Modifier.Clamp),
+    "fdiv.fast": selectFastDivision,
+    "cvt.pk.fp8.f32.e5m3": modified("cvt.pk.fp8.f32", Modifier.OpSelDst, 1, Modifier.Clamp),
+    "cvt.sr.fp8.f32.e5m3": modified("cvt.sr.fp8.f32", DESTINATION_BYTE, 3, Modifier.Clamp),
     bitop3: ((s, call) => {
       const inst = emit(s, call, `bitop3_b${call.type.bits}`, operands(s, call, 3));
       inst.immediate = call.args[3].imm & 255;
@@ -109,6 +146,7 @@ const PLAIN =
 /** `name` is without "amdgcn.". */
 export function rareArithmeticRule(name: string): Rule | undefined {
   if (PLAIN.test(name)) return plain(name);
+  if (/^cvt\.(scalef32|sr\.b?f16)\./.test(name)) return betweenFields(name);
   if (name.startsWith("cvt.scale.pk")) return modified(name, Modifier.OpSel, 15);
   if (/^(pk\.)?add\.m(in|ax)\./.test(name)) return modified(name, Modifier.Clamp, 1);
   return FIXED.get(name);

@@ -11,6 +11,7 @@ import { needM0 } from "../graphics/m0.ts";
 import { cacheBits, emitAtomic, nameOf, opcodeFor } from "../graphics/operands.ts";
 import { shiftLeft } from "../scalar-or-vector.ts";
 import { dwordsOf, type Rule, type Selector } from "../selector.ts";
+import { selectEvenWaveSync } from "./templates.ts";
 
 /** An instruction that keeps its place among all others. */
 function emitInOrder(s: Selector, call: Value, id: Mnemonic, args: Temp[], immediate = 0): Inst {
@@ -65,6 +66,18 @@ function transposingLoad(name: string): Rule {
   };
 }
 
+/** A load or a prefetch. Its operands are the address, the cache policy, and for a cluster the mask of work-groups. */
+function hintedLoad(name: string): Rule {
+  return (s, call) => {
+    const at = vectorAddress(s, call.args[0], 0);
+    const inst = emitInOrder(s, call, mnemonic(name), at.args, at.offset);
+    if (dwordsOf(call.type) !== (inst.dst?.dwords ?? 0)) throw s.refuse(`${nameOf(call)} has a result of another size`);
+    inst.modifiers = at.modifiers | cacheBits(s, call.args[1].imm);
+    if (call.args.length > 2) needM0(s, inst, s.get(call.args[2]));
+    return inst.dst;
+  };
+}
+
 function atomic(operation: string): Rule {
   return (s, call) => {
     const at: Address = vectorAddress(s, call.args[0], 0);
@@ -87,8 +100,11 @@ function onGds(inst: Inst): Inst {
 function laneCounter(name: string): Rule {
   return (s, call) => {
     const { space } = call.args[0].type;
-    if (space !== AddressSpace.Local) throw s.refuse(`${nameOf(call)} is not supported for address space ${space}`);
+    const isGds = space === AddressSpace.Region && s.target.has(Feature.Gds);
+    if (space !== AddressSpace.Local && !isGds)
+      throw s.refuse(`${nameOf(call)} is not supported for address space ${space}`);
     const inst = emitInOrder(s, call, mnemonic(name), [ABSENT, ABSENT, ABSENT]);
+    if (isGds) onGds(inst);
     inst.traits |= Trait.NoHelpers;
     needM0(s, inst, s.get(call.args[0]));
     return inst.dst;
@@ -100,9 +116,9 @@ function waveSync(name: string): Rule {
   return (s, call) => {
     const { args } = call;
     const hasData = args.length > 1;
-    // Older chips need a loop that retries it, and some later ones an even register.
-    if (s.target.generation < 9 || (hasData && s.target.has(Feature.AlignedVgprs)))
-      throw s.refuse(`${nameOf(call)} is not supported on ${s.target.chip.name}`);
+    // Older chips need a loop that retries it.
+    if (s.target.generation < 9) throw s.refuse(`${nameOf(call)} is not supported on ${s.target.chip.name}`);
+    if (hasData && s.target.has(Feature.AlignedVgprs)) return selectEvenWaveSync(s, call, name);
     const inst = onGds(emitInOrder(s, call, mnemonic(name), [ABSENT, hasData ? s.get(args[0]) : ABSENT, ABSENT]));
     needM0(s, inst, shiftLeft(s, s.get(args[args.length - 1]), s.constant(16)));
     return null;
@@ -143,6 +159,8 @@ export function transferRule(name: string): Rule | undefined {
   if (/^(ds|global)\.load\.tr/.test(name))
     return transposingLoad(spelled.replace("tr_b128", "tr16_b128").replace("tr_b64", "tr8_b64"));
   if (name === "global.load.lds" || name === "load.to.lds") return selectLoadToLds;
+  if (/^(\w+\.load\.monitor|cluster\.load)\.b\d+$/.test(name)) return hintedLoad(spelled);
+  if (name === "flat.prefetch" || name === "global.prefetch") return hintedLoad(`${spelled}_b8`);
   if (name.startsWith("tensor.")) return tensorCopy(spelled.replace("_d2", ""));
   if (/^(flat|global)\.atomic\.fm(in|ax)\.num$/.test(name)) return atomic(name.includes("fmin") ? "min_f" : "max_f");
   if (name === "global.atomic.ordered.add.b64") return atomic("ordered_add_b");

@@ -2,13 +2,14 @@
 import type { Value } from "../../ir/body.ts";
 import type { Metadata } from "../../ir/module.ts";
 import { IntPredicate } from "../../ir/ops.ts";
+import { AddressSpace, type Type } from "../../ir/types.ts";
 import { HardwareRegister, Message, packHwreg } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { type Mnemonic, mnemonic } from "../../isa/opcode.ts";
 import { operand, Reg } from "../../isa/operand.ts";
 import { tupleOf } from "../../lower/module/attributes.ts";
 import { ABSENT, Bank, Kind, type Temp, Trait } from "../../machine/mir.ts";
-import { S } from "../../machine/mnemonics.ts";
+import { F, S } from "../../machine/mnemonics.ts";
 import { chooseByCompare } from "../conditions.ts";
 import { needM0 } from "../graphics/m0.ts";
 import { nameOf, opcodeFor } from "../graphics/operands.ts";
@@ -160,6 +161,33 @@ const setRounding: Rule = (s, { args }) => {
   return setMode(s, ROUNDING, lookUp(s, fields, s.op(S.min_u32, [mode, word.add(s, mode, s.constant(-SKIPPED))])));
 };
 
+/** The hardware's numbers, from nearest to toward zero. */
+const ROUNDING_NAMES = ["round.tonearest", "round.upward", "round.downward", "round.towardzero"];
+const ROUNDING_16_AND_64 = packHwreg(HardwareRegister.Mode, 2, 2);
+
+const truncateRounding: Rule = (s, call) => {
+  const [source, name] = call.args;
+  const mode = ROUNDING_NAMES.indexOf(String(name.data));
+  if (mode < 0 || source.type.bits !== 2 * call.type.bits || !call.type.isFloat)
+    throw s.refuse(
+      `${nameOf(call)} goes from float to half or from double to float, in one of the hardware's roundings`,
+    );
+  const operand = s.get(source);
+  setMode(s, ROUNDING_16_AND_64, s.constant(mode));
+  const inst = s.emit(call.type.bits === 16 ? F.cvt_f16_f32 : F.cvt_f32_f64, [operand]);
+  inst.traits |= Trait.Barrier;
+  setMode(s, ROUNDING_16_AND_64, s.zero);
+  return inst.dst;
+};
+
+/** The environment is the mode's lower 23 bits, and then the exceptions that have happened. */
+const ENVIRONMENT = [packHwreg(HardwareRegister.Mode, 0, 23), packHwreg(HardwareRegister.TrapStatus, 0, 5)];
+
+function environmentOf(s: Selector, call: Value, { bits }: Type): number[] {
+  if (bits !== 64) throw s.refuse(`${nameOf(call)} is for an i64`);
+  return ENVIRONMENT;
+}
+
 const REALTIME_MESSAGE = mnemonic("s_sendmsg_rtn_b64");
 const SHORT_CYCLES = packHwreg(HardwareRegister.ShaderCycles, 0, 20);
 
@@ -187,11 +215,24 @@ export const GENERIC_STATE_INTRINSICS: Record<string, Rule> = {
     if (call.type.bits !== 32) throw s.refuse(`${nameOf(call)} gives an i32`);
     return word.and(s, read(s, call, S.getreg_b32, 1, FLOAT_MODE), s.constant(FLOAT_MODE_BITS));
   },
+  "get.fpenv": (s, call) =>
+    s.fn.tuple(environmentOf(s, call, call.type).map((field) => read(s, call, S.getreg_b32, 1, field))),
+  "set.fpenv": (s, call) => {
+    const [value] = call.args;
+    for (const [index, field] of environmentOf(s, call, value.type).entries())
+      setMode(s, field, s.fn.part(s.get(value), index));
+    return null;
+  },
+  "fptrunc.round": truncateRounding,
   "get.rounding": getRounding,
   "set.rounding": setRounding,
   readcyclecounter: readCycles,
   readsteadycounter: (s, call) =>
     s.has(S.memrealtime) ? read(s, call, S.memrealtime, 2) : read(s, call, REALTIME_MESSAGE, 2, Message.ReturnRealtime),
+  frameaddress: (s, call) => {
+    if (call.type.space !== AddressSpace.Private) throw s.refuse(`${nameOf(call)} gives a pointer in address space 5`);
+    return call.args[0].imm === 0 ? s.inputs.frameAddress(0) : s.zero;
+  },
   returnaddress: (s, { args }) =>
     s.fn.frame.isKernel || args[0].imm !== 0 ? s.fn.constant64(0, 0) : s.fn.tuple([...s.inputs.returnAddress()]),
 };
