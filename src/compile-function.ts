@@ -174,8 +174,12 @@ export class FunctionCompiler {
       usesDynamicLds: lds.usesDynamicLds(symbol),
     };
     const isCallable = (symbol.convention === "amdgpu_gfx" || shader?.isChained) && this.system === OsAbi.Pal;
+    const { name, binding, visibility, align } = programSymbol(symbol);
     return {
-      ...programSymbol(symbol),
+      name,
+      binding,
+      visibility,
+      align,
       target: this.target,
       blocks: withPreloadPrologue(code!.blocks, frame, this.target),
       section: symbol.section,

@@ -71,12 +71,12 @@ function analyzeLiveness(fn: MachineFunction): void {
 
 function emit(unit: Unit): void {
   const { target, frame } = unit.machine;
-  const emitted = emitCode(unit.machine);
+  const { blocks, sgprs, vgprs } = emitCode(unit.machine);
   const isKernel = frame.isKernel && !frame.shader?.isChained;
-  unit.code = { ...emitted, target, isKernel, usesScratch: frame.size > 0 || frame.movesStack };
+  unit.code = { blocks, sgprs, vgprs, target, isKernel, usesScratch: frame.size > 0 || frame.movesStack };
 }
 
-const PASSES: readonly Pass[] = [
+const PASS_ROWS: readonly Pass[] = [
   ...LOWER_PASSES.map(
     ({ name, run, optional }): Pass => ({
       name,
@@ -125,6 +125,16 @@ const PASSES: readonly Pass[] = [
     ({ name, run, optional }): Pass => ({ name, run: (unit) => run(unit.code!), optional, print: printCode }),
   ),
 ];
+
+/** The rows in one shape, which the loop over them reads faster. */
+const PASSES = PASS_ROWS.map(({ name, run, optional, print, verify, release }) => ({
+  name,
+  run,
+  optional,
+  print,
+  verify,
+  release,
+}));
 
 export const PASS_NAMES: readonly string[] = PASSES.map(({ name }) => name);
 

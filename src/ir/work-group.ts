@@ -21,7 +21,10 @@ export function requiredWorkGroupSize(module: Module, symbol: FunctionSymbol): n
 
 /** The most work-items that a work-group of this function can have. */
 export function maxWorkGroupSize(symbol: FunctionSymbol): number {
-  const [least, most] = symbol.attributes.get("amdgpu-flat-work-group-size")?.split(",").map(Number) ?? [];
+  const range = symbol.attributes.get("amdgpu-flat-work-group-size") ?? "";
+  const comma = range.indexOf(",");
+  const least = Number(range.slice(0, Math.max(comma, 0)));
+  const most = Number(range.slice(comma + 1));
   return least >= 1 && least <= most && most <= MAX_WORK_GROUP ? most : MAX_WORK_GROUP;
 }
 

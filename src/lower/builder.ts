@@ -5,6 +5,7 @@ import type { Intrinsic } from "../ir/intrinsics.ts";
 import { type FloatPredicate, type IntPredicate, Op } from "../ir/ops.ts";
 import { F64, I1, I32, I64, type Type, TypeKind, vectorType } from "../ir/types.ts";
 import type { Feature } from "../isa/chips.ts";
+import { tabulate } from "../lists.ts";
 import type { LowerContext } from "./context.ts";
 import { StrideReducer } from "./optimize/strides.ts";
 import { ValueTable } from "./value-table.ts";
@@ -140,9 +141,8 @@ export class Builder {
   /** An integer of any width. */
   big(type: Type, bits: bigint): Value {
     if (isWhole(type)) return this.body.bigConstant(type, bits);
-    const part = (_: unknown, i: number) =>
-      isWide(type) ? this.int(dwordOf(bits, i)) : this.big(partType(type, 0), bits);
-    return this.parts(type, Array.from({ length: partCount(type) }, part));
+    const part = (i: number) => (isWide(type) ? this.int(dwordOf(bits, i)) : this.big(partType(type, 0), bits));
+    return this.parts(type, tabulate(partCount(type), part));
   }
 
   undefined(type: Type): Value {

@@ -1,9 +1,11 @@
 // Parameters, calls and returns as the dwords of the calling convention; a kernel's parameters as loads.
+
 import { NO_ARGS, type Value } from "../ir/body.ts";
 import { type CallSite, type InlineAsm, type ParamInfo, PLAIN_PARAM } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
 import { AddressSpace, I1, I32, pointerType, type Type, TypeKind, VOID } from "../ir/types.ts";
 import { Feature } from "../isa/chips.ts";
+import { tabulate } from "../lists.ts";
 import { type Builder, tupleType } from "./builder.ts";
 import {
   countDwords,
@@ -93,7 +95,7 @@ export function lowerParameters(b: Builder): void {
       continue;
     }
     b.requireCode(param.type);
-    const pieces = Array.from({ length: pieceCount(b, param.type) }, () => addParameter(b, I32, info));
+    const pieces = tabulate(pieceCount(b, param.type), () => addParameter(b, I32, info));
     param.replacement = fromPieces(b, param.type, pieces.reverse());
   }
   if (symbol.valueType.special) for (let i = 0; i < dwordCount(VA_LIST); i++) addParameter(b, I32, PLAIN_PARAM);
@@ -178,6 +180,7 @@ export function lowerInlineAsm(b: Builder, value: Value): Value {
   const operands = value.args.map((arg) => toRegisters(b, arg));
   const outputs = type === VOID ? [] : type.kind === TypeKind.Struct ? type.members : [type];
   const call = b.append(b.copy(value, registerType(type), operands));
-  call.data = { ...(value.data as InlineAsm), outputDwords: outputs.map(countDwords) } satisfies LoweredAsm;
+  const { text, constraints, hasSideEffects } = value.data as InlineAsm;
+  call.data = { text, constraints, hasSideEffects, outputDwords: outputs.map(countDwords) } satisfies LoweredAsm;
   return fromRegisters(b, call, type);
 }

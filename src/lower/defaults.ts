@@ -1,6 +1,8 @@
 // Options that stand in for what the IR leaves unsaid. What it does say outranks them, as in llc.
+
 import { ValuePool } from "../ir/body.ts";
 import type { Metadata, Module } from "../ir/module.ts";
+import { overridden } from "../ir/override.ts";
 import { I32 } from "../ir/types.ts";
 
 export const DENORMAL_MODES = ["ieee", "preserve-sign", "positive-zero", "dynamic"] as const;
@@ -29,7 +31,7 @@ function addAttribute(module: Module, name: string, value: string | undefined): 
 /** The module, with more nodes at the end of one of its named lists. */
 export function withNamedMetadata(module: Module, list: string, added: readonly Metadata[]): Module {
   const namedMetadata = (name: string) => [...module.namedMetadata(name), ...(name === list ? added : [])];
-  return Object.create(module, { namedMetadata: { value: namedMetadata } });
+  return overridden(module, { namedMetadata });
 }
 
 export function withDefaults(module: Module, { denormals, denormals32, codeObjectVersion }: Defaults): Module {

@@ -1,8 +1,10 @@
 // Makes one instruction of loads, or of stores, that share a base. A merged load takes the first one's place, and a
 // merged store the last one's.
+
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Format, mnemonic } from "../isa/opcode.ts";
+import { tabulate } from "../lists.ts";
 import { accessOf, conflict, shareBase } from "./aliasing.ts";
 import { dataSlot, memoryOp, Transfer } from "./memory-ops.ts";
 import { Bank, type Block, define, type Inst, type MachineFunction, type Temp, Trait } from "./mir.ts";
@@ -88,7 +90,7 @@ function canMeet(run: Inst[], first: number, second: number, merged: number): bo
 
 function dataOf(fn: MachineFunction, inst: Inst): Temp[] {
   const data = inst.dst ?? inst.args[dataSlot(inst.opcode.format)];
-  return Array.from({ length: data.dwords }, (_, index) => fn.part(data, index));
+  return tabulate(data.dwords, (index) => fn.part(data, index));
 }
 
 function setResult(fn: MachineFunction, load: Inst, parts: Temp[]): void {
@@ -175,7 +177,7 @@ function mergeScalarLoads(fn: MachineFunction, loads: Inst[], merged: number): b
       if (members.length === 1) return false;
       const bytes = sizeOf(from, best);
       const start = members[0].immediate;
-      const parts = Array.from({ length: bytes / 4 }, () => fn.temp(Bank.Scalar));
+      const parts = tabulate(bytes / 4, () => fn.temp(Bank.Scalar));
       for (const load of members) {
         parts.splice((load.immediate - start) / 4, load.dst!.dwords, ...load.dst!.parts);
         if (load !== first) load.mark = merged;

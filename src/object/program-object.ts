@@ -109,7 +109,7 @@ export function objectOf(program: Program): ObjectFile {
   sections.push(...describingSections(program, identity.osAbi, kernels));
   const lines = new LineTable(code.functions);
   if (lines.rows.size > 0) sections.push(lineSection(lines, symbols));
-  return { ...identity, sections, symbols: symbols.list() };
+  return Object.assign(identity, { sections, symbols: symbols.list() });
 }
 
 function lineSection(lines: LineTable, symbols: Symbols): Section {

@@ -1,10 +1,12 @@
 // The calling convention, from both sides. It is llc's, so that either compiler's code can call the other's.
+
 import type { Body, Value } from "../ir/body.ts";
 import type { CallSite, Global, ParamInfo } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Reg } from "../isa/operand.ts";
+import { tabulate } from "../lists.ts";
 import { RETURN_ADDRESS, STACK_POINTER, WORKITEM_IDS } from "../machine/frame.ts";
 import { Bank, define, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
@@ -117,7 +119,7 @@ function selectCall(s: Selector, value: Value): Temp | null {
   }
   pass(s.get(callee), RETURN_ADDRESS);
 
-  const results = Array.from({ length: dwordsOf(value.type) }, () => fn.temp(Bank.Vector));
+  const results = tabulate(dwordsOf(value.type), () => fn.temp(Bank.Vector));
   const call = s.append(Kind.Call, s.opcode(S.swappc_b64), null, args, Trait.Effect | Trait.Barrier);
   call.data = constraintsOf(registers, results);
   if (results.length === 0) return null;

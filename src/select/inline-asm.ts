@@ -1,10 +1,12 @@
 // Inline assembly: its constraints become operands. Its text is assembled once registers are known.
+
 import type { Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { I1 } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { mnemonic } from "../isa/opcode.ts";
 import { operand, Reg } from "../isa/operand.ts";
+import { tabulate } from "../lists.ts";
 import type { LoweredAsm } from "../lower/calls.ts";
 import { Bank, define, isVector, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
@@ -76,7 +78,8 @@ class AsmCall {
     const hasEffect = asm.hasSideEffects || items.includes("~{memory}") || this.results.includes(null);
     const traits = Trait.Barrier | Trait.EarlyClobber | (hasEffect || outputs.length === 0 ? Trait.Effect : 0);
     const inst = s.append(Kind.InlineAsm, s.pseudo, null, this.args, traits);
-    inst.data = { ...this.constraints, text: this.renumber(asm.text, allocatedOutputs), position: value.position };
+    const text = this.renumber(asm.text, allocatedOutputs);
+    inst.data = Object.assign(this.constraints, { text, position: value.position });
     inst.immediate = allocatedOutputs;
     if (this.m0 !== null) needM0(s, inst, this.m0);
     if (this.constraints.results.length > 0) {
@@ -112,7 +115,7 @@ class AsmCall {
   }
 
   private isReserved({ kind, register }: Constraint, dwords: number): boolean {
-    const codes = Array.from({ length: dwords }, (_, index) => register + index);
+    const codes = tabulate(dwords, (index) => register + index);
     return kind === "s" && register >= 0 && !codes.every((code) => this.s.fn.frame.isAllocatable(code));
   }
 
@@ -216,7 +219,7 @@ class AsmCall {
 
   private copyOut({ kind, register, dwords }: Constraint): Temp[] {
     const { s } = this;
-    return Array.from({ length: dwords }, (_, index) => {
+    return tabulate(dwords, (index) => {
       const result = s.fn.temp(kind === "a" ? Bank.Vector : Bank.Scalar);
       s.write(kind === "a" ? READ_AGPR : S.mov_b32, result, [s.fn.physical(operand(register + index), 1)]);
       return result;

@@ -150,7 +150,8 @@ function selectLoad(s: Selector, value: Value): Temp {
   if (isGlobal && isStable && !value.divergent) {
     if (value.imm >= 4) return scalarLoad(s, value);
     if (bytes <= value.imm && s.has(memoryOp(Format.Smem, Transfer.Load, bytes))) {
-      const access = { ...describeAccess(space, bytes, value.imm, false), invariant: true };
+      const access = describeAccess(space, bytes, value.imm, false);
+      access.invariant = true;
       return emitAccess(s, scalarAddress(s, pointer, 0), access, null).dst!;
     }
   }

@@ -1,9 +1,11 @@
 // Division, remainder and square root: correctly rounded, unless flags or `!fpmath` allow less.
+
 import type { Value } from "../../ir/body.ts";
 import { intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, FloatPredicate, IntPredicate, Op } from "../../ir/ops.ts";
 import { F16, F32, F64, I1, I32, VOID } from "../../ir/types.ts";
 import { Feature } from "../../isa/chips.ts";
+import { tabulate } from "../../lists.ts";
 import { type Builder, tupleType } from "../builder.ts";
 import { fromDwords } from "../dwords.ts";
 import { repeat } from "../flow.ts";
@@ -102,7 +104,7 @@ function scaleOperand(b: Builder, x: Value, y: Value, wantsDividend: boolean): [
   const call = b.create(Op.Intrinsic, tupleType(count + 1), [x, y, b.constant(I1, Number(wantsDividend))]);
   call.data = DIV_SCALE;
   const tuple = b.place(call);
-  const dwords = Array.from({ length: count }, (_, i) => b.element(tuple, i));
+  const dwords = tabulate(count, (i) => b.element(tuple, i));
   return [fromDwords(b, x.type, dwords), b.element(tuple, count, I1)];
 }
 

@@ -35,8 +35,11 @@ export function emitVariable(module: Module, symbol: VariableSymbol): ProgramVar
   const { relocations } = writer;
   const isBlank = relocations.length === 0 && !writer.bytes.some((byte) => byte !== 0);
   const constantSection = relocations.length > 0 ? ".data.rel.ro" : ".rodata";
+  const { name, binding, visibility } = programSymbol(symbol);
   return {
-    ...programSymbol(symbol),
+    name,
+    binding,
+    visibility,
     section: symbol.section ?? (symbol.isConstant ? constantSection : isBlank ? ".bss" : ".data"),
     readOnly: symbol.isConstant && relocations.length === 0,
     align: Math.max(symbol.align, symbol.section && symbol.align ? 1 : align, !symbol.align && size > 16 ? 16 : 1),

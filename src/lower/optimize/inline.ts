@@ -1,4 +1,5 @@
 // Inlines `alwaysinline` functions, and internal ones that are small or called once.
+
 import { orderBlocks } from "../../analysis/cycles.ts";
 import { findDominators } from "../../analysis/dominators.ts";
 import { fixClosers } from "../../analysis/regions/closers.ts";
@@ -6,6 +7,7 @@ import { Block, Body, NO_ARGS, type Value } from "../../ir/body.ts";
 import { intrinsic } from "../../ir/intrinsics.ts";
 import type { CallSite, FunctionSymbol, Global, Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
+import { overridden } from "../../ir/override.ts";
 import { I1, I32, VOID } from "../../ir/types.ts";
 import { boundWorkItemIds } from "../../ir/work-group.ts";
 import { reorder } from "../control-flow.ts";
@@ -249,5 +251,5 @@ export function inlineCalls(module: Module): Module {
     return body;
   };
   const globals = module.globals.filter((symbol) => needed.has(symbol));
-  return Object.create(module, { globals: { value: globals }, readBody: { value: readBody } });
+  return overridden(module, { globals, readBody });
 }

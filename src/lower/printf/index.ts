@@ -1,7 +1,9 @@
 // OpenCL's printf: each call appends a record to a buffer, and its format goes in the metadata.
+
 import type { Body, Value } from "../../ir/body.ts";
 import type { CallSite, FunctionSymbol, Global, Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
+import { overridden } from "../../ir/override.ts";
 import { readModule } from "../../ir/read.ts";
 import { withNamedMetadata } from "../defaults.ts";
 import { codeObjectVersion, tupleOf } from "../module/attributes.ts";
@@ -104,7 +106,7 @@ export function bindPrintf(module: Module): Module {
   const isNeeded = (global: Global): boolean =>
     global !== printf || printf.addressTaken || usersOf(module, printf).length > 0;
   const globals = [...module.globals.filter(isNeeded), ...(known ? [] : [allocator])];
-  const bound = Object.create(module, { globals: { value: globals }, readBody: { value: readBody } });
+  const bound = overridden(module, { globals, readBody });
   return withNamedMetadata(
     bound,
     FORMATS,
@@ -127,5 +129,5 @@ export function withPrintfAllocator(module: Module): Module {
   const original = (symbol: FunctionSymbol) => (symbol === declared ? own : symbol);
   const readBody = (symbol: FunctionSymbol): Body => ownerOf(symbol).readBody(original(symbol));
   const attachment = (symbol: FunctionSymbol, name: string) => ownerOf(symbol).attachment(original(symbol), name);
-  return Object.create(module, { readBody: { value: readBody }, attachment: { value: attachment } });
+  return overridden(module, { readBody, attachment });
 }

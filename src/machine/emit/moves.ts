@@ -9,11 +9,11 @@ interface Step extends Move {
   swaps: boolean;
 }
 
+const stepOf = ({ to, from, value }: Move, swaps = false): Step => ({ to, from, value, swaps });
+
 function order(moves: Move[]): Step[] {
-  if (moves.length === 1) return moves[0].to === moves[0].from ? [] : [{ ...moves[0], swaps: false }];
-  const pending = new Map(
-    moves.filter((move) => move.to !== move.from).map((move) => [move.to, { ...move, swaps: false }]),
-  );
+  if (moves.length === 1) return moves[0].to === moves[0].from ? [] : [stepOf(moves[0])];
+  const pending = new Map(moves.filter((move) => move.to !== move.from).map((move) => [move.to, stepOf(move)]));
   const readers = new Map<number, number>();
   for (const { from } of pending.values()) readers.set(from, (readers.get(from) ?? 0) + 1);
   const steps: Step[] = [];
@@ -28,7 +28,7 @@ function order(moves: Move[]): Step[] {
   // Only cycles are left. Each swap finishes one move, and passes the first register's old value along.
   for (const first of pending.values()) {
     for (let step = first; step.from !== first.to; step = pending.get(step.from)!) {
-      steps.push({ ...step, swaps: true });
+      steps.push(stepOf(step, true));
       pending.delete(step.to);
     }
     for (const step of pending.values()) if (step.from === first.to) pending.delete(step.to);

@@ -4,6 +4,7 @@ import { HardwareRegister, packHwreg } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
 import { codeOf, NONE, type Operand, operand, Reg, sgpr, vgpr } from "../../isa/operand.ts";
+import { tabulate } from "../../lists.ts";
 import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
 import { alignUp } from "../../object/elf.ts";
 import { layoutOf } from "../../object/kernel-inputs.ts";
@@ -76,7 +77,7 @@ export class Linkage {
     this.savedVgprs = frame.clobbered.filter((code) => code >= Reg.V0);
     if (!frame.isKernel && frame.movesStack) this.savedSgprs.push(FRAME_POINTER);
     const count = frame.pinnedVgprs + Math.ceil((frame.scalarSlots + this.savedSgprs.length) / target.waveSize);
-    this.wholeWaveVgprs = Array.from({ length: count }, (_, index) => frame.wholeWaveVgpr(index));
+    this.wholeWaveVgprs = tabulate(count, (index) => frame.wholeWaveVgpr(index));
     if (this.vgprs > target.maxVgprs) throw w.fn.error("inline assembly leaves no VGPR to keep SGPRs in");
     if (frame.shader?.preservesVgprs) {
       if (frame.hasCalls) throw w.fn.error("an amdgpu_cs_chain_preserve function can't make calls");

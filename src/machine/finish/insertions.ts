@@ -26,7 +26,8 @@ function shiftAddends(instructions: Instruction[], sign: number, target: Target)
   for (const instruction of instructions) {
     const { reference } = instruction;
     if (bytes >= 0 && reference !== null && !reference.kind.startsWith("abs")) {
-      instruction.reference = { ...reference, addend: reference.addend + sign * bytes };
+      const { symbol, kind, addend } = reference;
+      instruction.reference = { symbol, kind, addend: addend + sign * bytes };
     }
     if (instruction.opcode.id === S_GETPC) bytes = 0;
     else if (bytes >= 0) bytes += 4 * encodedDwords(instruction, target);

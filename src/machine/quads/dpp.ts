@@ -1,7 +1,9 @@
 // DPP moves. They have opcodes of their own until emission, so that no pass takes one for a copy.
+
 import { DPP } from "../../isa/controls.ts";
 import { Encoding } from "../../isa/instruction.ts";
 import { DataType, Format, mnemonic, type Opcode, type OperandInfo, Kind as OperandKind } from "../../isa/opcode.ts";
+import { loadOpcode } from "../../isa/table.ts";
 import type { Target } from "../../isa/target.ts";
 import { commute } from "../commute.ts";
 import { removeDeadCode } from "../dead-code.ts";
@@ -13,16 +15,20 @@ export const DPP_MOVE = mnemonic("v_mov_b32_dpp");
 
 const opcodes = new WeakMap<Target, [plain: Opcode, tied: Opcode]>();
 
+/** Made by changing new rows, since copies would have a shape of their own, and slow all code that reads opcodes. */
+function makeDppMove(target: Target, keepsOld: boolean): Opcode {
+  const move = (): Opcode => loadOpcode(target, V.mov_b32)!;
+  const source = (implied: OperandInfo["implied"]): OperandInfo =>
+    Object.assign(move().sources[0]!, { kinds: OperandKind.Vgpr, implied });
+  const sources = keepsOld ? [source(null), source("tied")] : [source(null)];
+  return Object.assign(move(), { id: DPP_MOVE, name: "v_mov_b32_dpp", sources });
+}
+
 /** With `keepsOld`, a tied operand has what the lanes without a source get. */
 export function dppMove(target: Target, keepsOld: boolean): Opcode {
   let forms = opcodes.get(target);
   if (forms === undefined) {
-    const move: Opcode = { ...target.opcode(V.mov_b32)!, id: DPP_MOVE, name: "v_mov_b32_dpp" };
-    const source: OperandInfo = { ...move.sources[0]!, kinds: OperandKind.Vgpr };
-    forms = [
-      { ...move, sources: [source] },
-      { ...move, sources: [source, { ...source, implied: "tied" }] },
-    ];
+    forms = [makeDppMove(target, false), makeDppMove(target, true)];
     opcodes.set(target, forms);
   }
   return forms[Number(keepsOld)];

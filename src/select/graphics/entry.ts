@@ -1,4 +1,5 @@
 // A shader's two ends: the registers that the hardware starts it with, and those it leaves for the driver's epilogue.
+
 import type { Body, Value } from "../../ir/body.ts";
 import type { Metadata } from "../../ir/module.ts";
 import { IntPredicate, Op } from "../../ir/ops.ts";
@@ -6,6 +7,7 @@ import { scalarOf, type Type } from "../../ir/types.ts";
 import { Feature } from "../../isa/features.ts";
 import { mnemonic } from "../../isa/opcode.ts";
 import { Reg } from "../../isa/operand.ts";
+import { tabulate } from "../../lists.ts";
 import { pieceCount } from "../../lower/calls.ts";
 import { tupleOf } from "../../lower/module/attributes.ts";
 import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
@@ -94,7 +96,7 @@ export function receiveShaderInputs(s: Selector, body: Body): void {
 /** For each dword of a result, whether it is a float. */
 function floatPieces(s: Selector, type: Type): boolean[] {
   if (!isComposite(type)) return new Array<boolean>(pieceCount(s.target, type)).fill(scalarOf(type).isFloat);
-  return Array.from({ length: partCount(type) }, (_, index) => floatPieces(s, partType(type, index))).flat();
+  return tabulate(partCount(type), (index) => floatPieces(s, partType(type, index))).flat();
 }
 
 const asScalar = (s: Selector, temp: Temp): Temp => (isVector(temp) ? s.emit(V.readfirstlane_b32, [temp]).dst! : temp);

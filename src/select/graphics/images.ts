@@ -1,4 +1,5 @@
 // Image loads, stores, atomics, samples and ray tests.
+
 import type { Value } from "../../ir/body.ts";
 import { DIMENSIONS } from "../../ir/intrinsics/images.ts";
 import { Op } from "../../ir/ops.ts";
@@ -8,6 +9,7 @@ import { Feature } from "../../isa/features.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import { type Mnemonic, mnemonic, type Opcode } from "../../isa/opcode.ts";
 import { maxImageAddresses } from "../../isa/widths.ts";
+import { tabulate } from "../../lists.ts";
 import { ABSENT, Bank, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { shiftRight } from "../scalar-or-vector.ts";
 import { dwordsOf, type Rule, type Selector } from "../selector.ts";
@@ -215,7 +217,7 @@ function selectLoad(s: Selector, call: Value, form: ImageForm): Temp | null {
 
 function spreadOver(s: Selector, loaded: Temp[], places: number, dwords: number): Temp[] {
   let next = 0;
-  return Array.from({ length: dwords }, (_, place) => ((places >> place) & 1 ? loaded[next++] : undefined) ?? s.zero);
+  return tabulate(dwords, (place) => ((places >> place) & 1 ? loaded[next++] : undefined) ?? s.zero);
 }
 
 function selectStore(s: Selector, call: Value, form: ImageForm): null {

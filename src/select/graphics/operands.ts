@@ -1,4 +1,5 @@
 // What buffer and image operations have in common: descriptors, cache bits, 16-bit data and the status dword.
+
 import type { Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, Op } from "../../ir/ops.ts";
@@ -7,6 +8,7 @@ import { Feature } from "../../isa/features.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import type { Mnemonic, Opcode } from "../../isa/opcode.ts";
 import { NOT_LDS } from "../../isa/sync/counters.ts";
+import { tabulate } from "../../lists.ts";
 import { memoryRules } from "../../machine/finish/memory-model.ts";
 import { Bank, type Inst, isVector, Kind, type MemoryAccess, type Temp, Trait } from "../../machine/mir.ts";
 import { V } from "../../machine/mnemonics.ts";
@@ -125,7 +127,7 @@ export function inPairs(s: Selector, halves: Temp[]): Temp[] {
 
 /** As `inPairs`, for coordinates that a derivative also reads in the lanes of a quad that have branched away. */
 export function pairsForQuads(s: Selector, halves: Value[]): Temp[] {
-  return Array.from({ length: (halves.length + 1) >> 1 }, (_, index) => {
+  return tabulate((halves.length + 1) >> 1, (index) => {
     const pair = halves.slice(2 * index, 2 * index + 2);
     const pack = (): Temp =>
       inPairs(
