@@ -165,7 +165,7 @@ export const multiplyDouble = (a: number, b: number): number =>
 
 /** `value * 2 ** exponent` with one rounding. */
 export function scaleDouble(value: number, exponent: number): number {
-  if (value === 0 || !Number.isFinite(value)) return value;
+  if (value === 0 || exponent === 0 || !Number.isFinite(value)) return value;
   if (Math.abs(exponent) < 600 && isModerate(value)) return value * powerOfTwo(exponent);
   return scaledFma(value, 1, 0, Math.max(-2200, Math.min(2200, exponent)));
 }

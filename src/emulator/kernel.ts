@@ -78,9 +78,9 @@ interface Loaded {
   kernels: Map<string, Kernel>;
 }
 
-/** Launches of a few code objects tend to come together, and then share all that was decoded and checked. */
+/** Launches of one code object, or of two that are compared, come together, and then share all that was decoded and checked. */
 let recent: Loaded[] = [];
-const MAX_RECENT = 4;
+const MAX_RECENT = 2;
 /** A launch always has the rest of the records for itself. */
 const MAX_KEPT_RECORDS = 1 << 17;
 

@@ -25,6 +25,8 @@ export class Path {
   readonly successors: Path[] = [];
   /** The record that stands for it in the core, or 0. */
   node = 0;
+  /** The tracker's, once the path has been left. */
+  key: string | undefined = undefined;
 
   constructor(block: Block, tracker: SyncTracker) {
     this.block = block;
@@ -71,7 +73,8 @@ export class Paths {
   private extend(from: Path, address: number, mode: number): Path {
     if (this.known.size >= MAX_PATHS) this.forget();
     const place = `${address} ${mode}`;
-    const key = `${place} ${from.tracker.key()}`;
+    from.key ??= from.tracker.key();
+    const key = `${place} ${from.key}`;
     let path = this.known.get(key);
     if (path === undefined) {
       const block = this.blocks.get(place) ?? new Block(address, mode).fill(this.kernel);

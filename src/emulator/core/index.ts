@@ -8,7 +8,7 @@ import { At, allocateHeap, DEPTH, MEMORY, RECORD_DWORDS, State, WINDOWS, Window 
 import { compileFunctions } from "./language.ts";
 import { Form, MARK_DWORDS, MEMORY_ACCESS, Tag } from "./memory.ts";
 import { Field, ownerOf } from "./records.ts";
-import { type Code, type Compiled, instantiate } from "./wasm.ts";
+import { type Code, type Compiled, type Definition, instantiate } from "./wasm.ts";
 
 /** The parameters of a function that a record names. */
 export enum Parameter {
@@ -51,10 +51,20 @@ export function startCore(): void {
   core = { ...functions } as typeof core;
 }
 
-/** Compiles a function for records, and returns the number that they name it by. */
+/** A module costs more than its code, so functions wait here until a wave runs. */
+const added: Definition[] = [];
+
+/** Takes a function for records, and returns the number that they name it by. */
 export function addFunction(locals: readonly number[], body: Code): number {
-  const definition = { name: "run", parameters: Parameter.Count, locals, body };
-  return table.grow(1, instantiate([definition], Parameter.Count, { memory: MEMORY }).run);
+  added.push({ name: `${added.length}`, parameters: Parameter.Count, locals, body });
+  return table.length + added.length - 1;
+}
+
+function enter(wave: Wave): void {
+  running = wave;
+  if (added.length === 0) return;
+  const functions = instantiate(added, Parameter.Count, { memory: MEMORY });
+  for (const { name } of added.splice(0)) table.grow(1, functions[name]);
 }
 
 function finishStep(record: number): number {
@@ -70,12 +80,12 @@ function finishStep(record: number): number {
 }
 
 export function runRecords(wave: Wave, first: number, end: number): void {
-  running = wave;
+  enter(wave);
   core.runRecords(first, end, wave.base, wave.halves, wave.at);
 }
 
 /** Returns the node of the last path that ran, and adds to `At.Steps` and `At.Work`. */
 export function runPaths(wave: Wave, node: number, steps: number): number {
-  running = wave;
+  enter(wave);
   return core.runPaths(node, steps, wave.base, wave.halves, wave.at);
 }

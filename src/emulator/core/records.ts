@@ -19,9 +19,10 @@ export enum Field {
 }
 
 /** What each record stands for. */
-let owners: unknown[] = [];
+const owners: unknown[] = [];
+let count = 0;
 
-export const recordCount = (): number => owners.length;
+export const recordCount = (): number => count;
 
 export const ownerOf = <Owner>(record: number): Owner => owners[(record - At.Records) / RECORD_DWORDS] as Owner;
 
@@ -31,15 +32,18 @@ export function setOwner(record: number, owner: unknown): void {
 
 /** For when the steps that they were written for are gone. */
 export function forgetRecords(): void {
-  owners = [];
+  // A dropped array would keep what it holds alive until a full collection.
+  owners.fill(null, 0, count);
+  count = 0;
 }
 
 /** Returns its address. Those that are made one after another lie that way. */
 export function newRecord(owner: unknown): number {
-  if (owners.length === MAX_RECORDS) {
+  if (count === MAX_RECORDS) {
     throw new WavecError(`the launch reaches too much code; the limit is ${MAX_RECORDS} operations and blocks`);
   }
-  return At.Records + (owners.push(owner) - 1) * RECORD_DWORDS;
+  owners[count] = owner;
+  return At.Records + count++ * RECORD_DWORDS;
 }
 
 const sourceField = (place: number): number => (place >= Slot.Constants && place < Slot.Discard ? -1 : place * 4);
@@ -60,6 +64,7 @@ export function writeRecord(step: Step): void {
   heap[at + Field.Sources] = sourceField(step.source0);
   heap[at + Field.Sources + 1] = sourceField(step.source1);
   heap[at + Field.Sources + 2] = sourceField(step.source2);
+  heap[at + Field.Sources + 3] = step.source3 * 4;
   heap[at + Field.Constants] = step.constant0;
   heap[at + Field.Constants + 1] = step.constantHigh0;
   heap[at + Field.Constants + 2] = step.constant1;

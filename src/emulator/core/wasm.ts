@@ -89,18 +89,25 @@ export const v128 = {
   signBits: simd(164),
 };
 
-function flatten(code: Code, bytes: number[] = []): number[] {
-  for (const part of code) {
+/** Starts a part that begins with its own length. */
+const SIZE = -1;
+
+function flatten(code: Code, bytes: number[]): number[] {
+  const start = bytes.length;
+  for (let index = 0; index < code.length; index++) {
+    const part = code[index];
     if (typeof part === "number") bytes.push(part);
     else flatten(part, bytes);
+  }
+  if (code[0] === SIZE) {
+    const size = bytes.length - start - 3;
+    [bytes[start], bytes[start + 1], bytes[start + 2]] = [size | 0x80, (size >> 7) | 0x80, size >> 14];
   }
   return bytes;
 }
 
-function sized(code: Code): Code {
-  const bytes = flatten(code);
-  return [unsigned(bytes.length), bytes];
-}
+/** The length always takes three bytes, so that the code needn't move. */
+const sized = (code: Code): Code => [SIZE, 0, 0, code];
 
 const list = (items: readonly Code[]): Code => [unsigned(items.length), items];
 const section = (id: number, ...items: Code[]): Code => [id, sized(list(items))];
@@ -141,14 +148,14 @@ export function instantiate(
   if (imports.table !== undefined) imported.push([name("wave"), name("table"), 1, 0x70, 0, 0]);
   if (imports.callback !== undefined) imported.push([name("wave"), name("callback"), 0, counts.indexOf(1)]);
   const first = Number(imports.callback !== undefined);
-  const bytes = flatten([
+  const parts = [
     [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
     section(1, ...counts.map((count) => [0x60, list(new Array(count).fill([I32])), list([[I32]])])),
     section(2, ...imported),
     section(3, ...definitions.map(({ parameters }) => [counts.indexOf(parameters)])),
     section(7, ...definitions.map((each, index) => [name(each.name), 0, unsigned(first + index)])),
     section(10, ...definitions.map(({ locals, body }) => sized([list(locals.map((type) => [1, type])), body, 0x0b]))),
-  ]);
-  const module = new WebAssembly.Module(Uint8Array.from(bytes));
+  ];
+  const module = new WebAssembly.Module(new Uint8Array(flatten(parts, [])));
   return new WebAssembly.Instance(module, { wave: imports }).exports;
 }

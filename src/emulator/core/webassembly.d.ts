@@ -6,6 +6,7 @@ declare namespace WebAssembly {
   }
   class Table {
     constructor(kind: { element: "anyfunc"; initial: number });
+    readonly length: number;
     /** Returns the old length. */
     grow(entries: number, value: unknown): number;
   }

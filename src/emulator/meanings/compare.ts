@@ -21,18 +21,14 @@ const FLOAT = {
 };
 
 /**
- * Which bit of a class mask describes a float: its signalling or quiet NaN, then from -infinity up to +infinity.
- * `bits` has the sign on top, and anything in `lower` extends the fraction.
+ * Tests the bit of a class mask that describes a float: its signalling or quiet NaN, then from -infinity up to
+ * +infinity. `bits` has the sign on top, and anything in `lower` extends the fraction.
  */
-function classOf(bits: number, lower: number, exponentBits: number): number {
-  const exponent = (bits << 1) >>> (32 - exponentBits);
-  const fraction = bits << (exponentBits + 1);
-  const hasFraction = (fraction | lower) !== 0;
-  const isSpecial = exponent === (1 << exponentBits) - 1;
-  if (isSpecial && hasFraction) return fraction < 0 ? 1 : 0;
-  const size = isSpecial ? 3 : exponent !== 0 ? 2 : hasFraction ? 1 : 0;
-  return bits < 0 ? 5 - size : 6 + size;
-}
+const classTest = (operands: string, exponentBits: number): string => `(${operands},
+  exponent = (bits << 1) >>> ${32 - exponentBits}, fraction = bits << ${exponentBits + 1},
+  hasFraction = (fraction | lower) !== 0, isSpecial = exponent === ${2 ** exponentBits - 1},
+  size = isSpecial ? 3 : exponent !== 0 ? 2 : hasFraction ? 1 : 0,
+  bit = isSpecial && hasFraction ? fraction >>> 31 : bits < 0 ? 5 - size : 6 + size) => ((mask >>> bit) & 1) !== 0`;
 
 export function defineComparisons(): void {
   for (const [name, test] of Object.entries(INTEGER)) {
@@ -62,8 +58,7 @@ export function defineComparisons(): void {
       );
     }
   }
-  const has = (mask: number, bit: number): boolean => ((mask >>> bit) & 1) !== 0;
-  define("v_cmp_class_f16", "u16 u16 > bit", (bits, mask) => has(mask, classOf(bits << 16, 0, 5)));
-  define("v_cmp_class_f32", "i32 i32 > bit", (bits, mask) => has(mask, classOf(bits, 0, 8)));
-  define("v_cmp_class_f64", "b64 i32 > bit", (low, high, mask) => has(mask, classOf(high, low, 11)));
+  define("v_cmp_class_f16", "u16 u16 > bit", classTest("half, mask, bits = half << 16, lower = 0", 5));
+  define("v_cmp_class_f32", "i32 i32 > bit", classTest("bits, mask, lower = 0", 8));
+  define("v_cmp_class_f64", "b64 i32 > bit", classTest("lower, bits, mask", 11));
 }

@@ -6,7 +6,6 @@ import {
   F32,
   F64,
   type FloatFormat,
-  fmaDouble,
   fmaNarrow,
   isNegative,
   overflowOf,
@@ -84,19 +83,47 @@ function segmentOfTwoOverPi(value: number, segment: number): number {
   return scaleDouble(Number(digits), (exponent >= 1968 ? 128 : 0) - end);
 }
 
+/** The pseudocode always scales up. Undoing `v_div_scale` takes the direction that the quotient's size shows. */
+const unscaleSingle = (a: number, b: number, quotient: number): number =>
+  fmaNarrow(a, b, quotient) * (Math.abs(quotient) >= 2 ? 2 ** 64 : 2 ** -64);
+
+const unscaleDouble = (a: number, b: number, quotient: number): number =>
+  scaledFma(a, b, quotient, Math.abs(quotient) >= 2 ? 128 : -128);
+
+/** What the steps do where operands are huge, tiny or special. */
+export const RARE_DIVISION = {
+  scale_f32: scaleForDivision(F32, 2 ** 64, 96),
+  scale_f64: scaleForDivision(F64, 2 ** 128, 768),
+  unscale_f32: unscaleSingle,
+  unscale_f64: unscaleDouble,
+  fix_f32: fixQuotient(F32),
+  fix_f64: fixQuotient(F64),
+};
+
+/** Within 2 to the 40 of 1, no step of a division needs care. */
+const ordinary = (...names: string[]): string =>
+  names.map((name) => `Math.abs(${name}) < ${2 ** 40} && Math.abs(${name}) * ${2 ** 40} > 1`).join(" && ");
+
 export function defineDivision(): void {
-  define("v_div_scale_f32", "f32 f32 f32 > f32 flag", scaleForDivision(F32, 2 ** 64, 96));
-  define("v_div_scale_f64", "f64 f64 f64 > f64 flag", scaleForDivision(F64, 2 ** 128, 768));
-  // The pseudocode always scales up. Undoing `v_div_scale` takes the direction that the quotient's size shows.
-  define("v_div_fmas_f32", "f32 f32 f32 bit > f32 keeps", (a, b, quotient, scaled) => {
-    return fmaNarrow(a, b, quotient) * (!scaled ? 1 : Math.abs(quotient) >= 2 ? 2 ** 64 : 2 ** -64);
-  });
-  define("v_div_fmas_f64", "f64 f64 f64 bit > f64 keeps", (a, b, quotient, scaled) =>
-    scaled ? scaledFma(a, b, quotient, Math.abs(quotient) >= 2 ? 128 : -128) : fmaDouble(a, b, quotient),
-  );
+  for (const [type, fma] of Object.entries({ f32: "fmaNarrow", f64: "fmaDouble" })) {
+    const three = `${type} ${type} ${type}`;
+    define(
+      `v_div_scale_${type}`,
+      `${three} > ${type} flag`,
+      `(value, d, n) => ${ordinary("d", "n")} ? flagged(value, 0) : rare.scale_${type}(value, d, n)`,
+    );
+    define(
+      `v_div_fmas_${type}`,
+      `${three} bit > ${type} keeps`,
+      `(a, b, q, scaled) => scaled ? rare.unscale_${type}(a, b, q) : ${fma}(a, b, q)`,
+    );
+    define(
+      `v_div_fixup_${type}`,
+      `${three} > ${type}`,
+      `(q, d, n) => ${ordinary("d", "n", "q")} ? (d * n < 0 ? -Math.abs(q) : Math.abs(q)) : rare.fix_${type}(q, d, n)`,
+    );
+  }
   define("v_div_fixup_f16", "f16 f16 f16 > f16", fixQuotient(F16));
   define("v_div_fixup_legacy_f16", "f16 f16 f16 > f16 zeroes", fixQuotient(F16));
-  define("v_div_fixup_f32", "f32 f32 f32 > f32", fixQuotient(F32));
-  define("v_div_fixup_f64", "f64 f64 f64 > f64", fixQuotient(F64));
   define("v_trig_preop_f64", "f64 i32 > f64 truncates", segmentOfTwoOverPi);
 }

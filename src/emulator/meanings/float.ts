@@ -59,17 +59,18 @@ function defineParts(type: string, format: FloatFormat): void {
   define(both(type, "trunc"), one, "(a) => Math.trunc(a)");
   define(both(type, "rndne"), one, "(a) => roundToEven(a)");
   const belowOne = 1 - 2 ** -(format.fractionBits + 1);
-  define(`v_fract_${type}`, one, (a) => Math.min(a - Math.floor(a), belowOne));
+  define(`v_fract_${type}`, one, `(a) => Math.min(double(a) - Math.floor(a), ${belowOne})`);
 
   const integer = format === F16 ? "i16" : "i32";
   const exponent = (a: number): number => (a === 0 || !Number.isFinite(a) ? 0 : exponentOf(a) + 1);
   define(`v_frexp_exp_${integer}_${type}`, `${type} > ${integer}`, exponent);
   define(`v_frexp_mant_${type}`, one, (a) => scaleDouble(a, -exponent(a)));
-  const limit = format === F64 ? Infinity : 500;
-  define(`v_ldexp_${type}`, `${type} ${integer} > ${type}`, (a, by) =>
-    by === 0 ? a : scaleDouble(a, saturate(by, -limit, limit)),
-  );
+  const scale = format === F64 ? "scaleDouble" : "scaleNarrow";
+  define(`v_ldexp_${type}`, `${type} ${integer} > ${type}`, `(a, by) => ${scale}(a, by)`);
 }
+
+/** Farther than this, no narrow float tells the difference. */
+export const scaleNarrow = (a: number, by: number): number => scaleDouble(a, saturate(by, -500, 500));
 
 /** A NaN loses to a number, unless it signals. */
 export function minNumber(a: number, b: number, signals: number): number {
@@ -93,10 +94,12 @@ function defineOrder(type: string): void {
   define(both(type, "max3", "max3_num"), three, chain("max", "max"));
   define(both(type, "minmax", "minmax_num"), three, chain("min", "max"));
   define(both(type, "maxmin", "maxmin_num"), three, chain("max", "min"));
-  define(both(type, "med3", "med3_num"), three, (a, b, c, signals) => {
-    const median = max(min(a, b), min(max(a, b), c));
-    return Number.isNaN(median) ? minNumber(minNumber(a, b, signals), c, signals >> 2) : median;
-  });
+  define(
+    both(type, "med3", "med3_num"),
+    three,
+    `(a, b, c, signals, median = Math.max(Math.min(a, b), Math.min(Math.max(a, b), c))) =>
+      median === median ? median : minNumber(minNumber(a, b, signals), c, signals >> 2)`,
+  );
   const plain = `${type} ${type} > ${type}`;
   define(both(type, "minimum"), plain, min);
   define(both(type, "maximum"), plain, max);
@@ -133,7 +136,7 @@ function defineTranscendentals(type: string, format: FloatFormat): void {
   const approximate = type === "f32" ? `${one} flushes` : one;
   const names = (name: string): string => `v_${name}_${type} v_s_${name}_${type}`;
   define(`${names("rcp")} v_rcp_iflag_${type}`, approximate, "(a) => 1 / a");
-  define(names("rsq"), approximate, (a) => 1 / Math.sqrt(a));
+  define(names("rsq"), approximate, "(a) => 1 / Math.sqrt(double(a))");
   define(names("sqrt"), approximate, "(a) => Math.sqrt(a)");
   define(`${names("exp")} v_exp_legacy_${type}`, approximate, (a) => 2 ** a);
   define(`${names("log")} v_log_legacy_${type}`, approximate, Math.log2);
@@ -152,9 +155,10 @@ function defineTranscendentals(type: string, format: FloatFormat): void {
 const unfused = (format: FloatFormat) => (a: number, b: number, c: number) =>
   addNarrow(flush(roundInto(a * b, format, current.rounding), format.minNormal), c);
 
+export const madSingle = unfused(F32);
+
 function defineOlderProducts(): void {
-  const madSingle = unfused(F32);
-  define("v_mad_f32 v_mac_f32 v_madak_f32 v_madmk_f32", "f32 f32 f32 > f32 flushes", madSingle);
+  define("v_mad_f32 v_mac_f32 v_madak_f32 v_madmk_f32", "f32 f32 f32 > f32 flushes", "(a, b, c) => madSingle(a, b, c)");
   define("v_mad_f16 v_mac_f16 v_madak_f16 v_madmk_f16", "f16 f16 f16 > f16 flushes", unfused(F16));
   define("v_mad_legacy_f16", "f16 f16 f16 > f16 flushes zeroes", unfused(F16));
   define("v_fma_legacy_f16", "f16 f16 f16 > f16 zeroes", fmaNarrow);
@@ -177,7 +181,6 @@ function defineMixedProducts(): void {
   define("v_fma_mix_f32_bf16", "mixbf mixbf mixbf > f32", fmaNarrow);
   define("v_fma_mixlo_bf16", "mixbf mixbf mixbf > bf16 preserves", fmaSingle);
   define("v_fma_mixhi_bf16", "mixbf mixbf mixbf > bf16 upper", fmaSingle);
-  const madSingle = unfused(F32);
   const madThenRound = (a: number, b: number, c: number): number => Math.fround(madSingle(a, b, c));
   define("v_mad_mix_f32", "mix mix mix > f32 flushes", madSingle);
   define("v_mad_mixlo_f16", "mix mix mix > f16 preserves", madThenRound);

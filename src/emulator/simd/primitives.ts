@@ -3,6 +3,7 @@
 // A float function here may give up by returning a NaN: those lanes are then done one by one.
 
 import { simd, v128 } from "../core/wasm.ts";
+import { F32 } from "../floats.ts";
 import { type Primitive, type Value, type Vector, type Vectors, vector } from "./vectors.ts";
 
 const [LESS, UNEQUAL, ADD_64] = [simd(73), simd(72), simd(206)];
@@ -27,7 +28,7 @@ const product = (lower: number) => (vectors: Vectors, a: Value, b: Value) => {
 
 export const PRIMITIVES: Record<string, Primitive> = {
   wide: (vectors, low, high) => ({ ...vectors.convert(low, "int"), high: vectors.convert(high, "int") }),
-  flagged: (vectors, value, flag) => ({ ...vectors.convert(value, "int"), flag: vectors.convert(flag, "bool") }),
+  flagged: (vectors, value, flag) => ({ ...(value as Vector), flag: vectors.convert(flag, "bool") }),
   "Math.imul": "(a, b) => a * b",
   multiplyHighSigned: product(220),
   multiplyHighUnsigned: product(222),
@@ -54,6 +55,11 @@ export const PRIMITIVES: Record<string, Primitive> = {
   addNarrow: "(a, b) => a + b",
   addDouble: "(a, b) => a + b",
   multiplyDouble: "(a, b) => a * b",
+  powerOfTwo: (vectors, by) => vector("f64", ...vectors.join(0, vectors.call("(by) => (by + 1023) << 20", by))),
+  scaleDouble: "(a, by) => onlyIf(by > -1023 && by < 1024, double(a) * powerOfTwo(by))",
+  scaleNarrow: "(a, by) => scaleDouble(a, Math.max(-500, Math.min(by, 500)))",
+  madSingle: (vectors, a, b, c) =>
+    vectors.call("(a, b, c, least, p = a * b) => (Math.abs(p) < least ? p * 0 : p) + c", a, b, c, F32.minNormal),
   double: (vectors, value) => vectors.convert(value, "f64"),
   roundToOdd,
   sumError: "(a, b, sum, fromB = sum - a) => a - (sum - fromB) + (b - fromB)",

@@ -171,6 +171,7 @@ export class Vectors {
     if (name in BITWISE) return vector("int", BITWISE[name](...operands.map((operand) => this.bits(operand))));
     if (name in LOGICAL)
       return vector("bool", LOGICAL[name](...operands.map((each) => this.convert(each, "bool").parts)));
+    if (name.startsWith("rare.")) return NaN;
     if (name === "?") return this.select(this.convert(first, "bool").parts[0], second, third);
     if (name in ARITHMETIC) {
       if (third !== undefined) return this.apply(name, this.apply(name, first, second), third);
@@ -195,7 +196,9 @@ export class Vectors {
     const kind = commonKind([yes, no]);
     const masks = kind === "f64" ? this.join(vector("int", condition), vector("int", condition)) : [condition];
     const [yesParts, noParts] = [this.convert(yes, kind).parts, this.convert(no, kind).parts];
-    return vector(kind, ...masks.map((mask, part) => v128.select(yesParts[part], noParts[part], mask)));
+    const parts = masks.map((mask, part) => v128.select(yesParts[part], noParts[part], mask));
+    // The lanes that give up need no flag.
+    return { kind, parts, flag: Number.isNaN(no) ? (yes as Vector).flag : undefined };
   }
 
   /** WebAssembly shifts all lanes by one amount, which is nearly always what they have. */
