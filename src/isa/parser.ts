@@ -38,22 +38,47 @@ const SUFFIX = /_(e64_dpp|e32|e64|sdwa|dpp)$/;
 const USES_DPP16 = new RegExp(`[\\s,](${DPP_PATTERN_NAMES.join("|")})\\b`);
 const USES_DPP8 = /[\s,]dpp8\s*:/;
 const USES_SDWA = /[\s,]((dst_sel|dst_unused|src[01]_sel)\s*:|sext\s*\()/;
+const USES_ANY = new RegExp([USES_DPP16, USES_DPP8, USES_SDWA].map(({ source }) => source).join("|"));
 
 /** The encodings that the text allows, the shortest first. */
 function candidateEncodings(text: string, suffix: string): Encoding[] {
-  if (suffix === "sdwa" || (suffix === "" && USES_SDWA.test(text))) return [Encoding.Sdwa];
   if (suffix === "e32") return [Encoding.Short];
+  if (suffix === "" && !USES_ANY.test(text)) return [Encoding.Short, Encoding.Vop3];
+  if (suffix === "sdwa" || (suffix === "" && USES_SDWA.test(text))) return [Encoding.Sdwa];
   const isDpp8 = USES_DPP8.test(text);
   let both = isDpp8 ? [Encoding.Dpp8, Encoding.Vop3Dpp8] : [Encoding.Dpp16, Encoding.Vop3Dpp16];
   if (!suffix.endsWith("dpp") && !isDpp8 && !USES_DPP16.test(text)) both = [Encoding.Short, Encoding.Vop3];
   return suffix.startsWith("e64") ? both.slice(1) : both;
 }
 
+interface Meaning {
+  opcode: Opcode;
+  suffix: string;
+}
+
+/** By mnemonic in lower case. */
+const meaningsByTarget = new WeakMap<Target, Map<string, Meaning>>();
+
+function meaningOf(scanner: Scanner, written: string, start: number, target: Target): Meaning {
+  let meanings = meaningsByTarget.get(target);
+  if (meanings === undefined) {
+    meanings = new Map();
+    meaningsByTarget.set(target, meanings);
+  }
+  const known = meanings.get(written);
+  if (known !== undefined) return known;
+  const name = written.toLowerCase();
+  const opcode = findOpcode(scanner, name.replace(SUFFIX, ""), start, target);
+  const meaning = { opcode, suffix: SUFFIX.exec(name)?.[1] ?? "" };
+  // A copy of the name, since a slice would keep the whole source alive.
+  meanings.set([...name].join(""), meaning);
+  return meaning;
+}
+
 function parseSingle(scanner: Scanner, target: Target): Instruction {
   const start = scanner.position;
-  const written = scanner.word().toLowerCase();
-  const suffix = SUFFIX.exec(written)?.[1] ?? "";
-  const opcode = findOpcode(scanner, written.replace(SUFFIX, ""), start, target);
+  const written = scanner.word();
+  const { opcode, suffix } = meaningOf(scanner, written, start, target);
   const isVector = isVectorAlu(opcode.format);
   let encodings = isVector || suffix !== "" ? candidateEncodings(scanner.text, suffix) : [Encoding.Short];
   encodings = encodings.filter((encoding) => formOf(opcode, encoding, target) !== null);
@@ -68,7 +93,7 @@ function parseSingle(scanner: Scanner, target: Target): Instruction {
   // The longest encoding's text includes that of the others.
   const { inst, given } = parseParts(scanner, opcode, syntaxOf(opcode, encodings.at(-1)!, target)!, target);
   if (isVector) {
-    if (given.has("op_sel")) encodings = encodings.slice(-1);
+    if (given.some(({ names }) => names.includes("op_sel"))) encodings = encodings.slice(-1);
     chooseEncoding(scanner, inst, encodings, start, target);
   }
   const problem = restrictionBroken(inst, target);
@@ -102,24 +127,24 @@ function parseParts(
   opcode: Opcode,
   syntax: Syntax,
   target: Target,
-): { inst: Instruction; given: Set<string> } {
+): { inst: Instruction; given: Option[] } {
   const inst = new Instruction(opcode, NONE, new Array<Operand>(opcode.sources.length).fill(NONE));
   let missing = syntax.operands.length - scanner.countOperands();
   // A flat atomic that says it returns has its result, so what it lacks is its base.
   const keepsResult = opcode.format === Format.Flat && /_RETURN\b/.test(scanner.text);
-  syntax.operands.forEach((part, index) => {
+  for (let index = 0; index < syntax.operands.length; index++) {
+    const part = syntax.operands[index];
     if (part.omit !== undefined && missing > 0 && !(keepsResult && index === 0)) {
       part.omit(inst);
       missing--;
-      return;
+      continue;
     }
     if (scanner.atEnd()) scanner.fail(`too few operands for ${opcode.name}`);
     part.parse(scanner, inst);
     scanner.eat(",");
-  });
+  }
 
-  const given = new Set<string>();
-  const seen = new Set<Option>();
+  const given: Option[] = [];
   while (!scanner.atEnd()) {
     const start = scanner.position;
     const name = scanner.word();
@@ -130,13 +155,13 @@ function parseParts(
         start,
       );
     }
-    if (seen.has(option)) scanner.fail(`${name} is given twice`, start);
-    seen.add(option);
-    given.add(name);
+    if (given.includes(option)) scanner.fail(`${name} is given twice`, start);
+    given.push(option);
     option.parse(scanner, inst, name);
     scanner.eat(",");
   }
-  for (const option of syntax.options.filter((each) => !seen.has(each))) {
+  for (const option of syntax.options) {
+    if (given.includes(option)) continue;
     if (option.isRequired) scanner.fail(`expected ${option.names[0]}`);
     option.omit?.(inst);
   }
@@ -175,19 +200,21 @@ function checkRoundTrip(scanner: Scanner, inst: Instruction, start: number, targ
   encode(inst, target, words, 0);
   const decoded =
     decode(words, 0, target)?.instruction ?? scanner.fail("these operands and modifiers don't go together", start);
-  const expected = [decoded.dst, ...decoded.sources];
-  const written = [inst.dst, ...inst.sources];
+  const { sources } = decoded;
   const isOldImage = inst.opcode.format === Format.Image && target.generation < 10;
-  if (expected.length !== written.length)
-    scanner.fail(`the modifiers call for ${expected.length - 4} address operands`, start);
-  written.forEach((value, index) => {
-    const other = expected[index];
-    if (value === other || (isOldImage && index === 4 && codeOf(value) === codeOf(other))) return;
-    scanner.fail(
-      `the other operands and modifiers call for ${printRegister(other)}, not ${printRegister(value)}`,
-      start,
-    );
-  });
+  if (sources.length !== inst.sources.length)
+    scanner.fail(`the modifiers call for ${sources.length - 3} address operands`, start);
+  requireSame(scanner, inst.dst, decoded.dst, start);
+  for (let index = 0; index < sources.length; index++) {
+    const hasAnyWidth = isOldImage && index === 3 && codeOf(inst.sources[index]) === codeOf(sources[index]);
+    if (!hasAnyWidth) requireSame(scanner, inst.sources[index], sources[index], start);
+  }
+}
+
+function requireSame(scanner: Scanner, written: Operand, decoded: Operand, start: number): void {
+  if (written === decoded) return;
+  const [wanted, found] = [printRegister(decoded), printRegister(written)];
+  scanner.fail(`the other operands and modifiers call for ${wanted}, not ${found}`, start);
 }
 
 function parsePair(scanner: Scanner, target: Target): Instruction {

@@ -23,11 +23,16 @@ const FILES: Record<string, [Reg, number]> = {
   ttmp: [Reg.Ttmp0, 16],
 };
 
+/** Those such as `v7` that have been read, which mean the same on every chip. */
+const plainRegisters = new Map<string, Operand>();
+
 export const printRegister = (value: Operand): string =>
   value === NONE ? "off" : registerName(codeOf(value), dwordsOf(value));
 
-export const seesRegister = (scanner: Scanner): boolean =>
-  scanner.peek(NUMBERED) !== null || scanner.sees("[") || specialRegister(scanner.peekWord()) !== undefined;
+export function seesRegister(scanner: Scanner): boolean {
+  NUMBERED.lastIndex = scanner.position;
+  return NUMBERED.test(scanner.text) || scanner.sees("[") || specialRegister(scanner.peekWord()) !== undefined;
+}
 
 /** `usualDwords` is the width of a register such as `null`, which has any. */
 export function parseRegister(scanner: Scanner, usualDwords: number, target: Target): Operand {
@@ -42,6 +47,12 @@ export function parseRegister(scanner: Scanner, usualDwords: number, target: Tar
 
 function parseOneRegister(scanner: Scanner, usualDwords: number, target: Target): Operand {
   const start = scanner.position;
+  const word = scanner.peekWord();
+  const plain = plainRegisters.get(word);
+  if (plain !== undefined) {
+    scanner.word();
+    return plain;
+  }
   const match = scanner.peek(NUMBERED);
   if (match === null) {
     const special = specialRegister(scanner.word()) ?? scanner.fail("expected a register", start);
@@ -58,7 +69,9 @@ function parseOneRegister(scanner: Scanner, usualDwords: number, target: Target)
   }
   const mayRunOver = base === Reg.V0 && target.has(Feature.VgprMsb);
   if ((mayRunOver ? first : last) >= size) scanner.fail(`the last of these registers is ${match[1]}${size - 1}`, start);
-  return operand(base + first, last - first + 1);
+  const value = operand(base + first, last - first + 1);
+  if (first < size && word === match[1] + first) plainRegisters.set(word, value);
+  return value;
 }
 
 /** Such as `[s0, s1]`. */
@@ -107,7 +120,7 @@ export function parseSuitable(scanner: Scanner, opcode: Opcode, info: OperandInf
 
 /** Reads `.l` or `.h`, and gives `bit` for the latter. */
 function parseHalf(scanner: Scanner, value: Operand, info: OperandInfo, bit: number): number {
-  if (scanner.peek(HALF) === null) return 0;
+  if (!scanner.sees(".") || scanner.peek(HALF) === null) return 0;
   if (!info.isHalf || KIND_OF[codeOf(value)] !== Kind.Vgpr) scanner.fail("this operand has no halves");
   return scanner.word() === ".h" ? bit : 0;
 }

@@ -22,6 +22,8 @@ export interface ParseContext {
 }
 
 const WORD = /[A-Za-z_.$][\w.$]*/y;
+/** A decimal number that is plainly all of an expression. Most are, and need no BigInt. */
+const LONE_NUMBER = /(?:0|[1-9]\d{0,8})(?=[,:\])]| [a-z]|$)/y;
 const INTEGER = /([+-]?)\s*(0x[\da-f]+|0b[01]+|\d+)(?![\w.$])/iy;
 const FLOAT = /([+-]?)\s*((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)(?![\w.$])/iy;
 const OPERATOR = /\s*[-+*/%&^<>=!]/y;
@@ -31,6 +33,9 @@ export class Scanner {
   readonly text: string;
   position = 0;
   private readonly context: ParseContext | undefined;
+  /** The last word that was peeked at, since an operand is tried as several things. */
+  private wordStart = -1;
+  private lastWord = "";
 
   constructor(text: string, context: ParseContext | undefined) {
     this.text = text;
@@ -39,8 +44,9 @@ export class Scanner {
   }
 
   moveTo(position: number): void {
+    const { text } = this;
+    while (position < text.length && text.charCodeAt(position) <= 32) position++;
     this.position = position;
-    while (this.text.charCodeAt(this.position) <= 32) this.position++;
   }
 
   fail(message: string, position = this.position, hint?: string): never {
@@ -53,7 +59,9 @@ export class Scanner {
   }
 
   sees(token: string): boolean {
-    return this.text.startsWith(token, this.position);
+    const { text, position } = this;
+    if (position >= text.length || text.charCodeAt(position) !== token.charCodeAt(0)) return false;
+    return token.length === 1 || text.startsWith(token, position);
   }
 
   eat(token: string): boolean {
@@ -72,9 +80,19 @@ export class Scanner {
     return pattern.exec(this.text);
   }
 
+  /** What the sticky `pattern` matches next, or "". It makes no array, as `peek` does. */
+  private peekText(pattern: RegExp): string {
+    pattern.lastIndex = this.position;
+    return pattern.test(this.text) ? this.text.slice(this.position, pattern.lastIndex) : "";
+  }
+
   /** The name that comes next, or "". */
   peekWord(): string {
-    return this.peek(WORD)?.[0] ?? "";
+    if (this.wordStart !== this.position) {
+      this.wordStart = this.position;
+      this.lastWord = this.peekText(WORD);
+    }
+    return this.lastWord;
   }
 
   word(): string {
@@ -84,7 +102,7 @@ export class Scanner {
   }
 
   eatWord(word: string): boolean {
-    return this.peekWord() === word && this.eat(word);
+    return this.sees(word) && this.peekWord() === word && this.eat(word);
   }
 
   /** Takes `name(`. */
@@ -137,7 +155,9 @@ export class Scanner {
 
   integer(min: number, max: number): number {
     const start = this.position;
-    const { value } = this.expression("field");
+    const digits = this.peekText(LONE_NUMBER);
+    this.moveTo(start + digits.length);
+    const value = digits === "" ? this.expression("field").value : Number(digits);
     if (value === undefined) this.fail("this value must be known here", start);
     if (value < min || value > max) this.fail(`expected a number from ${min} to ${max}`, start);
     return Number(value);
@@ -159,8 +179,10 @@ export class Scanner {
   countOperands(): number {
     let depth = 0;
     let count = this.atEnd() ? 0 : 1;
-    for (let at = this.position; at < this.text.length && !this.text.startsWith("::", at); at++) {
-      const character = this.text[at];
+    const { text } = this;
+    for (let at = this.position; at < text.length; at++) {
+      const character = text[at];
+      if (character === ":" && text[at + 1] === ":") break;
       if (character === "(" || character === "[") depth++;
       else if (character === ")" || character === "]") depth--;
       else if (character === "," && depth === 0) count++;

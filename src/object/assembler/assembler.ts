@@ -122,7 +122,7 @@ export class Assembler implements Scope, ParseContext {
       this.defineLabel(line, this.symbols.get(name));
       return;
     }
-    const macro = this.macros.get(name);
+    const macro = this.macros.size > 0 ? this.macros.get(name) : undefined;
     if (line.take("=")) this.assign(line, name);
     else if (macro) expandMacro(this, line, macro);
     else if (name[0] === ".") this.directive(line, name.toLowerCase(), start);
