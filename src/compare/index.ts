@@ -70,8 +70,6 @@ const DEFAULT_TRIES = 150;
 const DEFAULT_STEP_LIMIT = 1_000_000;
 /** The code may be this much slower than the reference, as unoptimized code is. */
 const STEP_ALLOWANCE = 50;
-/** A race may show under few orders of waves, so the reference runs under more before the code gets the blame. */
-const LAST_VARIANT = 9;
 
 export function compare(code: Uint8Array, reference: Uint8Array, options: CompareOptions = {}): Comparison {
   if (!(code instanceof Uint8Array && reference instanceof Uint8Array))
@@ -80,7 +78,7 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
   const { seed = 0, tries = DEFAULT_TRIES, stackBytes, launches, source, features = "" } = options;
   const stepLimit = options.stepLimit ?? (launches ? undefined : DEFAULT_STEP_LIMIT);
   const [ours, theirs] = [new Image(code), new Image(reference)];
-  const shaders = launches || source === undefined ? [] : readShaders(source, features, theirs);
+  const shaders = source === undefined ? [] : readShaders(source, features, theirs);
   const found = launches?.map(nameOf) ?? [...theirs.kernels, ...shaders].map(({ name }) => name);
   const names = options.kernels ?? [...new Set(found)];
   if (names.length === 0)
@@ -90,12 +88,13 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
   const reachedByAll = new Set<number>();
 
   const kernels = names.map((name): KernelComparison => {
-    const judge = new Reference(reference, { seed, stepLimit, stackBytes });
+    const shader = shaders.find((each) => each.name === name);
+    const settings = { seed, stackBytes, undefinedBits: shader?.undefinedBits };
+    const judge = new Reference(reference, { ...settings, stepLimit });
     if (launches) {
       for (const launch of launches) if (nameOf(launch) === name) judge.admit({ launch, expected: judge.run(launch) });
     } else {
       const noise = new Noise(seed);
-      const shader = shaders.find((each) => each.name === name);
       const maker = shader ? shaderMaker(shader, code, reference, noise) : kernelMaker(name, ours, theirs, noise);
       // Which other functions it calls is not known.
       const enough = referenceFunctions
@@ -104,7 +103,7 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
       search<AnyLaunch>(judge, maker, noise, { tries, stepLimit: stepLimit!, enough });
     }
     // The emulator keeps one object decoded, so the runs of each come together.
-    const limits = { seed, stackBytes, stepLimit: stepLimit && Math.min(stepLimit * STEP_ALLOWANCE, 2 ** 50) };
+    const limits = { ...settings, stepLimit: stepLimit && Math.min(stepLimit * STEP_ALLOWANCE, 2 ** 50) };
     const outcomes = judge.trials.map(({ launch }) => observe(code, launch, limits));
     const reached = new Set<number>();
     const disagreements: Disagreement[] = [];
@@ -114,7 +113,7 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
       const { fault, findings } = outcome;
       const faults = findings.length > 0 ? findings.map(({ message }) => message) : [fault!];
       const messages = fault === null ? differences(outcome, trial.expected) : faults;
-      const doubt = messages.length > 0 ? judge.doubt(trial, 2, LAST_VARIANT) : null;
+      const doubt = messages.length > 0 ? judge.excuse(trial) : null;
       if (doubt !== null) {
         judge.discarded.push(doubt);
         continue;

@@ -16,8 +16,11 @@ const IMAGE_SIDE = 24;
 const MAX_VALUE_BYTES = 2 ** 16;
 const WORKGROUPS = [[64], [8, 8], [16, 16], [16, 4], [32], [4, 4, 4], [256], [1]];
 
-/** The size of every integer, and what buffers hold if not what their types suggest. */
-const FIRST_GUESSES: readonly [number, Style?][] = [
+/**
+ * The size of every integer, and what buffers hold if not what their types suggest. A second size is for the integers
+ * after a width and a height, which are often margins and offsets.
+ */
+const FIRST_GUESSES: readonly [number, Style?, number?][] = [
   [16],
   [64],
   [1, "flags"],
@@ -27,6 +30,8 @@ const FIRST_GUESSES: readonly [number, Style?][] = [
   [0],
   [2, "bits"],
   [256],
+  [24, undefined, 1],
+  [24, "flags", 0],
 ];
 
 interface Parameter {
@@ -88,11 +93,13 @@ export class LaunchMaker implements Maker<Launch> {
 
   /** One work-group, and one size for every integer, which suits widths, heights and strides alike. */
   guess(number: number): Launch {
-    const [size, pointees] = FIRST_GUESSES[number];
+    const [size, pointees, margin = size] = FIRST_GUESSES[number];
+    let integers = 0;
     const args = this.parameters.map((parameter, index) => {
       const { value, pointee } = stylesOf(parameter.typeName);
       if (mayBePointer(parameter) && size <= 16) return this.buffer(index, drawDwords("small", PERIOD, this.noise));
-      if (parameter.kind === "by_value" && value[0] === "sizes") return this.integers(parameter, () => size);
+      if (parameter.kind === "by_value" && value[0] === "sizes")
+        return this.integers(parameter, () => (integers++ < 2 ? size : margin));
       if (parameter.kind !== "global_buffer") return this.argument(parameter, value[0]);
       const isStruct = parameter.typeName !== "" && !isKnownType(parameter.typeName);
       const data = drawDwords(pointees ?? pointee[0], PERIOD, this.noise);

@@ -1,7 +1,7 @@
 // One run of one compiler's code, and how two runs differ.
 import { Dispatch, type RunOptions } from "../emulator/dispatch.ts";
 import { type Finding, hex } from "../emulator/findings.ts";
-import { isShaderLaunch, type ShaderLaunch } from "../emulator/graphics/launch.ts";
+import { isShaderLaunch, type MemoryArgument, type ShaderLaunch } from "../emulator/graphics/launch.ts";
 import { Pipeline } from "../emulator/graphics/pipeline.ts";
 import { loadKernel } from "../emulator/kernel.ts";
 import type { Launch } from "../emulator/launch.ts";
@@ -30,21 +30,31 @@ export interface Outcome {
   /** All that the code could write, as dwords by name. */
   outputs: Map<string, Int32Array>;
   wrote: boolean;
+  /** Two lanes of a wave stored to the same bytes, if that was watched for. */
+  collides: boolean;
   /** The addresses of the instructions that ran. */
   reached: Set<number>;
   cost: Cost;
 }
 
+/** Stands for any interleaved buffer among the names of outputs. */
+export const RING = "the ring";
+
+/** By output: for each dword of a pattern that repeats, the bits that the IR leaves undefined. */
+export type UndefinedBits = ReadonlyMap<string, readonly number[]>;
+
 export interface ObserveOptions extends RunOptions {
+  undefinedBits?: UndefinedBits;
   /** See `Dispatch`. */
   bias?: number;
-  /** Counts a race between the lanes of a wave as a fault. It is slow. */
+  /** Watches for races between the lanes of a wave. It is slow. */
   findsCollisions?: boolean;
 }
 
 export function observe(code: Uint8Array, launch: AnyLaunch, options: ObserveOptions): Outcome {
   let dispatch: Dispatch | undefined;
   let fault: string | null = null;
+  let collides = false;
   try {
     dispatch = isShaderLaunch(launch)
       ? new Pipeline(code, launch, options).dispatch
@@ -53,7 +63,7 @@ export function observe(code: Uint8Array, launch: AnyLaunch, options: ObserveOpt
     dispatch.bias = options.bias ?? 0;
     if (options.findsCollisions)
       dispatch.watcher = watchCollisions(() => {
-        fault = "two lanes of a wave store to the same bytes";
+        collides = true;
       });
     dispatch.run();
   } catch (error) {
@@ -66,13 +76,25 @@ export function observe(code: Uint8Array, launch: AnyLaunch, options: ObserveOpt
     findings,
     outputs: new Map(),
     wrote: false,
+    collides,
     reached: new Set(),
     cost: { instructions: dispatch?.instructions ?? 0, cycles: dispatch?.cycles ?? 0 },
   };
   for (const block of dispatch?.visited ?? [])
     for (const { address } of block.instructions) outcome.reached.add(address);
   if (outcome.fault === null) collectOutputs(dispatch!, outcome);
+  if (outcome.fault === null && options.undefinedBits) clearUndefined(dispatch!, outcome, options.undefinedBits);
   return outcome;
+}
+
+function clearUndefined({ launchMemory }: Dispatch, { outputs }: Outcome, undefinedBits: UndefinedBits): void {
+  const rings = launchMemory.resources.buffers
+    .filter(({ argument }) => (argument as MemoryArgument).descriptor?.interleave)
+    .map(({ path }) => path);
+  for (const [name, dwords] of outputs) {
+    const bits = undefinedBits.get(rings.includes(name) ? RING : name);
+    if (bits) for (let index = 0; index < dwords.length; index++) dwords[index] &= ~bits[index % bits.length];
+  }
 }
 
 function collectOutputs({ launchMemory, kernel, memory, pipeline }: Dispatch, outcome: Outcome): void {

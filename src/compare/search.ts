@@ -1,14 +1,19 @@
 // Looks for launches that the reference runs soundly, and that together reach as much of a kernel as possible.
-import type { RunOptions } from "../emulator/dispatch.ts";
 import type { Finding } from "../emulator/findings.ts";
 import type { Noise } from "../emulator/noise.ts";
-import { type AnyLaunch, differences, type Outcome, observe } from "./outcome.ts";
+import { type AnyLaunch, differences, type ObserveOptions, type Outcome, observe } from "./outcome.ts";
 import { pick } from "./values.ts";
 
 /** Launches that reach nothing new still bring other values, so this many are kept anyway. */
 const SPARE_LAUNCHES = 4;
 /** The search ends once it has executed this many wave instructions for each try that it may make. */
 const WORK_PER_TRY = 50_000;
+/** Below this share of the code, a search that makes no progress still uses all its tries. */
+const FAIR_SHARE = 2 / 3;
+/** How many launches whose lanes race are kept, for code that no other launch reaches. */
+const MAX_COLLIDING = 8;
+/** A race may show under few orders of waves, so the reference runs under more before the code gets the blame. */
+const LAST_VARIANT = 9;
 const MAX_REPAIRS = 6;
 /** After this many tries without a sound launch, the next ones may run for as long as the step limit allows. */
 const HASTY_TRIES = 2;
@@ -38,6 +43,8 @@ export interface Budget {
 export interface Trial {
   launch: AnyLaunch;
   expected: Outcome;
+  /** Lanes race in it. It counts if the two sides agree, and proves nothing if they don't. */
+  collides?: boolean;
 }
 
 /** The reference's code, and the launches of one kernel that it runs well enough to judge by. */
@@ -47,9 +54,9 @@ export class Reference {
   readonly discarded: string[] = [];
   work = 0;
   private readonly code: Uint8Array;
-  private readonly options: RunOptions & { seed: number };
+  private readonly options: ObserveOptions & { seed: number };
 
-  constructor(code: Uint8Array, options: RunOptions & { seed: number }) {
+  constructor(code: Uint8Array, options: ObserveOptions & { seed: number }) {
     this.code = code;
     this.options = options;
   }
@@ -68,15 +75,22 @@ export class Reference {
   }
 
   /** Why a launch can't be judged by, if any of the variants from `first` to `last` shows a reason. */
-  doubt({ launch, expected }: Trial, first: number, last: number): string | null {
+  private doubt(trial: Trial, first: number, last: number): string | null {
+    const { launch, expected } = trial;
     if (expected.fault !== null) return expected.fault;
     if (!expected.wrote) return "it writes nothing";
     for (let variant = first; variant <= last; variant++) {
       const again = this.run(launch, variant);
       if (again.fault !== null) return again.fault;
+      trial.collides ||= again.collides;
       if (differences(again, expected).length > 0) return "it varies with the initial noise or the order of waves";
     }
     return null;
+  }
+
+  /** Why the code may disagree on a launch through no fault. */
+  excuse(trial: Trial): string | null {
+    return trial.collides ? "two lanes of a wave store to the same bytes" : this.doubt(trial, 2, LAST_VARIANT);
   }
 
   admit(trial: Trial): boolean {
@@ -105,10 +119,12 @@ export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L
     if (nearMiss && parents.length === 0) return maker.reshape(nearMiss.launch) ?? maker.vary(nearMiss.launch);
     return maker.vary(nearMiss && noise.below(3) === 0 ? nearMiss.launch : pick(noise, parents));
   };
+  const colliding: Trial[] = [];
   let spares = 0;
   let lastGain = 0;
 
-  for (let attempt = 0; attempt < tries && attempt - lastGain < tries / 3 + maker.guesses; attempt++) {
+  for (let attempt = 0; attempt < tries; attempt++) {
+    if (attempt - lastGain >= tries / 3 + maker.guesses && covered.size >= enough * FAIR_SHARE) break;
     if (reference.work > tries * WORK_PER_TRY) break;
     if (covered.size >= enough && spares === SPARE_LAUNCHES) break;
     let launch = next(attempt);
@@ -127,7 +143,9 @@ export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L
     const gain = gainOf(expected.reached);
     const wantsSpare = spares < SPARE_LAUNCHES && attempt >= maker.guesses;
     if (gain === 0 && expected.fault === null && !wantsSpare) continue;
-    if (!reference.admit({ launch, expected })) {
+    const trial: Trial = { launch, expected };
+    if (!reference.admit(trial) || trial.collides) {
+      if (reference.trials.at(-1) === trial) colliding.push(reference.trials.pop()!);
       if (!nearMiss || gain >= gainOf(nearMiss.reached)) nearMiss = { launch, reached: expected.reached };
     } else if (gain === 0) spares++;
     else {
@@ -137,5 +155,11 @@ export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L
       lastGain = attempt;
       if (nearMiss && gainOf(nearMiss.reached) === 0) nearMiss = undefined;
     }
+  }
+  colliding.sort((a, b) => gainOf(b.expected.reached) - gainOf(a.expected.reached));
+  for (const trial of colliding.slice(0, MAX_COLLIDING)) {
+    if (gainOf(trial.expected.reached) === 0) continue;
+    reference.trials.push(trial);
+    for (const address of trial.expected.reached) covered.add(address);
   }
 }

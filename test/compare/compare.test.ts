@@ -192,7 +192,7 @@ test("the command takes IR, assembly and objects, and its status is the verdict"
   assert.equal(wavec("run - --against -").status, 2);
 });
 
-test("stores that race between waves, or between lanes, are discarded", () => {
+test("stores that race between waves are discarded, and those that race between lanes excuse a difference", () => {
   const launches = [
     {
       kernel: "k",
@@ -205,9 +205,11 @@ test("stores that race between waves, or between lanes, are discarded", () => {
       ],
     },
   ];
-  const reasonOf = (body) => compareSources(kernel(body), kernel(body), { launches }).kernels[0].reason;
+  const reasonOf = (body, other = body) => compareSources(kernel(other), kernel(body), { launches }).kernels[0].reason;
+  const overlapping = (value) => `store <2 x i32> <i32 1, i32 ${value}>, ptr addrspace(1) %slot, align 4`;
   assert.match(reasonOf("store i32 %id, ptr addrspace(1) %out"), /order of waves/);
-  assert.match(reasonOf("store <2 x i32> <i32 1, i32 1>, ptr addrspace(1) %slot, align 4"), /two lanes/);
+  assert.match(reasonOf(overlapping(1), overlapping(2)), /two lanes/);
+  assert.equal(reasonOf(overlapping(1)), null);
   assert.equal(reasonOf("store i32 1, ptr addrspace(1) %out"), null);
 });
 

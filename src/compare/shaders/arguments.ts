@@ -5,18 +5,19 @@ import { scratchResource } from "../../emulator/graphics/scratch.ts";
 import { Input, Use } from "./input.ts";
 import { RECORD_BYTES, TEXEL_BYTES } from "./trace.ts";
 
-export const ELEMENTS = 8;
-export const IMAGE_SIDE = 16;
+/** In an array. It is prime, so that no likely pattern of lanes meets the same values. */
+const ELEMENTS = 11;
+const IMAGE_SIDE = 16;
 /** Contents repeat after at least this many dwords, and at most that many. */
 const PERIOD = { least: 240, most: 2 ** 14 };
 const BUFFER_DWORDS = 2 ** 12;
-const RING_DWORDS = 2 ** 14;
+const INDEXED_DWORDS = 2 ** 13;
 /** Loads may be widened past the last entry of a table. */
 const TABLE_PADDING = 16;
 const MAX_TABLE_DWORDS = 2 ** 16;
 const MAX_RESOURCES = 1024;
 const MAX_DEPTH = 7;
-const INTERLEAVED_RECORDS = 32;
+export const INTERLEAVED_RECORDS = 32;
 
 /** Stands for the dwords that no load is known to read. */
 const FILLER = new Input();
@@ -38,19 +39,24 @@ function widthOf(input: Input): number {
   return input.has(Use.Pointer) && input.addressHigh === undefined ? 2 : 1;
 }
 
-/** By dword, the input that starts there. Where arrays run into each other, lower indices win. */
+/** By dword, the input that starts there. Where arrays run into each other, resources and lower indices win. */
 function layOut({ children }: Input, elements: number): (Input | undefined)[] {
   const starts: (Input | undefined)[] = [];
   const taken = new Set<number>();
-  const inputs = [...children.values()].sort((a, b) => widthOf(b) - widthOf(a) || b.uses - a.uses);
-  for (let element = 0; element < elements; element++) {
-    for (const input of element === 0 ? inputs : inputs.filter(({ stride }) => stride > 0)) {
-      const first = (input.offset + element * input.stride) >> 2;
-      const dwords = Array.from({ length: widthOf(input) }, (_, dword) => first + dword);
-      if (first < 0 || first >= MAX_TABLE_DWORDS || dwords.some((dword) => taken.has(dword))) continue;
-      for (const dword of dwords) taken.add(dword);
-      starts[first] = input;
-    }
+  const place = (input: Input, element: number): void => {
+    const first = (input.offset + element * input.stride) >> 2;
+    const dwords = Array.from({ length: widthOf(input) }, (_, dword) => first + dword);
+    if (first < 0 || first >= MAX_TABLE_DWORDS || dwords.some((dword) => taken.has(dword))) return;
+    for (const dword of dwords) taken.add(dword);
+    starts[first] = input;
+  };
+  const inputs = [...children.values()].sort((a, b) => widthOf(b) - widthOf(a) || a.stride - b.stride);
+  const [resources, values] = [true, false].map((wanted) => inputs.filter((each) => each.has(Use.Resource) === wanted));
+  for (const input of resources) place(input, 0);
+  for (const input of values) if (input.stride === 0) place(input, 0);
+  for (const group of [resources, values]) {
+    const arrays = group.filter(({ stride }) => stride > 0);
+    for (let element = 0; element < elements; element++) for (const input of arrays) place(input, element);
   }
   return starts;
 }
@@ -138,10 +144,10 @@ export class ArgumentWriter {
       const count = surfaceOf(image).bytes / 4;
       return { buffer: "u32", count, data: this.data(input, TEXEL_BYTES).slice(0, count), image };
     }
-    const view = input.has(Use.Buffer) ? { descriptor: viewOf(input) } : { addressHigh: input.addressHigh };
+    const view = input.has(Use.Buffer) ? { descriptor: viewOf(input) } : pointerOf(input);
     if (isTable(input)) return { table: this.entries(input, (index) => `${path}.table[${index}]`, depth), ...view };
     const data = this.data(input, RECORD_BYTES);
-    const usual = input.has(Use.Interleaved) ? RING_DWORDS : Math.max(BUFFER_DWORDS, data.length);
+    const usual = Math.max(input.has(Use.Indexed) ? INDEXED_DWORDS : BUFFER_DWORDS, data.length);
     return { buffer: "u32", count: usual * this.contents.growth(input), data, ...view };
   }
 
@@ -160,6 +166,11 @@ export class ArgumentWriter {
     return data;
   }
 }
+
+const pointerOf = (input: Input) => ({
+  addressHigh: input.addressHigh,
+  addressLow: input.has(Use.Doubled) ? input.addressHigh : undefined,
+});
 
 /** A shader that writes an interleaved ring puts the stride in itself. */
 function viewOf(input: Input) {

@@ -51,7 +51,9 @@ function sum(a: Dword[], b: Dword[]): Dword[] {
 }
 
 function bitwise(op: Op, a: Dword, b: Dword): Dword {
-  const [variable, mask] = constantIn(a) === undefined ? [a, constantIn(b)] : [b, constantIn(a)];
+  const [left, right] = [constantIn(a), constantIn(b)];
+  if (left !== undefined && right !== undefined) return [constant(op === Op.And ? left & right : left | right)];
+  const [variable, mask] = left === undefined ? [a, right] : [b, left];
   if (mask === (op === Op.And ? -1 : 0)) return variable;
   if (op === Op.And && mask === 0) return [constant(0)];
   // LLVM makes an addition an `or` where no bit carries.

@@ -8,22 +8,22 @@ export enum Use {
   Half = 1 << 2,
   /** It decides an address, so it had better be small. */
   Index = 1 << 3,
-  /** It decides a branch or an address. */
-  Steers = 1 << 4,
   /** It is declared as a pointer. */
-  Address = 1 << 5,
+  Address = 1 << 4,
   // The first dword of one of these:
-  Pointer = 1 << 6,
-  Buffer = 1 << 7,
-  Image = 1 << 8,
-  Sampler = 1 << 9,
+  Pointer = 1 << 5,
+  Buffer = 1 << 6,
+  Image = 1 << 7,
+  Sampler = 1 << 8,
   // How a buffer is accessed:
-  Indexed = 1 << 10,
-  Interleaved = 1 << 11,
+  Indexed = 1 << 9,
+  Interleaved = 1 << 10,
   // What the hardware supplies:
-  Primitives = 1 << 12,
-  GroupInfo = 1 << 13,
-  Scratch = 1 << 14,
+  Primitives = 1 << 11,
+  GroupInfo = 1 << 12,
+  Scratch = 1 << 13,
+  /** A pointer that is also its own upper half. */
+  Doubled = 1 << 14,
   Resource = Pointer | Buffer | Image | Sampler | Scratch,
 }
 
@@ -35,7 +35,7 @@ export class Input {
   readonly children = new Map<number, Input>();
   uses = 0;
   /** If it is an element of an array, the bytes from one to the next. */
-  stride = 0;
+  readonly stride: number;
   /** Dwords that the code tests it against. */
   readonly constants: number[] = [];
   /** For a pointer of 32 bits, the rest of the address. */
@@ -44,15 +44,16 @@ export class Input {
   readonly operations = new Set<Intrinsic>();
   hasWideAtomics = false;
 
-  constructor(parent: Input | null = null, offset = 0) {
+  constructor(parent: Input | null = null, offset = 0, stride = 0) {
+    this.stride = stride;
     this.parent = parent;
     this.offset = offset;
   }
 
   child(offset: number, stride = 0): Input {
-    const child = this.children.get(offset) ?? new Input(this, offset);
-    this.children.set(offset, child);
-    child.stride ||= stride;
+    const key = stride * 2 ** 32 + offset;
+    const child = this.children.get(key) ?? new Input(this, offset, stride);
+    this.children.set(key, child);
     return child;
   }
 

@@ -7,12 +7,16 @@ import { maxWorkGroupSize, requiredWorkGroupSize } from "../../ir/work-group.ts"
 import type { Target } from "../../isa/target.ts";
 import { floatModeOf, integerAttribute } from "../../lower/module/attributes.ts";
 import { OsAbi } from "../../object/elf.ts";
+import type { UndefinedBits } from "../outcome.ts";
 import { dwordsIn } from "./dwords.ts";
-import { type Input, mark, UNDEFINED, Use } from "./input.ts";
+import { type Input, UNDEFINED, Use } from "./input.ts";
 import { CODE_ADDRESS_HIGH, intrinsicName, Trace } from "./trace.ts";
+import { findUndefinedBits } from "./undefined.ts";
 
 /** The hardware puts this many SGPRs before the driver's where two stages are merged. */
 const MERGED_SYSTEM_SGPRS = 8;
+/** How many values are searched for what decides one branch. */
+const MAX_SLICE = 400;
 const TAKES_DERIVATIVES = /^(image\.(sample|gather4|getlod)(?!.*\.(lz?|c?d)\.)|(update|mov)\.dpp|ds\.swizzle)/;
 
 export class ShaderInterface {
@@ -26,12 +30,13 @@ export class ShaderInterface {
   readonly isMerged: boolean;
   readonly items: number | undefined;
   readonly requiredWorkgroup: number[] | null;
-  /** The inputs that decide a branch or an address. */
-  readonly steering: Input[];
+  /** The inputs that decide addresses, and those that decide each branch. */
+  readonly steering: Input[][];
   /** The pixels of a quad may differ, since all four are sure to reach each derivative. */
   readonly hasSoundDerivatives: boolean;
   /** The registers in which it returns a value, such as `v0`. */
   readonly returned: string[];
+  readonly undefinedBits: UndefinedBits;
 
   constructor(module: Module, symbol: FunctionSymbol, target: Target, system: OsAbi) {
     const body = module.readBody(symbol);
@@ -47,6 +52,7 @@ export class ShaderInterface {
     this.steering = findSteering(body, this.trace);
     this.hasSoundDerivatives = hasSoundDerivatives(body);
     this.returned = returnedRegisters(body, this.trace);
+    this.undefinedBits = findUndefinedBits(body, this.trace);
     if (system === OsAbi.Pal) this.addGlobalTable(integerAttribute(module, symbol, "amdgpu-git-ptr-high")[0]);
   }
 
@@ -63,30 +69,28 @@ export class ShaderInterface {
 
 const isKill = (value: Value): boolean => /^(kill|wqm\.demote)$/.test(intrinsicName(value));
 
-/** Marks the inputs that some values are computed from, without going through the operands that `stops` picks. */
-function markSources(roots: Value[], trace: Trace, use: Use, stops: (user: Value, operand: Value) => boolean) {
+/** The inputs that some values are computed from, nearest first, through the operands that `follows` allows. */
+function sourcesOf(roots: Value[], trace: Trace, follows: (operand: Value) => boolean): Input[] {
   const found = new Set<Input>();
   const seen = new Set(roots);
   for (const value of seen) {
-    for (const dword of trace.dwordsOf(value)) {
-      mark(dword, use);
-      for (const { input } of dword) if (input !== null) found.add(input);
-    }
-    for (const arg of value.args) if (!stops(value, arg)) seen.add(arg);
+    for (const { input } of trace.dwordsOf(value).flat()) if (input !== null) found.add(input);
+    if (seen.size > roots.length * MAX_SLICE) continue;
+    // The other elements of a vector have no part in it.
+    const isPart = value.op === Op.ExtractElement && trace.dwordsOf(value)[0]?.some(({ input }) => input !== null);
+    for (const arg of isPart ? [] : value.args) if (follows(arg)) seen.add(arg);
   }
-  return found;
+  return [...found].filter((input) => !input.has(Use.Resource | Use.Primitives));
 }
 
-function findSteering({ blocks }: Body, trace: Trace): Input[] {
-  const isPart = ({ op, args }: Value): boolean => op === Op.ExtractElement && args[1].op === Op.Constant;
-  const leavesIntegers = (user: Value, { type }: Value): boolean =>
-    isPart(user) || type.bits === 1 || type.bits > 64 || scalarOf(type).isFloat;
-  const indices = markSources(trace.addresses, trace, Use.Index, leavesIntegers);
+function findSteering({ blocks }: Body, trace: Trace): Input[][] {
+  const indices = sourcesOf(trace.addresses, trace, ({ type }) => type.bits > 1 && !scalarOf(type).isFloat);
+  for (const input of indices) input.uses |= Use.Index;
   const tests = blocks.flatMap(({ values }) =>
     values.filter((value) => value.op === Op.Branch || value.op === Op.Switch || isKill(value)),
   );
-  const conditions = markSources(tests, trace, Use.Steers, () => false);
-  return [...new Set([...conditions, ...indices])].filter((input) => !input.has(Use.Resource | Use.Primitives));
+  const conditions = tests.map((test) => sourcesOf([test], trace, () => true));
+  return [indices, ...conditions].filter((inputs) => inputs.length > 0);
 }
 
 function hasSoundDerivatives({ blocks }: Body): boolean {

@@ -42,7 +42,7 @@ const FLOAT_CHOICES: readonly Choice[] = [
   "floats",
 ];
 const HALF_CHOICES: readonly Choice[] = [0, 0x3c003c00, 0x38003800, "anyFloats"];
-const MAX_GROWTH = { table: 16, buffer: 256 };
+const MAX_GROWTH = { table: 32, buffer: 256 };
 const EXTRA_LDS = 2 ** 14;
 const PRIMITIVES = 4;
 /** The SGPRs of a merged stage that count vertices and primitives: of the group, and of the wave. */
@@ -50,6 +50,7 @@ const MERGED_COUNTS = new Map([
   [2, (1 << 12) | (1 << 22)],
   [3, 1 | (1 << 8)],
 ]);
+const RING_OFFSET = 5;
 const ONE_WAVE_IN_GROUP = 1 << 28;
 
 const range = <T>(length: number, make: (index: number) => T): T[] => Array.from({ length }, (_, index) => make(index));
@@ -89,29 +90,15 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
   }
 
   vary(launch: ShaderLaunch): ShaderLaunch {
-    const { noise, fruitful } = this;
+    const { noise } = this;
     const { steering } = this.shader;
     const { recipe } = this.made.get(launch)!;
     const choices = new Map(recipe.choices);
     const varied = { ...recipe, choices };
-    this.changed = [];
     if (steering.length === 0 || noise.below(8) === 0) varied.seed = noise.next();
     if (noise.below(8) === 0) varied.workgroup = pick(noise, this.workgroups);
-    const integers = steering.filter(isInteger);
-    const changes =
-      steering.length === 0 ? 0 : pick(noise, [1, 2, 3, 1 + (steering.length >> 3), steering.length >> 1]);
-    for (let change = 0; change < changes; change++) {
-      // Integers are mostly the switches and counts, so they get a second chance.
-      const input = pick(
-        noise,
-        pick(
-          noise,
-          [steering, steering, integers, fruitful].filter((each) => each.length > 0),
-        ),
-      );
-      this.changed.push(input);
-      choices.set(input, this.choose(input));
-    }
+    this.changed = steering.length === 0 ? [] : range(pick(noise, [1, 2, 4]), () => this.pickInputs()).flat();
+    for (const input of this.changed) choices.set(input, this.choose(input));
     return this.make(varied);
   }
 
@@ -135,6 +122,15 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
     if (!(growth <= (isTable ? MAX_GROWTH.table : MAX_GROWTH.buffer))) return null;
     this.growths.set(input, growth);
     return this.make(recipe);
+  }
+
+  /** Some of those that decide one branch. */
+  private pickInputs(): Input[] {
+    const { noise, fruitful } = this;
+    if (fruitful.length > 0 && noise.below(6) === 0) return [pick(noise, fruitful)];
+    const inputs = pick(noise, this.shader.steering);
+    const nearby = (): Input => inputs[Math.floor(inputs.length * fraction(noise) ** 2)];
+    return range(pick(noise, [1, 2, 4, inputs.length]), nearby);
   }
 
   private choose(input: Input): Choice {
@@ -196,6 +192,7 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
       const lanes = target.waveSize - (seed & 2 ? 0 : 3);
       return { value: "u32", data: [counts * lanes + (firstSgpr + index === 3 ? ONE_WAVE_IN_GROUP : 0)] };
     }
+    if (isMerged && firstSgpr + index === RING_OFFSET) return { value: "u32", data: [0] };
     if (stage === "ps" && input.has(Use.Primitives)) return { system: "primitives" };
     if (stage !== "cs" || (choices.has(input) && !input.has(Use.GroupInfo))) return undefined;
     if (input.has(Use.GroupInfo)) return { system: "groupInfo" };

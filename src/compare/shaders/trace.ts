@@ -8,7 +8,7 @@ import { combine, dwordsIn, fill, moved, scaled, shiftedRight } from "./dwords.t
 import { constant, constantIn, copyOf, type Dword, Input, mark, UNKNOWN, Use } from "./input.ts";
 
 /** The bytes in a record of an indexed buffer, and in a texel or an attribute. */
-export const RECORD_BYTES = 64;
+export const RECORD_BYTES = 256;
 export const TEXEL_BYTES = 16;
 export const CODE_ADDRESS_HIGH = Math.floor(IMAGE_BASE / 2 ** 32);
 
@@ -75,6 +75,10 @@ export class Trace {
     return this.known.get(value) ?? (value.block === null ? this.follow(value) : fill(value.type, () => []));
   }
 
+  isSwizzled({ args }: Value): boolean {
+    return (args.at(-1)!.imm & this.swizzled) !== 0;
+  }
+
   private followPhi(phi: Value): Dword[] {
     const dwords = this.follow(phi);
     const next = phi.args.find((arg) => arg.block !== null && !this.known.has(arg));
@@ -126,9 +130,14 @@ export class Trace {
     const { space } = scalarOf(pointer.type);
     const [low, high] = this.dwordsOf(pointer);
     if (space === AddressSpace.Local || space === AddressSpace.Private || space === AddressSpace.Region) return [];
-    if (space < AddressSpace.BufferFat)
-      return markPointer(low, space === AddressSpace.Constant32 ? this.shortPointerHigh : constantIn(high));
-    return moved(markResource(this.dwordsOf(pointer).slice(0, 4), Use.Buffer), { ...low[0], input: null });
+    if (space >= AddressSpace.BufferFat)
+      return moved(markResource(this.dwordsOf(pointer).slice(0, 4), Use.Buffer), {
+        ...(low[0] ?? UNKNOWN),
+        input: null,
+      });
+    // Mesa reaches an inline uniform block through a pointer that has the set's address in both halves.
+    if (high?.some(({ input }) => input === low[0]?.input)) mark(low, Use.Doubled);
+    return markPointer(low, space === AddressSpace.Constant32 ? this.shortPointerHigh : constantIn(high));
   }
 
   private followIntrinsic(call: Value, operands: Dword[][]): Dword[] | null {
@@ -174,7 +183,7 @@ export class Trace {
     const isIndexed = name.startsWith("struct.");
     let places = markResource(operands[resource], Use.Buffer);
     if (isIndexed) mark(places, Use.Indexed);
-    if (args.at(-1)!.imm & this.swizzled) mark(places, Use.Interleaved);
+    if (this.isSwizzled(call)) mark(places, Use.Interleaved);
     for (let index = resource + 1; index <= last; index++) {
       const factor = isIndexed && index === resource + 1 ? RECORD_BYTES : 1;
       if (places.length > 0) places = moved(places, scaled(operands[index][0], factor));

@@ -112,8 +112,8 @@ function fromPipeline(pipeline: MetadataMap, name: string, target: Target): Shad
   const register: Registers = (address) => countOf(registers[address / 4]);
   const scratchBytes = (): number => countOf(field(".scratch_memory_size"));
   if (STAGES[stage] / 4 in registers) {
-    const [address, bit] = WAVE32[stage] ?? [0, 0];
-    const waveSize = (register(address) >> bit) & 1 ? 32 : 64;
+    const flag = WAVE32[stage];
+    const waveSize = flag && ((register(flag[0]) >> flag[1]) & 1 ? 32 : 64);
     return { ...fromRegisters(stage, register, target), waveSize, statesFloatMode: true, scratchBytes };
   }
 

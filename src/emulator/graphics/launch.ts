@@ -39,12 +39,14 @@ export interface MemoryArgument extends BufferArgument {
   descriptor?: BufferView;
   image?: ImageView;
   addressHigh?: number;
+  addressLow?: number;
 }
 
 export interface TableArgument {
   table: ResourceArgument[];
   descriptor?: BufferView;
   addressHigh?: number;
+  addressLow?: number;
 }
 
 export type ResourceArgument =

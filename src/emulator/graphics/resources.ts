@@ -85,14 +85,11 @@ export class Resources {
   }
 
   /** Entries follow each other without padding. */
-  table(
-    { table, descriptor, addressHigh }: TableArgument,
-    path: string,
-    pathOf = (index: number) => `${path}.table[${index}]`,
-  ) {
+  table(argument: TableArgument, path: string, pathOf = (index: number) => `${path}.table[${index}]`) {
+    const { table, descriptor, addressHigh } = argument;
     const entries = table.map((entry, index) => this.encode(entry, pathOf(index)));
     const size = entries.reduce((sum, { byteLength }) => sum + byteLength, 0);
-    const region = this.allocate(path, size, false, addressHigh);
+    const region = this.allocate(path, size, false, argument);
     let at = 0;
     for (const entry of entries) {
       region.words.set(entry, at);
@@ -105,10 +102,11 @@ export class Resources {
     throw launchError(this.launch, message);
   }
 
-  private allocate(path: string, size: number, writable: boolean, addressHigh: number | undefined): Region {
+  private allocate(path: string, size: number, writable: boolean, argument: MemoryArgument | TableArgument): Region {
+    const { addressHigh, addressLow = this.nearAddress } = argument;
     if (++this.regions > MAX_REGIONS) this.fail(`with ${path} there are over ${MAX_REGIONS} buffers and tables`);
     if (addressHigh === undefined) return this.memory.allocate(path, size, writable);
-    const base = (addressHigh | 0) * 2 ** 32 + this.nearAddress;
+    const base = (addressHigh | 0) * 2 ** 32 + addressLow;
     const region = new Region(path, base, size, writable, new Noise(this.regions));
     const neighbour = this.memory.nearest(base);
     if (base < neighbour.base + neighbour.size && neighbour.base < base + size)
@@ -120,7 +118,7 @@ export class Resources {
 
   private buffer(argument: MemoryArgument, path: string): Int32Array {
     const { buffer, data = [], descriptor, image, addressHigh } = argument;
-    const region = this.allocate(path, bufferCount(argument) * ELEMENT_SIZES[buffer], true, addressHigh);
+    const region = this.allocate(path, bufferCount(argument) * ELEMENT_SIZES[buffer], true, argument);
     fillElements(region.bytes, buffer, data);
     this.buffers.push({ path, argument, region });
     if (image) return this.image(image, region);

@@ -46,12 +46,14 @@ function narrowType(check: Validator, value: unknown, path: string): ElementType
 /** Takes what a kernel's argument can be, but for LDS. */
 export function validateResource(check: Validator, value: unknown, path: string, depth = 0): void {
   const fields = check.object(value, path);
-  const { addressHigh, descriptor, image, sampler, table, ...memory } = fields;
+  const { addressHigh, addressLow, descriptor, image, sampler, table, ...memory } = fields;
   optionalInteger(check, addressHigh, `${path}.addressHigh`, 0, 2 ** 32 - 1);
+  optionalInteger(check, addressLow, `${path}.addressLow`, 0, 2 ** 32 - 1);
+  if (addressLow !== undefined && addressHigh === undefined) check.fail(`${path}.addressLow needs addressHigh`);
   if (sampler !== undefined) {
     validateSampler(check, check.fields(fields, path, ["sampler"]).sampler, `${path}.sampler`);
   } else if (table !== undefined) {
-    check.fields(fields, path, ["table", "addressHigh", "descriptor"]);
+    check.fields(fields, path, ["table", "addressHigh", "addressLow", "descriptor"]);
     if (descriptor !== undefined && addressHigh !== undefined)
       check.fail(`${path} can have only one of descriptor and addressHigh`);
     if (descriptor !== undefined) validateBufferView(check, descriptor, `${path}.descriptor`);
