@@ -19,7 +19,7 @@ export const OTHER_SPARE = 34;
 export const STACK_ALIGNMENT = 16;
 /** Arguments and results take v0 on; a call's last one is the work-item ids. */
 export const WORKITEM_IDS = 31;
-export const FIRST_SAVED_VGPR = 40;
+const FIRST_SAVED_VGPR = 40;
 const WHOLE_WAVE_ROOM = 2;
 const FEWEST_VGPRS = 64;
 
@@ -76,6 +76,8 @@ export class Frame {
   spilledVgprs = 0;
   /** VGPRs that are kept out of allocation for `scalarSlots`, and for the SGPRs that a callee saves. */
   wholeWaveVgprs = 0;
+  /** Around calls, how many callee-saved VGPRs lie below them. */
+  private skippedVgprs = 0;
   /** The first this many of those hold values that matter outside exec, and start at a multiple of the alignment. */
   pinnedVgprs = 0;
   pinAlignment = 1;
@@ -162,7 +164,8 @@ export class Frame {
     if (code >= Reg.V0) {
       const index = code - Reg.V0;
       if (!this.hasCalls) return index < this.maxVgprs - this.wholeWaveVgprs;
-      return index < this.maxVgprs && !(isCalleeSaved(code) && savedVgprsBelow(index) < this.wholeWaveVgprs);
+      const rank = isCalleeSaved(code) ? savedVgprsBelow(index) - this.skippedVgprs : -1;
+      return index < this.maxVgprs && (rank < 0 || rank >= this.wholeWaveVgprs);
     }
     if (code >= Reg.VccLo) return code <= Reg.VccHi;
     if (
@@ -184,7 +187,13 @@ export class Frame {
   /** The number of a whole-wave VGPR. Around calls they are the first callee-saved ones, else the first left over. */
   wholeWaveVgpr(index: number): number {
     if (!this.hasCalls) return alignUp(this.vgprs, this.pinAlignment) + index;
-    return FIRST_SAVED_VGPR + (index >> 3) * 16 + (index & 7);
+    const rank = index + this.skippedVgprs;
+    return FIRST_SAVED_VGPR + (rank >> 3) * 16 + (rank & 7);
+  }
+
+  /** Keeps the whole-wave VGPRs above a VGPR in which a shader takes or passes a value. */
+  passesIn(index: number): void {
+    if (index >= FIRST_SAVED_VGPR) this.skippedVgprs = Math.max(this.skippedVgprs, (savedVgprsBelow(index) & ~7) + 8);
   }
 }
 

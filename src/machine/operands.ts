@@ -75,7 +75,7 @@ class Legalizer {
       else this.legalizeMemory(inst);
     } else if (inst.kind === Kind.LaneEnd || inst.kind === Kind.Branch) {
       if (args.length > 0 && args[0].bank !== Bank.Scc) args[0] = this.inBank(args[0], Bank.Scalar);
-    } else if (inst.kind === Kind.Call) {
+    } else if (inst.kind === Kind.Call || inst.kind === Kind.Return) {
       const { registers } = inst.data as Constraints;
       for (let slot = 0; slot < args.length; slot++) {
         if (registers[slot] < Reg.V0 && isVector(args[slot])) args[slot] = this.inBank(args[slot], Bank.Scalar);

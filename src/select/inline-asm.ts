@@ -18,6 +18,9 @@ import { dwordsOf, type Rules, type Selector } from "./selector.ts";
 /** Nothing is kept in these from one instruction to the next, or else they are not the program's to overwrite. */
 const IGNORED_CLOBBERS = /^\{(memory|s?cc|m0|exec\w*|dirflag|fpsr|flags|xnack_mask\w*|t[bm]a\w*|ttmp.*)\}$/;
 
+/** Those that are reserved, and room for operands and for aligning tuples. */
+const SGPRS_LEFT = 24;
+
 const READ_AGPR = mnemonic("v_accvgpr_read_b32");
 const WRITE_AGPR = mnemonic("v_accvgpr_write_b32");
 const FIRST_SAVED_AGPR = 32;
@@ -200,7 +203,8 @@ class AsmCall {
       const isTaken = this.constraints.results.some(
         ({ fixed, dwords }) => code >= fixed && code < fixed + dwords && fixed >= 0,
       );
-      if (isTaken) continue;
+      const isCrowded = code < Reg.V0 && this.constraints.results.length >= frame.maxSgprs - SGPRS_LEFT;
+      if (isTaken || (this.isInert && isCrowded)) continue;
       if (frame.admit(code)) this.addResult(clobber, code, 1);
       else if (!this.isInert && !frame.mayOverwrite(code))
         throw this.s.refuse(`inline assembly can't use ${clobber.name} in this function`);

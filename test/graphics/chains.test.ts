@@ -55,6 +55,27 @@ ${MANY_VALUES}
   ${jump("end", -1, "i32", "%same")}
 }`;
 
+const WIDE = "<50 x i32>";
+/** Its SGPRs spill around the call, to a VGPR that must not be one of the 50 that it passes on. */
+const CALLING = `
+define internal amdgpu_cs_chain void @middle(ptr addrspace(1) inreg %out, i32 %id, i32 %value) {
+  %one = insertelement ${WIDE} poison, i32 %value, i32 0
+  %all = shufflevector ${WIDE} %one, ${WIDE} poison, ${WIDE} zeroinitializer
+  ${jump("wide", -1, WIDE, "%all")}
+}
+define internal amdgpu_cs_chain void @wide(ptr addrspace(1) inreg %out, ${WIDE} %all) {
+${lines(COUNT, (i) => `  %s${i} = call i32 asm sideeffect "s_mov_b32 $0, ${i}", "=s"()`)}
+  %id = call amdgpu_gfx i32 @lane()
+${lines(COUNT, (i) => `  call void asm sideeffect "; $0", "s"(i32 %s${i})`)}
+  %total = call i32 @llvm.vector.reduce.add(${WIDE} %all)
+  ${pair("%id", "%total")}
+  ${jump("end", -1, PAIR, "%pair")}
+}
+define internal amdgpu_gfx i32 @lane() noinline {
+  %id = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
+  ret i32 %id
+}`;
+
 function results(source, options) {
   const code = compile(source, { triple: PAL, filetype: "hsaco", verify: true, ...options }).output;
   const args = [{ system: "globalTable" }, { value: "u32", data: [0] }, { buffer: "u32", count: 32 }];
@@ -70,6 +91,13 @@ for (const cpu of ["gfx1030", "gfx1100", "gfx1201"]) {
     const expected = perLane((id) => (id < 8 ? sumOf(id) : 3 * id));
     for (const maxVgprs of [undefined, 64])
       assert.deepEqual(results(pipeline(255, WHOLE_WAVE), { cpu, maxVgprs }), expected);
+  });
+
+  test(`a chained shader with many arguments makes a call on ${cpu}`, () => {
+    assert.deepEqual(
+      results(pipeline(-1, CALLING), { cpu }),
+      perLane((id) => 150 * id),
+    );
   });
 
   test(`a preserving shader passes on the VGPRs that it has no arguments in on ${cpu}`, () => {

@@ -98,3 +98,22 @@ test("a recursive musttail call that can't be a jump is refused", () => {
   const source = kernel("  %result = call i32 @some(i32 %id)") + SOME_LANES("some");
   assert.throws(() => compile(source, { cpu: "gfx1100" }), { message: /musttail call can't be a jump/, line: 16 });
 });
+
+test("a tail call's scalar operands may come from VGPRs", () => {
+  const source = `${kernel("  %result = call i32 @first(i32 %id)")}
+@slot = addrspace(3) global i32 poison
+define internal i32 @first(i32 %x) noinline {
+  store volatile i32 9, ptr addrspace(3) @slot
+  %uniform = load volatile i32, ptr addrspace(3) @slot
+  %y = tail call i32 @second(i32 inreg %uniform, i32 %x)
+  ret i32 %y
+}
+define internal i32 @second(i32 inreg %n, i32 %x) noinline {
+  %y = mul i32 %n, %x
+  ret i32 %y
+}`;
+  assert.deepEqual(
+    compileAndRun(source, { cpu: "gfx900" }),
+    perLane((id) => 9 * id),
+  );
+});

@@ -12,7 +12,7 @@ import { pieceCount } from "../../lower/calls.ts";
 import { tupleOf } from "../../lower/module/attributes.ts";
 import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
 import { isComposite, partCount, partType } from "../../lower/values.ts";
-import { CHAINED_RESOURCE, FIRST_SAVED_VGPR } from "../../machine/frame.ts";
+import { CHAINED_RESOURCE } from "../../machine/frame.ts";
 import { Bank, isVector, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { S, V } from "../../machine/mnemonics.ts";
 import { OsAbi } from "../../object/elf.ts";
@@ -28,6 +28,9 @@ import { nameOf } from "./operands.ts";
 /** The registers that the convention has for arguments, and as many for results. */
 const MOST_SGPRS = 44;
 const MOST_VGPRS = 136;
+
+/** Leaves a run of callee-saved VGPRs for whole-wave values. */
+const ROOM_FOR_CALLS = 24;
 
 const CHAINED = "values to pass on";
 
@@ -76,7 +79,8 @@ function requireRegister(s: Selector, code: number, what: string): number {
   const isVgpr = code >= Reg.V0;
   const chainedSgprs = frame.usesBuffer ? CHAINED_RESOURCE : Reg.VccLo;
   const [sgprs, vgprs] = isChain ? [chainedSgprs, frame.maxVgprs] : [MOST_SGPRS, MOST_VGPRS];
-  const most = isVgpr ? Reg.V0 + (frame.hasCalls ? FIRST_SAVED_VGPR : vgprs) : sgprs;
+  const most = isVgpr ? Reg.V0 + Math.min(vgprs, frame.maxVgprs - (frame.hasCalls ? ROOM_FOR_CALLS : 0)) : sgprs;
+  if (isVgpr) frame.passesIn(code - Reg.V0);
   if (code < most && frame.isAllocatable(code)) return code;
   throw s.refuse(`this shader has too many ${what} in ${isVgpr ? "VGPRs" : "SGPRs"}`);
 }
