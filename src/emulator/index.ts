@@ -14,6 +14,7 @@ export type { Element, ElementType } from "./elements.ts";
 export type { Finding, FindingKind } from "./findings.ts";
 export type { Exported } from "./graphics/exports.ts";
 export type { ShaderArgument, ShaderLaunch } from "./graphics/launch.ts";
+export { type Picture, pictureOf } from "./graphics/picture.ts";
 export { type BufferArgument, type Launch, type LaunchArgument, parseLaunches } from "./launch.ts";
 
 /** An element that is not what `expect` says. */

@@ -120,17 +120,43 @@ export interface ShaderLaunch {
   /** For a pixel shader. */
   primitives?: { attributes: Attribute[] }[];
   quads?: Quad[];
+  /** In place of `quads`: the width and height of a screen that they fill. */
+  rectangle?: number[];
   /** For the other stages. */
   grid?: number[];
   workgroup?: number[];
 }
 
 /** Pixels, or the work-items of whole work-groups. */
-export function itemsOf({ quads, grid, workgroup }: ShaderLaunch): number {
-  return quads
-    ? 4 * quads.length
-    : grid!.reduce((product, items, axis) => product * alignUp(items, workgroup![axis]), 1);
+export function itemsOf({ quads, rectangle, grid, workgroup }: ShaderLaunch): number {
+  if (quads) return 4 * quads.length;
+  if (rectangle) return alignUp(rectangle[0], 2) * alignUp(rectangle[1], 2);
+  return grid!.reduce((product, items, axis) => product * alignUp(items, workgroup![axis]), 1);
 }
+
+/** Those of a rectangle go row after row, with barycentrics from 0 to 1 across it and down it. */
+export function quadsOf({ quads, rectangle }: ShaderLaunch): Quad[] | undefined {
+  if (rectangle === undefined) return quads;
+  const [width, height] = rectangle;
+  const across = Math.ceil(width / 2);
+  return Array.from({ length: across * Math.ceil(height / 2) }, (_, index) => {
+    const [left, top] = [2 * (index % across), 2 * Math.floor(index / across)];
+    const xs = [left, left + 1, left, left + 1];
+    const ys = [top, top, top + 1, top + 1];
+    return {
+      position: [left, top],
+      i: xs.map((x) => (x + 0.5) / width),
+      j: ys.map((y) => (y + 0.5) / height),
+      coverage: xs.map((x, pixel) => Number(x < width && ys[pixel] < height)),
+    };
+  });
+}
+
+const QUADS_IN_A_ROW = 128;
+
+/** The x and y of a quad's first pixel. */
+export const quadPosition = ({ position }: Quad, index: number): number[] =>
+  position ?? [2 * (index % QUADS_IN_A_ROW), 2 * Math.floor(index / QUADS_IN_A_ROW)];
 
 const isSet = (value: object, field: string): boolean => (value as Record<string, unknown>)[field] !== undefined;
 

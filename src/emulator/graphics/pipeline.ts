@@ -8,7 +8,7 @@ import { IMAGE_BASE } from "../memory.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
 import type { Wave } from "../wave.ts";
 import { ExportBuffer } from "./exports.ts";
-import { RETURNED_REGISTER, type ResourceArgument, type ShaderLaunch, type SystemValue } from "./launch.ts";
+import { quadsOf, RETURNED_REGISTER, type ResourceArgument, type ShaderLaunch, type SystemValue } from "./launch.ts";
 import { Rasterizer } from "./pixels.ts";
 import { dwordsOf } from "./resources.ts";
 import { scratchResource } from "./scratch.ts";
@@ -29,7 +29,8 @@ export class Pipeline {
   private readonly sgprs: (number | SystemValue)[] = [];
   private readonly vgprs: Int32Array[];
 
-  constructor(object: Uint8Array, launch: ShaderLaunch, options: RunOptions) {
+  constructor(object: Uint8Array, given: ShaderLaunch, options: RunOptions) {
+    const launch = { ...given, quads: quadsOf(given) };
     this.launch = launch;
     this.shader = loadShader(object, launch);
     const { kernel, config } = this.shader;

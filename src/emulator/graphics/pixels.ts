@@ -4,7 +4,7 @@ import type { Element } from "../elements.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
 import type { Wave } from "../wave.ts";
 import type { ShaderConfig } from "./config.ts";
-import { PIXEL_INPUTS, type PixelInput, type Quad, type ShaderLaunch } from "./launch.ts";
+import { PIXEL_INPUTS, type PixelInput, type Quad, quadPosition, type ShaderLaunch } from "./launch.ts";
 import { dwordsOf } from "./resources.ts";
 
 export enum Parameter {
@@ -18,7 +18,6 @@ const PARAMETER_ALIGNMENT = 128;
 const FULL = [1, 1, 1, 1];
 const ZEROS = [0, 0, 0, 0];
 const FRONT_FACE = 0x3f800000;
-const QUADS_IN_A_ROW = 128;
 
 /** In dwords from the start of the wave's parameters. */
 export function parameterPlace(
@@ -35,7 +34,7 @@ export function parameterPlace(
 /** Four values for each of the input's VGPRs. */
 function inputValues(quad: Quad, index: number, name: PixelInput): readonly Element[] {
   const { i = ZEROS, j = ZEROS, coverage = FULL, inputs } = quad;
-  const [left, top] = quad.position ?? [2 * (index % QUADS_IN_A_ROW), 2 * Math.floor(index / QUADS_IN_A_ROW)];
+  const [left, top] = quadPosition(quad, index);
   const atPixels = (value: (x: number, y: number) => number): number[] =>
     [0, 1, 2, 3].map((pixel) => value(left + (pixel & 1), top + (pixel >> 1)));
   if (inputs?.[name] !== undefined) return inputs[name];

@@ -17,6 +17,7 @@ import {
 import { dimOf, surfaceOf } from "./resources.ts";
 import { AXES, isLayered, isMultisampled } from "./surface.ts";
 
+const MAX_SIDE = 2 ** 14;
 const MAX_TABLE_DEPTH = 8;
 const MAX_ATTRIBUTES = 33;
 const MAX_QUADS = 2 ** 16;
@@ -131,11 +132,11 @@ function validateSampler(check: Validator, value: unknown, path: string): void {
 const COMMON_FIELDS = ["name", "shader", "wave", "flushDenormals", "lds", "args", "rings", "vgprs", "exports"];
 
 export function validateShaderLaunch(check: Validator, value: Fields): void {
-  const isPixel = value.quads !== undefined;
+  const isPixel = value.quads !== undefined || value.rectangle !== undefined;
   if (!isPixel && value.grid === undefined) check.fail("a shader needs quads, or a grid if it is no pixel shader");
   const launch = check.fields(value, "the launch", [
     ...COMMON_FIELDS,
-    ...(isPixel ? ["primitives", "quads"] : ["grid", "workgroup"]),
+    ...(isPixel ? ["primitives", value.quads === undefined ? "rectangle" : "quads"] : ["grid", "workgroup"]),
   ]);
   if (launch.name !== undefined && typeof launch.name !== "string") check.refuse("name", "a string", launch.name);
   if (typeof launch.shader !== "string") check.refuse("shader", "a shader's name", launch.shader);
@@ -171,6 +172,13 @@ function validatePixels(check: Validator, launch: Fields): void {
     const entries = list(check, attributes, path, count ?? 0, count ?? MAX_ATTRIBUTES);
     count = entries.length;
     for (const [number, attribute] of entries.entries()) validateAttribute(check, attribute, `${path}[${number}]`);
+  }
+  if (launch.rectangle !== undefined) {
+    const sides = list(check, launch.rectangle, "rectangle", 2, 2);
+    for (const [axis, side] of sides.entries()) check.integer(side, `rectangle[${axis}]`, 1, MAX_SIDE);
+    if (itemsOf(launch as unknown as ShaderLaunch) > 4 * MAX_QUADS)
+      check.fail(`rectangle has more than ${MAX_QUADS} quads`);
+    return;
   }
   const quads = list(check, launch.quads, "quads", 1, MAX_QUADS);
   for (const [index, quad] of quads.entries()) validateQuad(check, quad, `quads[${index}]`, primitives.length);
