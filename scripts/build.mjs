@@ -75,3 +75,4 @@ writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
 await build({ ...COMMON, entryPoints: ["src/index.ts"], outfile: "dist/index.mjs", format: "esm" });
 await buildCommand();
 trainCodeCache();
+await import("./build-playground.mjs");

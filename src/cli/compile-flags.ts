@@ -3,6 +3,7 @@ import type { CompileOptions, FileType } from "../options.ts";
 import { PASS_NAMES } from "../pipeline.ts";
 import { defaultOutput, type Input, printError } from "./files.ts";
 import { type CommandLine, requireChoice } from "./flags.ts";
+import { printRemarks, remarkPattern } from "./remarks.ts";
 import * as table from "./table.ts";
 import { targetOptions } from "./target-flags.ts";
 
@@ -32,9 +33,25 @@ export function printedPasses(line: CommandLine): string[] {
   return printed;
 }
 
+/** The flags that decide what code is made. */
+export function compileOptions(line: CommandLine): CompileOptions {
+  return {
+    ...targetOptions(line),
+    triple: line.get(table.TRIPLE),
+    optimize: line.integer(table.OPTIMIZE),
+    fpContract: line.get(table.FP_CONTRACT) as CompileOptions["fpContract"],
+    denormals: line.get(table.DENORMALS) as CompileOptions["denormals"],
+    denormals32: line.get(table.DENORMALS_32) as CompileOptions["denormals32"],
+    codeObjectVersion: line.integer(table.CODE_OBJECT_VERSION),
+    maxVgprs: line.integer(table.MAX_VGPRS),
+    maxSgprs: line.integer(table.MAX_SGPRS),
+  };
+}
+
 /** Compiles as the flags say, and prints on standard error what they ask to see. */
 export function compileInput(input: Input, line: CommandLine, filetype: CompileOptions["filetype"]) {
   const printed = printedPasses(line);
+  const remarked = remarkPattern(line);
   const printsAll = line.has(table.PRINT_AFTER_ALL);
   const times = new Map<string, number>();
   const observer: CompileOptions["observer"] = {};
@@ -45,20 +62,15 @@ export function compileInput(input: Input, line: CommandLine, filetype: CompileO
   if (line.has(table.TIME_PASSES)) observer.time = (pass, ms) => void times.set(pass, (times.get(pass) ?? 0) + ms);
 
   const result = compile(input.bytes, {
-    ...targetOptions(line),
-    triple: line.get(table.TRIPLE),
+    ...compileOptions(line),
     filetype,
-    optimize: line.integer(table.OPTIMIZE),
-    fpContract: line.get(table.FP_CONTRACT) as CompileOptions["fpContract"],
-    denormals: line.get(table.DENORMALS) as CompileOptions["denormals"],
-    denormals32: line.get(table.DENORMALS_32) as CompileOptions["denormals32"],
-    codeObjectVersion: line.integer(table.CODE_OBJECT_VERSION),
-    maxVgprs: line.integer(table.MAX_VGPRS),
-    maxSgprs: line.integer(table.MAX_SGPRS),
+    remarks: line.has(table.REMARKS),
     verify: line.has(table.VERIFY),
     file: input.name,
     observer,
   });
+  result.remarks = result.remarks?.filter(({ kind }) => remarked.test(kind));
+  if (result.remarks) printRemarks(result.remarks, input.name);
   if (times.size > 0) printError(timeTable(times));
   return result;
 }

@@ -13,6 +13,8 @@ export interface Flag {
   name: string;
   /** The word that stands for its value in the help, or all the values that it takes. A switch has neither. */
   value?: string | readonly string[];
+  /** The value must then follow "=", and is empty if it is left out. */
+  isValueOptional?: boolean;
   /** May be given several times; the values are joined with commas. Otherwise the last one counts. */
   list?: boolean;
   /** Empty for a flag that is accepted and has no effect. */
@@ -90,7 +92,7 @@ export class CommandLine {
       else this.values.set(flag, "");
       return;
     }
-    const value = attached ?? rest.shift();
+    const value = attached ?? (flag.isValueOptional ? "" : rest.shift());
     if (value === undefined) throw new UsageError(`${flag.name} needs a value`);
     if (typeof flag.value !== "string") requireChoice(flag, value, flag.value);
     this.values.set(flag, flag.list && this.has(flag) ? `${this.get(flag)},${value}` : value);

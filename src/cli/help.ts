@@ -11,6 +11,7 @@ function spelling(flag: Flag): string {
   const choices = [flag.value].flat().join("|");
   // A long list would push every flag's help to the right. A wrong value gets the list.
   const value = choices.length > 24 ? "MODE" : choices;
+  if (flag.isValueOptional) return `${flag.name}[=${value}]`;
   if (flag === OPTIMIZE) return `${flag.name}${value}`;
   return `${flag.name}${flag.name.startsWith("--") || flag.name.length === 2 ? " " : "="}${value}`;
 }

@@ -19,10 +19,15 @@ function showExcerpt(excerpt: string, column: number, isColoured: boolean): stri
 }
 
 /** "file:line:column: error: message", then the line with a caret, then what to do. */
-export function formatError(error: Location & { message: string; hint?: string }, isColoured = false): string {
+export function formatError(
+  error: Location & { message: string; hint?: string },
+  isColoured = false,
+  label = "error",
+): string {
+  const heading = paint(`${label}:`, label === "error" ? "red" : "cyan", isColoured);
   const show = (text: string, colour: keyof typeof COLOURS): string => paint(printable(text), colour, isColoured);
   const place = [error.file ?? "wavec", error.line, error.column].filter((part) => part !== undefined).join(":");
-  const lines = [`${show(`${place}:`, "bold")} ${show("error:", "red")} ${show(error.message, "bold")}`];
+  const lines = [`${show(`${place}:`, "bold")} ${heading} ${show(error.message, "bold")}`];
   if (error.excerpt) lines.push(...showExcerpt(error.excerpt, error.column ?? 0, isColoured));
   if (error.hint) lines.push(show(error.hint.replace(/^/gm, "  "), "cyan"));
   return `${lines.join("\n")}\n`;

@@ -50,6 +50,21 @@ export const PRINT_AFTER: Flag = {
 export const PRINT_AFTER_ALL: Flag = { name: "-print-after-all", help: "print the code after every pass" };
 export const TIME_PASSES: Flag = { name: "-time-passes", help: "print the time that each pass took" };
 
+export const REMARKS: Flag = {
+  name: "-Rpass",
+  value: "REGEX",
+  isValueOptional: true,
+  help: "explain each waterfall, spill and scratch alloca",
+};
+
+export const EXPLAIN: Flag = {
+  name: "--explain",
+  value: "VALUE",
+  help: "say why a value, as %name or line:N, is divergent",
+};
+export const FUNCTION: Flag = { name: "--function", value: "NAME", help: "look for that value only in this function" };
+export const PORT: Flag = { name: "--port", value: "N", help: "8464 by default; 0 picks a free one" };
+
 export const COMPILED_TYPE: Flag = {
   name: "-filetype",
   value: ["asm", "obj", "hsaco", "null"],
@@ -97,7 +112,7 @@ const COMPILER = [
   MAX_VGPRS,
   MAX_SGPRS,
 ];
-const DEBUGGING = [VERIFY, PRINT_AFTER, PRINT_AFTER_ALL, TIME_PASSES];
+const DEBUGGING = [REMARKS, VERIFY, PRINT_AFTER, PRINT_AFTER_ALL, TIME_PASSES];
 
 export interface Command {
   /** Empty for compiling, which is what wavec does without one. */
@@ -155,9 +170,25 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "uniformity",
     summary: "List the values and branches of LLVM IR that can differ between lanes.",
-    example: "kernel.ll",
-    flags: [...TARGET, JSON_REPORT, HELP],
+    example: "kernel.ll --explain %x",
+    flags: [EXPLAIN, FUNCTION, ...TARGET, JSON_REPORT, HELP],
     load: () => import("./commands/uniformity.ts"),
+  },
+  {
+    name: "stats",
+    summary: "Report registers, size and occupancy of IR, assembly, objects or a folder; or compare two.",
+    operands: "FILE|FOLDER [FILE|FOLDER]",
+    example: "llc.o kernel.ll -mcpu=gfx1100",
+    flags: [...COMPILER, JSON_REPORT, HELP],
+    load: () => import("./commands/stats.ts"),
+  },
+  {
+    name: "playground",
+    summary: "Serve a page that compiles, explains and runs IR as you type, to this machine only.",
+    operands: "",
+    example: "--port 8000",
+    flags: [PORT, JSON_REPORT, HELP],
+    load: () => import("./commands/playground.ts"),
   },
   {
     name: "asm",

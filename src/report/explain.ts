@@ -67,10 +67,12 @@ export function explain(
 const bareName = (name: string): string => name.replace(/^%/, "").replace(/^"(.*)"$/s, "$1");
 
 /** An instruction's text starts with its name, and an argument's ends with it. */
-function nameOf(value: Value, spellings: Spellings): string {
-  const pattern = value.op === Op.Argument ? /%("[^"]*"|[^\s%"]+)$/ : /^%("[^"]*"|[^\s:=]+)/;
-  return pattern.exec(spellings.get(value) ?? "")?.[0] ?? "";
+export function spelledName(text: string, isArgument: boolean): string {
+  return (isArgument ? /%("[^"]*"|[^\s%"]+)$/ : /^%("[^"]*"|[^\s:=]+)/).exec(text)?.[0] ?? "";
 }
+
+const nameOf = (value: Value, spellings: Spellings): string =>
+  spelledName(spellings.get(value) ?? "", value.op === Op.Argument);
 
 function explainIn(
   module: Module,
@@ -144,4 +146,19 @@ function describeSource({ op, data }: Value): string {
     default:
       return "it makes a value for each lane";
   }
+}
+
+/** Each step has its place in `file`, as a compiler's messages do. */
+export function printExplanations(explanations: readonly Explanation[], file: string): string {
+  const placeOf = (line: number): string => (line > 0 ? `${file}:${line}` : file);
+  const printStep = ({ kind, why, text, line, source }: ChainStep): string => {
+    const origin = source ? ` (${source.file}:${source.line})` : "";
+    return `${placeOf(line)}: ${kind}: ${why}${origin}\n    ${text}\n`;
+  };
+  return explanations
+    .map(({ function: name, text, line, divergent, chain }) => {
+      const verdict = `${placeOf(line)}: ${divergent ? "divergent" : "uniform"} in @${name}: ${text}\n`;
+      return verdict + chain.map(printStep).join("");
+    })
+    .join("\n");
 }

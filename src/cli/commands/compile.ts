@@ -35,8 +35,8 @@ function compileOne(line: CommandLine): boolean {
     );
   }
   tuneFor(input.bytes.length);
-  const { output, functions } = compileInput(input, line, compiledType(line));
+  const { output, functions, remarks } = compileInput(input, line, compiledType(line));
   if (path !== null) writeOutput(path, output, input);
-  if (line.has(JSON_REPORT)) printJson({ output: path, functions });
+  if (line.has(JSON_REPORT)) printJson({ output: path, functions, remarks });
   return true;
 }

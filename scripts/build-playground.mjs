@@ -1,0 +1,25 @@
+// Bundles the playground into dist/playground/: a page, a script and a style sheet that need no server.
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const COMMON = { bundle: true, minify: true, format: "iife", target: "es2023", legalComments: "eof" };
+
+// A page that is opened as a file can start a worker only from text that it holds.
+const worker = await build({ ...COMMON, entryPoints: ["web/worker/main.ts"], write: false });
+const examples = readdirSync("examples", { withFileTypes: true })
+  .filter((entry) => entry.isFile())
+  .map(({ name }) => [name, readFileSync(`examples/${name}`, "utf8")]);
+
+await build({
+  ...COMMON,
+  entryPoints: [
+    { in: "web/main.ts", out: "playground" },
+    { in: "web/styles/index.css", out: "playground" },
+  ],
+  outdir: "dist/playground",
+  define: {
+    WORKER_SOURCE: JSON.stringify(worker.outputFiles[0].text),
+    EXAMPLE_FILES: JSON.stringify(Object.fromEntries(examples)),
+  },
+});
+copyFileSync("web/index.html", "dist/playground/index.html");
