@@ -1,5 +1,5 @@
-; Sums 128 numbers in LDS. Each round halves the work-items that add, and a barrier keeps the waves in step.
-; Delete the barrier in the loop, and run it again.
+; Sums 128 numbers in LDS. Each round halves the work-items that add, and a barrier
+; keeps the waves in step. Delete the barrier and run it again to see the race.
 target triple = "amdgcn-amd-amdhsa"
 
 @partial = internal addrspace(3) global [128 x i32] poison, align 4

@@ -1,5 +1,5 @@
-; A pixel shader that draws the Mandelbrot set. Each pixel repeats z = z*z + c until z escapes,
-; so its wave stays in the loop for as long as the slowest of its pixels.
+; A pixel shader that draws the Mandelbrot set. Each pixel repeats z = z*z + c until
+; z escapes, so a wave stays in the loop for as long as the slowest of its pixels.
 target triple = "amdgcn-mesa-mesa3d"
 
 define amdgpu_ps void @mandelbrot(i32 inreg %limit, <2 x float> %ij) {

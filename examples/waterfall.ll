@@ -1,5 +1,5 @@
-; Each work-item looks a value up in a table of tables. Scalar loads need one address for the whole wave,
-; so two nested waterfall regions run them once for each shelf, and within that once for each row.
+; Each work-item looks a value up in a table of tables. A scalar load has one address
+; for the wave, so nested waterfall regions run once a shelf, and in that once a row.
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @lookup(ptr addrspace(1) %out, ptr addrspace(4) %starts, ptr addrspace(4) %factors) {

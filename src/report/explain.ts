@@ -9,7 +9,6 @@ import {
 } from "../analysis/uniformity-report.ts";
 import { WavecError } from "../error.ts";
 import type { Value } from "../ir/body.ts";
-import type { Intrinsic } from "../ir/intrinsics.ts";
 import type { FunctionSymbol, Module, SourceLine, Spellings } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { readModule } from "../ir/read.ts";
@@ -117,7 +116,7 @@ function describeStep(value: Value, { cause, from, carried }: Step, name: (value
     case Cause.Operand:
       return value.op >= Op.Jump ? `lanes part here, since it tests ${name(from!)}` : `it uses ${name(from!)}`;
     case Cause.Join:
-      return "the lanes that parted meet here, each with the value of its own path";
+      return "the parted lanes meet, each with its path's value";
     case Cause.Temporal: {
       const own = `each has its own ${name(carried ?? from ?? value)}`;
       const cycle = from?.block?.cycle;
@@ -130,7 +129,7 @@ function describeStep(value: Value, { cause, from, carried }: Step, name: (value
   }
 }
 
-function describeSource({ op, data }: Value): string {
+function describeSource({ op }: Value): string {
   switch (op) {
     case Op.Argument:
       return "an argument that is not inreg has a value for each lane";
@@ -142,7 +141,7 @@ function describeSource({ op, data }: Value): string {
     case Op.Call:
       return "a call can return a value for each lane";
     case Op.Intrinsic:
-      return `llvm.${(data as Intrinsic).name} gives each lane its own value`;
+      return "this intrinsic gives each lane its own value";
     default:
       return "it makes a value for each lane";
   }

@@ -37,10 +37,9 @@ function card(stats: FunctionStats, goTo: GoTo): HTMLElement {
     occupancy: (text) => [waveSlots(stats), text],
     peak: (text) => [peak?.line ? button("link", () => goTo(peak), text) : text],
   };
-  const rows = statsRows(stats).flatMap(([label, text]) => [
-    element("dt", "", label),
-    element("dd", "", ...(rich[label]?.(text) ?? [text])),
-  ]);
+  const rows = statsRows(stats)
+    .filter(([label]) => label !== "registers" || stats.agprs > 0)
+    .flatMap(([label, text]) => [element("dt", "", label), element("dd", "", ...(rich[label]?.(text) ?? [text]))]);
   const figures = [figure(vgprs, "VGPRs"), figure(sgprs, "SGPRs"), figure(instructions, "instructions")];
   if (isKernel) figures.push(figure(`${occupancy.waves} / ${occupancy.most}`, "waves a SIMD"));
   return element(

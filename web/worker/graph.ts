@@ -2,7 +2,7 @@
 import { Graph as DagreGraph, layout } from "@dagrejs/dagre";
 import { type BlockUniformity, WavecError } from "../../src/index.ts";
 import { counted } from "../../src/words.ts";
-import type { Graph, GraphEdge, GraphNode, RequestOf } from "../protocol.ts";
+import type { Graph, GraphEdge, GraphNode, Point, RequestOf } from "../protocol.ts";
 import { analyze } from "./uniformity.ts";
 
 /** Layout takes more than linear time, and nobody could read more. */
@@ -24,6 +24,17 @@ function nodeOf({ name: whole, line, definitions, terminator, successors }: Bloc
 function edgeText({ terminator, successors }: BlockUniformity, slot: number): string {
   if (/^switch/.test(terminator.text)) return slot === 0 ? "default" : "";
   return successors.length === 2 ? String(slot === 0) : "";
+}
+
+/** The library leaves room for an edge from a block to itself, but its points for one make no loop. */
+function loopBeside({ x, y, width }: GraphNode, labelX = x + width / 2 + 30): Point[] {
+  const [right, reach] = [x + width / 2, 20];
+  return [
+    { x: right, y: y + reach },
+    { x: labelX, y: y + reach },
+    { x: labelX, y: y - reach },
+    { x: right, y: y - reach },
+  ];
 }
 
 export function layOutGraph(request: RequestOf<"graph">): Graph {
@@ -53,7 +64,8 @@ export function layOutGraph(request: RequestOf<"graph">): Graph {
 
   const edges = graph.edges().map((edge): GraphEdge => {
     const { points, text, x, y, divergent } = graph.edge(edge);
-    return { points, label: text === "" ? null : { text, x, y }, divergent };
+    const label = text === "" ? null : { text, x, y };
+    return { points: edge.v === edge.w ? loopBeside(nodes[Number(edge.v)], x) : points, label, divergent };
   });
   const { width, height } = graph.graph();
   return { width, height, nodes, edges };

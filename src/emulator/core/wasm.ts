@@ -157,5 +157,5 @@ export function instantiate(
     section(10, ...definitions.map(({ locals, body }) => sized([list(locals.map((type) => [1, type])), body, 0x0b]))),
   ];
   const module = new WebAssembly.Module(new Uint8Array(flatten(parts, [])));
-  return new WebAssembly.Instance(module, { wave: imports }).exports;
+  return new WebAssembly.Instance(module, { wave: { ...imports } }).exports as Record<string, Compiled>;
 }
