@@ -151,6 +151,8 @@ export class Body extends ValuePool {
   /** It has a kill or a demote; it has whole-wave or strict whole-quad code. Set by `legalize`. */
   losesLanes = false;
   gainsLanes = false;
+  /** It has an `atomicrmw`. Set by `legalize`. */
+  hasAtomics = false;
   /** Some of its code came straight from a front end. Set by `simplifyFrontEndCode`. */
   isUnoptimized = false;
 

@@ -38,7 +38,7 @@ const FLOAT_NAMES: Partial<Record<AtomicOp, string>> = {
 
 const BITWISE = [AtomicOp.And, AtomicOp.Or, AtomicOp.Xor];
 
-const BINARY_OPS: Partial<Record<AtomicOp, Op>> = {
+export const BINARY_OPS: Partial<Record<AtomicOp, Op>> = {
   [AtomicOp.Add]: Op.Add,
   [AtomicOp.Sub]: Op.Sub,
   [AtomicOp.And]: Op.And,
@@ -212,6 +212,7 @@ function resolvePointer(b: Builder, atomic: Value): void {
 
 export function lowerAtomicRmw(b: Builder, value: Value): Value {
   resolvePointer(b, value);
+  b.body.hasAtomics = true;
   // A read by way of `or 0` needs no loop as an addition.
   if (
     value.type.bits >= 32 &&

@@ -1,10 +1,10 @@
-// Finds the global loads of a kernel that no store of the launch can precede. Only those may be scalar loads.
+// Finds the global loads of a kernel or shader that no store of the launch can precede. Only those may be scalar loads.
 import type { Body, Value } from "../ir/body.ts";
 import { Effect, type Intrinsic } from "../ir/intrinsics.ts";
 import type { ParamInfo } from "../ir/module.ts";
 import { Flag, Op, Ordering, orderingOf } from "../ir/ops.ts";
 import { AddressSpace } from "../ir/types.ts";
-import type { LowerContext } from "./context.ts";
+import { isEntry } from "./module/attributes.ts";
 
 const TRACE_DEPTH = 8;
 
@@ -83,8 +83,8 @@ const isCandidate = (value: Value): boolean =>
 const isReadOnly = (object: Value | null): boolean =>
   isExclusive(object) && (object.data as ParamInfo).attributes.has("readonly");
 
-export function markUnclobberedLoads(body: Body, context: LowerContext): void {
-  if (context.kernel === null) return;
+export function markUnclobberedLoads(body: Body): void {
+  if (!isEntry(body.symbol) || body.symbol.convention.startsWith("amdgpu_cs_chain")) return;
   const { blocks } = body;
   const writes = new Writes();
   /** Loads after a synchronization, which stores anywhere in the kernel may precede. */

@@ -68,6 +68,11 @@ function addContinuation(b: Builder, origin: Block): Block {
   return block;
 }
 
+/** Tells the successors of a block that has been split that it now ends in `tail`. */
+export function handOver(block: Block, tail: Block): void {
+  for (const { preds } of tail.succs) preds[preds.indexOf(block)] = tail;
+}
+
 /** Builds straight code just before the terminator of a finished block. */
 export function atEndOf<T>(b: Builder, block: Block, build: () => T): T {
   const resumed = b.block;

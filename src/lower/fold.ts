@@ -25,6 +25,10 @@ const isSigned32 = (x: Value): boolean => x.op === Op.SExt || (x.op === Op.Const
 const isJoin = (x: Value): boolean => x.op === Op.BitCast && x.args[0].op === Op.Aggregate;
 const hasZeroLow = (x: Value): boolean => (isConstant(x) ? x.imm === 0 : isJoin(x) && isZero(x.args[0].args[0]));
 
+/** A field that is masked to none of the bits of `mask`. */
+const liesOutside = ({ op, args }: Value, mask: Value): boolean =>
+  op === Op.And && isConstant(args[1]) && (args[1].imm & mask.imm) === 0;
+
 export function foldBinary(b: Builder, value: Value): Value {
   const { op, args } = value;
   if (isConstant(args[0])) {
@@ -61,6 +65,7 @@ function foldWithConstant(b: Builder, value: Value, x: Value, y: Value): Value |
       if (isAllOnes(y)) return x;
       if (type !== I32) return null;
       if (x.op === Op.And && isConstant(x.args[1])) return b.and(x.args[0], x.args[1].imm & y.imm);
+      if (x.op === Op.Or && liesOutside(x.args[1], y)) return b.and(x.args[0], y);
       return isPowerOfTwo((y.imm + 1) | 0) && leadingZeros(x) >= Math.clz32(y.imm) ? x : null;
     case Op.Or:
       return isAllOnes(y) ? y : null;
@@ -162,6 +167,8 @@ export function foldSelect(b: Builder, value: Value): Value {
   if (isConstant(condition)) return condition.imm !== 0 ? x : y;
   if (y.op === Op.Undef || isSame(x, y)) return x;
   if (x.op === Op.Undef) return y;
+  if (y.op === Op.Select && y.args[0] === condition) return b.select(condition, x, y.args[2]);
+  if (x.op === Op.Select && x.args[0] === condition) return b.select(condition, x.args[1], y);
   if (value.type === I1) {
     if (isConstant(x)) return x.imm !== 0 ? b.or(condition, y) : b.and(b.not(condition), y);
     if (isConstant(y)) return y.imm !== 0 ? b.or(b.not(condition), x) : b.and(condition, x);

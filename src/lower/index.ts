@@ -8,6 +8,7 @@ import { simplifyFrontEndCode } from "./optimize/front-end.ts";
 import { stepPointers } from "./optimize/induction.ts";
 import { mergeCalls } from "./optimize/merge-calls.ts";
 import { hoistInvariants, sinkIntoBranches } from "./optimize/motion.ts";
+import { resolveFlatPhis } from "./optimize/spaces.ts";
 import { checkRegions, formExplicitLoops } from "./regions/index.ts";
 
 export { noteHiddenCasts } from "./apertures.ts";
@@ -27,6 +28,7 @@ export interface LowerPass {
 export const LOWER_PASSES: readonly LowerPass[] = [
   { name: "check-regions", run: checkRegions },
   { name: "simplify", run: (body, { module }) => simplifyFrontEndCode(body, module), optional: true },
+  { name: "resolve-flat-phis", run: resolveFlatPhis, optional: true },
   { name: "form-regions", run: formExplicitLoops },
   { name: "legalize", run: legalize },
   { name: "shape-control-flow", run: shapeControlFlow },

@@ -10,7 +10,7 @@ import { Builder } from "./builder.ts";
 import { lowerParameters } from "./calls.ts";
 import type { LowerContext } from "./context.ts";
 import { fromInteger, withRegisters } from "./dwords.ts";
-import { addPhi, atEndOf, fromLeaves, leafTypes, leavesOf } from "./flow.ts";
+import { addPhi, atEndOf, fromLeaves, handOver, leafTypes, leavesOf } from "./flow.ts";
 import { findReadUpperHalves, lowerLowHalf } from "./optimize/narrow.ts";
 import { applyRule } from "./rules.ts";
 import { lowerSwitch } from "./switches.ts";
@@ -147,7 +147,7 @@ export function legalize(body: Body, context: LowerContext): void {
     const tail = b.block;
     if (tail !== block) {
       tails[index] = tail;
-      for (const succ of tail.succs) succ.preds[succ.preds.indexOf(block)] = tail;
+      handOver(block, tail);
     }
     if (tail.terminator.op === Op.Switch) switches.push(tail);
   }

@@ -194,7 +194,8 @@ export function lowerAddressSpaceCast(b: Builder, value: Value): Value {
     throw b.error(`addrspacecast from address space ${x.type.space} to ${type.space} is not supported`);
   }
   if (x.op === Op.Undef) return b.undefined(type);
-  if (x.op === Op.AddrSpaceCast && x.args[0].type === type && x.type.space === AddressSpace.Flat) return x.args[0];
+  const own = inOwnSpace(b, x);
+  if (own.type === type) return own;
   if (x.op === Op.Alloca || (isConstant(x) && x.type.bits === 32 && x.imm !== -1)) value.flags |= Flag.NonNegative;
   return b.place(value);
 }
@@ -206,6 +207,10 @@ const TRACE_DEPTH = 6;
 export function inOwnSpace(b: Builder, pointer: Value, depth = TRACE_DEPTH): Value {
   if (pointer.type.space !== AddressSpace.Flat || depth === 0) return pointer;
   if (pointer.op === Op.AddrSpaceCast) return pointer.args[0];
+  if (pointer.op === Op.Select) {
+    const [x, y] = [inOwnSpace(b, pointer.args[1], depth >> 1), inOwnSpace(b, pointer.args[2], depth >> 1)];
+    return x.type === y.type && x.type !== pointer.type ? b.select(pointer.args[0], x, y) : pointer;
+  }
   if (pointer.op !== Op.PtrAdd) return pointer;
   const base = inOwnSpace(b, pointer.args[0], depth - 1);
   if (base.type === pointer.type) return pointer;

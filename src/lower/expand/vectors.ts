@@ -1,4 +1,5 @@
 // Vectors and aggregates are lists of parts, so most of their operations make no code.
+import { trailingZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
 import { Flag, IntPredicate, Op } from "../../ir/ops.ts";
 import { I32, TypeKind } from "../../ir/types.ts";
@@ -37,7 +38,19 @@ export function lowerSelect(b: Builder, value: Value): Value {
   return b.parts(value.type, parts);
 }
 
+/** What an insertion at `index` has just put among these, or null. */
+function insertedAt(choices: Value[], index: Value): Value | null {
+  const isSwapped = ({ op, args }: Value, i: number) => {
+    const test = op === Op.Select && args[1] === choices[0].args[1] ? args[0] : null;
+    const isEquality = test?.op === Op.ICmp && test.imm === IntPredicate.Eq && test.args[0] === index;
+    return isEquality && isConstant(test.args[1]) && test.args[1].imm === i;
+  };
+  return choices.every(isSwapped) ? choices[0].args[1] : null;
+}
+
 function pick(b: Builder, choices: Value[], index: Value): Value {
+  const inserted = insertedAt(choices, index);
+  if (inserted !== null) return inserted;
   if (choices.length <= LONGEST_SELECT_CHAIN) {
     return choices.reduce((result, choice, i) => b.select(b.icmp(IntPredicate.Eq, index, i), choice, result));
   }
@@ -54,6 +67,9 @@ function pick(b: Builder, choices: Value[], index: Value): Value {
 /** The dword of a packed vector that holds an element, and the bit at which it starts there. */
 function placeOf(b: Builder, index: Value, bits: number): [Value, Value] {
   const perDword = 32 / bits;
+  const isSplit = index.op === Op.Or && isConstant(index.args[1]) && index.args[1].imm >>> 0 < perDword;
+  const [start, field] = isSplit ? index.args : [index, b.int(0)];
+  if (trailingZeros(start) >= log2(perDword)) return [b.lshr(start, log2(perDword)), b.int(field.imm * bits)];
   return [b.lshr(index, log2(perDword)), b.shl(b.and(index, perDword - 1), log2(bits))];
 }
 

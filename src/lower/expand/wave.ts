@@ -15,15 +15,24 @@ type Start = number | ((b: Builder, type: Type) => Value);
 const largest: Start = (b, type) => b.lshr(b.constant(type, -1), 1);
 const smallest: Start = (b, type) => b.shl(b.constant(type, 1), type.bits - 1);
 
-const ballot = (b: Builder, condition: Value): Value =>
-  b.call(BALLOT, b.context.target.waveSize === 32 ? I32 : I64, [condition]);
+export const laneMaskType = (b: Builder): Type => (b.context.target.waveSize === 32 ? I32 : I64);
+
+const ballot = (b: Builder, condition: Value): Value => b.call(BALLOT, laneMaskType(b), [condition]);
+
+export const activeLanes = (b: Builder): Value => ballot(b, b.constant(I1, 1));
+
+/** How many lanes of a mask lie below each lane. */
+export function countLanesBelow(b: Builder, lanes: Value): Value {
+  const low = b.call(intrinsic("amdgcn.mbcnt.lo"), I32, [b.low(lanes), b.int(0)]);
+  return lanes.type === I32 ? low : b.call(intrinsic("amdgcn.mbcnt.hi"), I32, [b.high(lanes), low]);
+}
 
 const lowestLane = (b: Builder, lanes: Value): Value => b.resize(b.countZeros(Op.Cttz, lanes, true), I32);
 
 /** The largest unsigned value in the active lanes. Each trip goes to a lane with a larger one, so a uniform value takes one. */
 export function waveMaximum(b: Builder, x: Value): Value {
   if (x.op === Op.Constant) return x;
-  const [maximum] = repeat(b, [b.constant(x.type, 0), ballot(b, b.constant(I1, 1))], ([, lanes]) => {
+  const [maximum] = repeat(b, [b.constant(x.type, 0), activeLanes(b)], ([, lanes]) => {
     const candidate = b.call(READ_LANE, x.type, [x, lowestLane(b, lanes)]);
     const larger = ballot(b, b.icmp(IntPredicate.Ugt, x, candidate));
     return { next: [candidate, larger], again: b.icmp(IntPredicate.Ne, larger, 0) };
@@ -35,7 +44,7 @@ export function waveMaximum(b: Builder, x: Value): Value {
 const reduce =
   (op: Op, start: Start): Rule =>
   (b, { type, args: [value] }) => {
-    const lanes = ballot(b, b.constant(I1, 1));
+    const lanes = activeLanes(b);
     const initial = typeof start === "number" ? b.constant(type, start) : start(b, type);
     const [result] = repeat(b, [initial, lanes], ([total, left]) => {
       const lane = lowestLane(b, left);

@@ -11,6 +11,7 @@ import { overridden } from "../../ir/override.ts";
 import { I1, I32, VOID } from "../../ir/types.ts";
 import { boundWorkItemIds } from "../../ir/work-group.ts";
 import { reorder } from "../control-flow.ts";
+import { handOver } from "../flow.ts";
 import { isEntry } from "../module/attributes.ts";
 import { isConstant } from "../values.ts";
 import { applyReplacements } from "./allocas.ts";
@@ -148,7 +149,7 @@ function inlineInto(body: Body, choose: (call: Value) => Body | null): void {
         tail.values.push(value);
       }
     }
-    if (tail !== block) for (const succ of tail.succs) succ.preds[succ.preds.indexOf(block)] = tail;
+    if (tail !== block) handOver(block, tail);
   }
   if (body.blocks.length === count) return;
   const entry = body.blocks[0];

@@ -24,6 +24,8 @@ const MAX_ACCESS_BYTES = 256;
 /** A dynamic index costs a select or two for each element, and the array holds its registers throughout. */
 const MAX_INDEXED_ELEMENTS = 16;
 const INDEXED_BYTES_PER_FUNCTION = 256;
+/** What is spent to save one access to scratch. */
+const SELECTS_PER_ACCESS = 16;
 
 interface Access {
   user: Value;
@@ -152,6 +154,9 @@ function holdAsVector(object: StackObject): boolean {
     (Number.isNaN(offset) ? user.op !== Op.Intrinsic && user.imm >= size : offset % size === 0);
   const count = Math.floor(object.size / size);
   if (!isPowerOfTwo(size) || count === 0 || count > MAX_INDEXED_ELEMENTS || !accesses.every(fits)) return false;
+  const selects = (offset: number, type: Type) => (Number.isNaN(offset) ? (count * type.storeSize) / size : 0);
+  const cost = accesses.reduce((sum, { offset, type }) => sum + selects(offset, type), 0);
+  if (cost > SELECTS_PER_ACCESS * accesses.length) return false;
   const variable = new Variable(vectorType(smallest.isFloat ? smallest : integerOf(8 * size), count));
   for (const { user, isWrite } of accesses) {
     variable.note(user.block!, false);

@@ -11,6 +11,7 @@ import { I1 } from "../../ir/types.ts";
 import type { LowerContext } from "../context.ts";
 import { shapeControlFlow } from "../control-flow.ts";
 import { removeDeadCode } from "../dead-code.ts";
+import { combineAtomics } from "../optimize/wave-atomics.ts";
 import { addImplicitLoops } from "./implicit.ts";
 
 const shapeOf = (body: Body, { module, target }: LowerContext) => waveShapeOf(module, body.symbol, target);
@@ -29,6 +30,10 @@ export function settleUniformity(body: Body, context: LowerContext): void {
   const shape = shapeOf(body, context);
   analyzeUniformity(body, shape);
   if (dropUniformKeys(body)) {
+    repair(body);
+    analyzeUniformity(body, shape);
+  }
+  if (body.hasAtomics && context.optimize > 0 && combineAtomics(body, context)) {
     repair(body);
     analyzeUniformity(body, shape);
   }

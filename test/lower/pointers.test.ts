@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Op } from "../../src/ir/ops.ts";
+import { AddressSpace } from "../../src/ir/types.ts";
+import { at, check, kernel } from "./programs.ts";
+import { find, lowered } from "./support.ts";
+
+const SHARED = "@shared = addrspace(3) global [8 x [8 x i32]] poison\n";
+
+const POINTERS = `%row = getelementptr inbounds [8 x i32], ptr addrspace(3) @shared, i32 %lane
+  %local = addrspacecast ptr addrspace(3) %row to ptr
+  %global = addrspacecast ptr addrspace(1) %p to ptr
+  %further = getelementptr inbounds i32, ptr %global, i32 16
+  %negative = icmp slt i32 %n, 0`;
+
+/** Checks the results, and gives the space of the first store. */
+function storedSpace(code) {
+  check(`${POINTERS}\n${code}`, SHARED, ["gfx900"]);
+  return find(lowered(SHARED + kernel(`${POINTERS}\n${code}`)), Op.Store)[0].args[1].type.space;
+}
+
+const walk = (start, flags = "inbounds") => `br label %loop
+  loop:
+    %at = phi ptr [${start}, %entry], [%next, %loop]
+    %i = phi i32 [0, %entry], [%j, %loop]
+    store i32 %i, ptr %at
+    %next = getelementptr ${flags} i32, ptr %at, i32 1
+    %j = add i32 %i, 1
+    %more = icmp ult i32 %j, 8
+    br i1 %more, label %loop, label %end
+  end:
+    %back = getelementptr inbounds i32, ptr %at, i32 -2
+    %x = load i32, ptr %back
+    store i32 %x, ptr addrspace(1) %p`;
+
+test("a flat pointer that a loop steps returns to its space", () => {
+  assert.equal(storedSpace(walk("%global")), AddressSpace.Global);
+  assert.equal(storedSpace(walk("%local")), AddressSpace.Local);
+  assert.equal(storedSpace(walk("%local", "")), AddressSpace.Flat);
+});
+
+test("a choice between flat pointers has a space only if both have that one", () => {
+  for (const [other, space] of [
+    ["%further", AddressSpace.Global],
+    ["%local", AddressSpace.Flat],
+  ]) {
+    assert.equal(storedSpace(`%at = select i1 %negative, ptr %global, ptr ${other}\nstore i32 1, ptr %at`), space);
+    const branch = `br i1 %negative, label %one, label %join
+      one:
+        br label %join
+      join:
+        %at = phi ptr [%global, %entry], [${other}, %one]
+        store i32 1, ptr %at`;
+    assert.equal(storedSpace(branch), space);
+  }
+});
+
+test("both halves of a dword are inserted into a vector in one pass over it", () => {
+  const code = `${at("from", 32)}
+    %vector = load <16 x i16>, ptr addrspace(1) %from
+    %slot = lshr i32 %n, 29
+    %even = shl i32 %slot, 1
+    %odd = or disjoint i32 %even, 1
+    %x = trunc i32 %n to i16
+    %y = trunc i32 %lane to i16
+    %half = insertelement <16 x i16> %vector, i16 %x, i32 %even
+    %whole = insertelement <16 x i16> %half, i16 %y, i32 %odd
+    store <16 x i16> %whole, ptr addrspace(1) %from`;
+  check(code);
+  assert.equal(find(lowered(kernel(code)), Op.Select).length, 8);
+});
