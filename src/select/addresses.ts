@@ -98,7 +98,9 @@ function globalAddress(s: Selector, base: Value, offset: number): Address {
 }
 
 function flatAddress(s: Selector, base: Value, offset: number, mayFold = true): Address {
-  const own = held(offset, mayFold && s.target.has(Feature.FlatOffsets) ? s.target.flatOffsets : NO_OFFSETS);
+  const range = mayFold && s.target.has(Feature.FlatOffsets) ? s.target.flatOffsets : NO_OFFSETS;
+  // Rounding a negative offset down could take the base out of its aperture.
+  const own = offset < range.min ? 0 : held(offset, range);
   return address(Format.Flat, [addOffset64(s, widePointer(s, base), offset - own), ABSENT, ABSENT], own);
 }
 
