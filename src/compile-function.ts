@@ -81,7 +81,9 @@ export class FunctionCompiler {
     this.node = node;
     this.target = target;
     this.system = osAbiOf(triple);
-    if (target.generation >= 12 && integerAttribute(module, symbol, "amdgpu-dynamic-vgpr-block-size")[0])
+    const [vgprBlock] =
+      target.generation >= 12 ? integerAttribute(module, symbol, "amdgpu-dynamic-vgpr-block-size") : [];
+    if (vgprBlock || target.has(Feature.DynamicVgprs))
       throw module.error(symbol.position, "dynamic VGPRs are not supported");
     this.shader = isEntry(symbol) && !isKernel(symbol) ? describeShader(module, symbol, target, triple) : null;
     this.kernel = isKernel(symbol) ? describeKernel(module, symbol, target, triple) : null;

@@ -138,6 +138,7 @@ export enum Feature {
   VmemWritesInOrder,
   WaitsBeforeSystemStores,
   PreciseMemory,
+  DynamicVgprs,
   FineGrainedAgentAtomics,
   /** Every atomic works on fine-grained remote memory. */
   EmulatedSystemAtomics,
@@ -292,6 +293,7 @@ export const FEATURES: Record<Feature, readonly [chips: ChipRange, attribute?: s
   [Feature.VmemWritesInOrder]: ["6-11", "vmem-write-vgpr-in-order"],
   [Feature.WaitsBeforeSystemStores]: ["120", "waits-before-system-scope-stores"],
   [Feature.PreciseMemory]: ["", "precise-memory"],
+  [Feature.DynamicVgprs]: ["", "dynamic-vgpr"],
   [Feature.FineGrainedAgentAtomics]: ["94,12", "agent-scope-fine-grained-remote-memory-atomics"],
   [Feature.EmulatedSystemAtomics]: ["1250", "emulated-system-scope-atomics"],
   [Feature.AtomicAddF32Denormals]: ["94,11-", "memory-atomic-fadd-f32-denormal-support"],

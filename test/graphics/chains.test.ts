@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compile, run } from "../../src/index.ts";
 import { lines } from "../machine/support.ts";
-import { PAL } from "./support.ts";
+import { assertRefused, PAL } from "./support.ts";
 
 const jump = (to, mask, type, values) => `
   call void (ptr, i32, ptr addrspace(1), ${type}, i32, ...) @llvm.amdgcn.cs.chain(ptr @${to}, i32 ${mask}, ptr addrspace(1) inreg %out, ${type} ${values}, i32 0)
@@ -107,3 +107,8 @@ for (const cpu of ["gfx1030", "gfx1100", "gfx1201"]) {
     );
   });
 }
+
+test("dynamic VGPRs are refused, however they are asked for", () => {
+  for (const attribute of ['"amdgpu-dynamic-vgpr-block-size"="16"', '"target-features"="+dynamic-vgpr"'])
+    assertRefused(`define amdgpu_cs void @main() ${attribute} { ret void }`, "gfx1201", /dynamic VGPRs/);
+});
