@@ -21,6 +21,12 @@ export function mnemonic(name: string): Mnemonic {
 
 export const canonicalName = (id: Mnemonic): string => names[id];
 
+/** Maps an operation to the one whose name `respell` makes of its own. Each name is worked out once. */
+export function respelling(respell: (name: string) => string): (id: Mnemonic) => Mnemonic {
+  const known: Mnemonic[] = [];
+  return (id) => (known[id] ??= mnemonic(respell(names[id])));
+}
+
 /** The family of encodings. For a vector ALU operation, that of its shortest form. */
 export enum Format {
   Sop1,

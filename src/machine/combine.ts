@@ -3,15 +3,22 @@ import { Encoding } from "../isa/instruction.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { Bank, type Block, type Inst, type MachineFunction, Trait } from "./mir.ts";
 import { FUSIONS } from "./peepholes/fusions.ts";
-import { HALF_PEEPHOLES } from "./peepholes/halves.ts";
+import { HALF_PEEPHOLES, storeUpperHalf } from "./peepholes/halves.ts";
 import { INTEGER_PEEPHOLES } from "./peepholes/integers.ts";
 import { MIXED_PRECISION_PEEPHOLES } from "./peepholes/mixed-precision.ts";
 import type { Row } from "./peepholes/rewriting.ts";
+import { SCALAR_CONDITION_PEEPHOLES } from "./peepholes/scalar-conditions.ts";
 import { fieldOf, readFields } from "./peepholes/sub-dwords.ts";
 
 /** Those of an operation are tried in order, until one applies. */
 const rowsByMnemonic: Row[][] = [];
-for (const row of [...HALF_PEEPHOLES, ...INTEGER_PEEPHOLES, ...MIXED_PRECISION_PEEPHOLES, ...FUSIONS]) {
+for (const row of [
+  ...HALF_PEEPHOLES,
+  ...INTEGER_PEEPHOLES,
+  ...MIXED_PRECISION_PEEPHOLES,
+  ...SCALAR_CONDITION_PEEPHOLES,
+  ...FUSIONS,
+]) {
   while (rowsByMnemonic.length <= row[0]) rowsByMnemonic.push([]);
   rowsByMnemonic[row[0]].push(row);
 }
@@ -30,9 +37,12 @@ function combineInBlock(fn: MachineFunction, { insts }: Block): boolean {
     const inst = insts[index];
     if (inst.traits & Trait.Barrier) stretch = fn.stamp();
     inst.mark = stretch;
-    if (inst.traits !== 0 || inst.dst === null) continue;
+    if (inst.traits !== 0) {
+      if (inst.dst === null && inst.traits & Trait.Memory && storeUpperHalf(fn, inst)) changed = true;
+      continue;
+    }
     if (applyPeephole(fn, inst)) changed = true;
-    if (firstField < 0 && fieldOf(inst.dst, inst) !== null) firstField = index;
+    if (firstField < 0 && inst.dst !== null && fieldOf(inst.dst, inst) !== null) firstField = index;
   }
   // Last, since an instruction that reads a field can't be fused.
   for (let index = firstField + 1; firstField >= 0 && index < insts.length; index++) {
@@ -43,7 +53,8 @@ function combineInBlock(fn: MachineFunction, { insts }: Block): boolean {
 
 function applyPeephole(fn: MachineFunction, inst: Inst): boolean {
   const { id } = inst.opcode;
-  if (id >= rowsByMnemonic.length || inst.sdst?.bank === Bank.Scc || inst.encoding !== Encoding.Short) return false;
+  if (id >= rowsByMnemonic.length || inst.encoding !== Encoding.Short) return false;
+  if (inst.dst !== null && inst.sdst?.bank === Bank.Scc) return false;
   const rows = rowsByMnemonic[id];
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];

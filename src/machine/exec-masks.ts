@@ -314,9 +314,10 @@ class ExecMasks {
 
     const saves = isOtherSide || this.mustSave(station);
     let saved: Temp | null = null;
-    if (saves && !body.conditionIsFar) {
+    const saveExec = body.conditionIsFar ? ops.andNotSaveExec : ops.andSaveExec;
+    if (saves && b.has(saveExec)) {
       saved = this.fn.temp(Bank.Scalar, this.fn.target.maskDwords);
-      b.write(ops.andSaveExec, saved, [condition]);
+      b.write(saveExec, saved, [condition]);
     } else {
       if (saves) saved = b.emit(ops.mov, [b.exec]).dst!;
       b.write(body.conditionIsFar ? ops.andNot : ops.and, b.exec, [b.exec, condition]);

@@ -12,8 +12,8 @@ import { joinedFormat } from "./typed-buffers.ts";
 
 /** How many memory instructions apart two may be. */
 const WINDOW = 24;
-/** Scalar loads this many unused bytes apart are still merged. */
-const SCALAR_GAP = 20;
+/** A merged scalar load has at least one byte in this many that is wanted. */
+const SPARSEST_SCALAR_LOAD = 4;
 
 /** By whether it stores, whether its elements are 8 bytes, and whether its offsets count in 64s. */
 const DS_PAIRS = ["load", "store"].map((kind) =>
@@ -149,17 +149,20 @@ function mergePair(fn: MachineFunction, kept: Inst, gone: Inst): boolean {
 function mergeScalarLoads(fn: MachineFunction, loads: Inst[], merged: number): boolean {
   const [first] = loads;
   const endOf = (load: Inst): number => load.immediate + accessOf(load).bytes;
-  const group = loads.filter((load) => load.mark !== merged && shareBase(first, load));
+  const group = loads.filter((load) => load.mark !== merged && isCandidate(load) && shareBase(first, load));
   if (group.length < 2) return false;
   group.sort((a, b) => a.immediate - b.immediate);
   const { padded } = accessOf(first);
   const viaResource = first.args[0].dwords === 4;
   const opcodeFor = (bytes: number) => fn.target.opcode(memoryOp(Format.Smem, Transfer.Load, bytes, viaResource));
+  // Bytes between two that are read lie on the same pages, as do those of one aligned piece.
+  const limit = padded ? Infinity : endOf(group[group.length - 1]);
   const sizeOf = (from: number, to: number): number => {
-    const bytes = endOf(group[to]) - group[from].immediate;
-    return padded && opcodeFor(Math.min(bytes, fn.frame.widestScalarLoad)) === undefined
-      ? 1 << (32 - Math.clz32(bytes - 1))
-      : bytes;
+    const start = group[from].immediate;
+    const bytes = endOf(group[to]) - start;
+    if (opcodeFor(Math.min(bytes, fn.frame.widestScalarLoad)) !== undefined) return bytes;
+    const rounded = 1 << (32 - Math.clz32(bytes - 1));
+    return start + rounded <= limit || accessOf(group[from]).align >= rounded ? rounded : bytes;
   };
 
   for (let from = 0; from < group.length; ) {
@@ -168,9 +171,12 @@ function mergeScalarLoads(fn: MachineFunction, loads: Inst[], merged: number): b
     for (let to = from + 1; to < group.length; to++) {
       const gap = group[to].immediate - endOf(group[to - 1]);
       const bytes = sizeOf(from, to);
-      if (gap < 0 || gap > (padded ? SCALAR_GAP : 0) || bytes > fn.frame.widestScalarLoad) break;
+      if (gap < 0 || bytes > fn.frame.widestScalarLoad) break;
+      // A descriptor must stay aligned in its registers.
+      if (accessOf(group[to]).bytes >= 16 && !viaResource && (group[to].immediate - group[from].immediate) % 16 !== 0)
+        break;
       used += accessOf(group[to]).bytes;
-      if (used * 2 >= bytes && opcodeFor(bytes) !== undefined) best = to;
+      if (used * SPARSEST_SCALAR_LOAD >= bytes && opcodeFor(bytes) !== undefined) best = to;
     }
     const members = group.slice(from, best + 1);
     if (members.includes(first)) {

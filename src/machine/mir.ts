@@ -216,8 +216,9 @@ export class Inst {
   }
 }
 
-/** The last operand, except that an image's addresses follow its data. */
-export const tiedSlot = ({ opcode, args }: Inst): number => (opcode.format === Format.Image ? 2 : args.length - 1);
+/** The last operand, except that an image's addresses follow its data, and LDS has a second data slot. */
+export const tiedSlot = ({ opcode: { format }, args }: Inst): number =>
+  format === Format.Image ? 2 : format === Format.Ds ? 1 : args.length - 1;
 
 export function define(temp: Temp, inst: Inst): void {
   temp.def = inst;

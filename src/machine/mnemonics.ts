@@ -23,7 +23,7 @@ export const S = named(
 
 export const V = named(
   "v_",
-  "mov_b32 swap_b32 cndmask_b32 readfirstlane_b32 readlane_b32 writelane_b32",
+  "mov_b32 mov_b64 swap_b32 cndmask_b32 readfirstlane_b32 readlane_b32 writelane_b32",
   "add_nc_u32 sub_nc_u32 add_co_u32 sub_co_u32 add_co_ci_u32 sub_co_ci_u32",
   "add_nc_i32 sub_nc_i32 add_nc_u64 lshl_add_u64",
   "mul_lo_u32 mul_hi_u32 mul_hi_i32 mul_u32_u24 mul_i32_i24 mul_hi_u32_u24 mul_hi_i32_i24",
@@ -57,6 +57,8 @@ export interface MaskOps {
   orNot: Mnemonic;
   select: Mnemonic;
   andSaveExec: Mnemonic;
+  /** Keeps the lanes that are not in its operand. */
+  andNotSaveExec: Mnemonic;
   orSaveExec: Mnemonic;
   /** Gives the lanes of its operand that are not in exec, and makes them exec. */
   andNotWriteExec: Mnemonic;
@@ -74,6 +76,7 @@ function maskOps(bits: number): MaskOps {
     orNot: op("or_not1"),
     select: op("cselect"),
     andSaveExec: op("and_saveexec"),
+    andNotSaveExec: op("and_not0_saveexec"),
     orSaveExec: op("or_saveexec"),
     andNotWriteExec: op("and_not1_wrexec"),
   };

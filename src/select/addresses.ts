@@ -1,6 +1,7 @@
 // Turns a pointer into the address operands of a memory instruction.
 import { leadingZeros } from "../analysis/known-bits.ts";
 import type { Value } from "../ir/body.ts";
+import type { ParamInfo } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
@@ -70,8 +71,17 @@ export function scalarAddressOf(s: Selector, base: Temp, offset: number): Addres
   return address(Format.Smem, [addOffset64(s, base, offset - own), ABSENT, ABSENT], own);
 }
 
+/** It lies among the bytes that a parameter is said to point to, and no object wraps around. */
+function isInsideArgument(pointer: Value): boolean {
+  const base = baseOf(pointer);
+  const { op, data } = base.op === Op.IntToPtr ? base.args[0] : base;
+  const size = op === Op.Argument ? (data as ParamInfo).attributes.get("dereferenceable") : undefined;
+  return size !== undefined && offsetOf(pointer) >= 0 && offsetOf(pointer) < Number(size);
+}
+
 export function scalarAddress(s: Selector, pointer: Value, extra: number): Address {
-  const wraps = pointer.type.bits === 32 && !(pointer.flags & (Flag.NoUnsignedWrap | Flag.InBounds));
+  const wraps =
+    pointer.type.bits === 32 && !(pointer.flags & (Flag.NoUnsignedWrap | Flag.InBounds)) && !isInsideArgument(pointer);
   const base = wraps ? pointer : baseOf(pointer);
   const offset = extra + (wraps ? 0 : offsetOf(pointer));
   const fits =

@@ -62,16 +62,30 @@ function toMask(s: Selector, condition: Temp): Temp {
   return condition.bank === Bank.Scc ? choose(s, condition, s.fn.mask(true), s.fn.mask(false), true) : condition;
 }
 
+const DEEPEST_INVERSION = 4;
+
 /** Whether the opposite of a condition costs no more than the condition. */
-export function invertsFreely(s: Selector, condition: Value): boolean {
-  return isNot(condition) || ((condition.op === Op.ICmp || condition.op === Op.FCmp) && s.isFoldable(condition));
+export function invertsFreely(s: Selector, condition: Value, depth = 0): boolean {
+  const { op, args } = condition;
+  if (isNot(condition)) return true;
+  if (!s.isFoldable(condition)) return false;
+  if (op === Op.ICmp || op === Op.FCmp) return true;
+  if ((op !== Op.And && op !== Op.Or) || depth === DEEPEST_INVERSION) return false;
+  // One operand can be negated by the instruction that joins them.
+  return invertsFreely(s, args[0], depth + 1) || invertsFreely(s, args[1], depth + 1);
 }
 
 export function invertedMask(s: Selector, condition: Value): Temp {
-  if (isNot(condition)) return s.get(condition.args[0]);
+  const { op, args } = condition;
+  if (isNot(condition)) return s.get(args[0]);
   if (!invertsFreely(s, condition)) return s.op(s.fn.maskOps.not, [s.get(condition)]);
-  const { op } = condition;
-  return op === Op.ICmp ? toMask(s, compareIntegers(s, condition, true)) : compareFloats(s, condition, true);
+  if (op === Op.ICmp) return toMask(s, compareIntegers(s, condition, true));
+  if (op === Op.FCmp) return compareFloats(s, condition, true);
+  const { and, andNot, or, orNot } = s.fn.maskOps;
+  const [free, other] = invertsFreely(s, args[0]) ? args : args.toReversed();
+  const first = invertedMask(s, free);
+  if (invertsFreely(s, other)) return s.op(op === Op.And ? or : and, [first, invertedMask(s, other)]);
+  return s.op(op === Op.And ? orNot : andNot, [first, s.get(other)]);
 }
 
 /** A uniform condition as SCC, just written, if a scalar compare gives it. Else as a mask. */

@@ -70,6 +70,11 @@ function selectAdd(s: Selector, value: Value): Temp {
       const isProduct = term.op === Op.Shl || (term.op === Op.Mul && s.isFoldable(term));
       const sum = isProduct && isVector(s.get(term)) ? productPlus(s, term, s.get(args[1 - side])) : null;
       if (sum !== null) return sum;
+      // In place of a shift for the sign, and two sums.
+      const index = term.op === Op.SExt && term.args[0].type.bits === 32 && s.isFoldable(term) ? s.get(term) : null;
+      if (index !== null && s.high(index).bank === Bank.Vector && s.has(V.mad_i64_i32) && !s.has(V.lshl_add_u64)) {
+        return multiplyAdd(s, s.low(index), s.constant(1), s.get(args[1 - side]), true);
+      }
     } else if (term.op === Op.ZExt && term.args[0].type === I1 && term.divergent && s.isFoldable(term)) {
       return s.op(V.add_co_ci_u32, [s.zero, s.get(args[1 - side]), s.get(term.args[0])]);
     }

@@ -90,6 +90,8 @@ VECTOR_ROWS.push(
     "p = fadd a, b; q = fsub a, c; x = fabs p; y = fneg q; m = maxnum x, y; z = fmul b, c; w = fabs z; r = maxnum w, m",
   ],
   ["v_max3(_num)?_f16", "half", "x = maxnum a, b; r = maxnum x, c"],
+  ["v_max_i32", "i32", "x = smin a, 0; r = xor x, a"],
+  ["v_mad_i64_i32.*, 1, ", "i64", "n = trunc i64 %a to i32; x = sext i32 %n to i64; r = add b, x"],
   ["v_min3_i16", "i16", "x = smin a, b; r = smin x, c"],
   ["v_max3_u16", "i16", "s = add a, b; t = sub a, b; x = umax s, t; r = umax c, x"],
   ["v_fma", "float", "x = fmul a, 2.0; r = fadd x, -1.0"],
@@ -123,6 +125,10 @@ VECTOR_ROWS.push(
 );
 
 const SCALAR_ROWS = [
+  ["s_max_i32", "i32", "x = smin a, 0; r = xor a, x"],
+  ["s_max_u32", "i32", "k = icmp eq i32 %a, 0; r = select i1 %k, i32 1, i32 %a"],
+  ["s_bitcmp0_b32", "i32", "x = and a, 4; k = icmp eq i32 %x, 0; r = select i1 %k, i32 %b, i32 %c"],
+  ["s_bitcmp1_b32", "i32", "x = and a, 64; k = icmp ne i32 %x, 0; r = select i1 %k, i32 %b, i32 %c"],
   ["s_bfe_i32", "i32", "x = shl a, 5; r = ashr x, 21"],
   ["s_pack_hh_b32_b16", "i32", "x = lshr a, 16; h = lshr b, 16; y = shl h, 16; r = or x, y"],
   ["s_lshl3_add_u32", "i32", "x = shl a, 3; r = add x, b"],

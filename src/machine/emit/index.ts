@@ -18,6 +18,7 @@ import {
 } from "../mir.ts";
 import { S, V } from "../mnemonics.ts";
 import { ExecSwitches } from "../quads/switches.ts";
+import { narrowByCompares } from "./exec-compares.ts";
 import { assembleTemplate } from "./inline-asm.ts";
 import { layOut, Piece } from "./layout.ts";
 import { emitFarMoves, emitMoves } from "./moves.ts";
@@ -83,6 +84,7 @@ class Emitter {
   private emitBlock(block: Block): void {
     const { w, switches } = this;
     this.begin(this.starts[block.index]);
+    narrowByCompares(this.fn, block);
     switches?.beginBlock(block);
     let lanesHaveEnded = false;
     for (const inst of block.insts) {

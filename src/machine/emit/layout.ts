@@ -8,6 +8,7 @@ import { appended } from "../../lists.ts";
 import { isScalarAlu, isVectorAlu } from "../builder.ts";
 import { STACK_POINTER } from "../frame.ts";
 import { S } from "../mnemonics.ts";
+import { joinMoves } from "./shorten.ts";
 
 export class Piece {
   instructions: Instruction[] = [];
@@ -38,7 +39,10 @@ for (const [one, other] of [
 
 export function layOut(all: Piece[], target: Target): CodeBlock[] {
   let pieces = keepReachable(all);
-  for (let index = pieces.length - 1; index >= 0; index--) dropSkip(pieces, pieces[index]);
+  for (let index = pieces.length - 1; index >= 0; index--) {
+    dropRestore(pieces[index]);
+    dropSkip(pieces, pieces[index]);
+  }
   pieces = keepReachable(pieces);
   const blocks = pieces.map((_, index) => new CodeBlock(index));
   for (const piece of pieces) link(piece, blocks, target);
@@ -89,6 +93,22 @@ function isHarmless({ opcode, dst }: Instruction): boolean {
 const isPlainScalar = (id: Mnemonic, written: number): boolean =>
   id !== S.swappc_b64 && written !== Reg.M0 && written !== STACK_POINTER;
 
+/** It gives all of exec a value that doesn't depend on the old one. */
+function setsExec(instruction: Instruction | undefined): boolean {
+  if (instruction === undefined || codeOf(instruction.dst) !== Reg.ExecLo) return false;
+  const { opcode, sources } = instruction;
+  if (!isScalarAlu(opcode) || opcode.flags & (OpcodeFlag.ReadsExec | OpcodeFlag.TiedDestination)) return false;
+  return !sources.some((source) => codeOf(source) >> 1 === Reg.ExecLo >> 1);
+}
+
+/** Where two joins meet, only the outer one need set exec. */
+function dropRestore(piece: Piece): void {
+  const { instructions, taken, next } = piece;
+  if (piece.isVerbatim || taken !== null || next === null || !setsExec(instructions[instructions.length - 1])) return;
+  const following = resolve(next);
+  if (!following.isVerbatim && setsExec(following.instructions[0])) instructions.pop();
+}
+
 function dropSkip(pieces: Piece[], piece: Piece): void {
   const { taken, next } = piece;
   if (piece.isVerbatim || piece.branch !== S.cbranch_execz || taken === null || next!.index !== piece.index + 1) return;
@@ -123,6 +143,7 @@ function dropSkip(pieces: Piece[], piece: Piece): void {
 
 function link(piece: Piece, blocks: CodeBlock[], target: Target): void {
   const block = blocks[piece.index];
+  if (!piece.isVerbatim) joinMoves(piece.instructions, target);
   block.instructions = piece.instructions;
   const goTo = (to: Piece, branch: Mnemonic): void => {
     const succ = blocks[to.index];

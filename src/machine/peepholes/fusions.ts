@@ -1,7 +1,7 @@
 // Two vector operations that make one of three operands.
 import { Modifier } from "../../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../../isa/opcode.ts";
-import { V } from "../mnemonics.ts";
+import { S, V } from "../mnemonics.ts";
 import { feeder, fuse, type Peephole, type Row, SIGN, shareFloatMode, soleFeeder } from "./rewriting.ts";
 
 /**
@@ -32,10 +32,22 @@ const INTEGER_FUSIONS: Fusion[] = [
   ...["i32", "u32", "i16", "u16"].flatMap(extremes),
 ];
 
+/** An inner operation may be on the scalar unit too, where no shift is reversed. */
+const SCALAR_FORMS = new Map([
+  [V.lshlrev_b32, S.lshl_b32],
+  [V.add_nc_u32, S.add_i32],
+  [V.and_b32, S.and_b32],
+  [V.or_b32, S.or_b32],
+  [V.xor_b32, S.xor_b32],
+]);
+
 function integerFusion([, inner, fused, isReversed, onlySlot]: Fusion): Peephole {
   const first = isReversed ? 1 : 0;
+  const scalarInner = SCALAR_FORMS.get(inner);
   return (fn, inst) => {
     for (let slot = onlySlot ?? 0; slot <= (onlySlot ?? 1); slot++) {
+      const scalar = scalarInner === undefined ? null : feeder(inst, slot, scalarInner);
+      if (scalar !== null && fuse(fn, inst, fused, [scalar.args[0], scalar.args[1], inst.args[1 - slot]])) return true;
       const def = feeder(inst, slot, inner);
       if (def !== null && fuse(fn, inst, fused, [def.args[first], def.args[1 - first], inst.args[1 - slot]]))
         return true;

@@ -3,9 +3,11 @@ import { packSdwa, SdwaSelect, SdwaUnused } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { formOf } from "../../isa/forms.ts";
 import { Encoding, Modifier } from "../../isa/instruction.ts";
-import { DataType, Format, mnemonic } from "../../isa/opcode.ts";
+import { DataType, Format, mnemonic, respelling } from "../../isa/opcode.ts";
+import { accessOf } from "../aliasing.ts";
 import { isVectorAlu } from "../builder.ts";
-import { Bank, type Inst, type MachineFunction, type Temp, Trait } from "../mir.ts";
+import { dataSlot } from "../memory-ops.ts";
+import { Bank, define, type Inst, type MachineFunction, type Temp, Trait } from "../mir.ts";
 import { F, S, V } from "../mnemonics.ts";
 import {
   become,
@@ -16,6 +18,7 @@ import {
   type Peephole,
   type Row,
   rewrite,
+  setOperand,
   shareFloatMode,
 } from "./rewriting.ts";
 import { fieldOf } from "./sub-dwords.ts";
@@ -72,10 +75,49 @@ function writeUpperHalf(fn: MachineFunction, or: Inst, low: Temp, high: Temp): b
   return rewrite(or, opcode, [...args, low]);
 }
 
+const upperHalfForm = respelling((name) =>
+  name.startsWith("ds_") ? `${name}_d16_hi` : name.replace(/(_[biu](\d+))?$/, "_d16_hi_b$2"),
+);
+
+const isAccess = (inst: Inst, bytes: number): boolean =>
+  (inst.traits & Trait.Memory) !== 0 && accessOf(inst).bytes === bytes && accessOf(inst).plain;
+
+/** Has the load of `high` write the upper half of the register of `low`, an earlier load, and give the result of `or`. */
+function loadUpperHalf(fn: MachineFunction, or: Inst, low: Temp, high: Temp): boolean {
+  const { def: load } = high;
+  const { target } = fn;
+  // With error correction, such a load writes its whole register.
+  if (target.sramecc === "on" || target.sramecc === "any" || low.uses > 1 || high.uses > 1) return false;
+  if (load === null || low.def === null) return false;
+  if (!isAccess(load, 2) || !isAccess(low.def, 2) || low.id > high.id || low.bank !== Bank.Vector) return false;
+  if (load.block !== or.block || low.def.block !== or.block || or.args.some(({ uses }) => uses > 1)) return false;
+  const opcode = load.dst === high ? target.opcode(upperHalfForm(load.opcode.id)) : undefined;
+  if (opcode === undefined) return false;
+  load.opcode = opcode;
+  load.args[dataSlot(opcode.format)] = low;
+  load.traits |= Trait.Tied;
+  load.dst = or.dst!;
+  define(load.dst, load);
+  or.dst = fn.temp(Bank.Vector);
+  return true;
+}
+
+/** A store of a byte or a half can take it from the upper half of a register. */
+export function storeUpperHalf(fn: MachineFunction, store: Inst): boolean {
+  if (!isAccess(store, 2) && !isAccess(store, 1)) return false;
+  const slot = dataSlot(store.opcode.format);
+  const { source, isUpper } = halfOf(store.args[slot], store);
+  const opcode = isUpper && source.bank === Bank.Vector ? fn.target.opcode(upperHalfForm(store.opcode.id)) : undefined;
+  if (opcode === undefined) return false;
+  store.opcode = opcode;
+  setOperand(store, slot, source);
+  return true;
+}
+
 const joinVectorHalves: Peephole = (fn, inst) => {
   const halves = joinedHalves(inst);
   if (halves === null) return false;
-  if (writeUpperHalf(fn, inst, halves[0], halves[1])) return true;
+  if (writeUpperHalf(fn, inst, halves[0], halves[1]) || loadUpperHalf(fn, inst, halves[0], halves[1])) return true;
   const low = halfOf(halves[0], inst);
   const high = halfOf(halves[1], inst);
   if (low.isUpper && !high.isUpper) return become(fn, inst, V.alignbit_b32, [high.source, low.source, fn.constant(16)]);

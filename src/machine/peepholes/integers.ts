@@ -121,6 +121,18 @@ const clamp =
     return inOrder && fuse(fn, inst, median, args);
   };
 
+/** `min(x, 0) ^ x` is zero for a negative x, and else x. */
+const positivePart =
+  (min: Mnemonic, max: Mnemonic): Peephole =>
+  (fn, inst) => {
+    for (let slot = 0; slot < 2; slot++) {
+      const x = inst.args[1 - slot];
+      if (beside(definitionOf(inst.args[slot], inst), min, 1, 0) === x)
+        return become(fn, inst, max, [x, fn.constant(0)]);
+    }
+    return false;
+  };
+
 const scalarShiftAdd: Peephole = (fn, inst) => {
   for (let slot = 0; slot < 2; slot++) {
     const shift = feeder(inst, slot, S.lshl_b32);
@@ -182,6 +194,8 @@ export const INTEGER_PEEPHOLES: Row[] = [
   [V.mul_i32_i24, ignoreTopByte],
   [V.mul_u32_u24, ignoreTopByte],
   [V.mul_hi_u32_u24, ignoreTopByte],
+  [V.xor_b32, positivePart(V.min_i32, V.max_i32)],
+  [S.xor_b32, positivePart(S.min_i32, S.max_i32)],
   [V.xor_b32, insertByXor],
   [V.or_b32, insertByMasks],
   [V.xor_b32, insertByMasks],

@@ -1,0 +1,99 @@
+// Shorter code for branches, moves and memory. Each kernel must have its form, and give the right dword in each lane.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { compile } from "../../src/index.ts";
+import { compileAndRun, kernel, perLane } from "./support.ts";
+
+const CPUS = ["gfx803", "gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1201"];
+const LDS = "@lds = addrspace(3) global [4096 x i32] poison, align 16\n";
+
+/** `forms` has, by chip, what its assembly must match. */
+function shortcut(name, source, expected, forms) {
+  test(name, () => {
+    for (const [cpu, form] of Object.entries(forms)) assert.match(compile(source, { cpu }).output, form, cpu);
+    for (const cpu of CPUS) assert.deepEqual(compileAndRun(source, { cpu }), perLane(expected), cpu);
+  });
+}
+
+shortcut(
+  "compares that only narrow exec write it",
+  `define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %odd = and i32 %id, 1
+  %small = icmp ult i32 %id, 9
+  %large = icmp ugt i32 %id, 50
+  %even = icmp eq i32 %odd, 0
+  %outside = or i1 %small, %large
+  %skips = or i1 %outside, %even
+  br i1 %skips, label %done, label %work
+work:
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %id, ptr addrspace(1) %at
+  br label %done
+done:
+  ret void
+}`,
+  (id) => (id >= 9 && id <= 50 && id & 1 ? id : 0),
+  { gfx900: /v_cmpx/, gfx1030: /v_cmpx.*\n.*v_cmpx/ },
+);
+
+shortcut(
+  "nested ifs that end together set exec once",
+  kernel(`
+  %mine = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  %outer = icmp ult i32 %id, 40
+  br i1 %outer, label %first, label %done
+first:
+  store volatile i32 1, ptr addrspace(1) %mine
+  %inner = icmp ugt i32 %id, 10
+  br i1 %inner, label %second, label %join
+second:
+  store volatile i32 2, ptr addrspace(1) %mine
+  br label %join
+join:
+  br label %done
+done:
+  %result = load volatile i32, ptr addrspace(1) %mine`),
+  (id) => (id >= 40 ? 0 : id > 10 ? 2 : 1),
+  { gfx900: /^(?!.*s_mov_b64 exec.*s_mov_b64 exec)/s },
+);
+
+shortcut(
+  "two zeros are one 64-bit move",
+  LDS +
+    kernel(`
+  %mine = getelementptr <4 x i32>, ptr addrspace(3) @lds, i32 %id
+  %data = insertelement <4 x i32> zeroinitializer, i32 %id, i32 0
+  store volatile <4 x i32> %data, ptr addrspace(3) %mine
+  %back = load volatile <4 x i32>, ptr addrspace(3) %mine
+  %result = call i32 @llvm.vector.reduce.add(<4 x i32> %back)`),
+  (id) => id,
+  { gfx900: /v_lshrrev_b64 .*, 0, 0/, gfx942: /v_mov_b64/ },
+);
+
+for (const [space, base] of [
+  [1, "%out"],
+  [3, "@lds"],
+]) {
+  shortcut(
+    `halves go to and from the upper half of a register, in address space ${space}`,
+    LDS +
+      kernel(`
+  %low = getelementptr i32, ptr addrspace(${space}) ${base}, i32 %id
+  %high = getelementptr i8, ptr addrspace(${space}) %low, i32 2
+  %bits = mul i32 %id, 50463233
+  %upper = lshr i32 %bits, 16
+  %stored = trunc i32 %upper to i16
+  store i16 %stored, ptr addrspace(${space}) %low
+  fence syncscope("wavefront") seq_cst
+  store i16 -7, ptr addrspace(${space}) %high
+  fence syncscope("wavefront") seq_cst
+  %x = load i16, ptr addrspace(${space}) %high
+  %y = load i16, ptr addrspace(${space}) %low
+  %one = insertelement <2 x i16> poison, i16 %x, i32 0
+  %both = insertelement <2 x i16> %one, i16 %y, i32 1
+  %result = bitcast <2 x i16> %both to i32`),
+    (id) => (Math.imul(id, 50463233) & 0xffff0000) | 0xfff9,
+    { gfx900: /(write|store)\w*d16_hi.*(read|load)\w*d16_hi/s, gfx1201: /store\w*d16_hi.*load\w*d16_hi/s },
+  );
+}
