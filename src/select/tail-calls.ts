@@ -51,6 +51,7 @@ function argumentsFit(s: Selector, call: Value, { symbol, params }: Body): boole
 export function isTailCall(s: Selector, call: Value, body: Body): boolean {
   const { tail, convention } = call.data as CallSite;
   if ((tail !== "tail" && tail !== "musttail") || s.fn.frame.isKernel) return false;
+  if (tail === "tail" && body.symbol.attributes.get("disable-tail-calls") === "true") return false;
   if (convention === GRAPHICS_CONVENTION || body.symbol.convention === GRAPHICS_CONVENTION) return false;
   const { index } = call.block!;
   const hasAllLanes = s.fn.stations[index].waiting.every((parked) => parked === index);

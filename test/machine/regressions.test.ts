@@ -110,3 +110,16 @@ done:
     );
   });
 }
+
+test("an alloca that holds an empty array is promoted", () => {
+  const source = kernel(`
+  %slot = alloca [0 x i32], addrspace(5)
+  store [0 x i32] poison, ptr addrspace(5) %slot
+  %empty = load [0 x i32], ptr addrspace(5) %slot
+  store [0 x i32] %empty, ptr addrspace(1) %out
+  %result = add i32 %id, 1`);
+  assert.deepEqual(
+    compileAndRun(source, { cpu: "gfx900" }),
+    perLane((id) => id + 1),
+  );
+});

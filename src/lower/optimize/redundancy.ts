@@ -122,7 +122,8 @@ export function removeRedundancy(body: Body): void {
         args[i] = globals.get(args[i].data)!;
       }
       if (!isMovable(value)) value.replacement = memory.visit(value);
-      else value.replacement = shortenIdiom(body, value) ?? table.findOrAdd(value, block);
+      else if (args.length > 0 || value.op === Op.Intrinsic)
+        value.replacement = shortenIdiom(body, value) ?? table.findOrAdd(value, block);
     }
   }
   removeDeadCode(body);
