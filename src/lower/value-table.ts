@@ -6,7 +6,7 @@ import { isSame } from "./values.ts";
 function hashOf(value: Value): number {
   const { args } = value;
   let hash = value.op + (value.type.bits << 8) + (value.imm << 16);
-  if (args.length === 0) hash += (value.data as { id: number }).id << 16;
+  if (value.op === Op.Intrinsic) hash += (value.data as { id: number }).id << 16;
   for (let i = 0; i < args.length; i++) {
     const arg = args[i];
     hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) + (arg.op === Op.Constant ? ~(arg.imm ^ arg.imm2) : arg.id);

@@ -203,3 +203,7 @@ test("random programs keep their results with every value in an alloca", needsLl
     );
   }
 });
+
+test("an empty struct passes through an alloca", () => {
+  checked("%empty = load {}, ptr addrspace(5) %variable\nstore {} %empty, ptr addrspace(1) %p");
+});
