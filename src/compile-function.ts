@@ -93,6 +93,7 @@ export class FunctionCompiler {
     const asked = { sgprs: options.maxSgprs, vgprs: options.maxVgprs };
     this.limits = registerLimits(module, symbol, target, this.workgroupSize, takesPartInCalls, asked);
     this.frame = new Frame(target, isEntry(symbol), this.limits.sgprs, this.limits.vgprs);
+    this.frame.maxAgprs = this.limits.agprs;
     this.frame.shader = this.shader;
     this.frame.usesFlatScratch =
       node.reachesUnknown ||

@@ -4,17 +4,23 @@ import { Feature } from "./isa/features.ts";
 import { extraSgprs, maxSgprsForOccupancy, maxVgprsForOccupancy, type Target } from "./isa/target.ts";
 import { integerAttribute } from "./lower/module/attributes.ts";
 import type { CallNode } from "./lower/module/index.ts";
+import { FIRST_SAVED_AGPR } from "./machine/frame.ts";
+import { alignUp } from "./object/elf.ts";
 import type { Resources } from "./object/program.ts";
 
 /** Below these, one instruction's operands or a call's arguments might not fit. */
 const LEAST = { sgprs: 48, vgprs: 16 };
 const LEAST_WITH_CALLS = { sgprs: 80, vgprs: 64 };
 
+/** Instructions can name this many VGPRs, and as many AGPRs. */
+const MOST_NAMED = 256;
+
 export const LARGEST_WORKGROUP = 1024;
 
 export interface RegisterLimits {
   sgprs: number;
   vgprs: number;
+  agprs: number;
 }
 
 /** All the waves of a work-group must fit on one unit at once. `asked` and the function's attributes may lower that. */
@@ -36,16 +42,29 @@ export function registerLimits(
     asked.sgprs ?? attribute("amdgpu-num-sgpr") ?? Infinity,
   );
   const vgprs = Math.min(maxVgprsForOccupancy(target, waves), asked.vgprs ?? attribute("amdgpu-num-vgpr") ?? Infinity);
-  // Where AGPRs share the file, a callee that llc compiled may keep values in half of it.
-  const share = hasCalls && target.has(Feature.UnifiedRegisterFile) ? vgprs / 2 : vgprs;
+  const file = target.has(Feature.UnifiedRegisterFile)
+    ? splitFile(vgprs, integerAttribute(module, symbol, "amdgpu-agpr-alloc"), hasCalls)
+    : { vgprs, agprs: target.has(Feature.Agprs) ? vgprs : 0 };
   return {
     sgprs: Math.max(sgprs, least.sgprs),
-    vgprs: Math.min(Math.max(Math.floor(share), least.vgprs), target.maxVgprs),
+    vgprs: Math.min(Math.max(file.vgprs, least.vgprs), target.maxVgprs),
+    agprs: file.agprs,
   };
 }
 
+/** Divides a file that AGPRs share, given the fewest and the most of them that the function asks for. */
+function splitFile(total: number, [fewest, most = total]: number[], hasCalls: boolean): Omit<RegisterLimits, "sgprs"> {
+  if (hasCalls) {
+    // Code that llc compiled may keep values in half of the file. Only the first AGPRs need no saving.
+    const half = total >> 1;
+    return { vgprs: half, agprs: Math.min(half & ~3, fewest ?? half, most, FIRST_SAVED_AGPR) };
+  }
+  const vgprs = Math.min(total - Math.min(alignUp(fewest ?? 0, 4), total >> 1), MOST_NAMED);
+  return { vgprs, agprs: Math.max(Math.min(total - alignUp(vgprs, 4), alignUp(most, 4), MOST_NAMED), 0) };
+}
+
 /** What a function with no attributes may use: it must suit the largest work-group. */
-function defaultLimits(target: Target): RegisterLimits {
+function defaultLimits(target: Target): Omit<RegisterLimits, "agprs"> {
   const waves = LARGEST_WORKGROUP / target.waveSize / target.simdsPerUnit;
   const vgprs = maxVgprsForOccupancy(target, waves) / (target.has(Feature.UnifiedRegisterFile) ? 2 : 1);
   return { sgprs: maxSgprsForOccupancy(target, waves, extraSgprs(target, true, true)), vgprs };

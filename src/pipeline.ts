@@ -16,6 +16,7 @@ import type { MachineFunction } from "./machine/mir.ts";
 import { legalizeOperands } from "./machine/operands.ts";
 import { printMachineFunction } from "./machine/printer.ts";
 import { planLanes } from "./machine/quads/plan.ts";
+import { placeAccumulators } from "./machine/registers/accumulators.ts";
 import { allocateRegisters } from "./machine/registers/allocate.ts";
 import { checkAllocation } from "./machine/registers/check.ts";
 import { spill } from "./machine/registers/spill.ts";
@@ -112,6 +113,7 @@ const PASS_ROWS: readonly Pass[] = [
   onMachine("exec-masks", insertExecMasks, Stage.Masked),
   onMachine("liveness", analyzeLiveness, Stage.Masked),
   onMachine("defer", deferInstructions, Stage.Masked, true),
+  onMachine("accumulators", placeAccumulators, Stage.Masked),
   onMachine("schedule", schedule, Stage.Masked, true),
   onMachine("spill", spill, Stage.Spilled),
   {

@@ -2,6 +2,7 @@
 // ends waits until its result is needed. Scheduling then moves loads up again as far as the budget allows.
 import { maxVgprsForOccupancy, occupancy } from "../isa/target.ts";
 import { accessOf, conflict } from "./aliasing.ts";
+import { sortByLevel, takeBetterRegions } from "./levels.ts";
 import { measureBlock, measurePressure } from "./liveness.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, Trait } from "./mir.ts";
 
@@ -16,21 +17,32 @@ export function deferInstructions(fn: MachineFunction): void {
   for (const block of fn.blocks) {
     if (block.vectorDemand <= goal) continue;
     const { insts, vectorDemand: before } = block;
-    block.insts = new Deferral(fn).reorder(block);
+    block.insts = new Deferral(fn, true).reorder(block);
     measureBlock(fn, block);
     if (block.vectorDemand >= before) block.insts = insts;
+    if (block.vectorDemand > frame.maxVgprs) tryLevels(fn, block);
   }
   measurePressure(fn);
+}
+
+function tryLevels(fn: MachineFunction, block: Block): void {
+  const kept = block.insts;
+  block.insts = sortByLevel(kept);
+  measureBlock(fn, block);
+  takeBetterRegions(fn, kept, new Deferral(fn, false).reorder(block));
+  block.insts = kept;
 }
 
 class Deferral {
   /** The mark of instructions that are held back. */
   private readonly waiting: number;
+  private readonly holdsArithmetic: boolean;
   private readonly out: Inst[] = [];
   private held: Inst[] = [];
   private loads: Inst[] = [];
 
-  constructor(fn: MachineFunction) {
+  constructor(fn: MachineFunction, holdsArithmetic: boolean) {
+    this.holdsArithmetic = holdsArithmetic;
     this.waiting = fn.stamp();
   }
 
@@ -55,7 +67,7 @@ class Deferral {
   private mayWait(inst: Inst, growth: number): boolean {
     if (inst.kind !== Kind.Op || inst.dst?.bank !== Bank.Vector || inst.sdst !== null) return false;
     const isLoad = inst.traits === Trait.Memory && accessOf(inst).plain && this.loads.length < MOST_WAITING_LOADS;
-    if (inst.traits !== 0 && !isLoad) return false;
+    if (!isLoad && (inst.traits !== 0 || !this.holdsArithmetic)) return false;
     // What only changes a waiting value can wait with it.
     return growth > 0 || (growth === 0 && inst.args.some(({ def }) => def?.mark === this.waiting));
   }

@@ -20,6 +20,8 @@ export const STACK_ALIGNMENT = 16;
 /** Arguments and results take v0 on; a call's last one is the work-item ids. */
 export const WORKITEM_IDS = 31;
 const FIRST_SAVED_VGPR = 40;
+/** Where AGPRs share the file. Elsewhere a callee saves none. */
+export const FIRST_SAVED_AGPR = 32;
 const WHOLE_WAVE_ROOM = 2;
 const FEWEST_VGPRS = 64;
 
@@ -58,6 +60,7 @@ export class Frame {
   /** How many registers of each file it may use, reserved ones included. */
   maxSgprs: number;
   maxVgprs: number;
+  maxAgprs = 0;
   /** One past the highest that allocation used. */
   sgprs = 0;
   vgprs = 0;
@@ -70,7 +73,9 @@ export class Frame {
   functionSpare = FUNCTION_SPARE;
   /** Lanes of whole-wave VGPRs that hold spilled SGPRs. */
   scalarSlots = 0;
-  /** Where the slots of spilled VGPRs start. */
+  /** Slots of spilled vector values. The first `agprSlots` are the last of `agprs`, and the rest start at an offset. */
+  vectorSlots = 0;
+  agprSlots = 0;
   spillOffset = 0;
   spilledSgprs = 0;
   spilledVgprs = 0;
@@ -81,12 +86,15 @@ export class Frame {
   /** The first this many of those hold values that matter outside exec, and start at a multiple of the alignment. */
   pinnedVgprs = 0;
   pinAlignment = 1;
+  /** Which of those carries values between AGPRs, or -1. A chip with no move between AGPRs takes the next one too. */
+  transitVgpr = -1;
   /** SGPRs that a shader keeps out of allocation for the mask of its live lanes. */
   liveMaskSgprs = 0;
   /** VGPRs that the wave must own beyond those it uses. */
   paddingVgprs = 0;
-  /** One past the highest AGPR, and the highest SGPR outside allocation, that inline assembly uses. */
+  /** One past the highest AGPR. Those of inline assembly come first, then the allocated ones, then spill slots. */
   agprs = 0;
+  /** One past the highest SGPR outside allocation that inline assembly uses. */
   namedSgprs = 0;
   /** Inline assembly names the SGPRs of the scratch resource, so the kernel can have no scratch. */
   lendsResource = false;
@@ -153,6 +161,16 @@ export class Frame {
     return count <= 256;
   }
 
+  /** How many more AGPRs it may take, from an even one on. Calls would overwrite them. */
+  get freeAgprs(): number {
+    return this.hasCalls ? 0 : Math.max(this.maxAgprs - alignUp(this.agprs, 2), 0);
+  }
+
+  /** The `Reg` code of `transitVgpr`. */
+  get transit(): number {
+    return Reg.V0 + this.wholeWaveVgpr(this.transitVgpr);
+  }
+
   allocate(bytes: number, alignment: number): number {
     const offset = alignUp(this.size, alignment);
     this.size = offset + bytes;
@@ -161,6 +179,7 @@ export class Frame {
 
   /** Whether allocation may use a register. */
   isAllocatable(code: number): boolean {
+    if (code >= Reg.A0) return code - Reg.A0 < this.maxAgprs;
     if (code >= Reg.V0) {
       const index = code - Reg.V0;
       if (!this.hasCalls) return index < this.maxVgprs - this.wholeWaveVgprs;

@@ -1,6 +1,6 @@
 // Which values are live between blocks, each on its bank's graph, and how many registers each point needs.
 import { appended } from "../lists.ts";
-import { Bank, type Block, type Inst, Kind, type MachineFunction, type Temp, Trait } from "./mir.ts";
+import { Bank, type Block, type Inst, Kind, type MachineFunction, type Temp, Trait, tiedSlot } from "./mir.ts";
 
 /** The uses of each value outside its own block, as linked lists in one array. */
 class DistantUses {
@@ -85,49 +85,66 @@ function markLive(fn: MachineFunction, temp: Temp, pending: number[]): void {
 export const keepsOperands = (inst: Inst): boolean =>
   (inst.traits & (Trait.EarlyClobber | Trait.Tied)) !== 0 || (inst.dst !== null && inst.dst.dwords > 1);
 
+/** The operand whose registers the result takes over, if they all end there. */
+export function tiedOperandOf(inst: Inst): Temp | null {
+  const tied = inst.traits & Trait.Tied ? inst.args[tiedSlot(inst)] : null;
+  return tied?.bank === Bank.Vector && tied.dwords === inst.dst!.dwords ? tied : null;
+}
+
 /** Sets the demand of every instruction and block, and marks the values that live across a call. */
 export function measurePressure(fn: MachineFunction): void {
   fn.scalarDemand = 0;
   fn.vectorDemand = 0;
+  fn.agprDemand = 0;
   for (const block of fn.blocks) {
     measureBlock(fn, block);
     fn.scalarDemand = Math.max(fn.scalarDemand, block.scalarDemand);
     fn.vectorDemand = Math.max(fn.vectorDemand, block.vectorDemand);
+    fn.agprDemand = Math.max(fn.agprDemand, block.agprDemand);
     if (fn.frame.hasCalls) markCallCrossers(block);
   }
 }
 
 export function measureBlock(fn: MachineFunction, block: Block): void {
   const live = fn.stamp();
-  const counts = new BankCounts();
+  const counts = new Counts();
   counts.addNew(block.liveOut, live);
   let mostScalars = counts.scalars;
   let mostVectors = counts.vectors;
-  const results = new BankCounts();
+  let mostAgprs = counts.agprs;
+  const results = new Counts();
   for (let index = block.insts.length - 1; index >= 0; index--) {
     const inst = block.insts[index];
     const { dst, sdst, args } = inst;
     results.scalars = 0;
     results.vectors = 0;
+    results.agprs = 0;
     if (dst !== null) counts.define(dst.parts, live, results);
     if (sdst !== null) counts.define(sdst.parts, live, results);
     inst.scalarDemand = counts.scalars + results.scalars;
     inst.vectorDemand = counts.vectors + results.vectors;
+    mostAgprs = Math.max(mostAgprs, counts.agprs + results.agprs);
+    const overlaps = keepsOperands(inst) && !endsWhole(tiedOperandOf(inst), live);
     for (let slot = 0; slot < args.length; slot++) counts.addNew(args[slot].parts, live);
     mostScalars = Math.max(mostScalars, counts.scalars + results.scalars);
-    mostVectors = Math.max(
-      mostVectors,
-      inst.vectorDemand,
-      counts.vectors + (keepsOperands(inst) ? results.vectors : 0),
-    );
+    mostVectors = Math.max(mostVectors, inst.vectorDemand, counts.vectors + (overlaps ? results.vectors : 0));
+    mostAgprs = Math.max(mostAgprs, counts.agprs + (overlaps ? results.agprs : 0));
   }
   block.scalarDemand = mostScalars;
   block.vectorDemand = mostVectors;
+  block.agprDemand = mostAgprs;
 }
 
-class BankCounts {
+function endsWhole(value: Temp | null, live: number): boolean {
+  if (value === null) return false;
+  for (const part of value.parts) if (part.mark === live) return false;
+  return true;
+}
+
+class Counts {
   scalars = 0;
   vectors = 0;
+  agprs = 0;
 
   /** Counts those that don't have the mark yet, and marks them. */
   addNew(temps: Temp[], live: number): void {
@@ -138,7 +155,7 @@ class BankCounts {
   }
 
   /** Going backwards, these stop being live, and count as `results`. */
-  define(temps: Temp[], live: number, results: BankCounts): void {
+  define(temps: Temp[], live: number, results: Counts): void {
     for (let index = 0; index < temps.length; index++) {
       if (temps[index].mark === live) this.add(temps[index], -1);
       temps[index].mark = 0;
@@ -146,9 +163,10 @@ class BankCounts {
     }
   }
 
-  private add({ bank }: Temp, count: number): void {
-    if (bank === Bank.Vector) this.vectors += count;
-    else this.scalars += count;
+  private add(temp: Temp, count: number): void {
+    if (temp.bank !== Bank.Vector) this.scalars += count;
+    else if (temp.inAgpr) this.agprs += count;
+    else this.vectors += count;
   }
 }
 

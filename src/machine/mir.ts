@@ -60,6 +60,8 @@ export class Temp {
   /** Stands for the values that phis join with it, which should share a register. */
   web: Temp | null = null;
   crossesCall = false;
+  /** A vector dword that lives in an AGPR. */
+  inAgpr = false;
   /** For one pass at a time. Compare it with a fresh `MachineFunction.stamp()`. */
   mark = 0;
 
@@ -263,6 +265,7 @@ export class Block {
   conditionIsFar = false;
   scalarDemand = 0;
   vectorDemand = 0;
+  agprDemand = 0;
   mark = 0;
 
   constructor(index: number, role: Role, source: IrBlock) {
@@ -334,6 +337,7 @@ export class MachineFunction {
   /** The most live dwords of each bank. Set by `measurePressure`. */
   scalarDemand = 0;
   vectorDemand = 0;
+  agprDemand = 0;
   /** Hears of each instruction once `list` ends with its code. */
   onEmit: ((inst: Inst, list: readonly Instruction[]) => void) | null = null;
   /** Makes an error located at a position of the source, or else at the function. */

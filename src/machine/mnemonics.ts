@@ -24,6 +24,7 @@ export const S = named(
 export const V = named(
   "v_",
   "mov_b32 mov_b64 swap_b32 cndmask_b32 readfirstlane_b32 readlane_b32 writelane_b32",
+  "accvgpr_read_b32 accvgpr_write_b32 accvgpr_mov_b32",
   "add_nc_u32 sub_nc_u32 add_co_u32 sub_co_u32 add_co_ci_u32 sub_co_ci_u32",
   "add_nc_i32 sub_nc_i32 add_nc_u64 lshl_add_u64",
   "mul_lo_u32 mul_hi_u32 mul_hi_i32 mul_u32_u24 mul_i32_i24 mul_hi_u32_u24 mul_hi_i32_i24",

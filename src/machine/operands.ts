@@ -115,7 +115,7 @@ class Legalizer {
     for (let slot = 0; slot < inst.opcode.sources.length; slot++) {
       const arg = args[slot];
       const info = inst.opcode.sources[slot]!;
-      if (!(info.kinds & OperandKind.Vgpr)) {
+      if (!(info.kinds & OperandKind.Vgpr) && !(inst.opcode.flags & OpcodeFlag.Matrix)) {
         const stays = arg.bank === Bank.Physical || (info.type !== DataType.LaneMask && this.isInline(arg, info));
         if (!stays) args[slot] = this.inBank(arg, Bank.Scalar);
       } else if (!(info.kinds & OperandKind.Sgpr) || info.implied === "tied") {

@@ -4,10 +4,10 @@ import type { Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { I1 } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
-import { mnemonic } from "../isa/opcode.ts";
 import { operand, Reg } from "../isa/operand.ts";
 import { tabulate } from "../lists.ts";
 import type { LoweredAsm } from "../lower/calls.ts";
+import { FIRST_SAVED_AGPR } from "../machine/frame.ts";
 import { Bank, define, isVector, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
 import { type Constraint, parseConstraint } from "./asm-constraints.ts";
@@ -20,10 +20,6 @@ const IGNORED_CLOBBERS = /^\{(memory|s?cc|m0|exec\w*|dirflag|fpsr|flags|xnack_ma
 
 /** Those that are reserved, and room for operands and for aligning tuples. */
 const SGPRS_LEFT = 24;
-
-const READ_AGPR = mnemonic("v_accvgpr_read_b32");
-const WRITE_AGPR = mnemonic("v_accvgpr_write_b32");
-const FIRST_SAVED_AGPR = 32;
 
 /** A copy that only the assembly uses, so that its constraint bears on nothing else. */
 export function copyInto(s: Selector, bank: Bank, value: Temp): Temp {
@@ -218,14 +214,14 @@ class AsmCall {
     else if (kind !== "a") throw s.refuse(`${name} can't be an input of inline assembly`);
     else
       for (const [index, part] of s.partsOf(value).entries())
-        s.write(WRITE_AGPR, s.fn.physical(operand(register + index), 1), [part]);
+        s.write(V.accvgpr_write_b32, s.fn.physical(operand(register + index), 1), [part]);
   }
 
   private copyOut({ kind, register, dwords }: Constraint): Temp[] {
     const { s } = this;
     return tabulate(dwords, (index) => {
       const result = s.fn.temp(kind === "a" ? Bank.Vector : Bank.Scalar);
-      s.write(kind === "a" ? READ_AGPR : S.mov_b32, result, [s.fn.physical(operand(register + index), 1)]);
+      s.write(kind === "a" ? V.accvgpr_read_b32 : S.mov_b32, result, [s.fn.physical(operand(register + index), 1)]);
       return result;
     });
   }

@@ -1,4 +1,4 @@
-// Dot products and matrix multiplies. Accumulators live in VGPRs.
+// Dot products and matrix multiplies. machine/registers/accumulators.ts moves accumulators to AGPRs.
 import type { Value } from "../ir/body.ts";
 import type { Intrinsic } from "../ir/intrinsics.ts";
 import { MFMA, WMMA } from "../isa/controls.ts";
@@ -100,9 +100,6 @@ function selectMatrix(s: Selector, value: Value, name: string, roles: string[]):
   const { target, fn } = s;
   const opcode = matrixOpcode(s, name, value.type.bits);
   if (opcode === undefined) throw s.refuse(`llvm.amdgcn.${name} does not exist on ${target.chip.name}`);
-  if (!(opcode.dst!.kinds & OperandKind.Vgpr)) {
-    throw s.refuse(`llvm.amdgcn.${name} needs AGPRs on ${target.chip.name}, which are not supported`);
-  }
   const { sources, modifiers, control } = fieldsOf(s, value, opcode, roles);
   const fits = sources.every((source, slot) => source.dwords === opcode.sources[slot]!.dwords);
   if (!fits || value.type.bits !== 32 * opcode.dst!.dwords) {
@@ -113,7 +110,8 @@ function selectMatrix(s: Selector, value: Value, name: string, roles: string[]):
   const last = sources.length - 1;
   const accumulator = s.partsOf(sources[last]);
   const mustTie = name.endsWith(".tied") || (opcode.flags & OpcodeFlag.TiedDestination) !== 0;
-  const startsAtZero = !mustTie && accumulator.every((part) => isConstant(part, 0));
+  const takesConstant = (opcode.sources[last]!.kinds & OperandKind.Constant) !== 0;
+  const startsAtZero = !mustTie && takesConstant && accumulator.every((part) => isConstant(part, 0));
   const ties = !startsAtZero && accumulator.length === opcode.dst!.dwords;
   if (startsAtZero) {
     sources[last] = fn.physical(operand(Reg.Zero, accumulator.length), accumulator.length);

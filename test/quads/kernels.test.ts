@@ -202,11 +202,6 @@ for (const [cpu, name, factor, sums, operands] of MATRICES) {
 
 const REFUSALS = [
   [
-    "gfx908",
-    /needs AGPRs on gfx908/,
-    "%m = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float 1.0, float 1.0, <4 x float> zeroinitializer, i32 0, i32 0, i32 0)\n%result = bitcast float 1.0 to i32\nstore <4 x float> %m, ptr addrspace(1) %out",
-  ],
-  [
     "gfx1100",
     /not those of wave32/,
     "%m = call <4 x i32> @llvm.amdgcn.wmma.i32.16x16x16.iu4(i1 false, <2 x i32> poison, i1 false, <2 x i32> poison, <4 x i32> poison, i1 false)\n%result = extractelement <4 x i32> %m, i32 0",

@@ -4,7 +4,6 @@ import { Format } from "../../isa/opcode.ts";
 import { codeOf, NONE, operand, Reg, sgpr } from "../../isa/operand.ts";
 import { isVectorAlu } from "../builder.ts";
 import { RETURN_ADDRESS } from "../frame.ts";
-import { Transfer } from "../memory-ops.ts";
 import {
   Bank,
   type Block,
@@ -23,7 +22,8 @@ import { assembleTemplate } from "./inline-asm.ts";
 import { layOut, Piece } from "./layout.ts";
 import { emitFarMoves, emitMoves } from "./moves.ts";
 import { shorten } from "./shorten.ts";
-import { accessLane, accessStack, Linkage, spillArgumentsAfterExec } from "./stack.ts";
+import { accessSlots } from "./slots.ts";
+import { Linkage, spillArgumentsAfterExec } from "./stack.ts";
 import { LITERAL, Writer } from "./writer.ts";
 
 export interface EmittedCode {
@@ -79,6 +79,7 @@ class Emitter {
     list.push(piece);
     this.piece = piece;
     this.w.out = piece.instructions;
+    this.w.spareOffset = -1;
   }
 
   private emitBlock(block: Block): void {
@@ -87,9 +88,11 @@ class Emitter {
     narrowByCompares(this.fn, block);
     switches?.beginBlock(block);
     let lanesHaveEnded = false;
-    for (const inst of block.insts) {
+    for (let index = 0; index < block.insts.length; index++) {
+      const inst = block.insts[index];
       if (switches?.before(inst)) continue;
       if (inst.kind === Kind.Op) this.emitOperation(inst);
+      else if (inst.kind === Kind.Spill || inst.kind === Kind.Reload) index = accessSlots(w, block.insts, index);
       else this.emitPseudo(inst);
       switches?.after(inst);
       this.fn.onEmit?.(inst, w.out);
@@ -159,6 +162,7 @@ class Emitter {
   private emitPseudo(inst: Inst): void {
     const { w, linkage } = this;
     const returnAddress = sgpr(RETURN_ADDRESS, 2);
+    if (inst.kind !== Kind.Copy) w.spareOffset = -1;
     switch (inst.kind) {
       case Kind.Entry:
         linkage.enter();
@@ -175,12 +179,6 @@ class Emitter {
         break;
       case Kind.Code:
         w.out.push(...(inst.data as Instruction[]));
-        break;
-      case Kind.Spill:
-        this.accessSlot(Transfer.Store, inst.sources[0], inst.immediate);
-        break;
-      case Kind.Reload:
-        this.accessSlot(Transfer.Load, inst.dstOperand, inst.immediate);
         break;
       case Kind.Address:
         this.emitAddress(codeOf(inst.dstOperand), inst.data as SymbolReference);
@@ -216,12 +214,6 @@ class Emitter {
     w.put(w.ops.mov, w.exec, [sgpr(immediate + 2, w.target.maskDwords)]);
     w.put(S.setpc_b64, NONE, [sgpr(immediate, 2)]);
     this.begin(new Piece());
-  }
-
-  private accessSlot(transfer: Transfer, register: number, slot: number): void {
-    const { w } = this;
-    if (codeOf(register) < Reg.V0) accessLane(w, transfer, register, slot);
-    else accessStack(w, transfer, register, w.frame.base, w.frame.spillOffset + 4 * slot);
   }
 
   /** A mask can be tested as it is only where a compare has just left it in vcc. */

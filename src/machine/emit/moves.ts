@@ -4,39 +4,63 @@ import { Bank, type Block, type Move } from "../mir.ts";
 import { V } from "../mnemonics.ts";
 import type { Writer } from "./writer.ts";
 
-interface Step extends Move {
-  /** The two registers exchange their values. */
-  swaps: boolean;
-}
+/** By `Reg` code: the move that still has to write it, and how many moves still have to read it. */
+const writers: (Move | null)[] = new Array(Reg.A0 + 256).fill(null);
+const readers = new Int32Array(Reg.A0 + 256);
 
-const stepOf = ({ to, from, value }: Move, swaps = false): Step => ({ to, from, value, swaps });
-
-function order(moves: Move[]): Step[] {
-  if (moves.length === 1) return moves[0].to === moves[0].from ? [] : [stepOf(moves[0])];
-  const pending = new Map(moves.filter((move) => move.to !== move.from).map((move) => [move.to, stepOf(move)]));
-  const readers = new Map<number, number>();
-  for (const { from } of pending.values()) readers.set(from, (readers.get(from) ?? 0) + 1);
-  const steps: Step[] = [];
-  for (const to of [...pending.keys()].sort((a, b) => a - b)) {
+/** The moves in a safe order. From `firstSwap` on, each exchanges its two registers. */
+function order(moves: Move[]): { steps: Move[]; firstSwap: number } {
+  const pending = moves.filter((move) => move.to !== move.from);
+  if (pending.length < 2) return { steps: pending, firstSwap: 1 };
+  for (const move of pending.sort((a, b) => a.to - b.to)) {
+    writers[move.to] = move;
+    if (move.from >= 0) readers[move.from]++;
+  }
+  const steps: Move[] = [];
+  const finish = (step: Move): Move | null => {
+    writers[step.to] = null;
+    if (step.from < 0) return null;
+    readers[step.from]--;
+    return writers[step.from];
+  };
+  for (const { to } of pending) {
     // Each move that is done may free its source for the move into that.
-    for (let step = pending.get(to); step !== undefined && !readers.get(step.to); step = pending.get(step.from)) {
-      steps.push(step);
-      pending.delete(step.to);
-      readers.set(step.from, readers.get(step.from)! - 1);
-    }
+    for (let step = writers[to]; step !== null && readers[step.to] === 0; step = finish(step)) steps.push(step);
   }
   // Only cycles are left. Each swap finishes one move, and passes the first register's old value along.
-  for (const first of pending.values()) {
-    for (let step = first; step.from !== first.to; step = pending.get(step.from)!) {
-      steps.push(stepOf(step, true));
-      pending.delete(step.to);
-    }
-    for (const step of pending.values()) if (step.from === first.to) pending.delete(step.to);
+  const firstSwap = steps.length;
+  for (const { to } of pending) {
+    for (let step = writers[to]; step !== null; step = finish(step)) if (step.from !== to) steps.push(step);
   }
-  return steps;
+  return { steps, firstSwap };
 }
 
-function emitStep(w: Writer, { to, from, value, swaps }: Step): void {
+/** Copies between any two VGPRs or AGPRs. */
+export function moveVector(w: Writer, to: number, from: number): void {
+  const id = to < Reg.A0 ? V.accvgpr_read_b32 : from < Reg.A0 ? V.accvgpr_write_b32 : V.accvgpr_mov_b32;
+  if (to < Reg.A0 && from < Reg.A0) {
+    w.put(V.mov_b32, operand(to), [operand(from)]);
+  } else if (w.target.opcode(id) !== undefined) {
+    w.put(id, operand(to), [operand(from)]);
+  } else {
+    moveVector(w, w.frame.transit, from);
+    moveVector(w, to, w.frame.transit);
+  }
+}
+
+function swapAgprs(w: Writer, a: number, b: number): void {
+  const { transit } = w.frame;
+  moveVector(w, transit, a);
+  if (w.target.opcode(V.accvgpr_mov_b32) !== undefined) {
+    moveVector(w, a, b);
+  } else {
+    moveVector(w, transit + 1, b);
+    moveVector(w, a, transit + 1);
+  }
+  moveVector(w, b, transit);
+}
+
+function emitStep(w: Writer, { to, from, value }: Move, swaps: boolean): void {
   const [destination, source] = [operand(to), from < 0 ? NONE : operand(from)];
   if (to < Reg.V0 && swaps) {
     w.moveScalar(w.spare() & 0xfff, destination);
@@ -46,7 +70,9 @@ function emitStep(w: Writer, { to, from, value, swaps }: Step): void {
     w.moveScalar(to, source, value.low);
   } else if (!swaps) {
     if (value.bank === Bank.Constant) w.putWith(V.mov_b32, destination, [NONE], value.low);
-    else w.put(V.mov_b32, destination, [source]);
+    else moveVector(w, to, from);
+  } else if (to >= Reg.A0) {
+    swapAgprs(w, to, from);
   } else if (w.target.opcode(V.swap_b32) !== undefined) {
     w.put(V.swap_b32, destination, [source, destination]);
   } else {
@@ -55,24 +81,28 @@ function emitStep(w: Writer, { to, from, value, swaps }: Step): void {
 }
 
 export function emitMoves(w: Writer, moves: Move[]): void {
-  if (moves.length > 0) for (const step of order(moves)) emitStep(w, step);
+  if (moves.length === 0) return;
+  const { steps, firstSwap } = order(moves);
+  for (let index = 0; index < steps.length; index++) emitStep(w, steps[index], index >= firstSwap);
 }
 
 /** Moves for the lanes that a divergent branch sends to its far block. The others must keep what they need. */
 export function emitFarMoves(w: Writer, block: Block, condition: Operand): void {
   const kept = new Set(block.laneSuccs[0].entryRegisters);
-  const steps = order(block.laneMoves);
-  if (steps.some((step) => step.swaps && (kept.has(step.to) || kept.has(step.from)))) {
+  const { steps, firstSwap } = order(block.laneMoves);
+  const needsExec = ({ to, from }: Move, index: number): boolean =>
+    index >= firstSwap ? kept.has(to) || kept.has(from) : to >= Reg.A0 && kept.has(to);
+  if (steps.some(needsExec)) {
     const saved = w.spare(w.target.maskDwords);
     w.put(w.ops.mov, saved, [w.exec]);
     w.put(block.conditionIsFar ? w.ops.and : w.ops.andNot, w.exec, [w.exec, condition]);
-    for (const step of steps) emitStep(w, step);
+    emitMoves(w, block.laneMoves);
     w.put(w.ops.mov, w.exec, [saved]);
     return;
   }
-  for (const step of steps) {
+  for (const [index, step] of steps.entries()) {
     const [near, far] = [operand(step.to), operand(step.from)];
-    if (!kept.has(step.to)) emitStep(w, step);
+    if (!kept.has(step.to)) emitStep(w, step, index >= firstSwap);
     else w.put(V.cndmask_b32, near, block.conditionIsFar ? [near, far, condition] : [far, near, condition]);
   }
 }

@@ -3,7 +3,7 @@
 import { HardwareRegister, packHwreg } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
-import { codeOf, NONE, type Operand, operand, Reg, sgpr, vgpr } from "../../isa/operand.ts";
+import { codeOf, dwordsOf, NONE, type Operand, operand, Reg, sgpr, vgpr } from "../../isa/operand.ts";
 import { tabulate } from "../../lists.ts";
 import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
 import { alignUp } from "../../object/elf.ts";
@@ -20,7 +20,7 @@ const ZERO = operand(Reg.Zero);
 const SP = sgpr(STACK_POINTER);
 const FP = sgpr(FRAME_POINTER);
 
-/** Stores or loads a VGPR at an offset from a stack register, or from nothing if that is -1. */
+/** Stores or loads VGPRs at an offset from a stack register, or from nothing if that is -1. */
 export function accessStack(w: Writer, transfer: Transfer, register: Operand, base: number, offset: number): void {
   const { target, frame } = w;
   const { max } = frame.usesBuffer ? target.bufferOffsets : target.scratchOffsets;
@@ -28,14 +28,17 @@ export function accessStack(w: Writer, transfer: Transfer, register: Operand, ba
   let start = base < 0 ? NONE : sgpr(base);
   if (own !== offset || (base < 0 && !frame.usesBuffer && !target.has(Feature.ScratchWithoutAddress))) {
     const rest = (offset - own) * frame.stackScale;
-    if (base < 0) w.putWith(S.mov_b32, w.spare(), [NONE], rest);
-    else w.putWith(S.add_i32, w.spare(), [start, NONE], rest);
-    start = w.spare();
+    const isAtHand = base === frame.base && w.spareOffset === rest;
+    const spare = w.spare();
+    if (!isAtHand && base < 0) w.putWith(S.mov_b32, spare, [NONE], rest);
+    else if (!isAtHand) w.putWith(S.add_i32, spare, [start, NONE], rest);
+    if (base === frame.base) w.spareOffset = rest;
+    start = spare;
   }
   const [dst, data] = transfer === Transfer.Store ? [NONE, register] : [register, NONE];
   const access = frame.usesBuffer
     ? w.put(memoryOp(Format.Mubuf, transfer, 4), dst, [NONE, sgpr(frame.scratchResource, 4), start || ZERO, data])
-    : w.put(memoryOp(Format.Scratch, transfer, 4), dst, [NONE, start, data]);
+    : w.put(memoryOp(Format.Scratch, transfer, 4 * dwordsOf(register)), dst, [NONE, start, data]);
   access.immediate = own;
 }
 
@@ -83,9 +86,18 @@ export class Linkage {
       if (frame.hasCalls) throw w.fn.error("an amdgpu_cs_chain_preserve function can't make calls");
       for (let index = FIRST_CHAINED_VGPR; index < frame.vgprs; index++) this.wholeWaveVgprs.push(index);
     }
+    this.placeSpillSlots();
     const savesNothing = frame.isKernel && !frame.shader?.isChained;
     this.saveArea = savesNothing ? 0 : frame.allocate(4 * (this.wholeWaveVgprs.length + this.savedVgprs.length), 4);
     frame.size = alignUp(frame.size, frame.movesStack ? STACK_ALIGNMENT : 4);
+  }
+
+  private placeSpillSlots(): void {
+    const { frame } = this.w;
+    frame.agprSlots = Math.min(frame.vectorSlots, frame.freeAgprs);
+    frame.agprs += frame.agprSlots;
+    if (frame.vectorSlots > frame.agprSlots)
+      frame.spillOffset = frame.allocate(4 * (frame.vectorSlots - frame.agprSlots), 4);
   }
 
   /** One past the highest VGPR, whole-wave ones included. */

@@ -20,6 +20,8 @@ export class Writer {
   readonly exec: Operand;
   out: Instruction[] = [];
   usesSpare = false;
+  /** The offset in the frame that the first spare SGPR still holds the address of, or -1. */
+  spareOffset = -1;
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
@@ -36,6 +38,7 @@ export class Writer {
   /** SGPRs that hold nothing from one machine SSA instruction to the next. */
   spare(dwords = 1): Operand {
     this.usesSpare = true;
+    this.spareOffset = -1;
     return sgpr(this.frame.spare, dwords);
   }
 

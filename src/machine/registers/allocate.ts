@@ -18,6 +18,7 @@ import { F, S } from "../mnemonics.ts";
 import { resolveEdges } from "./edges.ts";
 import { findHints } from "./hints.ts";
 import { Placer } from "./placer.ts";
+import { Timeline } from "./timeline.ts";
 
 export function allocateRegisters(fn: MachineFunction): void {
   findHints(fn);
@@ -31,20 +32,21 @@ class Allocator {
   private readonly fn: MachineFunction;
   private readonly placer: Placer;
   private readonly hasNull: boolean;
-  /** A stack: for each instruction, the operands that end at it, a null, the results that nothing uses, a null. */
-  private readonly endings: (Temp | null)[] = [];
+  private readonly time: Timeline;
   private readonly dying: Temp[] = [];
   private readonly unused: Temp[] = [];
   private out: Inst[] = [];
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
-    this.placer = new Placer(fn);
+    this.time = new Timeline(fn);
+    this.placer = new Placer(fn, this.time);
     this.hasNull = fn.target.has(Feature.NullRegister);
   }
 
   allocateBlock(block: Block): void {
-    this.enter(block, this.findEndings(block));
+    this.enter(block, this.time.enter(block));
+    this.placer.keepForWebs();
     if (block.waveSuccs.length === 1) this.placer.keepForPhis(block.waveSuccs[0].phis);
     this.out = [];
     for (let index = 0; index < block.insts.length; index++) this.allocate(block.insts[index]);
@@ -54,7 +56,8 @@ class Allocator {
 
   recordUse(): void {
     const { frame } = this.fn;
-    const { scalars, vectors } = this.placer;
+    const { scalars, vectors, agprs } = this.placer;
+    if (agprs !== null) frame.agprs = agprs.used - Reg.A0;
     frame.sgprs = scalars.used;
     frame.vgprs = vectors.used - Reg.V0;
     frame.usesVcc = scalars.wasWritten(Reg.VccLo) || scalars.wasWritten(Reg.VccHi);
@@ -63,29 +66,6 @@ class Allocator {
       for (let code = file.first; code < file.used; code++) {
         if (isCalleeSaved(code) && file.wasWritten(code)) frame.clobbered.push(code);
       }
-    }
-  }
-
-  /** Fills `endings`, and returns the mark of the values that are live at the top of the block. */
-  private findEndings(block: Block): number {
-    const { endings } = this;
-    const live = this.fn.stamp();
-    for (const temp of block.liveOut) temp.mark = live;
-    for (let index = block.insts.length - 1; index >= 0; index--) {
-      const { dst, sdst, args } = block.insts[index];
-      endings.push(null);
-      if (dst !== null) this.pushUnmarked(dst.parts, live, 0);
-      if (sdst !== null) this.pushUnmarked(sdst.parts, live, 0);
-      endings.push(null);
-      for (let slot = 0; slot < args.length; slot++) this.pushUnmarked(args[slot].parts, live, live);
-    }
-    return live;
-  }
-
-  private pushUnmarked(temps: Temp[], live: number, newMark: number): void {
-    for (let index = 0; index < temps.length; index++) {
-      if (temps[index].mark !== live) this.endings.push(temps[index]);
-      temps[index].mark = newMark;
     }
   }
 
@@ -110,13 +90,14 @@ class Allocator {
 
     const phis = block.phis.filter(({ dst }) => dst!.mark === live);
     const homeless = phis.filter((phi) => !placer.placePhiOnInput(phi));
-    for (const phi of homeless) placer.placeOne(phi.dst!, -1);
+    for (const phi of homeless) placer.placePhiElsewhere(phi);
     for (const phi of phis) phi.dstOperand = operand(phi.dst!.reg);
     block.phis = phis;
   }
 
   private allocate(inst: Inst): void {
-    const { placer, dying, unused, endings } = this;
+    const { placer, dying, unused } = this;
+    const { endings } = this.time;
     let dyingCount = 0;
     let unusedCount = 0;
     for (let temp = endings.pop()!; temp !== null; temp = endings.pop()!) dying[dyingCount++] = temp;

@@ -108,6 +108,7 @@ function runBlock(fn: MachineFunction, block: Block, bank: Bank, contents: Conte
       for (const [index, part] of result.parts.entries()) {
         const code = codeOf(register) + index;
         if (!fn.frame.isAllocatable(code) && result.fixed < 0) fail(`register ${code} is reserved`);
+        if (part.inAgpr !== code >= Reg.A0) fail(`%${part.id} is in the wrong file`);
         if (part.def === inst) forget(contents, part);
         contents.set(code, [part]);
       }
@@ -140,8 +141,10 @@ const isUndefined = ({ bank }: Temp): boolean => bank === Bank.Undefined;
 function transfer(inst: Inst, bank: Bank, contents: Contents, expect: (place: number, temp: Temp) => void): void {
   if (inst.kind === Kind.Spill && inst.args[0].bank === bank) {
     contents.set(SLOTS + inst.immediate, [inst.data as Temp]);
-  } else if (inst.kind === Kind.Reload && inst.data === inst.dst && !inst.dst!.def!.args.some(isUndefined)) {
-    expect(SLOTS + inst.immediate, inst.dst!);
+  } else if (inst.kind === Kind.Reload && inst.data === inst.dst!.parts[0]) {
+    for (const [index, part] of inst.dst!.parts.entries()) {
+      if (!part.def!.args.some(isUndefined)) expect(SLOTS + inst.immediate + index, part);
+    }
   } else if (inst.kind === Kind.Call) {
     for (const place of contents.keys()) if (place < SLOTS && !isCalleeSaved(place)) contents.delete(place);
   }

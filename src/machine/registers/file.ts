@@ -2,142 +2,169 @@
 
 import { Feature } from "../../isa/features.ts";
 import { Reg } from "../../isa/operand.ts";
+import { maxVgprsForOccupancy, occupancy } from "../../isa/target.ts";
 import { alignUp } from "../../object/elf.ts";
 import { isCalleeSaved } from "../frame.ts";
-import { Bank, type MachineFunction, type Temp } from "../mir.ts";
+import type { MachineFunction, Temp } from "../mir.ts";
+import type { Timeline } from "./timeline.ts";
 
-const CODES = Reg.V0 + 256;
-const WORDS = CODES / 32;
+export const CODES = Reg.A0 + 256;
+/** A file has at most 256 registers, which start at a multiple of that. */
+const SIZE = 256;
+const WORDS = SIZE / 32;
 
-const CALLEE_SAVED = new Int32Array(WORDS);
-for (let code = 0; code < CODES; code++) if (isCalleeSaved(code)) CALLEE_SAVED[code >> 5] |= 1 << code;
+const wordOf = (code: number): number => (code >> 5) & (WORDS - 1);
 
-/** One register file. Its bit sets and `holders` are indexed by `Reg` code. */
+const CALLEE_SAVED = new Int32Array(CODES / 32);
+for (let code = 0; code < Reg.V0 + SIZE; code++) if (isCalleeSaved(code)) CALLEE_SAVED[code >> 5] |= 1 << code;
+
+/** By `Reg` code: the position at which a tuple or a phi will want it. Each file clears its own part. */
+const promisedFor = new Int32Array(CODES);
+
+/** One register file. Registers are `Reg` codes. */
 export class RegisterFile {
   readonly first: number;
   /** One past the last numbered register that may be used. */
   readonly end: number;
   /** One past the highest numbered register that has been used. */
   used: number;
-  /** Registers below this cost nothing: the function needs that many anyway. */
-  wanted: number;
-  readonly holders: (Temp | null)[] = new Array(CODES).fill(null);
-  private readonly blocked = new Int32Array(WORDS);
-  private readonly taken = new Int32Array(WORDS);
-  /** Kept, where possible, for the parts of a tuple that are still to come. */
-  private readonly promised = new Int32Array(WORDS);
-  private readonly written = new Int32Array(WORDS);
-  private readonly bank: Bank;
-  private readonly alignsPairs: boolean;
   /** Callee-saved registers would have to be saved. */
-  private readonly avoidsSaved: boolean;
+  readonly avoidsSaved: boolean;
+  /** Registers below this cost nothing: the function needs that many anyway. */
+  private readonly wanted: number;
+  /** Up to here a tuple takes new registers rather than move other values aside. */
+  private readonly growthLimit: number;
+  private readonly holders: (Temp | null)[];
+  private readonly blocked = new Int32Array(WORDS).fill(-1);
+  private readonly taken = new Int32Array(WORDS);
+  private readonly written = new Int32Array(WORDS);
+  private readonly time: Timeline;
+  private readonly isScalar: boolean;
+  private readonly alignsPairs: boolean;
 
-  constructor(fn: MachineFunction, bank: Bank) {
-    const { frame } = fn;
-    this.bank = bank;
-    this.first = bank === Bank.Vector ? Reg.V0 : 0;
-    this.end = this.first + (bank === Bank.Vector ? frame.maxVgprs : frame.maxSgprs);
-    this.used = this.first;
-    this.wanted = this.first + (bank === Bank.Vector ? fn.vectorDemand : fn.scalarDemand + 8);
-    this.alignsPairs = bank === Bank.Scalar || fn.target.has(Feature.AlignedVgprs);
+  /** It has `count` registers from `first` on, and `demand` values are live at most. */
+  constructor({ frame, target }: MachineFunction, time: Timeline, first: number, count: number, demand: number) {
+    this.time = time;
+    this.isScalar = first < Reg.V0;
+    this.first = first;
+    this.end = first + count;
+    this.used = first;
+    this.wanted = first + demand;
+    const sameOccupancy = maxVgprsForOccupancy(target, occupancy(target, demand, 0));
+    this.growthLimit = this.isScalar ? this.end : first + Math.min(sameOccupancy, demand + 2 + (demand >> 3));
+    this.alignsPairs = this.isScalar || target.has(Feature.AlignedVgprs);
     this.avoidsSaved = !frame.isKernel;
-    this.blocked.fill(-1);
-    for (let code = this.first; code < this.end; code++) {
-      if (frame.isAllocatable(code)) this.blocked[code >> 5] &= ~(1 << code);
+    this.holders = new Array(this.isScalar ? Reg.VccHi + 1 : SIZE);
+    promisedFor.fill(0, first, first + this.holders.length);
+    for (let code = first; code < this.end; code++) {
+      if (frame.isAllocatable(code)) this.blocked[wordOf(code)] &= ~(1 << code);
     }
-    if (bank === Bank.Scalar) this.blocked[Reg.VccLo >> 5] &= ~(3 << Reg.VccLo);
+    if (this.isScalar) this.blocked[wordOf(Reg.VccLo)] &= ~(3 << Reg.VccLo);
+  }
+
+  /** One past the registers that cost nothing. */
+  get cheap(): number {
+    return Math.min(Math.max(this.wanted, this.used), this.end);
+  }
+
+  /** One past the registers that cost less than a move. */
+  get limit(): number {
+    return Math.min(Math.max(this.growthLimit, this.cheap), this.end);
   }
 
   clear(): void {
-    for (let word = this.first >> 5; word < (this.bank === Bank.Vector ? WORDS : 4); word++) {
-      this.taken[word] = this.blocked[word];
-      this.promised[word] = 0;
-    }
+    for (let word = 0; word < WORDS; word++) this.taken[word] = this.blocked[word];
+  }
+
+  private contains(code: number): boolean {
+    return code >> 8 === this.first >> 8;
   }
 
   isFree(code: number): boolean {
-    return code >= this.first && code < CODES && (this.taken[code >> 5] & (1 << code)) === 0;
+    return this.contains(code) && (this.taken[wordOf(code)] & (1 << code)) === 0;
   }
 
   isBlocked(code: number): boolean {
-    return code < this.first || code >= CODES || (this.blocked[code >> 5] & (1 << code)) !== 0;
+    return !this.contains(code) || (this.blocked[wordOf(code)] & (1 << code)) !== 0;
   }
 
-  isPromised(code: number): boolean {
-    return (this.promised[code >> 5] & (1 << code)) !== 0;
+  /** Whether a value that stayed there until that position would be in the way. */
+  isPromisedBefore(code: number, position: number): boolean {
+    return promisedFor[code] > this.time.now && promisedFor[code] < position;
   }
 
   wasWritten(code: number): boolean {
-    return (this.written[code >> 5] & (1 << code)) !== 0;
+    return (this.written[wordOf(code)] & (1 << code)) !== 0;
   }
 
   holder(code: number): Temp | null {
-    return this.isFree(code) || this.isBlocked(code) ? null : this.holders[code];
+    const word = wordOf(code);
+    const isHeld = this.contains(code) && (this.taken[word] & ~this.blocked[word] & (1 << code)) !== 0;
+    return isHeld ? this.holders[code & (SIZE - 1)] : null;
   }
 
   take(code: number, temp: Temp): void {
-    const bit = 1 << code;
-    this.taken[code >> 5] |= bit;
-    this.written[code >> 5] |= bit;
-    this.promised[code >> 5] &= ~bit;
-    this.holders[code] = temp;
+    this.taken[wordOf(code)] |= 1 << code;
+    this.written[wordOf(code)] |= 1 << code;
+    this.holders[code & (SIZE - 1)] = temp;
     temp.reg = code;
     if (code >= this.used && code < this.end) this.used = code + 1;
   }
 
   free(code: number): void {
-    this.taken[code >> 5] &= ~(1 << code) | this.blocked[code >> 5];
+    this.taken[wordOf(code)] &= ~(1 << code) | this.blocked[wordOf(code)];
   }
 
-  promise(code: number): void {
-    this.promised[code >> 5] |= 1 << code;
+  /** Keeps a register, where possible, for a value that starts at a later position. */
+  promise(code: number, position: number): void {
+    if (!this.isPromisedBefore(code, position)) promisedFor[code] = position;
   }
 
   alignment(dwords: number): number {
     if (dwords === 1 || !this.alignsPairs) return 1;
-    return dwords > 2 && this.bank === Bank.Scalar ? 4 : 2;
+    return dwords > 2 && this.isScalar ? 4 : 2;
   }
 
   /** Whether a tuple may start there, whatever the registers hold. */
   fits(start: number, dwords: number): boolean {
     if ((start & (this.alignment(dwords) - 1)) !== 0) return false;
-    if (start + dwords > this.end) return this.bank === Bank.Scalar && start === Reg.VccLo && dwords <= 2;
+    if (start + dwords > this.end) return this.isScalar && start === Reg.VccLo && dwords <= 2;
     for (let code = start; code < start + dwords; code++) if (this.isBlocked(code)) return false;
     return true;
   }
 
-  /** The best free register, or -1. With `saved`, a callee-saved one if there is any. */
-  findOne(saved: boolean): number {
+  /** The best free register for a value, or -1. One that crosses a call gets a callee-saved one if there is any. */
+  findOne(temp: Temp): number {
+    const until = this.time.endOf(temp);
     let code = -1;
-    if (saved || this.avoidsSaved) code = this.lowest(saved ? ~0 : 0, true, this.end, true);
-    if (code < 0) code = this.lowest(0, false, Math.max(this.wanted, this.used), true);
-    return code >= 0 ? code : this.lowest(0, false, this.end, false);
+    if (temp.crossesCall || this.avoidsSaved) code = this.lowest(temp.crossesCall ? ~0 : 0, true, this.end, until);
+    if (code < 0) code = this.lowest(0, false, this.limit, until);
+    return code >= 0 ? code : this.lowest(0, false, this.end, 0);
   }
 
   findSaved(): number {
-    return this.lowest(~0, true, this.end, false);
+    return this.lowest(~0, true, this.end, 0);
   }
 
-  private lowest(savedBits: number, bySaved: boolean, limit: number, keepPromises: boolean): number {
-    const end = Math.min(limit, this.end);
-    for (let word = this.first >> 5; word << 5 < end; word++) {
-      let free = ~this.taken[word];
-      if (keepPromises) free &= ~this.promised[word];
-      if (bySaved) free &= ~(CALLEE_SAVED[word] ^ savedBits);
-      if (free === 0) continue;
-      const code = (word << 5) + 31 - Math.clz32(free & -free);
-      return code < end ? code : -1;
+  private lowest(savedBits: number, bySaved: boolean, limit: number, until: number): number {
+    for (let base = this.first & ~31; base < limit; base += 32) {
+      let free = ~this.taken[wordOf(base)];
+      if (bySaved) free &= ~(CALLEE_SAVED[base >> 5] ^ savedBits);
+      for (; free !== 0; free &= free - 1) {
+        const code = base + 31 - Math.clz32(free & -free);
+        if (code >= limit) return -1;
+        if (!this.isPromisedBefore(code, until)) return code;
+      }
     }
     return -1;
   }
 
-  /** The lowest run of free registers that ends by `limit`, or -1. */
-  findRun(dwords: number, limit: number, keepPromises: boolean): number {
+  /** The lowest run of registers below `limit` that are free until a position, or -1. */
+  findRun(dwords: number, limit: number, until: number): number {
     const step = this.alignment(dwords);
-    const end = Math.min(limit, this.end);
     let start = this.first;
-    for (let code = start; start + dwords <= end; code++) {
-      if (!this.isFree(code) || (keepPromises && this.isPromised(code))) {
+    for (let code = start; start + dwords <= limit; code++) {
+      if (!this.isFree(code) || this.isPromisedBefore(code, until)) {
         start = alignUp(code + 1, step);
         code = start - 1;
       } else if (code === start + dwords - 1) {

@@ -1,5 +1,6 @@
 // Finds the tuple that each value should be allocated for, and the values that phis would like in one register.
-import { Bank, type MachineFunction, type Temp } from "../mir.ts";
+import { tiedOperandOf } from "../liveness.ts";
+import { Bank, type Inst, type MachineFunction, type Temp, Trait } from "../mir.ts";
 
 /** The value that stands for all those joined with this one. */
 export function webOf(temp: Temp): Temp | null {
@@ -14,9 +15,11 @@ export function webOf(temp: Temp): Temp | null {
 }
 
 export function findHints(fn: MachineFunction): void {
+  const tied: Inst[] = [];
   for (const block of fn.blocks) {
     for (let index = 0; index < block.insts.length; index++) {
-      const { args } = block.insts[index];
+      const { args, traits } = block.insts[index];
+      if (traits & Trait.Tied) tied.push(block.insts[index]);
       for (let slot = 0; slot < args.length; slot++) {
         if (args[slot].dwords > 1) for (const part of args[slot].parts) part.home ??= args[slot];
       }
@@ -26,6 +29,16 @@ export function findHints(fn: MachineFunction): void {
   for (let index = fn.blocks.length - 1; index >= 0; index--) {
     for (const phi of fn.blocks[index].phis) join(fn, phi.dst!, phi.args);
   }
+  for (let index = tied.length - 1; index >= 0; index--) joinTied(fn, tied[index]);
+}
+
+/** What a result wishes, the operand whose register it takes should wish too. */
+function joinTied(fn: MachineFunction, inst: Inst): void {
+  tiedOperandOf(inst)?.parts.forEach((input, index) => {
+    const result = inst.dst!.parts[index];
+    if (result !== undefined && input.uses <= 1 && (result.web !== null || result.home !== null))
+      join(fn, result, input.parts);
+  });
 }
 
 function join(fn: MachineFunction, result: Temp, inputs: Temp[]): void {

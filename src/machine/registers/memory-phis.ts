@@ -1,13 +1,7 @@
 // Replaces phis that don't fit in registers by stores to a slot, one for each edge.
-import { Bank, type Block, type Inst, Kind, type Temp } from "../mir.ts";
+import { Bank, type Block, type Inst, type Temp } from "../mir.ts";
+import { endOf } from "./pool.ts";
 import type { SpillSlots } from "./spill-slots.ts";
-
-/** Where a block must have its outgoing values of a bank ready. */
-export function endOf({ insts }: Block, bank: Bank): number {
-  const last = bank === Bank.Vector ? Kind.LaneEnd : Kind.Branch;
-  const end = insts.findLastIndex((inst) => inst.kind === last);
-  return end < 0 ? insts.length : end;
-}
 
 /** Instructions to insert into a block, by the index that they go before. */
 class Insertions {
@@ -53,7 +47,7 @@ export function movePhisToMemory(phis: ReadonlySet<Inst>, slots: SpillSlots): Te
     const { bank } = result;
     const changesTo = (of: Block): Insertions => changes.get(of) ?? changes.set(of, new Insertions(of, bank)).get(of)!;
     // A value that another phi takes is still needed when its own operand is stored, so that goes to a slot of its own.
-    const owner = feeding.has(result) ? slots.meetingPlace(bank) : result;
+    const owner = feeding.has(result) ? slots.meetingPlace() : result;
     block.preds(bank).forEach((pred, edge) => {
       const input = phi.args[edge];
       if (input.bank === Bank.Undefined || input.def!.block.index > pred.index) return;

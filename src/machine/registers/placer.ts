@@ -1,19 +1,24 @@
 // Chooses the registers of one instruction at a time, and collects the moves that must come before it.
 import { Reg } from "../../isa/operand.ts";
-import { maxVgprsForOccupancy, occupancy } from "../../isa/target.ts";
 import { isCalleeSaved } from "../frame.ts";
-import { Bank, type Inst, type MachineFunction, type Move, type Temp } from "../mir.ts";
-import { RegisterFile } from "./file.ts";
-import { placeIn, webOf } from "./hints.ts";
+import { Bank, type Inst, Kind, type MachineFunction, type Move, type Temp } from "../mir.ts";
+import { CODES, RegisterFile } from "./file.ts";
+import { webOf } from "./hints.ts";
+import type { Timeline } from "./timeline.ts";
+import { wishInTuple, wishOf } from "./wishes.ts";
+
+/** By `Reg` code: the last instruction for which nothing may be moved into or out of it; negated if it is reserved. */
+const pinnedFor = new Int32Array(CODES);
+
+/** Aligned tuples leave gaps among SGPRs, which cost no occupancy. */
+const SPARE_SGPRS = 8;
 
 export class Placer {
   readonly scalars: RegisterFile;
   readonly vectors: RegisterFile;
+  readonly agprs: RegisterFile | null = null;
   private readonly fn: MachineFunction;
-  /** Up to here a tuple takes new VGPRs rather than move other values aside. */
-  private readonly growthLimit: number;
-  /** By `Reg` code: the number of the last instruction for which nothing may be moved into or out of it. */
-  private readonly pinnedFor: number[] = new Array(Reg.V0 + 256).fill(0);
+  private readonly time: Timeline;
   private current = 0;
   /** Each starts where its value was before the instruction; `to` is -1 until the value has come to rest. */
   private moves: Move[] = [];
@@ -22,27 +27,42 @@ export class Placer {
   private releasedScalars = false;
   private releasedVectors = false;
 
-  constructor(fn: MachineFunction) {
+  constructor(fn: MachineFunction, time: Timeline) {
+    const { frame } = fn;
     this.fn = fn;
-    this.scalars = new RegisterFile(fn, Bank.Scalar);
-    this.vectors = new RegisterFile(fn, Bank.Vector);
-    const sameOccupancy = maxVgprsForOccupancy(fn.target, occupancy(fn.target, fn.vectorDemand, 0));
-    this.growthLimit = Reg.V0 + Math.min(sameOccupancy, fn.vectorDemand + 2 + (fn.vectorDemand >> 3));
+    this.time = time;
+    this.scalars = new RegisterFile(fn, time, 0, frame.maxSgprs, fn.scalarDemand + SPARE_SGPRS);
+    this.vectors = new RegisterFile(fn, time, Reg.V0, frame.maxVgprs, fn.vectorDemand);
+    if (fn.agprDemand > 0)
+      this.agprs = new RegisterFile(
+        fn,
+        time,
+        Reg.A0 + frame.maxAgprs - frame.freeAgprs,
+        frame.freeAgprs,
+        fn.agprDemand,
+      );
+    pinnedFor.fill(0);
   }
 
   fileOf(temp: Temp): RegisterFile {
-    return temp.bank === Bank.Vector ? this.vectors : this.scalars;
+    if (temp.bank !== Bank.Vector) return this.scalars;
+    return this.agprs !== null && temp.parts[0].inAgpr ? this.agprs : this.vectors;
+  }
+
+  private fileAt(code: number): RegisterFile {
+    return code >= Reg.A0 ? this.agprs! : code >= Reg.V0 ? this.vectors : this.scalars;
   }
 
   beginBlock(): void {
-    this.current++;
+    this.current = this.time.now;
     this.scalars.clear();
     this.vectors.clear();
+    this.agprs?.clear();
   }
 
   /** Starts an instruction, which is the last use of the first `count` of `dying`. */
   begin(dying: Temp[], count: number): void {
-    this.current++;
+    this.current = ++this.time.now;
     this.dying = dying;
     this.dyingCount = count;
     this.releasedScalars = false;
@@ -65,7 +85,7 @@ export class Placer {
     for (let index = 0; index < this.dyingCount; index++) {
       const temp = this.dying[index];
       const file = this.fileOf(temp);
-      if ((temp.bank === Bank.Vector ? vectors : scalars) && file.holders[temp.reg] === temp) file.free(temp.reg);
+      if ((temp.bank === Bank.Vector ? vectors : scalars) && file.holder(temp.reg) === temp) file.free(temp.reg);
     }
     this.releasedScalars ||= scalars;
     this.releasedVectors ||= vectors;
@@ -78,8 +98,7 @@ export class Placer {
     let start = parts[0].reg;
     let inPlace = required < 0 ? file.fits(start, dwords) : start === required;
     for (let index = 0; index < dwords && inPlace; index++) {
-      inPlace =
-        parts[index].reg === start + index && (required >= 0 || this.pinnedFor[start + index] !== -this.current);
+      inPlace = parts[index].reg === start + index && (required >= 0 || pinnedFor[start + index] !== -this.current);
     }
     if (!inPlace) {
       start = required >= 0 ? required : this.cheapestWindow(file, tuple, true);
@@ -92,30 +111,29 @@ export class Placer {
 
   /** Keeps other results and operands out of registers that a fixed result will take. */
   reserve(start: number, dwords: number): void {
-    for (let code = start; code < start + dwords; code++) this.pinnedFor[code] = -this.current;
+    for (let code = start; code < start + dwords; code++) pinnedFor[code] = -this.current;
   }
 
   /** Places a result, at `preferred` if nothing better is known, and returns its first register. */
   place(result: Temp, preferred: number): number {
     if (result.dwords === 1) {
       this.placeOne(result, preferred);
-      this.pinnedFor[result.reg] = this.current;
+      pinnedFor[result.reg] = this.current;
       return result.reg;
     }
     const file = this.fileOf(result);
     const { parts, dwords } = result;
-    const isOpen = (start: number): boolean =>
-      start >= 0 && file.fits(start, dwords) && this.canWrite(file, start, dwords);
     let start = -1;
+    let until = 0;
     for (let index = 0; index < dwords && start < 0; index++) {
-      const wish = this.wishOf(parts[index], result) - index;
-      if (isOpen(wish)) start = wish;
+      const wish = wishOf(file, this.time, result, index) - index;
+      if (this.isOpen(file, wish, dwords)) start = wish;
+      until = Math.max(until, this.time.endOf(parts[index]));
     }
-    if (start < 0 && isOpen(preferred)) start = preferred;
-    const limit = file === this.vectors ? Math.max(this.growthLimit, file.used) : file.end;
-    if (start < 0) start = file.findRun(dwords, Math.max(file.wanted, file.used), true);
-    if (start < 0) start = file.findRun(dwords, limit, false);
-    if (!isOpen(start)) start = this.cheapestWindow(file, result, false);
+    if (start < 0 && this.isOpen(file, preferred, dwords)) start = preferred;
+    if (start < 0) start = file.findRun(dwords, file.limit, until);
+    if (start < 0) start = file.findRun(dwords, file.limit, 0);
+    if (!this.isOpen(file, start, dwords)) start = this.cheapestWindow(file, result, false);
     return this.placeAt(result, start);
   }
 
@@ -123,7 +141,7 @@ export class Placer {
     const file = this.fileOf(result);
     // An operand that was gathered just there, and ends here, is overwritten where it is.
     for (let code = start; code < start + result.dwords; code++) {
-      const holder = this.pinnedFor[code] === this.current ? file.holder(code) : null;
+      const holder = pinnedFor[code] === this.current ? file.holder(code) : null;
       if (holder !== null && this.endsHere(holder)) file.free(code);
     }
     this.clearWindow(file, start, result.dwords);
@@ -148,13 +166,12 @@ export class Placer {
 
   placeOne(temp: Temp, preferred: number): void {
     const file = this.fileOf(temp);
-    let code = temp.home === null && temp.web === null ? -1 : this.wishOf(temp, temp);
+    let code = temp.home === null && temp.web === null ? -1 : wishOf(file, this.time, temp, 0);
     if (code < 0 || !this.canWrite(file, code, 1)) {
-      const isFree =
-        preferred >= 0 && !temp.crossesCall && this.canWrite(file, preferred, 1) && !file.isPromised(preferred);
-      code = isFree ? preferred : file.findOne(temp.crossesCall);
+      const isFree = preferred >= 0 && !temp.crossesCall && this.canWrite(file, preferred, 1);
+      code = isFree && !file.isPromisedBefore(preferred, this.time.endOf(temp)) ? preferred : file.findOne(temp);
     }
-    if (code < 0 || this.pinnedFor[code] === -this.current) code = this.findShelter(file, -1, 0, true);
+    if (code < 0 || pinnedFor[code] === -this.current) code = this.findShelter(file, -1, 0, true);
     this.settle(file, code, temp);
   }
 
@@ -164,11 +181,19 @@ export class Placer {
     else this.placeOne(temp, -1);
   }
 
+  /** Steers other values away from the registers that the block's results will have to reach for their phis. */
+  keepForWebs(): void {
+    const { time } = this;
+    for (let web = time.webs.pop(); web !== undefined; web = time.webs.pop()) {
+      if (web.reg >= 0) this.fileAt(web.reg).promise(web.reg, time.startOf(web));
+    }
+  }
+
   /** Steers other values away from the SGPRs in which earlier predecessors have left these phis' operands. */
   keepForPhis(phis: Inst[]): void {
     for (let index = 0; index < phis.length; index++) {
       const { reg } = webOf(phis[index].dst!)!;
-      if (reg >= 0 && reg < Reg.V0) this.scalars.promise(reg);
+      if (reg >= 0 && reg < Reg.V0) this.scalars.promise(reg, this.time.blockEnd);
     }
   }
 
@@ -176,15 +201,24 @@ export class Placer {
   placePhiOnInput(phi: Inst): boolean {
     const result = phi.dst!;
     const file = this.fileOf(result);
-    const isLoop = phi.block.source.cycle?.header === phi.block.source;
+    const isLoop = isHeader(phi);
     for (const input of phi.args) {
       if (input.reg < 0 || input.bank !== result.bank || !file.isFree(input.reg)) continue;
       // A move before a loop is cheaper than one in it.
       if (isLoop && (input.reg === Reg.VccLo || (result.crossesCall && !isCalleeSaved(input.reg)))) continue;
+      if (isLoop && !linesUp(file, phi)) continue;
       this.settle(file, input.reg, result);
       return true;
     }
     return false;
+  }
+
+  placePhiElsewhere(phi: Inst): void {
+    const result = phi.dst!;
+    const file = this.fileOf(result);
+    const wish = isHeader(phi) ? wishInTuple(file, this.time, result, 0) : -1;
+    if (wish >= 0) this.settle(file, wish, result);
+    else this.placeOne(result, -1);
   }
 
   /** Writes a copy of a value to a register that nothing needs any more. */
@@ -192,7 +226,7 @@ export class Placer {
     if (value.bank === Bank.Undefined) return;
     const from = value.bank <= Bank.Vector ? (this.moveOf(value)?.from ?? value.reg) : -1;
     this.moves.push({ to: code, from, value });
-    const file = code >= Reg.V0 ? this.vectors : this.scalars;
+    const file = this.fileAt(code);
     if (code < file.end) file.used = Math.max(file.used, code + 1);
   }
 
@@ -215,82 +249,45 @@ export class Placer {
     if (temp.web !== null) webOf(temp)!.reg = code;
   }
 
-  /** The register that would spare `temp` a move later, or -1. It is being defined as part of `result`. */
-  private wishOf(temp: Temp, result: Temp): number {
-    const file = this.fileOf(temp);
-    const web = webOf(temp);
-    if (web !== null && web.reg >= 0 && file.isFree(web.reg)) return web.reg;
-    const home = temp.home ?? web?.home ?? null;
-    if (home === null || home === result || (temp.crossesCall && !this.fn.frame.isKernel)) return -1;
-    const place = placeIn(home, temp);
-    if (place < 0) return -1;
-
-    const { parts, dwords } = home;
-    for (let index = 0; index < dwords; index++) {
-      const { reg } = parts[index];
-      if (reg < 0 || file.holder(reg) !== parts[index]) continue;
-      if (file.fits(reg - index, dwords) && file.isFree(reg - index + place)) return reg - index + place;
-    }
-    if (home.reg >= 0 && file.isFree(home.reg + place)) return home.reg + place;
-    if (temp.crossesCall) return -1;
-    home.reg = this.planWindow(file, home, place);
-    if (home.reg < 0) return -1;
-    for (let index = 0; index < dwords; index++) file.promise(home.reg + index);
-    return home.reg + place;
-  }
-
-  /** Where to build a tuple whose part `place` is defined now. The other registers may come free in time. */
-  private planWindow(file: RegisterFile, home: Temp, place: number): number {
-    const { dwords } = home;
-    const cheap = Math.max(file.wanted, file.used);
-    const start = file.findRun(dwords, cheap, true);
-    if (start >= 0) return start;
-    // The instruction that defines the next part often ends a value, whose register it can then take.
-    const next = home.parts[place + 1]?.def;
-    for (const arg of next?.args ?? []) {
-      const wish = arg.reg - place - 1;
-      if (dwords === 2 && arg.bank === home.bank && arg.dwords === 1 && file.fits(wish, 2) && file.isFree(wish))
-        return wish;
-    }
-    return file.findRun(dwords, file === this.vectors ? Math.max(this.growthLimit, cheap) : file.end, true);
-  }
-
   private endsHere(temp: Temp): boolean {
     for (let index = 0; index < this.dyingCount; index++) if (this.dying[index] === temp) return true;
     return false;
   }
 
+  private isOpen(file: RegisterFile, start: number, dwords: number): boolean {
+    return start >= 0 && file.fits(start, dwords) && this.canWrite(file, start, dwords);
+  }
+
   private canWrite(file: RegisterFile, start: number, dwords: number): boolean {
     for (let code = start; code < start + dwords; code++) {
-      if (!file.isFree(code) || this.pinnedFor[code] === -this.current) return false;
+      if (!file.isFree(code) || pinnedFor[code] === -this.current) return false;
     }
     return true;
   }
 
   private pin(start: number, dwords: number): void {
-    for (let code = start; code < start + dwords; code++) this.pinnedFor[code] = this.current;
+    for (let code = start; code < start + dwords; code++) pinnedFor[code] = this.current;
   }
 
   /** The window for a tuple that takes the fewest moves. */
   private cheapestWindow(file: RegisterFile, tuple: Temp, isOperand: boolean): number {
     const { parts, dwords } = tuple;
-    const cheap = Math.max(file.wanted, file.used);
-    const limit = file === this.vectors ? Math.max(this.growthLimit, cheap) : file.end;
+    const { cheap, limit } = file;
     let best = -1;
     let bestCost = Infinity;
     for (let start = file.first; start + dwords <= file.end; start += file.alignment(dwords)) {
       if (start > limit && best >= 0) break;
       if (!file.fits(start, dwords)) continue;
       let cost = start + dwords > limit ? 100 : start + dwords > cheap ? 0.75 : 0;
-      for (let index = 0; index < dwords; index++) {
+      for (let index = 0; index < dwords && cost < bestCost; index++) {
         const holder = file.holder(start + index);
-        const pin = this.pinnedFor[start + index];
+        const pin = pinnedFor[start + index];
         if (pin === -this.current) cost = Infinity;
         if (isOperand && holder === parts[index]) continue;
         if (pin === this.current && (holder !== null || isOperand)) cost = Infinity;
         if (isOperand) cost += 1;
         if (holder !== null && !(isOperand && parts.includes(holder))) cost += 1.25;
-        else if (file.isPromised(start + index)) cost += 0.25;
+        else if (file.isPromisedBefore(start + index, this.time.blockEnd + 1)) cost += 0.25;
       }
       if (cost < bestCost) {
         best = start;
@@ -317,7 +314,8 @@ export class Placer {
     for (let code = file.first; code < file.end; code++) {
       if (!this.canWrite(file, code, 1) || (code >= start && code < start + dwords)) continue;
       if (!isResult && this.isOperandAt(code)) continue;
-      if (!file.isPromised(code)) return fallback >= 0 && code >= Math.max(file.wanted, file.used) ? fallback : code;
+      if (!file.isPromisedBefore(code, this.time.blockEnd + 1))
+        return fallback >= 0 && code >= file.cheap ? fallback : code;
       if (fallback < 0) fallback = code;
     }
     if (fallback < 0) throw this.fn.error("the operands of one instruction need more registers than there are");
@@ -339,4 +337,16 @@ export class Placer {
     if (this.moveOf(temp) === undefined) this.moves.push({ to: -1, from: temp.reg, value: temp });
     this.fileOf(temp).free(temp.reg);
   }
+}
+
+const isHeader = ({ block: { source } }: Inst): boolean => source.cycle?.header === source;
+
+/** Whether the phis that make up a tuple with this one get their first operands side by side. */
+function linesUp(file: RegisterFile, { dst, args, block }: Inst): boolean {
+  const { home } = dst!;
+  if (home === null) return true;
+  const start = args[0].reg - home.parts.indexOf(dst!);
+  const isInPlace = ({ def }: Temp, index: number): boolean =>
+    def!.kind !== Kind.Phi || def!.block !== block || def!.args[0].reg === start + index;
+  return file.fits(start, home.dwords) && home.parts.every(isInPlace);
 }

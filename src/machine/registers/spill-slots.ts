@@ -1,30 +1,71 @@
 // Makes spill and reload instructions, and shares slots between values that are never live together.
-import { type Bank, type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
+import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
 import { S } from "../mnemonics.ts";
+import { isConstantMove, type Pool } from "./pool.ts";
 
+/** The most dwords that one scratch access moves. */
+export const WIDEST_SPILL = 4;
+
+/** Of the slots of a bundle. */
 interface Lifetime {
   /** Positions in the function's order, both included. */
   start: number;
   end: number;
   slot: number;
+  dwords: number;
 }
 
 export class SpillSlots {
+  /** One past the last slot. Set by `assign`. */
+  end: number;
+  /** How many values have a slot. */
+  values = 0;
   private readonly fn: MachineFunction;
-  private readonly lifetimes = new Map<Temp, Lifetime>();
+  private readonly pool: Pool;
+  /** By `Temp.id`: the dwords of a tuple get slots side by side, so that one access can move several. */
+  private readonly bundles: (Temp[] | undefined)[];
+  /** By the `Temp.id` of each owner. A bundle's members share one. */
+  private readonly lifetimes: (Lifetime | undefined)[];
+  private readonly allLifetimes: Lifetime[] = [];
   private readonly keptThrough = new Map<Block, Temp[]>();
 
-  constructor(fn: MachineFunction) {
+  constructor(fn: MachineFunction, pool: Pool, firstSlot: number) {
     this.fn = fn;
+    this.pool = pool;
+    this.end = firstSlot;
+    this.bundles = new Array(fn.tempCount);
+    this.lifetimes = new Array(fn.tempCount);
+    // A scratch buffer interleaves the lanes dword by dword.
+    if (pool.bank === Bank.Scalar || fn.frame.usesBuffer) return;
+    for (const block of fn.blocks) {
+      for (const { dst, args } of block.insts) {
+        for (let slot = 0; slot < args.length; slot++) if (args[slot].dwords > 1) this.bundle(args[slot]);
+        if (dst !== null && dst.dwords > 1) this.bundle(dst);
+      }
+    }
   }
 
-  get size(): number {
-    return this.lifetimes.size;
+  private bundle({ parts }: Temp): void {
+    let bundle: Temp[] | null = null;
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index];
+      const isFree = this.pool.owns(part) && this.bundles[part.id] === undefined && !isConstantMove(part);
+      if (!isFree || index % WIDEST_SPILL === 0) bundle = null;
+      if (!isFree) continue;
+      bundle ??= [];
+      bundle.push(part);
+      this.bundles[part.id] = bundle;
+    }
+  }
+
+  /** A value and its neighbours in memory, in order. */
+  bundleOf(temp: Temp): Temp[] {
+    return this.bundles[temp.id] ?? temp.parts;
   }
 
   /** The owner of a slot that belongs to no value. */
-  meetingPlace(bank: Bank): Temp {
-    return this.fn.temp(bank);
+  meetingPlace(): Temp {
+    return this.fn.temp(this.pool.bank);
   }
 
   /** The slot stays taken to the end of a block, though nothing there shows it. */
@@ -38,6 +79,7 @@ export class SpillSlots {
     return this.access(Kind.Spill, [value], owner, block);
   }
 
+  /** Loads a value, or a tuple whose first part is in the slot of `owner`. */
   load(value: Temp, owner: Temp, block: Block): Inst {
     const inst = this.access(Kind.Reload, [], owner, block);
     inst.dst = value;
@@ -47,45 +89,55 @@ export class SpillSlots {
   private access(kind: Kind, args: Temp[], owner: Temp, block: Block): Inst {
     const inst = new Inst(kind, this.fn.target.opcode(S.nop)!, null, args, block);
     inst.data = owner;
-    if (!this.lifetimes.has(owner)) this.lifetimes.set(owner, { start: Infinity, end: -1, slot: -1 });
+    // It has no slot yet, unlike the accesses of another pool.
+    inst.immediate = -1;
+    if (this.lifetimes[owner.id] !== undefined) return inst;
+    const bundle = this.bundleOf(owner);
+    const lifetime = { start: 0x3fffffff, end: -1, slot: -1, dwords: bundle.length };
+    for (const member of bundle) this.lifetimes[member.id] = lifetime;
+    this.allLifetimes.push(lifetime);
+    this.values += bundle.length;
     return inst;
   }
 
-  /** Numbers the slots by a linear scan, and returns their count. Needs the liveness from before spilling. */
-  assign(): number {
-    if (this.lifetimes.size === 0) return 0;
+  /** Numbers the slots by a linear scan. Needs the liveness from before spilling. */
+  assign(): void {
+    if (this.values === 0) return;
     const accesses = this.measureLifetimes();
-    const byStart = [...this.lifetimes.values()].sort((a, b) => a.start - b.start);
+    const byStart = this.allLifetimes.sort((a, b) => a.start - b.start);
     const byEnd = byStart.toSorted((a, b) => a.end - b.end);
-    const free: number[] = [];
-    let count = 0;
+    const freeBySize: number[][] = Array.from({ length: WIDEST_SPILL + 1 }, () => []);
     let ended = 0;
     for (const lifetime of byStart) {
-      while (byEnd[ended].end < lifetime.start) free.push(byEnd[ended++].slot);
-      lifetime.slot = free.pop() ?? count++;
+      for (; byEnd[ended].end < lifetime.start; ended++) freeBySize[byEnd[ended].dwords].push(byEnd[ended].slot);
+      lifetime.slot = freeBySize[lifetime.dwords].pop() ?? this.end;
+      this.end = Math.max(this.end, lifetime.slot + lifetime.dwords);
     }
-    for (const inst of accesses) inst.immediate = this.lifetimes.get(inst.data as Temp)!.slot;
-    return count;
+    for (const inst of accesses) {
+      const owner = inst.data as Temp;
+      inst.immediate = this.lifetimes[owner.id]!.slot + this.bundleOf(owner).indexOf(owner);
+    }
   }
 
   private measureLifetimes(): Inst[] {
     const accesses: Inst[] = [];
     let position = 0;
-    const extend = (owner: Temp): boolean => {
-      const lifetime = this.lifetimes.get(owner);
-      if (lifetime === undefined) return false;
+    const extend = (owner: Temp): void => {
+      const lifetime = this.lifetimes[owner.id];
+      if (lifetime === undefined) return;
       lifetime.start = Math.min(lifetime.start, position);
       lifetime.end = position;
-      return true;
     };
     for (const block of this.fn.blocks) {
-      for (const temp of block.liveIn) extend(temp);
+      block.liveIn.forEach(extend);
       for (const inst of block.insts) {
         position++;
-        if ((inst.kind === Kind.Spill || inst.kind === Kind.Reload) && extend(inst.data as Temp)) accesses.push(inst);
+        if ((inst.kind !== Kind.Spill && inst.kind !== Kind.Reload) || inst.immediate >= 0) continue;
+        extend(inst.data as Temp);
+        accesses.push(inst);
       }
-      for (const temp of block.liveOut) extend(temp);
-      for (const owner of this.keptThrough.get(block) ?? []) extend(owner);
+      block.liveOut.forEach(extend);
+      this.keptThrough.get(block)?.forEach(extend);
       position++;
     }
     return accesses;

@@ -1,0 +1,78 @@
+// Interleaves long chains of arithmetic that share their operands. A matrix product that is written one sum after the
+// other needs all of a factor at once; with all sums advancing in step it needs one row.
+import { Bank, type Inst, Kind, type MachineFunction, Trait } from "./mir.ts";
+
+const isBoundary = ({ kind, traits }: Inst): boolean => kind !== Kind.Op || (traits & Trait.Barrier) !== 0;
+
+/** Calls `visit` with each run of instructions that no barrier divides. */
+function forEachRegion(insts: Inst[], visit: (start: number, end: number) => void): void {
+  let start = 0;
+  for (let index = 0; index <= insts.length; index++) {
+    if (index < insts.length && !isBoundary(insts[index])) continue;
+    if (index > start + 1) visit(start, index);
+    start = index + 1;
+  }
+}
+
+const isFreeToMove = ({ dst, sdst, traits, args }: Inst): boolean =>
+  traits === 0 && sdst === null && dst?.bank === Bank.Vector && args.every(({ bank }) => bank !== Bank.Physical);
+
+/** Sorts each region by the length of the chain of vector arithmetic that leads to an instruction. */
+export function sortByLevel(insts: Inst[]): Inst[] {
+  const sorted = insts.slice();
+  const levels = new Map<Inst, number>();
+  forEachRegion(insts, (start, end) => {
+    const byLevel: Inst[][] = [];
+    let orderedLevel = 0;
+    levels.clear();
+    for (const inst of insts.slice(start, end)) {
+      let level = 0;
+      for (const arg of inst.args) for (const { def } of arg.parts) level = Math.max(level, levels.get(def!) ?? 0);
+      if (isFreeToMove(inst)) level++;
+      else level = orderedLevel = Math.max(level, orderedLevel);
+      levels.set(inst, level);
+      while (byLevel.length <= level) byLevel.push([]);
+      byLevel[level].push(inst);
+    }
+    let at = start;
+    for (const level of byLevel) for (const inst of level) sorted[at++] = inst;
+  });
+  return sorted;
+}
+
+/** Takes into `kept` each region of another order of the block that crowds its VGPRs much less. */
+export function takeBetterRegions(fn: MachineFunction, kept: Inst[], other: Inst[]): void {
+  forEachRegion(kept, (start, end) => {
+    if (2 * crowdingOf(fn, other.slice(start, end)) >= crowdingOf(fn, kept.slice(start, end))) return;
+    for (let index = start; index < end; index++) kept[index] = other[index];
+  });
+}
+
+/** The VGPRs that are lacking at each instruction, summed. A value counts from its first mention here to its last. */
+function crowdingOf(fn: MachineFunction, insts: Inst[]): number {
+  const starts = countNewMentions(fn, insts);
+  const ends = countNewMentions(fn, insts.toReversed()).reverse();
+  let live = 0;
+  let crowding = 0;
+  for (let index = 0; index < insts.length; index++) {
+    live += starts[index] - ends[index];
+    crowding += Math.max(live - fn.frame.maxVgprs, 0);
+  }
+  return crowding;
+}
+
+function countNewMentions(fn: MachineFunction, insts: Inst[]): number[] {
+  const seen = fn.stamp();
+  return insts.map(({ args, dst }) => {
+    let count = 0;
+    for (let slot = -1; slot < args.length; slot++) {
+      const value = slot < 0 ? dst : args[slot];
+      if (value?.bank !== Bank.Vector) continue;
+      for (const part of value.parts) {
+        if (part.mark !== seen) count++;
+        part.mark = seen;
+      }
+    }
+    return count;
+  });
+}
