@@ -1,7 +1,7 @@
 // Bundles the library and the command into dist/. `tsc` adds the types.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
@@ -56,6 +56,7 @@ async function buildCommand() {
       LEARNING_RUNS: String(TRAINING_RUNS.length),
     },
   });
+  chmodSync("dist/wavec.js", 0o755);
 }
 
 function trainCodeCache() {

@@ -15,7 +15,7 @@ def _wavec_compile(ctx):
         args.use_param_file("--flagfile=%s", use_always = True)
         args.set_param_file_format("multiline")
         ctx.actions.run(
-            executable = ctx.attr.compiler,
+            executable = ctx.executable.compiler,
             arguments = [args],
             inputs = [source],
             outputs = [output],
@@ -33,6 +33,6 @@ wavec_compile = rule(
         "cpu": attr.string(mandatory = True),
         "filetype": attr.string(default = "hsaco", values = _EXTENSIONS.keys()),
         "flags": attr.string_list(),
-        "compiler": attr.string(default = "wavec", doc = "A program on the actions' PATH, or an absolute path."),
+        "compiler": attr.label(default = ":wavec.sh", allow_files = True, executable = True, cfg = "exec"),
     },
 )

@@ -24,8 +24,15 @@ class Worker:
 
     def compile(self, source, **options):
         """Takes IR as str or bytes. Returns a dict with "functions", and "binary" (bytes), "assembly" or both."""
-        text = {"source": source} if isinstance(source, str) else {"base64": base64.b64encode(source).decode()}
-        answer = self._ask({**text, **options})
+        return self._request("compile", source, options)
+
+    def assemble(self, text, **options):
+        """Returns the bytes of an object, or of a code object with filetype="hsaco"."""
+        return self._request("assemble", text, options)["binary"]
+
+    def _request(self, command, source, options):
+        given = {"source": source} if isinstance(source, str) else {"base64": base64.b64encode(source).decode()}
+        answer = self._ask({"command": command, **given, **options})
         if "error" in answer:
             raise WavecError(answer["error"])
         if "base64" in answer:
