@@ -6,9 +6,11 @@ import { basename } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
 
-// Names are kept, for stack traces and profiles.
 const COMMON = { bundle: true, target: "es2023", minifyWhitespace: true, lineLimit: 500, legalComments: "inline" };
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+
+const BUNDLED_PACKAGES = ["@msgpack/msgpack", "yaml"];
+const noticeOf = (name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`;
 
 /** The command learns its code cache from its first runs, so these are made here. */
 const TRAINING_RUNS = [
@@ -60,7 +62,6 @@ async function buildCommand() {
 }
 
 function trainCodeCache() {
-  rmSync("dist/cache", { recursive: true, force: true });
   mkdirSync("dist/cache");
   // A cache of the user's that has done learning must not stand in for this one.
   const env = { ...process.env, XDG_CACHE_HOME: "none" };
@@ -71,9 +72,18 @@ function trainCodeCache() {
 }
 
 mkdirSync("dist/types", { recursive: true });
+for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
-await build({ ...COMMON, entryPoints: ["src/index.ts"], outfile: "dist/index.mjs", format: "esm" });
+writeFileSync("dist/LICENSES.txt", BUNDLED_PACKAGES.map(noticeOf).join("\n"));
+// Short names keep the package under 3 MB. The command keeps its own, for stack traces and profiles.
+await build({
+  ...COMMON,
+  entryPoints: ["src/index.ts"],
+  outfile: "dist/index.mjs",
+  format: "esm",
+  minifyIdentifiers: true,
+});
 await buildCommand();
 trainCodeCache();
 await import("./build-playground.mjs");

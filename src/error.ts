@@ -9,6 +9,11 @@ export interface Location {
 
 /** Every failure that the input or the options can cause. Any other exception is a bug in wavec. */
 export class WavecError extends Error {
+  static {
+    // The library's bundle shortens names, and Node prints the class's.
+    Object.defineProperty(WavecError, "name", { value: "WavecError" });
+  }
+
   override readonly name = "WavecError";
   file: string | undefined;
   readonly line: number | undefined;
