@@ -26,14 +26,17 @@ const OPTIONAL_INPUT = /^descriptor\/.*\/(user|system)_[sv]gpr_(?!kernarg_preloa
 
 const FIRST_RESOURCES = new Set(Object.values(RESOURCE_REGISTERS));
 const REGISTER_COUNTS = 0x3ff;
-/** The scratch switch and the count of user SGPRs; for compute, also the inputs that the descriptor has. */
-const SCRATCH_AND_INPUTS = 0x1fbf;
+// Fields of a stage's second resource register.
+const SCRATCH = 1;
+const INPUTS = 0x1fbe;
+const LDS_BLOCKS = 0x1ff << 15;
 /** The spill counts and the two scratch sizes. */
 const CODE_REGISTERS = new Set([4, 8, 0xb860, 0x286e8]);
 
-function registerFact(address: number, value: number, hasKernels: boolean): number {
+/** `ignored` has bits of a second resource register. */
+function registerFact(address: number, value: number, ignored: number): number {
   if (FIRST_RESOURCES.has(address)) return (value & ~REGISTER_COUNTS) >>> 0;
-  if (FIRST_RESOURCES.has(address - 4)) return (value & ~(hasKernels ? SCRATCH_AND_INPUTS : 1)) >>> 0;
+  if (FIRST_RESOURCES.has(address - 4)) return (value & ~ignored) >>> 0;
   return CODE_REGISTERS.has(address) ? 0 : value;
 }
 
@@ -42,13 +45,13 @@ function addTree(facts: Facts, path: string, node: unknown): void {
   else for (const [key, value] of Object.entries(node)) addTree(facts, `${path}/${value?.[".symbol"] ?? key}`, value);
 }
 
-function addConfig(facts: Facts, file: ElfFile, hasKernels: boolean): void {
+function addConfig(facts: Facts, file: ElfFile, ignored: number): void {
   const bytes = file.sections.find(({ name }) => name === ".AMDGPU.config")?.bytes ?? [];
   const words = new Uint32Array(Uint8Array.from(bytes).buffer);
   const seen = new Map<number, number>();
   for (let at = 0; at < words.length; at += 2) {
     const address = words[at];
-    const value = registerFact(address, words[at + 1], hasKernels);
+    const value = registerFact(address, words[at + 1], ignored);
     // llc also lists zeros for functions that are no entry points.
     if (value === 0) continue;
     seen.set(address, (seen.get(address) ?? 0) + 1);
@@ -56,19 +59,19 @@ function addConfig(facts: Facts, file: ElfFile, hasKernels: boolean): void {
   }
 }
 
-function factsOf(object: Uint8Array, hasKernels: boolean): Facts {
+function factsOf(object: Uint8Array, ignored: number): Facts {
   const file = readElf(object);
   const facts: Facts = new Map();
   addTree(facts, "header", { osAbi: file.osAbi, abiVersion: file.abiVersion, flags: file.flags });
   for (const { name, descriptor } of findKernels(file)) addTree(facts, `descriptor/${name}`, descriptor);
   addTree(facts, "metadata", readMetadata(file) ?? {});
-  addConfig(facts, file, hasKernels);
+  addConfig(facts, file, ignored);
   for (const { name, binding, visibility, type, section } of file.symbols) {
     if (binding !== Binding.Local && section) addTree(facts, `symbol/${name}`, { binding, visibility, type });
   }
   for (const [path, value] of file.osAbi === OsAbi.Pal ? facts : []) {
     const register = /\/\.registers\/(\d+)$/.exec(path)?.[1];
-    if (register) facts.set(path, registerFact(4 * Number(register), Number(value), hasKernels));
+    if (register) facts.set(path, registerFact(4 * Number(register), Number(value), ignored));
   }
   return facts;
 }
@@ -78,10 +81,10 @@ const LDS_SIZE = /group_segment_fixed_size$/;
 
 /** Asking for fewer inputs than llc is no difference, and asking for more is. */
 export function abiDifferences(source: string, ourObject: Uint8Array, theirObject: Uint8Array): Difference[] {
-  const hasKernels = source.includes("amdgpu_kernel");
-  const [ours, theirs] = [factsOf(ourObject, hasKernels), factsOf(theirObject, hasKernels)];
-  const mayBeLess = (path: string): boolean =>
-    OPTIONAL_INPUT.test(path) || (LDS_SIZE.test(path) && source.includes(" alloca "));
+  const hasAllocas = source.includes(" alloca ");
+  const ignored = source.includes("amdgpu_kernel") ? SCRATCH | INPUTS | (hasAllocas ? LDS_BLOCKS : 0) : SCRATCH;
+  const [ours, theirs] = [factsOf(ourObject, ignored), factsOf(theirObject, ignored)];
+  const mayBeLess = (path: string): boolean => OPTIONAL_INPUT.test(path) || (LDS_SIZE.test(path) && hasAllocas);
   return [...new Set([...ours.keys(), ...theirs.keys()])]
     .map((path) => ({ path, ours: ours.get(path), theirs: theirs.get(path) }))
     .filter(({ path, ours, theirs }) => ours !== theirs && !FOLLOWS_FROM_CODE.test(path))
