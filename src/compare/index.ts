@@ -92,7 +92,10 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
     const settings = { seed, stackBytes, undefinedBits: shader?.undefinedBits };
     const judge = new Reference(reference, { ...settings, stepLimit });
     if (launches) {
-      for (const launch of launches) if (nameOf(launch) === name) judge.admit({ launch, expected: judge.run(launch) });
+      for (const launch of launches.filter((each) => nameOf(each) === name)) {
+        const trial = { launch, expected: judge.run(launch) };
+        if (judge.accepts(trial)) judge.trials.push(trial);
+      }
     } else {
       const noise = new Noise(seed);
       const maker = shader ? shaderMaker(shader, code, reference, noise) : kernelMaker(name, ours, theirs, noise);

@@ -93,10 +93,10 @@ export class Reference {
     return trial.collides ? "two lanes of a wave store to the same bytes" : this.doubt(trial, 2, LAST_VARIANT);
   }
 
-  admit(trial: Trial): boolean {
+  /** Whether a launch can be judged by. If not, it counts as discarded. */
+  accepts(trial: Trial): boolean {
     const doubt = this.doubt(trial, 1, 1);
-    if (doubt === null) this.trials.push(trial);
-    else this.discarded.push(doubt);
+    if (doubt !== null) this.discarded.push(doubt);
     return doubt === null;
   }
 }
@@ -144,8 +144,9 @@ export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L
     const wantsSpare = spares < SPARE_LAUNCHES && attempt >= maker.guesses;
     if (gain === 0 && expected.fault === null && !wantsSpare) continue;
     const trial: Trial = { launch, expected };
-    if (!reference.admit(trial) || trial.collides) {
-      if (reference.trials.at(-1) === trial) colliding.push(reference.trials.pop()!);
+    const isAccepted = reference.accepts(trial);
+    if (isAccepted) (trial.collides ? colliding : reference.trials).push(trial);
+    if (!isAccepted || trial.collides) {
       if (!nearMiss || gain >= gainOf(nearMiss.reached)) nearMiss = { launch, reached: expected.reached };
     } else if (gain === 0) spares++;
     else {

@@ -19,6 +19,7 @@ import {
 } from "./dwords.ts";
 import { promisesNoEffect } from "./effects.ts";
 import { offsetBy } from "./expand/addresses.ts";
+import { isFat } from "./expand/fat-pointers.ts";
 import { KERNARG_SEGMENT } from "./expand/intrinsics.ts";
 import { addStackObject, load, store } from "./expand/memory.ts";
 import { packVariadics, VA_LIST } from "./expand/variadics.ts";
@@ -47,6 +48,7 @@ function toPieces(b: Builder, x: Value, info: ParamInfo, out: Value[]): Value[] 
   const { type } = x;
   const signed = info.attributes.has("signext");
   if (isSpread(b, type)) for (const part of x.args) toPieces(b, part, info, out);
+  else if (isFat(type)) out.push(...x.args.slice(1), x.args[0]);
   else if (type.kind !== TypeKind.Int || type.bits >= 32) toDwords(b, x, out);
   else if (signed || info.attributes.has("zeroext")) out.push(b.resize(x, I32, signed));
   else toDwords(b, x, out);
@@ -55,6 +57,11 @@ function toPieces(b: Builder, x: Value, info: ParamInfo, out: Value[]): Value[] 
 
 /** Takes a value's pieces off the end of a reversed list. */
 function fromPieces(b: Builder, type: Type, reversed: Value[]): Value {
+  if (isFat(type)) {
+    // In registers the offset follows the resource, though in memory it comes first.
+    const [offset, ...resource] = reversed.splice(-dwordCount(type));
+    return fromDwords(b, type, [offset, ...resource.reverse()]);
+  }
   if (!isSpread(b, type)) return fromDwords(b, type, reversed.splice(-dwordCount(type)).reverse());
   const parts: Value[] = [];
   for (let i = 0; i < partCount(type); i++) parts.push(fromPieces(b, partType(type, i), reversed));

@@ -82,6 +82,20 @@ define amdgpu_cs void @main(ptr addrspace(6) inreg %set) ${NEAR} {
   call void @llvm.amdgcn.raw.buffer.store.f32(float %y, <4 x i32> %output, i32 0, i32 0, i32 0)
   ret void
 }`,
+  "a compute shader that passes a fat pointer to a function": `${PAL}
+define amdgpu_cs void @main(i32 inreg %global, ptr addrspace(7) inreg %base, i32 %id) {
+  %lane = and i32 %id, 1023
+  %slot = getelementptr float, ptr addrspace(7) %base, i32 %lane
+  %next = call amdgpu_gfx ptr addrspace(7) @advance(ptr addrspace(7) %slot)
+  %x = load float, ptr addrspace(7) %slot
+  %y = fmul float %x, 3.0
+  store float %y, ptr addrspace(7) %next
+  ret void
+}
+define amdgpu_gfx ptr addrspace(7) @advance(ptr addrspace(7) %pointer) noinline {
+  %next = getelementptr i8, ptr addrspace(7) %pointer, i32 512
+  ret ptr addrspace(7) %next
+}`,
   "a vertex shader": `${MESA}
 define amdgpu_vs void @main(<4 x i32> inreg %vertices, i32 %id) {
   %x = call float @llvm.amdgcn.struct.buffer.load.format.f32(<4 x i32> %vertices, i32 %id, i32 96, i32 0, i32 0)

@@ -1,4 +1,5 @@
 // Turns a shader's inputs into arguments: values, and the tables, buffers and images that they lead to.
+import { IMAGE_TYPES } from "../../emulator/graphics/descriptors.ts";
 import type { ImageView, ResourceArgument, ShaderArgument } from "../../emulator/graphics/launch.ts";
 import { surfaceOf } from "../../emulator/graphics/resources.ts";
 import { scratchResource } from "../../emulator/graphics/scratch.ts";
@@ -64,7 +65,7 @@ function layOut({ children }: Input, elements: number): (Input | undefined)[] {
 function imageViewOf({ operations, hasWideAtomics }: Input): ImageView {
   const names = [...operations].map(({ name }) => name);
   const dimension = names.find((name) => !name.includes("resinfo")) ?? names[0];
-  const type = dimension.split(".").at(-1) as NonNullable<ImageView["type"]>;
+  const type = IMAGE_TYPES.find((each) => dimension.split(".").includes(each))!;
   const axes = type === "cube" ? 2 : Number(type[0]);
   const isAtomic = names.some((name) => name.includes("atomic"));
   const isStored = isAtomic || names.some((name) => name.includes("store"));

@@ -10,8 +10,11 @@ import { type Input, Use } from "./input.ts";
 import type { ShaderInterface } from "./interface.ts";
 import { TEXEL_BYTES } from "./trace.ts";
 
-/** One value for all of an input's elements, or a style to draw each in. */
-type Choice = number | Style;
+/**
+ * One value for all of an input's elements, or a style to draw each in. "tested" is the first value that the code tests
+ * it against, such as the one that ends a list, and "oftenTested" mixes that with indices.
+ */
+type Choice = number | Style | "tested" | "oftenTested";
 
 /** All that decides a launch. */
 interface Recipe {
@@ -27,7 +30,9 @@ interface Recipe {
 
 const FIRST_GUESSES: readonly [integers: Choice, floats: Style, zeroedSgprs: number][] = [
   ["indices", "fractions", 3],
+  ["oftenTested", "floats", 3],
   [1, "fractions", 3],
+  ["tested", "fractions", 3],
   [16, "fractions", 2],
   [0, "floats", 0],
   [3, "floats", 4],
@@ -54,6 +59,9 @@ const RING_OFFSET = 5;
 const ONE_WAVE_IN_GROUP = 1 << 28;
 
 const range = <T>(length: number, make: (index: number) => T): T[] => Array.from({ length }, (_, index) => make(index));
+
+const isTested = (choice: Choice): choice is "tested" | "oftenTested" =>
+  choice === "tested" || choice === "oftenTested";
 
 const isInteger = (input: Input): boolean =>
   input.has(Use.Index) || (input.has(Use.Integer) && !input.has(Use.Float | Use.Half));
@@ -139,7 +147,14 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
       const [first, second] = range(2, () => pick(noise, input.constants));
       // A float's neighbours here are half and twice as large.
       const unit = isInteger(input) ? 1 : 2 ** 23;
-      return pick(noise, [first, first, first + unit, first === 0 ? 0 : first - unit, first | second]);
+      return pick(noise, [
+        first,
+        first,
+        isInteger(input) ? "oftenTested" : first,
+        first + unit,
+        first === 0 ? 0 : first - unit,
+        first | second,
+      ]);
     }
     return pick(noise, isInteger(input) ? INTEGER_CHOICES : input.has(Use.Half) ? HALF_CHOICES : FLOAT_CHOICES);
   }
@@ -147,6 +162,7 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
   private contentsOf({ seed, integers, floats, choices }: Recipe): Contents {
     const usualChoice = (input: Input): Choice => {
       if (!isInteger(input)) return input.has(Use.Half) ? "anyFloats" : floats;
+      if (isTested(integers) && input.constants.length > 0) return integers;
       const isArray = input.stride > 0 || input.parent !== this.shader.trace.sgprs;
       return input.has(Use.Index) && isArray && (typeof integers === "string" || integers > 3) ? "indices" : integers;
     };
@@ -158,7 +174,9 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
         if (typeof choice === "number") return () => choice >>> 0;
         if (!this.streams.has(owner)) this.streams.set(owner, this.noise.next());
         const noise = new Noise(seed ^ this.streams.get(owner)!);
-        return () => drawDword(choice, noise);
+        if (!isTested(choice)) return () => drawDword(choice, noise);
+        const [tested = 1] = input.constants;
+        return () => (choice === "tested" || noise.below(4) > 0 ? tested >>> 0 : drawDword("indices", noise));
       },
     };
   }
@@ -258,5 +276,9 @@ function possibleWorkgroups({ stage, items = 64, requiredWorkgroup, target }: Sh
   if (requiredWorkgroup !== null) return [requiredWorkgroup];
   const square = 2 ** Math.ceil(Math.log2(items) / 2);
   const widths = new Set([items, square, 8, 16, 32].filter((width) => items % width === 0));
-  return [...[...widths].map((width) => [width, items / width]), ...(items % 16 === 0 ? [[4, 4, items / 16]] : [])];
+  const shapes = [...widths].map((width) => [width, items / width]);
+  if (items % 16 === 0) shapes.push([4, 4, items / 16]);
+  // Where waves race, as for an atomic's result, one alone may still do.
+  if (items > target.waveSize) shapes.push([target.waveSize], [8, target.waveSize / 8]);
+  return shapes;
 }

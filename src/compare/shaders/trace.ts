@@ -64,7 +64,8 @@ export class Trace {
       if (isScalar) this.sgprCount += dwords.length;
       else this.vgprCount += dwords.length;
     }
-    for (const { phis, values } of blocks) {
+    // The second pass sees what comes around a cycle, such as the next link of a list.
+    for (const { phis, values } of [...blocks, ...blocks.filter(({ cycle }) => cycle !== null)]) {
       for (const phi of phis) this.known.set(phi, this.followPhi(phi));
       for (const value of values) this.known.set(value, this.follow(value));
     }
@@ -80,11 +81,14 @@ export class Trace {
   }
 
   private followPhi(phi: Value): Dword[] {
-    const dwords = this.follow(phi);
-    const next = phi.args.find((arg) => arg.block !== null && !this.known.has(arg));
-    if (next === undefined || dwords.length === 0 || next.op === Op.Phi) return dwords;
-    const step = next.op === Op.Add && next.args[1].op === Op.Constant ? Math.abs(next.args[1].imm) : 1;
-    return dwords.with(0, moved(dwords[0], { ...UNKNOWN, stride: step }));
+    const isStep = ({ op, block }: Value): boolean =>
+      (op === Op.Add || op === Op.GetElementPtr) && block !== null && block.index >= phi.block!.index;
+    const step = phi.args.find(isStep);
+    const starts = phi.args.filter((arg) => !isStep(arg)).map((arg) => this.dwordsOf(arg));
+    const dwords = combine(phi, starts)!;
+    if (step === undefined) return dwords;
+    const stride = step.op === Op.Add && step.args[1].op === Op.Constant ? Math.abs(step.args[1].imm) : 1;
+    return dwords.with(0, moved(dwords[0], { ...UNKNOWN, stride }));
   }
 
   private follow(value: Value): Dword[] {
@@ -119,7 +123,8 @@ export class Trace {
       const number = constantIn(dword);
       for (const { input, shift, offset } of number === undefined ? [] : operands[0][0]) {
         if (input === null || input.constants.length === MAX_CONSTANTS) continue;
-        input.constants.push((number! - offset) << shift);
+        const tested = (number! - offset) << shift;
+        if (!input.constants.includes(tested)) input.constants.push(tested);
         if (op === Op.And && WAVE_ID_MASKS.includes(number! << shift)) input.uses |= Use.GroupInfo;
       }
     }
@@ -128,13 +133,13 @@ export class Trace {
   /** The places that a pointer may point to. */
   private dereference(pointer: Value): Dword {
     const { space } = scalarOf(pointer.type);
-    const [low, high] = this.dwordsOf(pointer);
+    const dwords = this.dwordsOf(pointer);
+    const [low, high] = dwords;
     if (space === AddressSpace.Local || space === AddressSpace.Private || space === AddressSpace.Region) return [];
-    if (space >= AddressSpace.BufferFat)
-      return moved(markResource(this.dwordsOf(pointer).slice(0, 4), Use.Buffer), {
-        ...(low[0] ?? UNKNOWN),
-        input: null,
-      });
+    if (space >= AddressSpace.BufferFat) {
+      mark(dwords[4], Use.Index);
+      return moved(markResource(dwords.slice(0, 4), Use.Buffer), low[0] ?? UNKNOWN);
+    }
     // Mesa reaches an inline uniform block through a pointer that has the set's address in both halves.
     if (high?.some(({ input }) => input === low[0]?.input)) mark(low, Use.Doubled);
     return markPointer(low, space === AddressSpace.Constant32 ? this.shortPointerHigh : constantIn(high));

@@ -1,6 +1,8 @@
 // Loads a shader, and describes it to the rest of the emulator as a kernel without arguments.
 import { WavecError } from "../../error.ts";
 import { Feature } from "../../isa/chips.ts";
+import { decode } from "../../isa/decoder.ts";
+import { OpcodeFlag } from "../../isa/opcode.ts";
 import type { Target } from "../../isa/target.ts";
 import { DESCRIPTOR_SIZE, type KernelDescriptor, unpackDescriptor } from "../../object/descriptor.ts";
 import { alignUp, type OsAbi, SymbolType, viewOf } from "../../object/elf.ts";
@@ -50,6 +52,12 @@ function describe(config: ShaderConfig, target: Target, flushesDenormals: boolea
   return descriptor;
 }
 
+function runsOffItsEnd(image: Image, end: number, target: Target): boolean {
+  const code = image.codeAt(end - 4);
+  const last = code && decode(code.words, (end - 4 - code.start) >> 2, target);
+  return !last || (last.instruction.opcode.flags & OpcodeFlag.NoFallThrough) === 0;
+}
+
 function load(image: Image, launch: ShaderLaunch): Shader {
   const original = readElf(image.bytes);
   const functions = image.file.symbols.filter(({ type, section }) => type === SymbolType.Function && section);
@@ -70,7 +78,10 @@ function load(image: Image, launch: ShaderLaunch): Shader {
   const descriptor = describe(config, target, launch.flushDenormals);
   const found = { name: symbol.name, symbol, descriptor, target, entry: symbol.value, metadata: {} };
   const kernel = new Kernel(image, found);
-  kernel.epilog = (symbol.value + symbol.size) | 0;
+  const end = symbol.value + symbol.size;
+  // A function that it calls may start right there.
+  const isFollowed = functions.some(({ value }) => value === end) && !runsOffItsEnd(image, end, target);
+  kernel.epilog = isFollowed ? -1 : end | 0;
   return { kernel, config, osAbi: original.osAbi };
 }
 
