@@ -80,7 +80,7 @@ export const LAUNCH: Flag = { name: "--launch", value: "FILE", help: "the launch
 export const AGAINST: Flag = {
   name: "--against",
   value: "FILE",
-  help: "other code for the same kernels, to compare with",
+  help: "other code for the same kernels or shaders, to compare with",
 };
 export const TRIES: Flag = {
   name: "--tries",

@@ -1,18 +1,14 @@
 // Runs two compilers' code on the same launches, and compares all that it writes.
 import { isShaderLaunch } from "../emulator/graphics/launch.ts";
-import { loadShader } from "../emulator/graphics/shader.ts";
 import { Image } from "../emulator/image.ts";
-import { loadKernel } from "../emulator/kernel.ts";
 import { validateLaunch } from "../emulator/launch.ts";
 import { Noise } from "../emulator/noise.ts";
 import { WavecError } from "../error.ts";
 import { type Coverage, coverageOf, instructionAddresses } from "./coverage.ts";
-import { LaunchMaker } from "./launches.ts";
-import { type AnyLaunch, type Cost, differences, observe, totalCost } from "./outcome.ts";
+import { kernelMaker, shaderMaker } from "./makers.ts";
+import { type AnyLaunch, type Cost, differences, type ObserveOptions, observe, totalCost } from "./outcome.ts";
 import { Reference, search } from "./search.ts";
 import { readShaders } from "./shaders/index.ts";
-import type { ShaderInterface } from "./shaders/interface.ts";
-import { ShaderLaunchMaker } from "./shaders/launches.ts";
 
 export type { Cost, Coverage };
 
@@ -98,38 +94,16 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
       }
     } else {
       const noise = new Noise(seed);
-      const maker = shader ? shaderMaker(shader, code, reference, noise) : kernelMaker(name, ours, theirs, noise);
+      const maker = shader ? shaderMaker(shader, ours, theirs, noise) : kernelMaker(name, ours, theirs, noise);
       // Which other functions it calls is not known.
       const enough = referenceFunctions
         .filter((each) => each.name === name || !found.includes(each.name))
         .reduce((sum, { addresses }) => sum + addresses.length, 0);
       search<AnyLaunch>(judge, maker, noise, { tries, stepLimit: stepLimit!, enough });
     }
-    // The emulator keeps one object decoded, so the runs of each come together.
     const limits = { ...settings, stepLimit: stepLimit && Math.min(stepLimit * STEP_ALLOWANCE, 2 ** 50) };
-    const outcomes = judge.trials.map(({ launch }) => observe(code, launch, limits));
-    const reached = new Set<number>();
-    const disagreements: Disagreement[] = [];
-    const costs: Costs[] = [];
-    for (const [index, trial] of judge.trials.entries()) {
-      const outcome = outcomes[index];
-      const { fault, findings } = outcome;
-      const faults = findings.length > 0 ? findings.map(({ message }) => message) : [fault!];
-      const messages = fault === null ? differences(outcome, trial.expected) : faults;
-      const doubt = messages.length > 0 ? judge.excuse(trial) : null;
-      if (doubt !== null) {
-        judge.discarded.push(doubt);
-        continue;
-      }
-      costs.push({ cost: outcome.cost, referenceCost: trial.expected.cost });
-      options.onLaunch?.(trial.launch);
-      if (messages.length > 0)
-        disagreements.push({ kind: fault === null ? "difference" : "finding", messages, launch: trial.launch });
-      for (const address of outcome.reached) {
-        reached.add(address);
-        reachedByAll.add(address);
-      }
-    }
+    const { reached, disagreements, costs } = judgeCode(code, judge, limits, options.onLaunch);
+    for (const address of reached) reachedByAll.add(address);
     const entered = functions.filter((each) => each.name === name || reached.has(each.addresses[0]));
     const compared = costs.length;
     const reason = compared === 0 ? commonest(judge.discarded) : null;
@@ -145,6 +119,32 @@ export function compare(code: Uint8Array, reference: Uint8Array, options: Compar
   });
   const passed = kernels.every(({ compared, disagreements }) => compared > 0 && disagreements.length === 0);
   return { passed, ...coverageOf(functions, reachedByAll), ...totalCosts(kernels), kernels };
+}
+
+/** Runs the code on the reference's trials. */
+function judgeCode(code: Uint8Array, judge: Reference, limits: ObserveOptions, onLaunch: CompareOptions["onLaunch"]) {
+  const reached = new Set<number>();
+  const disagreements: Disagreement[] = [];
+  const costs: Costs[] = [];
+  for (const trial of judge.trials) {
+    const { launch, expected } = trial;
+    const outcome = observe(code, launch, limits);
+    const { fault, findings } = outcome;
+    const faults = findings.length > 0 ? findings.map(({ message }) => message) : [fault!];
+    const messages = fault === null ? differences(outcome, expected) : faults;
+    // No launch excuses a missing wait or a hazard.
+    const isCertain = findings.some(({ kind }) => kind === "wait" || kind === "hazard");
+    const excuse = messages.length > 0 && !isCertain ? judge.excuse(trial) : null;
+    if (excuse !== null) {
+      judge.discarded.push(excuse);
+      continue;
+    }
+    costs.push({ cost: outcome.cost, referenceCost: expected.cost });
+    onLaunch?.(launch);
+    if (messages.length > 0) disagreements.push({ kind: fault === null ? "difference" : "finding", messages, launch });
+    for (const address of outcome.reached) reached.add(address);
+  }
+  return { reached, disagreements, costs };
 }
 
 const totalCosts = (parts: Costs[]): Costs => ({
@@ -165,34 +165,12 @@ function validateOptions(options: CompareOptions): void {
   if (typeof source !== "string" && !(source instanceof Uint8Array))
     throw new WavecError("source must be a string or a Uint8Array");
   if (typeof features !== "string") throw new WavecError("features must be a string");
-  if (typeof (options.onLaunch ?? Object) !== "function") throw new WavecError("onLaunch must be a function");
+  if (options.onLaunch !== undefined && typeof options.onLaunch !== "function")
+    throw new WavecError("onLaunch must be a function");
   for (const launch of options.launches ?? []) validateLaunch(launch);
 }
 
 const nameOf = (launch: AnyLaunch): string => (isShaderLaunch(launch) ? launch.shader : launch.kernel) ?? "the shader";
-
-function kernelMaker(name: string, ours: Image, theirs: Image, noise: Noise): LaunchMaker {
-  const fixedLds = Math.max(ldsOf(ours, name, "the code"), ldsOf(theirs, name, "the reference"));
-  return new LaunchMaker(loadKernel(theirs.bytes, name), fixedLds, noise);
-}
-
-function shaderMaker(
-  shader: ShaderInterface,
-  code: Uint8Array,
-  reference: Uint8Array,
-  noise: Noise,
-): ShaderLaunchMaker {
-  const launch = { shader: shader.name, wave: shader.target.waveSize as 32 | 64, args: [] };
-  const [ours, theirs] = [code, reference].map((object) => loadShader(object, launch));
-  const fixedLds = Math.max(ours.config.ldsBytes, theirs.config.ldsBytes);
-  return new ShaderLaunchMaker(shader, fixedLds, Math.min(ours.kernel.vgprs, theirs.kernel.vgprs), noise);
-}
-
-function ldsOf(image: Image, name: string, side: string): number {
-  const kernel = image.kernels.find((each) => each.name === name);
-  if (kernel === undefined) throw new WavecError(`${side} has no kernel ${name}`);
-  return Math.max(kernel.descriptor.group_segment_fixed_size, image.symbolLds);
-}
 
 /** Reasons that differ only in numbers count as one. */
 function commonest(reasons: string[]): string {

@@ -57,7 +57,6 @@ export class LaunchMaker implements Maker<Launch> {
   private readonly noise: Noise;
   private readonly parameters: Parameter[];
   private readonly workgroups: number[][];
-  private shapesTried = 1;
   /** What each `local` argument gets, or else the dynamic LDS. */
   private readonly ldsShare: number;
   private readonly takesDynamicLds: boolean;
@@ -138,8 +137,8 @@ export class LaunchMaker implements Maker<Launch> {
     return this.resized(varied);
   }
 
-  reshape(launch: Launch): Launch | null {
-    const workgroup = this.workgroups[this.shapesTried++];
+  reshape(launch: Launch, shape: number): Launch | null {
+    const workgroup = this.workgroups[shape];
     return workgroup ? { ...launch, workgroup, grid: workgroup } : null;
   }
 

@@ -25,8 +25,8 @@ export interface Maker<L extends AnyLaunch> {
   guess(index: number): L;
   /** A launch that differs from another in one thing or a few. */
   vary(launch: L): L;
-  /** The same launch with a work-group that has not been tried, while there is one. */
-  reshape(launch: L): L | null;
+  /** The same launch with another of the possible work-groups, if there are that many. */
+  reshape(launch: L, shape: number): L | null;
   /** The same launch with more memory, if a finding shows that this would help. */
   repair(launch: L, finding: Finding): L | null;
   /** The latest launch reached new code, so what it changed is worth changing again. */
@@ -108,6 +108,8 @@ export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L
   const parents: L[] = [];
   /** Of the launches that were discarded, the one that reached most that is not covered. */
   let nearMiss: { launch: L; reached: Set<number> } | undefined;
+  /** The next work-group to try it with. */
+  let shape = 0;
   const gainOf = (reached: Set<number>): number => {
     let gain = 0;
     for (const address of reached) if (!covered.has(address)) gain++;
@@ -116,7 +118,7 @@ export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L
   const next = (attempt: number): L => {
     if (attempt < maker.guesses) return maker.guess(attempt);
     // The code may assume a shape of work-group that nothing states.
-    if (nearMiss && parents.length === 0) return maker.reshape(nearMiss.launch) ?? maker.vary(nearMiss.launch);
+    if (nearMiss && parents.length === 0) return maker.reshape(nearMiss.launch, shape++) ?? maker.vary(nearMiss.launch);
     return maker.vary(nearMiss && noise.below(3) === 0 ? nearMiss.launch : pick(noise, parents));
   };
   const colliding: Trial[] = [];
@@ -147,7 +149,9 @@ export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L
     const isAccepted = reference.accepts(trial);
     if (isAccepted) (trial.collides ? colliding : reference.trials).push(trial);
     if (!isAccepted || trial.collides) {
-      if (!nearMiss || gain >= gainOf(nearMiss.reached)) nearMiss = { launch, reached: expected.reached };
+      const best = nearMiss ? gainOf(nearMiss.reached) : 0;
+      if (gain > best) shape = 0;
+      if (gain >= best) nearMiss = { launch, reached: expected.reached };
     } else if (gain === 0) spares++;
     else {
       for (const address of expected.reached) covered.add(address);

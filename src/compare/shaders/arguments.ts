@@ -32,7 +32,8 @@ export interface Contents {
   filters: boolean;
 }
 
-const isTable = ({ children }: Input): boolean => [...children.values()].some((child) => child.has(Use.Resource));
+export const isTable = ({ children }: Input): boolean =>
+  [...children.values()].some((child) => child.has(Use.Resource));
 
 function widthOf(input: Input): number {
   if (input.has(Use.Image)) return 8;

@@ -1,14 +1,15 @@
 // Makes launches up for a shader, and varies them.
 import type { Finding } from "../../emulator/findings.ts";
 import { bitsOfSingle } from "../../emulator/floats.ts";
-import type { Attribute, Quad, ShaderArgument, ShaderLaunch } from "../../emulator/graphics/launch.ts";
+import type { ShaderArgument, ShaderLaunch } from "../../emulator/graphics/launch.ts";
 import { Noise } from "../../emulator/noise.ts";
+import { tabulate } from "../../lists.ts";
 import type { Maker } from "../search.ts";
 import { drawDword, fraction, pick, type Style } from "../values.ts";
-import { ArgumentWriter, type Contents } from "./arguments.ts";
+import { ArgumentWriter, type Contents, isTable } from "./arguments.ts";
 import { type Input, Use } from "./input.ts";
 import type { ShaderInterface } from "./interface.ts";
-import { TEXEL_BYTES } from "./trace.ts";
+import { pixels, possibleWorkgroups, systemValue, vertices } from "./stages.ts";
 
 /**
  * One value for all of an input's elements, or a style to draw each in. "tested" is the first value that the code tests
@@ -40,7 +41,15 @@ const FIRST_GUESSES: readonly [integers: Choice, floats: Style, zeroedSgprs: num
   [2, "floats", 2],
   [64, "fractions", 3],
 ];
-const INTEGER_CHOICES: readonly Choice[] = [0, 0, 1, 1, 2, 3, 4, 8, 16, 64, -1, "indices", "flags", "small", "sizes"];
+/** For counts that share a dword. */
+const PACKED_COUNTS = [0x04040404, 0x20202020];
+const INTEGER_CHOICES: readonly Choice[] = [
+  ...[0, 0, 1, 1, 2, 3, 4, 8, 16, 64, -1, ...PACKED_COUNTS],
+  "indices",
+  "flags",
+  "small",
+  "sizes",
+];
 const FLOAT_CHOICES: readonly Choice[] = [
   ...[0, 0, 1, 1, -1, 0.5, 2, 4, 16, 1000, 0.001].map(bitsOfSingle),
   "fractions",
@@ -48,17 +57,8 @@ const FLOAT_CHOICES: readonly Choice[] = [
 ];
 const HALF_CHOICES: readonly Choice[] = [0, 0x3c003c00, 0x38003800, "anyFloats"];
 const MAX_GROWTH = { table: 32, buffer: 256 };
+/** Drivers add LDS that the IR doesn't declare. */
 const EXTRA_LDS = 2 ** 14;
-const PRIMITIVES = 4;
-/** The SGPRs of a merged stage that count vertices and primitives: of the group, and of the wave. */
-const MERGED_COUNTS = new Map([
-  [2, (1 << 12) | (1 << 22)],
-  [3, 1 | (1 << 8)],
-]);
-const RING_OFFSET = 5;
-const ONE_WAVE_IN_GROUP = 1 << 28;
-
-const range = <T>(length: number, make: (index: number) => T): T[] => Array.from({ length }, (_, index) => make(index));
 
 const isTested = (choice: Choice): choice is "tested" | "oftenTested" =>
   choice === "tested" || choice === "oftenTested";
@@ -80,12 +80,11 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
   /** The inputs whose change reached new code, and those that the latest launch changed. */
   private readonly fruitful: Input[] = [];
   private changed: Input[] = [];
-  private shapesTried = 1;
 
   /** `fixedLds` is the most that either compiler's shader takes for itself, and `vgprs` the fewest that one has. */
   constructor(shader: ShaderInterface, fixedLds: number, vgprs: number, noise: Noise) {
-    this.vgprs = vgprs;
     this.shader = shader;
+    this.vgprs = vgprs;
     this.noise = noise;
     this.lds = Math.min(EXTRA_LDS, Math.max(Math.min(shader.target.maxLds, 2 ** 16) - fixedLds, 0));
     this.workgroups = possibleWorkgroups(shader);
@@ -105,13 +104,13 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
     const varied = { ...recipe, choices };
     if (steering.length === 0 || noise.below(8) === 0) varied.seed = noise.next();
     if (noise.below(8) === 0) varied.workgroup = pick(noise, this.workgroups);
-    this.changed = steering.length === 0 ? [] : range(pick(noise, [1, 2, 4]), () => this.pickInputs()).flat();
+    this.changed = steering.length === 0 ? [] : tabulate(pick(noise, [1, 2, 4]), () => this.pickInputs()).flat();
     for (const input of this.changed) choices.set(input, this.choose(input));
     return this.make(varied);
   }
 
-  reshape(launch: ShaderLaunch): ShaderLaunch | null {
-    const workgroup = this.workgroups[this.shapesTried++];
+  reshape(launch: ShaderLaunch, shape: number): ShaderLaunch | null {
+    const workgroup = this.workgroups[shape];
     return workgroup ? this.make({ ...this.made.get(launch)!.recipe, workgroup }) : null;
   }
 
@@ -124,10 +123,9 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
     const { recipe, paths } = this.made.get(launch)!;
     const input = overrun && paths.get(overrun[2]);
     if (!input) return null;
-    const growth =
-      (this.growths.get(input) ?? 1) * 2 ** Math.ceil(Math.log2(Number(overrun[1]) / Number(overrun[3]) + 1));
-    const isTable = [...paths.keys()].some((path) => path.startsWith(`${overrun[2]}.`));
-    if (!(growth <= (isTable ? MAX_GROWTH.table : MAX_GROWTH.buffer))) return null;
+    const doublings = Math.ceil(Math.log2(Number(overrun[1]) / Number(overrun[3]) + 1));
+    const growth = (this.growths.get(input) ?? 1) * 2 ** doublings;
+    if (!(growth <= (isTable(input) ? MAX_GROWTH.table : MAX_GROWTH.buffer))) return null;
     this.growths.set(input, growth);
     return this.make(recipe);
   }
@@ -138,13 +136,13 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
     if (fruitful.length > 0 && noise.below(6) === 0) return [pick(noise, fruitful)];
     const inputs = pick(noise, this.shader.steering);
     const nearby = (): Input => inputs[Math.floor(inputs.length * fraction(noise) ** 2)];
-    return range(pick(noise, [1, 2, 4, inputs.length]), nearby);
+    return tabulate(pick(noise, [1, 2, 4, inputs.length]), nearby);
   }
 
   private choose(input: Input): Choice {
     const { noise } = this;
     if (input.constants.length > 0 && noise.below(2) === 0) {
-      const [first, second] = range(2, () => pick(noise, input.constants));
+      const [first, second] = tabulate(2, () => pick(noise, input.constants));
       // A float's neighbours here are half and twice as large.
       const unit = isInteger(input) ? 1 : 2 ** 23;
       return pick(noise, [
@@ -195,90 +193,18 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
     // The first entry is the emulator's.
     if (trace.rings.children.size > 0 && firstSgpr > 0 && stage !== "cs")
       launch.rings = writer.entries(trace.rings, (index) => `rings[${index}]`, 1, 4);
-    if (stage === "ps") Object.assign(launch, this.pixels(recipe, contents));
+    const isFlat = (input: Input): boolean => isInteger(input) || typeof recipe.choices.get(input) === "number";
+    if (stage === "ps") Object.assign(launch, pixels(this.shader, contents, new Noise(recipe.seed), isFlat));
     else Object.assign(launch, { grid: recipe.workgroup, workgroup: recipe.workgroup, lds: this.lds });
-    if (stage !== "ps" && stage !== "cs") launch.vgprs = this.vertices(contents);
+    if (stage !== "ps" && stage !== "cs") launch.vgprs = vertices(this.shader, contents, this.vgprs);
     this.made.set(launch, { recipe, paths: writer.paths });
     return launch;
   }
 
   private preset(input: Input, { seed, zeroedSgprs, choices }: Recipe): ShaderArgument | undefined {
-    const { stage, isMerged, firstSgpr, target, trace } = this.shader;
-    const index = input.offset / 4;
-    const counts = isMerged ? MERGED_COUNTS.get(firstSgpr + index) : undefined;
-    if (counts !== undefined) {
-      const lanes = target.waveSize - (seed & 2 ? 0 : 3);
-      return { value: "u32", data: [counts * lanes + (firstSgpr + index === 3 ? ONE_WAVE_IN_GROUP : 0)] };
-    }
-    if (isMerged && firstSgpr + index === RING_OFFSET) return { value: "u32", data: [0] };
-    if (stage === "ps" && input.has(Use.Primitives)) return { system: "primitives" };
-    if (stage !== "cs" || (choices.has(input) && !input.has(Use.GroupInfo))) return undefined;
-    if (input.has(Use.GroupInfo)) return { system: "groupInfo" };
-    return isInteger(input) && index >= trace.sgprCount - zeroedSgprs ? { value: "u32", data: [0] } : undefined;
+    const { stage, trace } = this.shader;
+    const isLate = input.offset / 4 >= trace.sgprCount - zeroedSgprs;
+    const isGroupId = stage === "cs" && isLate && isInteger(input) && !choices.has(input);
+    return systemValue(this.shader, input, (seed & 2) !== 0) ?? (isGroupId ? { value: "u32", data: [0] } : undefined);
   }
-
-  /** Integers, such as a vertex's index, count up. */
-  private vertices(contents: Contents): ShaderLaunch["vgprs"] {
-    const { trace, target } = this.shader;
-    return range(Math.min(trace.vgprCount, this.vgprs), (index) => {
-      const input = trace.vgprs.child(4 * index);
-      const draw = input.has(Use.Float | Use.Half) ? contents.drawer(input) : (lane: number) => lane;
-      return { value: "u32", data: range(target.waveSize, draw) };
-    });
-  }
-
-  private pixels({ seed, choices }: Recipe, contents: Contents): Pick<ShaderLaunch, "primitives" | "quads"> {
-    const { trace, target, hasSoundDerivatives } = this.shader;
-    const noise = new Noise(seed);
-    const count = Math.floor(Math.max(-1, ...trace.attributes.children.keys()) / TEXEL_BYTES) + 1;
-    const channels = range(4 * count, (index) => trace.attributes.child(4 * index));
-    const drawers = channels.map((input) => contents.drawer(input));
-    const slope = (input: Input): number =>
-      isInteger(input) || typeof choices.get(input) === "number" ? 0 : bitsOfSingle(fraction(noise) - 0.5) >>> 0;
-    const attribute = (number: number): Attribute => ({
-      type: "u32",
-      p0: range(4, (channel) => drawers[4 * number + channel]()),
-      p10: range(4, (channel) => slope(channels[4 * number + channel])),
-      p20: range(4, (channel) => slope(channels[4 * number + channel])),
-    });
-    const quadCount = target.waveSize / 4;
-    const quad = (index: number): Quad => {
-      const step = hasSoundDerivatives ? 2 ** -(2 + (index % 4)) : 0;
-      const plane = (scale: number, across: number, down: number): number[] => {
-        const corner = scale * fraction(noise);
-        return range(4, (pixel) => corner + step * ((pixel & 1) * across + (pixel >> 1) * down));
-      };
-      const place = hasSoundDerivatives ? {} : { positionX: plane(8, 0, 0), positionY: plane(8, 0, 0) };
-      return {
-        primitive: Math.floor((index * PRIMITIVES) / quadCount),
-        i: plane(1, 1, 0),
-        j: plane(1, 0, 1),
-        position: [2 * (index % 4), 2 * (index >> 2)],
-        coverage: range(4, (pixel) => Number(pixel === index % 4 || noise.below(4) > 0)),
-        inputs: {
-          positionZ: plane(0.7, 1, 0),
-          positionW: plane(1, 0, 1),
-          face: new Array(4).fill(index & 2 ? 0 : 1),
-          ...place,
-        },
-      };
-    };
-    return {
-      primitives: range(PRIMITIVES, () => ({ attributes: range(count, attribute) })),
-      quads: range(quadCount, quad),
-    };
-  }
-}
-
-/** The likeliest comes first. The IR states how many work-items a group has, but seldom its shape. */
-function possibleWorkgroups({ stage, items = 64, requiredWorkgroup, target }: ShaderInterface): number[][] {
-  if (stage !== "cs") return [[target.waveSize]];
-  if (requiredWorkgroup !== null) return [requiredWorkgroup];
-  const square = 2 ** Math.ceil(Math.log2(items) / 2);
-  const widths = new Set([items, square, 8, 16, 32].filter((width) => items % width === 0));
-  const shapes = [...widths].map((width) => [width, items / width]);
-  if (items % 16 === 0) shapes.push([4, 4, items / 16]);
-  // Where waves race, as for an atomic's result, one alone may still do.
-  if (items > target.waveSize) shapes.push([target.waveSize], [8, target.waveSize / 8]);
-  return shapes;
 }
