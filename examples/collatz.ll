@@ -1,5 +1,5 @@
-; Counts the steps that take each number to 1, where an even n becomes n/2 and an odd one 3n+1.
-; The lanes of a wave leave the loop on different trips.
+; Counts the steps that take each number to 1, where an even n becomes n/2 and an
+; odd one 3n+1. The lanes of a wave leave the loop on different trips.
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @collatz(ptr addrspace(1) %steps, i32 %first) #0 {

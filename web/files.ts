@@ -15,11 +15,17 @@ async function read(file: File): Promise<OpenedFile> {
   return { kind: /\.json$/i.test(name) ? "launch" : "source", name, text: new TextDecoder().decode(bytes) };
 }
 
-export function acceptFiles(onFile: (file: OpenedFile) => void, onFailure: (message: string) => void): void {
+export function acceptFiles(onFiles: (files: OpenedFile[]) => void, onFailure: (message: string) => void): void {
   const open = async (files: File[]): Promise<void> => {
+    const opened: OpenedFile[] = [];
     for (const file of files) {
-      await read(file).then(onFile, (error: Error) => onFailure(`Can't open ${file.name}: ${error.message}`));
+      try {
+        opened.push(await read(file));
+      } catch (error) {
+        onFailure(`Can't open ${file.name}: ${(error as Error).message}`);
+      }
     }
+    if (opened.length > 0) onFiles(opened);
   };
   const chooser = byId<HTMLInputElement>("files");
   byId("open").addEventListener("click", () => chooser.click());

@@ -61,7 +61,7 @@ function setUpToolbar(): void {
     exampleChooser.value = example.name;
     workbench.setTexts(example.source, example.launch);
   });
-  acceptFiles((file) => void keepInHistory().then(() => workbench.open(file)), notify);
+  acceptFiles((files) => void keepInHistory().then(() => workbench.open(files)), notify);
   byId("share").addEventListener("click", async () => {
     await save();
     try {

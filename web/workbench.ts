@@ -88,8 +88,16 @@ export class Workbench {
     this.setSource(source);
   }
 
-  open(file: OpenedFile): void {
-    this.inputTabs.show(file.kind === "launch" ? "launch" : "source");
+  open(files: OpenedFile[]): void {
+    this.inputTabs.show(files.every(({ kind }) => kind === "launch") ? "launch" : "source");
+    for (const file of files) this.load(file);
+  }
+
+  onSettings(): void {
+    this.outdate(0);
+  }
+
+  private load(file: OpenedFile): void {
     if (file.kind === "binary") {
       this.setSource(`; ${file.name.replace(/[\r\n]/g, " ")} is open. It is not text, so it is not shown.\n`);
       this.binary = file.bytes;
@@ -99,10 +107,6 @@ export class Workbench {
       writeSettings({ cpu: /"target-cpu"="(gfx[-\w]+)"/.exec(file.text)?.[1] });
       this.setSource(file.text);
     }
-  }
-
-  onSettings(): void {
-    this.outdate(0);
   }
 
   private setSource(text: string): void {
@@ -164,6 +168,8 @@ export class Workbench {
     const { listing, remarks, milliseconds } = compiled;
     this.current = { input, compiled };
     this.pause = Math.min(Math.max(milliseconds, SHORTEST_PAUSE), LONGEST_PAUSE);
+    // An object is for its own chip.
+    if (this.binary !== null) writeSettings({ cpu: compiled.stats[0]?.cpu });
     showListing(this.listing, listing, isAssembly);
     this.links.show(listing);
     markProblems(this.source, remarks, "info");

@@ -45,13 +45,21 @@ export class CodeMapper {
   private readonly followedBy = new Map<Instruction, Inst>();
   private readonly origins = new Map<Instruction, Origin>();
   private readonly branchPositions = new Map<Instruction, number>();
+  private list: readonly Instruction[] = [];
 
   /** `list` ends with the code of `inst`, if it has any. */
   readonly onEmit = (inst: Inst, list: readonly Instruction[]): void => {
-    for (let at = list.length - 1; at >= 0 && !this.emittedFor.has(list[at]); at--) this.emittedFor.set(list[at], inst);
+    // Code that ends a block starts a new list.
+    if (list !== this.list) this.claim(this.list, inst);
+    this.claim(list, inst);
+    this.list = list;
     if (list.length > 0 && (inst.kind === Kind.Branch || inst.kind === Kind.LaneEnd))
       this.followedBy.set(list[list.length - 1], inst);
   };
+
+  private claim(list: readonly Instruction[], inst: Inst): void {
+    for (let at = list.length - 1; at >= 0 && !this.emittedFor.has(list[at]); at--) this.emittedFor.set(list[at], inst);
+  }
 
   /** Keeps what the map needs of a function that has been emitted, so that the rest can be dropped. */
   settle(fn: MachineFunction, functionPosition: number): void {
@@ -66,6 +74,7 @@ export class CodeMapper {
       this.origins.set(instruction, { position, sgprs: inst.scalarDemand, vgprs });
     }
     for (const [instruction, { block }] of this.followedBy) this.branchPositions.set(instruction, endOf(block));
+    this.list = [];
     this.emittedFor.clear();
     this.followedBy.clear();
   }
@@ -87,14 +96,15 @@ export class CodeMapper {
       let offset = 4 * placed.blockStarts[block] - placed.start;
       for (const instruction of code) {
         const origin = origins[instructions.length];
+        const paired = instruction.paired ? this.origins.get(instruction.paired) : undefined;
         instructions.push({
           offset,
           assemblyLine: listing?.nextInstruction() ?? 0,
           line: lineOf(origin),
-          pairedLine: instruction.paired ? lineOf(this.origins.get(instruction.paired)) : 0,
+          pairedLine: lineOf(paired),
           source: sourceLines?.(origin.position) ?? null,
           sgprs: origin.sgprs,
-          vgprs: origin.vgprs,
+          vgprs: Math.max(origin.vgprs, paired?.vgprs ?? 0),
         });
         offset += 4 * encode(instruction, target, words, 0);
       }

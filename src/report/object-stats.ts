@@ -2,6 +2,7 @@
 import { type DecodedFunction, readFunctions } from "../check/functions.ts";
 import { readConfig, type ShaderConfig } from "../emulator/graphics/config.ts";
 import { WavecError } from "../error.ts";
+import { mnemonic } from "../isa/opcode.ts";
 import { Reg } from "../isa/operand.ts";
 import { Footprint, Role } from "../isa/sync/footprint.ts";
 import { extraSgprs } from "../isa/target.ts";
@@ -14,6 +15,8 @@ import { totalVgprs } from "../object/kernel-records.ts";
 import { type FoundKernel, findKernels } from "../object/kernels.ts";
 import { type FunctionStats, functionStats, type Usage } from "./function-stats.ts";
 import { countLiveVgprs } from "./live-vgprs.ts";
+
+const S_ENDPGM = mnemonic("s_endpgm");
 
 /** The line of assembly text at an offset of a section, or 0. */
 export type LineFinder = (section: string, offset: number) => number;
@@ -56,7 +59,7 @@ function shaderConfig(file: ElfFile, symbol: ElfSymbol, all: ElfSymbol[], code: 
 }
 
 /** From the registers that the function's own code names. */
-function shownUsage({ offsets, target }: DecodedFunction): Usage {
+function shownUsage({ offsets, target, isCallable }: DecodedFunction): Usage {
   const footprint = new Footprint(target);
   const named = { vgprs: 0, agprs: 0, sgprs: 0 };
   let roles = 0;
@@ -71,7 +74,7 @@ function shownUsage({ offsets, target }: DecodedFunction): Usage {
     }
   }
   return {
-    isKernel: false,
+    isKernel: !isCallable && [...offsets.keys()].some(({ opcode }) => opcode.id === S_ENDPGM),
     vgprs: totalVgprs(named, target),
     agprs: named.agprs,
     sgprs: named.sgprs + extraSgprs(target, (roles & (Role.ReadVcc | Role.WriteVcc)) !== 0, false),

@@ -2,16 +2,16 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, suite, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { type Browser, chromium, type Page } from "playwright-core";
 import { compile } from "../../src/index.ts";
 import { example } from "../report/support.ts";
 import { PROJECT_ROOT } from "../support/environment.ts";
 import { CHROMIUM, needsChromium, serve } from "./support.ts";
 
 suite("the playground", needsChromium, () => {
-  let server;
-  let browser;
-  let page;
+  let server: Awaited<ReturnType<typeof serve>>;
+  let browser: Browser;
+  let page: Page;
   const errors = [];
   const requests = new Set();
 

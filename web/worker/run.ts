@@ -25,13 +25,18 @@ const SHOWN_LETTERS = 20_000;
 
 export function runLaunches({ source, options, launch: text }: RequestOf<"run">): LaunchOutcome[] {
   const launches = parseLaunches(text, LAUNCH_FILE);
-  const { output, map = [] } = isObject(source)
+  const {
+    output,
+    map = [],
+    stats = [],
+  } = isObject(source)
     ? { output: source }
-    : compile(source, { ...options, filetype: "hsaco", map: true });
+    : compile(source, { ...options, filetype: "hsaco", map: true, stats: true });
   // An object for Mesa does not say how wide its waves are.
-  const wave = options.features?.endsWith("64") ? 64 : undefined;
+  const waveOf = ({ shader }: ShaderLaunch) =>
+    stats.find(({ name }) => name === shader)?.waveSize as 32 | 64 | undefined;
   return launches.map((launch, index) => {
-    const result = run(output, isShaderLaunch(launch) ? { wave, ...launch } : launch);
+    const result = run(output, isShaderLaunch(launch) ? { wave: waveOf(launch), ...launch } : launch);
     const { passed, instructions, cycles, findings, mismatches, printed } = result;
     return {
       name: launch.name ?? `launch ${index + 1}`,
