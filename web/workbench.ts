@@ -227,6 +227,8 @@ export class Workbench {
   private run(): void {
     if (this.outputTabs.current === "run") this.refreshView();
     else this.outputTabs.show("run");
+    // On a narrow screen the output is below the editor.
+    byId("output").scrollIntoView({ block: "nearest" });
   }
 
   /** Only the tab that shows is kept up to date. */

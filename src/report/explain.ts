@@ -116,7 +116,7 @@ function describeStep(value: Value, { cause, from, carried }: Step, name: (value
     case Cause.Operand:
       return value.op >= Op.Jump ? `lanes part here, since it tests ${name(from!)}` : `it uses ${name(from!)}`;
     case Cause.Join:
-      return "the parted lanes meet, each with its path's value";
+      return "lanes meet here from different paths";
     case Cause.Temporal: {
       const own = `each has its own ${name(carried ?? from ?? value)}`;
       const cycle = from?.block?.cycle;

@@ -5,8 +5,6 @@ import { AllocaWatcher } from "./scratch-remarks.ts";
 import { measureDemand, type RegisterDemand, spillRemarks } from "./spill-remarks.ts";
 import { waterfallRemarks } from "./waterfall-remarks.ts";
 
-export const REMARK_KINDS = ["waterfall", "spill", "scratch"] as const;
-
 export interface RemarkPlace {
   message: string;
   /** In the IR. Bitcode has none of the three. */
@@ -18,7 +16,7 @@ export interface RemarkPlace {
 }
 
 export interface Remark extends RemarkPlace {
-  kind: (typeof REMARK_KINDS)[number];
+  kind: "waterfall" | "spill" | "scratch";
   function: string;
   /** The other places that have a part in it. */
   notes: RemarkPlace[];

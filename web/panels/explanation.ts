@@ -8,7 +8,7 @@ const STEPS_AT_EACH_END = 100;
 
 function stepRow({ kind, why, text, line }: ChainStep, goTo: GoTo): HTMLElement {
   const parts = [
-    element("code", "", text),
+    Object.assign(element("code", "", text), { title: text }),
     element("span", "why", why),
     element("span", "line", line ? `line ${line}` : ""),
   ];

@@ -1,17 +1,21 @@
 // Errors and remarks, each a button that leads to its line.
 import type { Remark } from "../../src/index.ts";
-import { button, byId, element, placeholder } from "../dom.ts";
+import { button, byId, type Child, element, placeholder } from "../dom.ts";
 import type { Problem } from "../protocol.ts";
 
 export type GoTo = (place: Pick<Problem, "line" | "column" | "inLaunch">) => void;
 
 const MAX_REMARKS = 200;
 
+/** Messages put instructions between backticks. */
+const withCode = (message: string): Child[] =>
+  message.split(/`([^`]*)`/).map((part, index) => (index % 2 === 1 ? element("code", "", part) : part));
+
 export function messageRow(label: string, problem: Problem, goTo: GoTo): HTMLElement {
   const { message, hint, line } = problem;
   const parts = [
     element("span", `tag ${label}`, label),
-    element("span", "text", message, hint && element("small", "", hint)),
+    element("span", "text", ...withCode(message), hint && element("small", "", hint)),
     element("span", "line", line ? `line ${line}` : ""),
   ];
   return line ? button("row message", () => goTo(problem), ...parts) : element("div", "row message", ...parts);

@@ -19,7 +19,7 @@ function bufferTable({ name, type, count, elements, wrong }: ShownBuffer): HTMLE
   return element("section", "", title, element("div", "scrolls", table));
 }
 
-function pictureOf({ name, width, height, rgba }: ShownPicture): HTMLElement {
+function pictureFigure({ name, width, height, rgba }: ShownPicture): HTMLElement {
   const canvas = Object.assign(element("canvas", ""), {
     width,
     height,
@@ -40,7 +40,7 @@ function card(outcome: LaunchOutcome, goTo: GoTo): HTMLElement {
     "card",
     element("header", "", element("h2", "", verdict, name), element("span", "aside", cost)),
     ...problems.map((problem) => messageRow("error", problem, goTo)),
-    ...pictures.map(pictureOf),
+    ...pictures.map(pictureFigure),
     printed && element("section", "", element("h3", "", "printed"), element("pre", "", printed)),
     ...buffers.map(bufferTable),
   );
