@@ -20,11 +20,22 @@ const TRAINING_RUNS = [
   ["scripts/training/kernels.ll", "-mcpu=gfx1201", "-filetype=obj"],
 ];
 
-/** A script whose value is a function that returns the exports of src/cli/main.ts. */
-async function bundleCommand() {
+/** Leaves out what the table of commands and main.ts load on demand. */
+const WITHOUT_OTHER_COMMANDS = {
+  name: "without-other-commands",
+  setup(build) {
+    build.onResolve({ filter: /^\.\/(commands|worker)\// }, ({ kind }) =>
+      kind === "dynamic-import" ? { external: true } : null,
+    );
+  },
+};
+
+/** A script whose value is a function that returns the exports of `entry`. */
+async function bundleCommand(entry, plugins) {
   const { outputFiles } = await build({
     ...COMMON,
-    entryPoints: ["src/cli/main.ts"],
+    entryPoints: [entry],
+    plugins,
     platform: "node",
     format: "iife",
     globalName: "command",
@@ -41,9 +52,12 @@ async function bundleCommand() {
 }
 
 async function buildCommand() {
-  const source = await bundleCommand();
+  const bundles = Object.entries({
+    "compiler.js": await bundleCommand("src/cli/start/compiler-bundle.ts", [WITHOUT_OTHER_COMMANDS]),
+    "commands.js": await bundleCommand("src/cli/main.ts", []),
+  });
   const params = { [constants.BROTLI_PARAM_QUALITY]: 5 };
-  writeFileSync("dist/command.js.br", brotliCompressSync(source, { params }));
+  for (const [name, source] of bundles) writeFileSync(`dist/${name}.br`, brotliCompressSync(source, { params }));
   await build({
     ...COMMON,
     entryPoints: { wavec: "src/cli/start/launcher.ts", thread: "src/cli/start/thread.ts" },
@@ -52,8 +66,8 @@ async function buildCommand() {
     format: "cjs",
     banner: { js: "#!/usr/bin/env node" },
     define: {
-      BUNDLE_HASH: JSON.stringify(createHash("sha256").update(source).digest("hex").slice(0, 16)),
-      BUNDLE_LENGTH: String(source.length),
+      BUNDLE_HASH: JSON.stringify(createHash("sha256").update(bundles.join()).digest("hex").slice(0, 16)),
+      BUNDLE_LENGTHS: JSON.stringify(Object.fromEntries(bundles.map(([name, { length }]) => [name, length]))),
       COMMAND_NAMES: JSON.stringify(readdirSync("src/cli/commands").map((file) => basename(file, ".ts"))),
       LEARNING_RUNS: String(TRAINING_RUNS.length),
     },

@@ -35,7 +35,7 @@ function expandFlagFile(word: string): string[] {
 }
 
 /** Runs a command line, and returns its exit status. */
-export async function main(given: readonly string[]): Promise<Status> {
+async function main(given: readonly string[]): Promise<Status> {
   let line: CommandLine | undefined;
   try {
     const words = given.flatMap(expandFlagFile);
@@ -74,5 +74,3 @@ export async function start(words: readonly string[], savesCodeCache: boolean): 
   if (!savesCodeCache) allowTuning();
   return main(words);
 }
-
-export const startThread = async (): Promise<void> => (await import("./batch/share.ts")).joinBatch();

@@ -1,7 +1,5 @@
 // `wavec A.ll B.ll ... -j N`. The main thread compiles too, and writes every file and message.
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
 import { printedPasses } from "../compile-flags.ts";
 import { type Failure, failureOf, Status } from "../failure.ts";
@@ -21,10 +19,11 @@ const CORES_A_THREAD = 2;
 const MAX_THREADS = 256;
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
-function threadCount(line: CommandLine, jobs: Job[]): number {
+async function threadCount(line: CommandLine, jobs: Job[]): Promise<number> {
   const asked = line.integer(THREADS);
   if (asked === 0 || (asked ?? 0) > MAX_THREADS) throw new UsageError(`-j takes 1 to ${MAX_THREADS}`);
   const bytes = jobs.reduce((sum, job) => sum + job.bytes, 0);
+  const { availableParallelism } = await import("node:os");
   const repaid = Math.min(bytes / BYTES_A_THREAD, availableParallelism() / CORES_A_THREAD);
   return Math.min(asked ?? Math.max(Math.floor(repaid), 1), jobs.length);
 }
@@ -86,7 +85,7 @@ async function compileInThreads(batch: Batch, count: number, collector: Collecto
       collector.take(outcome);
       if (collector.isComplete) resolve();
       // Lets other threads' results and signals in.
-      return setImmediate();
+      return new Promise((resume) => setImmediate(resume));
     };
     for (const thread of threads) thread.on("message", take).on("error", reject);
     compileShare(batch, take).catch(reject);
@@ -99,7 +98,7 @@ export async function compileBatch(line: CommandLine): Promise<Status> {
   targetOptions(line);
   printedPasses(line);
   const jobs = planJobs(line);
-  const count = threadCount(line, jobs);
+  const count = await threadCount(line, jobs);
   // Large inputs go first, so that threads end together.
   const order = [...jobs.keys()].sort((a, b) => (count > 1 ? jobs[b].bytes - jobs[a].bytes : 0));
   const isColoured = hasColour(Stream.Error);

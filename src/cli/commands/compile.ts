@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { compileBatch } from "../batch/index.ts";
 import { compiledType, compileInput, outputBeside } from "../compile-flags.ts";
 import { tuneFor } from "../engine.ts";
 import type { Status } from "../failure.ts";
@@ -21,7 +22,7 @@ export async function execute(line: CommandLine): Promise<boolean | Status> {
     throw new UsageError(`many inputs can't all go to ${named}`, "name a folder, such as -o out/");
   }
   const isBatch = namesFolder || (named === undefined && (line.inputs.length > 1 || line.has(THREADS)));
-  return isBatch ? (await import("../batch/index.ts")).compileBatch(line) : compileOne(line);
+  return isBatch ? compileBatch(line) : compileOne(line);
 }
 
 function compileOne(line: CommandLine): boolean {

@@ -2,16 +2,15 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { Script } from "node:vm";
-import type * as Command from "../main.ts";
 import { replaceFile } from "../replace-file.ts";
+import type * as Command from "./compiler-bundle.ts";
 
 /** By the bundler. V8 checks only that a cache fits its own version and flags, and the source's length. */
 declare const BUNDLE_HASH: string;
-declare const BUNDLE_LENGTH: number;
+declare const BUNDLE_LENGTHS: Record<string, number>;
 /** V8 caches only the functions that have run, so this many runs each add theirs. */
 declare const LEARNING_RUNS: number;
 
-const SOURCE = "command.js";
 const BUILT = join(__dirname, "cache");
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
@@ -52,23 +51,26 @@ function removeOldBundles(root: string): void {
   }
 }
 
-/** The bytecode of one command. Its file holds V8's data, and then a byte that counts the runs that have added to it. */
+/** The bytecode of one job. Its file holds V8's data, and then a byte that counts the runs that have added to it. */
 export class CodeCache {
+  /** Only the bundle for compiling has `joinBatch`. */
   readonly command: typeof Command;
   private readonly folders = cacheFolders();
   private readonly name: string;
+  private readonly bundle: string;
   private readonly source: Buffer;
   private readonly script: Script;
   private readonly runs: number;
 
-  constructor(commandName: string) {
-    this.name = `${commandName}-${engineKey()}`;
+  constructor(job: string) {
+    this.name = `${job}-${engineKey()}`;
+    this.bundle = job === "compile" ? "compiler.js" : "commands.js";
     this.source =
-      this.find(SOURCE, (bytes) => bytes.length === BUNDLE_LENGTH) ??
-      require("node:zlib").brotliDecompressSync(readFileSync(join(__dirname, `${SOURCE}.br`)));
+      this.find(this.bundle, (bytes) => bytes.length === BUNDLE_LENGTHS[this.bundle]) ??
+      require("node:zlib").brotliDecompressSync(readFileSync(join(__dirname, `${this.bundle}.br`)));
     const cached = this.find(this.name, (bytes) => bytes.length > 1);
     const cachedData = cached?.subarray(0, -1);
-    this.script = new Script(this.source.toString("latin1"), { filename: SOURCE, cachedData });
+    this.script = new Script(this.source.toString("latin1"), { filename: this.bundle, cachedData });
     this.runs = cached && !this.script.cachedDataRejected ? cached.at(-1)! : 0;
     this.command = this.script.runInThisContext()(require, __dirname);
   }
@@ -83,7 +85,8 @@ export class CodeCache {
     for (const folder of isPackaged ? this.folders.slice(0, -1) : this.folders.toReversed()) {
       try {
         if (mkdirSync(folder.path, { recursive: true, mode: 0o755 })) removeOldBundles(dirname(folder.path));
-        if (readCached(folder, SOURCE)?.length !== BUNDLE_LENGTH) replaceFile(join(folder.path, SOURCE), this.source);
+        if (readCached(folder, this.bundle)?.length !== this.source.length)
+          replaceFile(join(folder.path, this.bundle), this.source);
         const bytes = Buffer.concat([this.script.createCachedData(), Buffer.of(this.runs + 1)]);
         replaceFile(join(folder.path, this.name), bytes);
         return;

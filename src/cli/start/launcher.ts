@@ -4,9 +4,15 @@ import { CodeCache } from "./code-cache.ts";
 /** By the bundler. */
 declare const COMMAND_NAMES: string[];
 
+/** Each job has a code cache of its own. */
+function jobOf(words: string[]): string {
+  if (words.some((word) => /^--?(h|help|version)$/.test(word))) return "help";
+  if (words.some((word) => /^--(flagfile=|persistent_worker$)/.test(word))) return "any";
+  return COMMAND_NAMES.includes(words[0]) ? words[0] : "compile";
+}
+
 const words = process.argv.slice(2);
-const onlyInforms = words.some((word) => /^--?(h|help|version)$/.test(word));
-const cache = new CodeCache(onlyInforms ? "help" : COMMAND_NAMES.includes(words[0]) ? words[0] : "compile");
+const cache = new CodeCache(jobOf(words));
 
 cache.command.start(words, cache.isLearning).then((status) => {
   if (status === 0 && cache.isLearning) cache.save();
