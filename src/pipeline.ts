@@ -101,8 +101,8 @@ const PASS_ROWS: readonly Pass[] = [
     release: ({ body }) => releaseValues(body),
   },
   onMachine("remove-dead-code", removeDeadCode, Stage.Selected),
-  onMachine("combine", combine, Stage.Selected, true),
   onMachine("merge-memory", mergeMemory, Stage.Selected, true),
+  onMachine("combine", combine, Stage.Selected, true),
   onMachine("legalize-operands", legalizeOperands, Stage.Legal),
   {
     name: "plan-lanes",

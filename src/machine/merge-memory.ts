@@ -1,81 +1,149 @@
 // Makes one instruction of loads, or of stores, that share a base. A merged load takes the first one's place, and a
 // merged store the last one's.
-
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
-import { Format, mnemonic } from "../isa/opcode.ts";
-import { tabulate } from "../lists.ts";
+import { Format } from "../isa/opcode.ts";
 import { accessOf, conflict, shareBase } from "./aliasing.ts";
+import { Builder } from "./builder.ts";
+import { removeDeadCode } from "./dead-code.ts";
 import { dataSlot, memoryOp, Transfer } from "./memory-ops.ts";
-import { Bank, type Block, define, type Inst, type MachineFunction, type Temp, Trait } from "./mir.ts";
+import { dataOf, isCandidate, setResult } from "./merging/accesses.ts";
+import { isHalfAccess, mergeHalves } from "./merging/halves.ts";
+import { mergePair, rebase } from "./merging/lds-pairs.ts";
+import { EarlierLoads, mergeScalarLoads } from "./merging/scalar-loads.ts";
+import { type Block, type Inst, type MachineFunction, Trait } from "./mir.ts";
 import { joinedFormat } from "./typed-buffers.ts";
 
 /** How many memory instructions apart two may be. */
 const WINDOW = 24;
-/** A merged scalar load has at least one byte in this many that is wanted. */
-const SPARSEST_SCALAR_LOAD = 4;
-
-/** By whether it stores, whether its elements are 8 bytes, and whether its offsets count in 64s. */
-const DS_PAIRS = ["load", "store"].map((kind) =>
-  [32, 64].map((bits) => ["", "_stride64"].map((stride) => mnemonic(`ds_${kind}_2addr${stride}_b${bits}`))),
-);
 
 export function mergeMemory(fn: MachineFunction): void {
-  for (const block of fn.blocks) mergeInBlock(fn, block);
+  const merger = new Merger(fn);
+  for (const block of fn.blocks) merger.mergeInBlock(block);
+  // For the use counts.
+  if (merger.hasAddedCode) removeDeadCode(fn);
 }
 
-function mergeInBlock(fn: MachineFunction, block: Block): void {
-  const merged = fn.stamp();
-  let changed = false;
-  let run: Inst[] = [];
-  const finishRun = (): void => {
-    if (run.length > 1) changed = mergeRun(fn, run, merged) || changed;
-    if (run.length > 0) run = [];
-  };
-  for (const inst of block.insts) {
-    if (inst.traits & Trait.Memory) run.push(inst);
-    else if (inst.traits & Trait.Barrier) finishRun();
+/** Merges `gone` into `kept`, if they fit together. */
+type Merge = (kept: Inst, gone: Inst) => boolean;
+
+/** The code that merging puts around an access. */
+interface Additions {
+  before: Inst[];
+  after: Inst[];
+}
+
+class Merger {
+  private readonly fn: MachineFunction;
+  /** The mark of the instructions that go. */
+  private readonly merged: number;
+  private readonly earlierLoads: EarlierLoads;
+  /** The accesses between two barriers. */
+  private readonly run: Inst[] = [];
+  private builder: Builder | null = null;
+  /** By the accesses of the block. Null while there are none. */
+  private additions: Map<Inst, Additions> | null = null;
+  private changed = false;
+
+  constructor(fn: MachineFunction) {
+    this.fn = fn;
+    this.merged = fn.stamp();
+    this.earlierLoads = new EarlierLoads(fn);
   }
-  finishRun();
-  if (changed) block.insts = block.insts.filter((inst) => inst.mark !== merged);
-}
 
-const isCandidate = (inst: Inst): boolean => {
-  const { plain, bytes, scattered } = accessOf(inst);
-  return plain && bytes >= 4 && !scattered;
-};
+  get hasAddedCode(): boolean {
+    return this.builder !== null;
+  }
 
-/** `run` holds a block's accesses between two barriers. Those that go get the mark `merged`. */
-function mergeRun(fn: MachineFunction, run: Inst[], merged: number): boolean {
-  let changed = false;
-  for (let index = 0; index < run.length; index++) {
-    const first = run[index];
-    if (first.mark === merged || !isCandidate(first)) continue;
-    const { format } = first.opcode;
-    if (format === Format.Smem) {
-      changed = mergeScalarLoads(fn, run.slice(index, index + 2 * WINDOW), merged) || changed;
-      continue;
+  mergeInBlock(block: Block): void {
+    for (const inst of block.insts) {
+      if (inst.traits & Trait.Memory) this.run.push(inst);
+      else if (inst.traits & Trait.Barrier) this.finishRun();
     }
-    if (accessOf(first).space === AddressSpace.Private && fn.frame.usesBuffer) continue;
+    this.finishRun();
+    const { additions, merged } = this;
+    if (additions !== null) {
+      block.insts = block.insts.flatMap((inst) => {
+        const added = additions.get(inst);
+        return added === undefined ? inst : [...added.before, inst, ...added.after];
+      });
+    }
+    if (this.changed) block.insts = block.insts.filter((inst) => inst.mark !== merged);
+    this.additions = null;
+    this.changed = false;
+  }
+
+  private finishRun(): void {
+    const { fn, run, merged } = this;
+    for (let index = 0; index < run.length - 1; index++) {
+      if (run[index].mark !== merged && isHalfAccess(fn, run[index])) this.mergeWithLater(index, this.halves);
+    }
+    for (let index = 0; index < run.length; index++) {
+      const first = run[index];
+      if (first.mark === merged || !isCandidate(first)) continue;
+      if (first.opcode.format === Format.Smem) this.mergeScalar(index);
+      else if (accessOf(first).space !== AddressSpace.Private || !fn.frame.usesBuffer) this.mergeVector(index);
+    }
+    run.length = 0;
+  }
+
+  private mergeScalar(index: number): void {
+    const { run, merged } = this;
+    const load = run[index];
+    if (index + 1 < run.length && mergeScalarLoads(this.fn, run.slice(index, index + 2 * WINDOW), merged))
+      this.changed = true;
+    if (this.earlierLoads.absorb(load)) this.drop(load);
+  }
+
+  private mergeVector(index: number): void {
+    const { run, merged } = this;
+    const first = run[index];
+    if (this.mergeWithLater(index, this.dwords) || first.opcode.format !== Format.Ds || index + 3 >= run.length) return;
+    if (!this.fn.target.has(Feature.AddNoCarry)) return;
+    const later = run.slice(index, index + 2 * WINDOW).filter((inst) => inst.mark !== merged);
+    if (rebase(later, () => this.beside(first, "before"))) this.mergeWithLater(index, this.dwords);
+  }
+
+  private readonly dwords: Merge = (kept, gone) =>
+    isCandidate(kept) && isCandidate(gone) && (mergeAdjacent(this.fn, kept, gone) || mergePair(this.fn, kept, gone));
+
+  private readonly halves: Merge = (kept, gone) =>
+    mergeHalves(this.fn, kept, gone, () => this.beside(kept, accessOf(kept).isStore ? "before" : "after"));
+
+  /** Says whether `run[index]` found a partner. */
+  private mergeWithLater(index: number, merge: Merge): boolean {
+    const { run, merged } = this;
+    const first = run[index];
     const { isStore } = accessOf(first);
+    let found = false;
     for (let next = index + 1; next < Math.min(run.length, index + WINDOW); next++) {
       const second = run[next];
-      if (second.mark === merged) continue;
-      const isPartner = isCandidate(second) && accessOf(second).isStore === isStore && shareBase(first, second);
-      const [kept, gone] = isStore ? [second, first] : [first, second];
-      if (
-        isPartner &&
-        canMeet(run, index, next, merged) &&
-        (mergeAdjacent(fn, kept, gone) || mergePair(fn, kept, gone))
-      ) {
-        gone.mark = merged;
-        changed = true;
-        if (isStore || !isCandidate(first)) break;
-        next = index;
-      }
+      if (second.mark === merged || accessOf(second).isStore !== isStore || !shareBase(first, second)) continue;
+      const kept = isStore ? second : first;
+      const gone = isStore ? first : second;
+      if (!canMeet(run, index, next, merged) || !merge(kept, gone)) continue;
+      this.drop(gone);
+      found = true;
+      if (isStore || accessOf(first).scattered) break;
+      next = index;
     }
+    return found;
   }
-  return changed;
+
+  private drop(access: Inst): void {
+    access.mark = this.merged;
+    this.changed = true;
+  }
+
+  /** A builder whose code goes next to an access. */
+  private beside(access: Inst, side: keyof Additions): Builder {
+    this.builder ??= new Builder(this.fn);
+    this.additions ??= new Map();
+    if (!this.additions.has(access)) this.additions.set(access, { before: [], after: [] });
+    this.builder.moveTo(access.block, this.additions.get(access)![side]);
+    this.builder.position = access.position;
+    return this.builder;
+  }
 }
 
 function canMeet(run: Inst[], first: number, second: number, merged: number): boolean {
@@ -86,16 +154,6 @@ function canMeet(run: Inst[], first: number, second: number, merged: number): bo
       return false;
   }
   return true;
-}
-
-function dataOf(fn: MachineFunction, inst: Inst): Temp[] {
-  const data = inst.dst ?? inst.args[dataSlot(inst.opcode.format)];
-  return tabulate(data.dwords, (index) => fn.part(data, index));
-}
-
-function setResult(fn: MachineFunction, load: Inst, parts: Temp[]): void {
-  load.dst = fn.tuple(parts);
-  define(load.dst, load);
 }
 
 function mergeAdjacent(fn: MachineFunction, kept: Inst, gone: Inst): boolean {
@@ -123,78 +181,4 @@ function mergeAdjacent(fn: MachineFunction, kept: Inst, gone: Inst): boolean {
   access.align = align;
   access.invariant &&= accessOf(gone).invariant;
   return true;
-}
-
-/** LDS instructions can take two offsets. */
-function mergePair(fn: MachineFunction, kept: Inst, gone: Inst): boolean {
-  const { bytes, isStore } = accessOf(kept);
-  if (kept.opcode.format !== Format.Ds || bytes > 8 || accessOf(gone).bytes !== bytes) return false;
-  if (kept.immediate === gone.immediate || Math.min(accessOf(kept).align, accessOf(gone).align) < bytes) return false;
-  const [lower, upper] = kept.immediate < gone.immediate ? [kept, gone] : [gone, kept];
-  const fits = (unit: number): boolean =>
-    (lower.immediate | upper.immediate) % unit === 0 && upper.immediate < 256 * unit;
-  const isStrided = !fits(bytes);
-  const unit = isStrided ? 64 * bytes : bytes;
-  if (!fits(unit)) return false;
-
-  if (isStore) kept.args = [kept.args[0], lower.args[1], upper.args[1]];
-  else setResult(fn, kept, [...dataOf(fn, lower), ...dataOf(fn, upper)]);
-  kept.opcode = fn.target.opcode(DS_PAIRS[Number(isStore)][Number(bytes === 8)][Number(isStrided)])!;
-  kept.immediate = (lower.immediate / unit) | ((upper.immediate / unit) << 8);
-  accessOf(kept).scattered = true;
-  return true;
-}
-
-/** Merges `loads[0]` with its neighbours in memory. Nothing writes what scalar loads read, so order is free. */
-function mergeScalarLoads(fn: MachineFunction, loads: Inst[], merged: number): boolean {
-  const [first] = loads;
-  const endOf = (load: Inst): number => load.immediate + accessOf(load).bytes;
-  const group = loads.filter((load) => load.mark !== merged && isCandidate(load) && shareBase(first, load));
-  if (group.length < 2) return false;
-  group.sort((a, b) => a.immediate - b.immediate);
-  const { padded } = accessOf(first);
-  const viaResource = first.args[0].dwords === 4;
-  const opcodeFor = (bytes: number) => fn.target.opcode(memoryOp(Format.Smem, Transfer.Load, bytes, viaResource));
-  // Bytes between two that are read lie on the same pages, as do those of one aligned piece.
-  const limit = padded ? Infinity : endOf(group[group.length - 1]);
-  const sizeOf = (from: number, to: number): number => {
-    const start = group[from].immediate;
-    const bytes = endOf(group[to]) - start;
-    if (opcodeFor(Math.min(bytes, fn.frame.widestScalarLoad)) !== undefined) return bytes;
-    const rounded = 1 << (32 - Math.clz32(bytes - 1));
-    return start + rounded <= limit || accessOf(group[from]).align >= rounded ? rounded : bytes;
-  };
-
-  for (let from = 0; from < group.length; ) {
-    let best = from;
-    let used = accessOf(group[from]).bytes;
-    for (let to = from + 1; to < group.length; to++) {
-      const gap = group[to].immediate - endOf(group[to - 1]);
-      const bytes = sizeOf(from, to);
-      if (gap < 0 || bytes > fn.frame.widestScalarLoad) break;
-      // A descriptor must stay aligned in its registers.
-      if (accessOf(group[to]).bytes >= 16 && !viaResource && (group[to].immediate - group[from].immediate) % 16 !== 0)
-        break;
-      used += accessOf(group[to]).bytes;
-      if (used * SPARSEST_SCALAR_LOAD >= bytes && opcodeFor(bytes) !== undefined) best = to;
-    }
-    const members = group.slice(from, best + 1);
-    if (members.includes(first)) {
-      if (members.length === 1) return false;
-      const bytes = sizeOf(from, best);
-      const start = members[0].immediate;
-      const parts = tabulate(bytes / 4, () => fn.temp(Bank.Scalar));
-      for (const load of members) {
-        parts.splice((load.immediate - start) / 4, load.dst!.dwords, ...load.dst!.parts);
-        if (load !== first) load.mark = merged;
-      }
-      setResult(fn, first, parts);
-      first.opcode = opcodeFor(bytes)!;
-      first.immediate = start;
-      accessOf(first).bytes = bytes;
-      return true;
-    }
-    from = best + 1;
-  }
-  return false;
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compile } from "../../src/index.ts";
-import { compileAndRun, kernel, perLane } from "./support.ts";
+import { compileAndRun, kernel, lines, perLane } from "./support.ts";
 
 const CPUS = ["gfx803", "gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1201"];
 const LDS = "@lds = addrspace(3) global [4096 x i32] poison, align 16\n";
@@ -97,3 +97,42 @@ for (const [space, base] of [
     { gfx900: /(write|store)\w*d16_hi.*(read|load)\w*d16_hi/s, gfx1201: /store\w*d16_hi.*load\w*d16_hi/s },
   );
 }
+
+const fence = `fence syncscope("wavefront") seq_cst`;
+
+shortcut(
+  "neighbouring halves are one dword in memory, whether their signs are extended or not",
+  LDS +
+    kernel(`
+  %low = getelementptr i32, ptr addrspace(3) @lds, i32 %id
+  %high = getelementptr i8, ptr addrspace(3) %low, i32 2
+  %short = trunc i32 %id to i16
+  %negative = sub i16 -5, %short
+  %large = xor i16 %short, -1
+  store i16 %negative, ptr addrspace(3) %low, align 4
+  store i16 %large, ptr addrspace(3) %high
+  ${fence}
+  %y = load i16, ptr addrspace(3) %high
+  %x = load i16, ptr addrspace(3) %low, align 4
+  %signed = sext i16 %x to i32
+  %unsigned = zext i16 %y to i32
+  %result = sub i32 %signed, %unsigned`),
+  (id) => -5 - id - (0xffff - id),
+  { gfx900: /ds_write_b32.*ds_read_b32/s },
+);
+
+shortcut(
+  "LDS accesses with large offsets get a base that lets them pair",
+  LDS +
+    kernel(`
+  %mine = getelementptr i32, ptr addrspace(3) @lds, i32 %id
+${lines(4, (k) => `%p${k} = getelementptr i32, ptr addrspace(3) %mine, i32 ${1001 + 65 * k}`)}
+${lines(4, (k) => `%v${k} = shl i32 %id, ${k}\nstore i32 %v${k}, ptr addrspace(3) %p${k}`)}
+  ${fence}
+${lines(4, (k) => `%x${k} = load i32, ptr addrspace(3) %p${k}`)}
+  %first = sub i32 %x3, %x0
+  %second = mul i32 %x1, %x2
+  %result = xor i32 %first, %second`),
+  (id) => (7 * id) ^ (8 * id * id),
+  { gfx900: /(ds_write2_b32.*){2}(ds_read2_b32.*){2}/s },
+);

@@ -9,6 +9,7 @@ import { isScalarAlu, isVectorAlu } from "../builder.ts";
 import { STACK_POINTER } from "../frame.ts";
 import { S } from "../mnemonics.ts";
 import { joinMoves } from "./shorten.ts";
+import { dropZeroTests } from "./zero-tests.ts";
 
 export class Piece {
   instructions: Instruction[] = [];
@@ -143,7 +144,10 @@ function dropSkip(pieces: Piece[], piece: Piece): void {
 
 function link(piece: Piece, blocks: CodeBlock[], target: Target): void {
   const block = blocks[piece.index];
-  if (!piece.isVerbatim) joinMoves(piece.instructions, target);
+  if (!piece.isVerbatim) {
+    dropZeroTests(piece);
+    joinMoves(piece.instructions, target);
+  }
   block.instructions = piece.instructions;
   const goTo = (to: Piece, branch: Mnemonic): void => {
     const succ = blocks[to.index];

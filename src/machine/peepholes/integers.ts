@@ -23,6 +23,20 @@ const bitField =
     );
   };
 
+/** So is `(x & mask) >> offset`, where the shift leaves only ones of the mask. */
+const shiftedField =
+  (isScalar: boolean): Peephole =>
+  (fn, inst) => {
+    const masked = feeder(inst, isScalar ? 0 : 1, isScalar ? S.and_b32 : V.and_b32);
+    const offset = inst.args[isScalar ? 1 : 0];
+    if (masked?.args[1].bank !== Bank.Constant || offset.bank !== Bank.Constant || offset.low >>> 0 > 31) return false;
+    const ones = masked.args[1].low >>> offset.low;
+    const bits = 32 - Math.clz32(ones);
+    if ((ones & (ones + 1)) !== 0 || bits === 0 || bits === 32) return false;
+    if (isScalar) return become(fn, inst, S.bfe_u32, [masked.args[0], fn.constant(offset.low | (bits << 16))]);
+    return become(fn, inst, V.bfe_u32, [masked.args[0], offset, fn.constant(bits)]);
+  };
+
 /** `(x << 16) >> 16` and the like, with sign. */
 const signedField =
   (isScalar: boolean): Peephole =>
@@ -187,6 +201,8 @@ const selectNegated: Peephole = (_, inst) => {
 export const INTEGER_PEEPHOLES: Row[] = [
   [V.and_b32, bitField(false)],
   [S.and_b32, bitField(true)],
+  [V.lshrrev_b32, shiftedField(false)],
+  [S.lshr_b32, shiftedField(true)],
   [V.and_b32, andNot(V.not_b32)],
   [S.and_b32, andNot(S.not_b32)],
   [V.ashrrev_i32, signedField(false)],

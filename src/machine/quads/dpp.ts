@@ -55,11 +55,13 @@ const LAST_QUAD_PATTERN = 0xff;
 /** Where helper lanes fill every quad, a move within quads finds all its sources, and needs no old value. */
 export function untieQuadMoves(fn: MachineFunction, departures: Departures): void {
   let changed = false;
-  for (const { insts, source } of fn.blocks) {
-    const last = insts.findLastIndex((inst) => inst.traits & Trait.Derivatives);
-    if (last < 0 || departures.othersWait(source) || departures.followsKill(source)) continue;
-    for (let index = 0; index < last; index++) {
+  let hasHelpers = false;
+  for (const { insts, source } of fn.blocks.toReversed()) {
+    const hasAllLanes = !departures.othersWait(source) && !departures.followsKill(source);
+    for (let index = insts.length - 1; index >= 0; index--) {
       const inst = insts[index];
+      hasHelpers ||= (inst.traits & Trait.Derivatives) !== 0;
+      if (!hasHelpers || !hasAllLanes) continue;
       if (inst.opcode.id !== DPP_MOVE || !(inst.traits & Trait.Tied) || !isUnmasked(inst)) continue;
       if (DPP.pattern.get(inst.control) > LAST_QUAD_PATTERN) continue;
       inst.opcode = dppMove(fn.target, false);

@@ -3,7 +3,7 @@ import type { FunctionSymbol } from "../../ir/module.ts";
 import { ExportTarget } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
-import { Bank, type Block, type Inst, Kind, type LanePlan, type MachineFunction, Trait } from "../mir.ts";
+import { Bank, type Block, define, type Inst, Kind, type LanePlan, type MachineFunction, Trait } from "../mir.ts";
 import { Departures } from "./departures.ts";
 import { foldDppMoves, untieQuadMoves } from "./dpp.ts";
 import { OutsideExec } from "./outside-exec.ts";
@@ -21,6 +21,7 @@ export function planLanes(fn: MachineFunction, symbol: FunctionSymbol): void {
   const insts = instsWith(fn, OF_INTEREST);
   const markers = insts.filter((inst) => inst.kind === Kind.Code && inst.traits & STRICT_MODES);
   if (markers.length > 0) spreadStrictModes(fn, markers);
+  if (markers.length > 0 && !isPixelShader) for (const block of fn.blocks) dropNeedlessMasking(fn, block);
   for (const inst of insts) {
     if (inst.kind === Kind.Code) inst.args = [];
     else if (inst.traits & Trait.LosesLanes) moveToEnd(inst);
@@ -45,6 +46,21 @@ export function planLanes(fn: MachineFunction, symbol: FunctionSymbol): void {
   frame.liveMaskSgprs = 2;
   // A compare from before the switch has bits for helper lanes.
   for (const inst of exactFrom?.tail ?? []) inst.traits &= ~Trait.Exact;
+}
+
+/** Selection masks each ballot if any code may run in more lanes. A compare that turns out not to needs none of that. */
+function dropNeedlessMasking({ maskOps }: MachineFunction, block: Block): void {
+  block.insts = block.insts.filter((inst) => {
+    const { opcode, traits, args, sdst } = inst;
+    if (opcode.id !== maskOps.and || traits !== Trait.Convergent || sdst !== null) return true;
+    const compare = args[0].def;
+    const isPlain = compare?.opcode.format === Format.Vopc && compare.traits === 0 && compare.block === block;
+    if (!isPlain || compare.dst !== args[0] || args[0].parts.some(({ uses }) => uses > 1)) return true;
+    compare.dst = inst.dst!;
+    compare.traits = Trait.Convergent;
+    define(compare.dst, compare);
+    return false;
+  });
 }
 
 function instsWith(fn: MachineFunction, traits: number): Inst[] {
