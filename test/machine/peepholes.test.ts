@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { compile } from "../../src/index.ts";
 import { checkOperation, kernelFor } from "../lower/operations.ts";
 
-const CPUS = ["gfx700", "gfx803", "gfx900", "gfx1030", "gfx1100", "gfx1201"];
+const CPUS = ["gfx700", "gfx803", "gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1201"];
 const FLUSHES = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"';
 
 /** `x = add a, b; r = smin x, 7` in the given type, with `a`, `b` and `c` as inputs. */
@@ -93,6 +93,23 @@ VECTOR_ROWS.push(
   ["v_max_i32", "i32", "x = smin a, 0; r = xor x, a"],
   ["v_mad_i64_i32.*, 1, ", "i64", "n = trunc i64 %a to i32; x = sext i32 %n to i64; r = add b, x"],
   ["v_bfe_u32", "i32", "x = and a, 3855; r = lshr x, 8"],
+  ["v_bfi_b32", "i32", "n = xor c, -1; x = and a, c; y = and n, b; r = add y, x"],
+  ["v_bfi_b32", "i32", "d = xor b, c; x = and a, d; y = and c, b; r = xor x, y"],
+  ["v_bfi_b32", "i32", "d = or b, c; x = and d, a; y = and c, b; r = or y, x"],
+  ["v_xor_b32", "i32", "d = or b, c; x = and d, a; y = and c, b; r = xor y, x"],
+  [
+    "v_min3_i32.*\\s+v_min3_i32",
+    "i32",
+    "s = sub a, b; t = sub b, c; x = smin a, b; y = smin s, t; z = smin x, y; r = smin z, c",
+  ],
+  ["v_pk_fma_f32", "<4 x float>", "n = fneg b; r = fma a, n, c"],
+  ["v_pk_add_f32", "<2 x float>", "r = fsub a, b"],
+  [
+    "v_pk_mul_f32.*op_sel",
+    "<2 x float>",
+    "x = shufflevector <2 x float> %b, <2 x float> %b, <2 x i32> <i32 1, i32 1>; r = fmul a, x",
+  ],
+  ["v_pk_mul_f32.*4.0", "<2 x float>", "r = fmul a, splat (float 4.0)"],
   ["v_min3_i16", "i16", "x = smin a, b; r = smin x, c"],
   ["v_max3_u16", "i16", "s = add a, b; t = sub a, b; x = umax s, t; r = umax c, x"],
   ["v_fma", "float", "x = fmul a, 2.0; r = fadd x, -1.0"],
@@ -132,6 +149,7 @@ const SCALAR_ROWS = [
   ["s_bitcmp1_b32", "i32", "x = and a, 64; k = icmp ne i32 %x, 0; r = select i1 %k, i32 %b, i32 %c"],
   ["s_bfe_u32", "i32", "x = and a, 3855; r = lshr x, 8"],
   ["s_and_b32.*\\s+s_cselect", "i32", "x = and a, 5; k = icmp eq i32 %x, 0; r = select i1 %k, i32 %b, i32 %c"],
+  ["s_bcnt1_i32_b64", "i64", "r = call i64 @llvm.ctpop(i64 %a)"],
   ["s_bfe_i32", "i32", "x = shl a, 5; r = ashr x, 21"],
   ["s_pack_hh_b32_b16", "i32", "x = lshr a, 16; h = lshr b, 16; y = shl h, 16; r = or x, y"],
   ["s_lshl3_add_u32", "i32", "x = shl a, 3; r = add x, b"],

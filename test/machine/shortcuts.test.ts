@@ -71,16 +71,16 @@ shortcut(
   { gfx900: /v_lshrrev_b64 .*, 0, 0/, gfx942: /v_mov_b64/ },
 );
 
-for (const [space, base] of [
-  [1, "%out"],
-  [3, "@lds"],
+for (const [space, base, distance] of [
+  [1, "%out", 2],
+  [3, "@lds", 1026],
 ]) {
   shortcut(
     `halves go to and from the upper half of a register, in address space ${space}`,
     LDS +
       kernel(`
   %low = getelementptr i32, ptr addrspace(${space}) ${base}, i32 %id
-  %high = getelementptr i8, ptr addrspace(${space}) %low, i32 2
+  %high = getelementptr i8, ptr addrspace(${space}) %low, i32 ${distance}
   %bits = mul i32 %id, 50463233
   %upper = lshr i32 %bits, 16
   %stored = trunc i32 %upper to i16

@@ -8,7 +8,7 @@ import { appended } from "../../lists.ts";
 import { isScalarAlu, isVectorAlu } from "../builder.ts";
 import { STACK_POINTER } from "../frame.ts";
 import { S } from "../mnemonics.ts";
-import { joinMoves } from "./shorten.ts";
+import { joinNeighbours } from "./joins.ts";
 import { dropZeroTests } from "./zero-tests.ts";
 
 export class Piece {
@@ -146,7 +146,7 @@ function link(piece: Piece, blocks: CodeBlock[], target: Target): void {
   const block = blocks[piece.index];
   if (!piece.isVerbatim) {
     dropZeroTests(piece);
-    joinMoves(piece.instructions, target);
+    joinNeighbours(piece.instructions, target);
   }
   block.instructions = piece.instructions;
   const goTo = (to: Piece, branch: Mnemonic): void => {

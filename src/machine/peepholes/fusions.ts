@@ -2,7 +2,17 @@
 import { Modifier } from "../../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../../isa/opcode.ts";
 import { S, V } from "../mnemonics.ts";
-import { feeder, fuse, type Peephole, type Row, SIGN, shareFloatMode, soleFeeder } from "./rewriting.ts";
+import {
+  feeder,
+  fitsBus,
+  fuse,
+  type Peephole,
+  type Row,
+  rewrite,
+  SIGN,
+  shareFloatMode,
+  soleFeeder,
+} from "./rewriting.ts";
 
 /**
  * `outer(inner(a, b), c)` is `fused` of those three, with the first two swapped if `isReversed`. `outer` is symmetric,
@@ -71,7 +81,28 @@ function floatFusion([, inner, fused]: Fusion): Peephole {
   };
 }
 
+/** `op(op3(a, b, op(c, d)), e)` is `op3(op3(a, b, c), d, e)`, for an operation that is associative. */
+function regrouping([id, , fused]: Fusion): Peephole {
+  return (fn, inst) => {
+    for (let slot = 0; slot < 2; slot++) {
+      const middle = feeder(inst, slot, fused);
+      const inner = middle && feeder(middle, 2, id);
+      if (middle === null || inner === null || !shareFloatMode(inner, inst)) continue;
+      const [c, d] = inner.args;
+      const first = [middle.args[0], middle.args[1], c];
+      if (!fitsBus(fn, middle.opcode, first) || !fuse(fn, inst, fused, [middle.dst!, d, inst.args[1 - slot]])) continue;
+      return rewrite(middle, middle.opcode, first);
+    }
+    return false;
+  };
+}
+
+const FLOAT_FUSIONS = ["f32", "f16"].flatMap(extremes);
+
 export const FUSIONS: Row[] = [
   ...INTEGER_FUSIONS.map((row): Row => [row[0], integerFusion(row)]),
-  ...["f32", "f16"].flatMap(extremes).map((row): Row => [row[0], floatFusion(row), true]),
+  ...FLOAT_FUSIONS.map((row): Row => [row[0], floatFusion(row), true]),
+  ...[...INTEGER_FUSIONS, ...FLOAT_FUSIONS]
+    .filter(([outer, inner]) => outer === inner)
+    .map((row): Row => [row[0], regrouping(row)]),
 ];

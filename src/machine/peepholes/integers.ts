@@ -5,7 +5,17 @@ import type { Mnemonic } from "../../isa/opcode.ts";
 import { isUnused } from "../dead-code.ts";
 import { Bank, type Inst, isConstant, type Temp } from "../mir.ts";
 import { S, V } from "../mnemonics.ts";
-import { become, beside, definitionOf, feeder, fuse, type Peephole, type Row, setOperand } from "./rewriting.ts";
+import {
+  become,
+  beside,
+  definitionOf,
+  feeder,
+  fuse,
+  type Peephole,
+  type Row,
+  setOperand,
+  soleFeeder,
+} from "./rewriting.ts";
 
 /** `(x >> offset) & ones` is a bit field. */
 const bitField =
@@ -92,18 +102,47 @@ const insertByXor: Peephole = (fn, inst) => {
 
 /** `(x & m) | (y & ~m)`, also with xor or add, since the sides share no bit. */
 const insertByMasks: Peephole = (fn, inst) => {
-  const sides = [feeder(inst, 0, V.and_b32), feeder(inst, 1, V.and_b32)];
-  if (sides[0] === null || sides[1] === null) return false;
-  for (let choice = 0; choice < 8; choice++) {
-    const [set, clear] = choice & 1 ? sides : sides.toReversed();
-    const [maskSlot, inverseSlot] = [(choice >> 1) & 1, choice >> 2];
-    const mask = set!.args[maskSlot];
-    const inverse = clear!.args[inverseSlot];
-    const isInverse =
-      mask.bank === Bank.Constant
-        ? isConstant(inverse, ~mask.low)
-        : inverse.def?.opcode.id === V.not_b32 && inverse.def.args[0] === mask;
-    if (isInverse) return become(fn, inst, V.bfi_b32, [mask, set!.args[1 - maskSlot], clear!.args[1 - inverseSlot]]);
+  for (let choice = 0; choice < 4; choice++) {
+    const side = choice & 1;
+    const set = feeder(inst, side, V.and_b32);
+    const clear = set && soleFeeder(inst, 1 - side);
+    if (set === null || clear === null) continue;
+    const mask = set.args[choice >> 1];
+    const y = keptOutside(clear, mask);
+    if (y !== null) return become(fn, inst, V.bfi_b32, [mask, set.args[1 - (choice >> 1)], y]);
+  }
+  return false;
+};
+
+/** For `y & ~mask`, y. */
+function keptOutside({ opcode: { id }, args }: Inst, mask: Temp): Temp | null {
+  if (id === V.bfi_b32) return args[0] === mask && isConstant(args[1], 0) ? args[2] : null;
+  for (let slot = 0; slot < 2 && id === V.and_b32; slot++) {
+    const { def } = args[slot];
+    const isNot = def !== null && (def.opcode.id === V.not_b32 || def.opcode.id === S.not_b32) && def.args[0] === mask;
+    if (isNot || (mask.bank === Bank.Constant && isConstant(args[slot], ~mask.low))) return args[1 - slot];
+  }
+  return null;
+}
+
+const haveSameOperands = ({ args: [a, b] }: Inst, { args: [c, d] }: Inst): boolean =>
+  (a === c && b === d) || (a === d && b === c);
+
+/** `(a & (b ^ c)) | (b & c)`, also with xor, is the majority: a where the others differ, and else either of them. */
+const majority: Peephole = (fn, inst) => {
+  for (let choice = 0; choice < 4; choice++) {
+    const side = choice & 1;
+    const chosen = feeder(inst, side, V.and_b32);
+    const both = chosen && feeder(inst, 1 - side, V.and_b32);
+    if (chosen === null || both === null) return false;
+    const differing = chosen.args[choice >> 1];
+    const def = definitionOf(differing, inst);
+    if (def === null || !haveSameOperands(def, both)) continue;
+    // In `(a & (b | c)) | (b & c)`, the bits that both have need not be in the first part.
+    if (def.opcode.id === V.or_b32 && inst.opcode.id === V.or_b32 && differing.uses === 1)
+      become(fn, def, V.xor_b32, def.args);
+    if (def.opcode.id !== V.xor_b32) continue;
+    return become(fn, inst, V.bfi_b32, [differing, chosen.args[1 - (choice >> 1)], both.args[0]]);
   }
   return false;
 };
@@ -156,6 +195,16 @@ const scalarShiftAdd: Peephole = (fn, inst) => {
     return become(fn, inst, id, [shift!.args[0], inst.args[1 - slot]]);
   }
   return false;
+};
+
+/** The ones of both halves of a pair of SGPRs. */
+const countBothHalves: Peephole = (fn, inst) => {
+  const first = feeder(inst, 0, S.bcnt1_i32_b32);
+  const second = first && feeder(inst, 1, S.bcnt1_i32_b32);
+  if (first === null || second === null || first.args[0] === second.args[0]) return false;
+  const pair = first.args[0].def?.dst;
+  if (pair?.dwords !== 2 || !pair.parts.includes(first.args[0]) || !pair.parts.includes(second.args[0])) return false;
+  return become(fn, inst, S.bcnt1_i32_b64, [pair]);
 };
 
 const countAndAdd: Peephole = (fn, inst) => {
@@ -215,6 +264,10 @@ export const INTEGER_PEEPHOLES: Row[] = [
   [V.xor_b32, insertByXor],
   [V.or_b32, insertByMasks],
   [V.xor_b32, insertByMasks],
+  [V.add_nc_u32, insertByMasks],
+  [V.or_b32, majority],
+  [V.xor_b32, majority],
+  [S.add_i32, countBothHalves],
   [V.min_i32, clamp(V.max_i32, V.med3_i32, true)],
   [V.max_i32, clamp(V.min_i32, V.med3_i32, false)],
   [V.min_u32, clamp(V.max_u32, V.med3_u32, true)],

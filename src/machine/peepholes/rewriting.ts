@@ -80,7 +80,10 @@ export const isInline = ({ target }: MachineFunction, opcode: Opcode, slot: numb
 /** As `become`, unless an operand would need a copy, which would cost what fusing saves. */
 export function fuse(fn: MachineFunction, inst: Inst, id: Mnemonic, args: Temp[], modifiers = 0): boolean {
   const opcode = fn.target.opcode(id);
-  if (opcode === undefined) return false;
+  return opcode !== undefined && fitsBus(fn, opcode, args) && become(fn, inst, id, args, modifiers);
+}
+
+export function fitsBus(fn: MachineFunction, opcode: Opcode, args: Temp[]): boolean {
   let scalars = 0;
   let literals = 0;
   for (let slot = 0; slot < args.length; slot++) {
@@ -89,5 +92,5 @@ export function fuse(fn: MachineFunction, inst: Inst, id: Mnemonic, args: Temp[]
     scalars++;
     if (arg.bank === Bank.Constant) literals++;
   }
-  return scalars <= fn.target.constantBusWidth && literals <= 1 && become(fn, inst, id, args, modifiers);
+  return scalars <= fn.target.constantBusWidth && literals <= 1;
 }
