@@ -140,6 +140,17 @@ export class ValuePool {
   }
 }
 
+/** What a lowered body may hold, so that a pass with nothing to do needn't look. */
+export enum Trait {
+  Atomics = 1 << 0,
+  GlobalLoads = 1 << 1,
+  /** A call or an intrinsic that needs an operand in SGPRs. */
+  ScalarOperands = 1 << 2,
+  /** A call that may be merged with an equal one, and more than one such. */
+  MergeableCall = 1 << 3,
+  MergeableCalls = 1 << 4,
+}
+
 /** The code of one function. */
 export class Body extends ValuePool {
   readonly symbol: FunctionSymbol;
@@ -151,8 +162,8 @@ export class Body extends ValuePool {
   /** It has a kill or a demote; it has whole-wave or strict whole-quad code. Set by `legalize`. */
   losesLanes = false;
   gainsLanes = false;
-  /** It has an `atomicrmw`. Set by `legalize`. */
-  hasAtomics = false;
+  /** Bits of `Trait`. Set by `legalize`. */
+  traits = 0;
   /** Some of its code came straight from a front end. Set by `simplifyFrontEndCode`. */
   isUnoptimized = false;
 

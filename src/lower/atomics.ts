@@ -212,7 +212,6 @@ function resolvePointer(b: Builder, atomic: Value): void {
 
 export function lowerAtomicRmw(b: Builder, value: Value): Value {
   resolvePointer(b, value);
-  b.body.hasAtomics = true;
   // A read by way of `or 0` needs no loop as an addition.
   if (
     value.type.bits >= 32 &&

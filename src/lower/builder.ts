@@ -7,6 +7,7 @@ import { F64, I1, I32, I64, type Type, TypeKind, vectorType } from "../ir/types.
 import type { Feature } from "../isa/chips.ts";
 import { tabulate } from "../lists.ts";
 import type { LowerContext } from "./context.ts";
+import { noteTraits } from "./effects.ts";
 import { StrideReducer } from "./optimize/strides.ts";
 import { ValueTable } from "./value-table.ts";
 import { dwordOf, floatBits, integerConstant, isWhole, isWide, partCount, partType, scalarCount } from "./values.ts";
@@ -38,7 +39,7 @@ export class Builder {
   readonly strides = new StrideReducer();
   private readonly rule: Rule;
   private readonly table: ValueTable;
-  private readonly undefinedValues = new Map<Type, Value>();
+  private undefinedValues: Map<Type, Value> | null = null;
   /** The i32s, then the i64s. */
   private readonly smallConstants = new Array<Value | undefined>(2 * SMALL_CONSTANTS);
 
@@ -81,6 +82,7 @@ export class Builder {
   append(value: Value): Value {
     value.block = this.block;
     this.block.values.push(value);
+    if (value.op >= Op.Load && value.op < Op.Jump) noteTraits(this.body, value);
     return value;
   }
 
@@ -146,6 +148,7 @@ export class Builder {
   }
 
   undefined(type: Type): Value {
+    this.undefinedValues ??= new Map();
     const known = this.undefinedValues.get(type);
     if (known !== undefined) return known;
     this.requireCode(type);

@@ -1,5 +1,5 @@
 // Finds the global loads of a kernel or shader that no store of the launch can precede. Only those may be scalar loads.
-import type { Body, Value } from "../ir/body.ts";
+import { type Body, Trait, type Value } from "../ir/body.ts";
 import { Effect, type Intrinsic } from "../ir/intrinsics.ts";
 import type { ParamInfo } from "../ir/module.ts";
 import { Flag, Op, Ordering, orderingOf } from "../ir/ops.ts";
@@ -84,6 +84,7 @@ const isReadOnly = (object: Value | null): boolean =>
   isExclusive(object) && (object.data as ParamInfo).attributes.has("readonly");
 
 export function markUnclobberedLoads(body: Body): void {
+  if (!(body.traits & Trait.GlobalLoads)) return;
   if (!isEntry(body.symbol) || body.symbol.convention.startsWith("amdgpu_cs_chain")) return;
   const { blocks } = body;
   const writes = new Writes();

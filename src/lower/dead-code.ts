@@ -50,39 +50,57 @@ function replaceTrivialPhis(body: Body): void {
   }
 }
 
-const liveTable = new IntTable();
+enum State {
+  Unseen,
+  Live,
+  /** The sweep has passed it, and only a back edge can still bring it to life. */
+  Passed,
+}
 
-function keepLive(values: Value[], live: Int32Array): void {
+const stateTable = new IntTable();
+
+/** Operands that turn out live after the sweep has passed them. */
+const revived: Value[] = [];
+
+function markOperands({ args }: Value, states: Int32Array): void {
+  for (let i = 0; i < args.length; i++) {
+    let arg = args[i];
+    if (arg.replacement !== null) arg = args[i] = current(arg);
+    if (arg.block === null) continue;
+    if (states[arg.id] === State.Passed) revived.push(arg);
+    states[arg.id] = State.Live;
+  }
+}
+
+/** Says whether any of them looks dead. */
+function sweep(values: Value[], states: Int32Array): boolean {
+  let hasDead = false;
+  for (let i = values.length - 1; i >= 0; i--) {
+    const value = values[i];
+    const isLive = states[value.id] === State.Live || hasSideEffects(value);
+    states[value.id] = isLive ? State.Live : State.Passed;
+    if (isLive) markOperands(value, states);
+    else hasDead = true;
+  }
+  return hasDead;
+}
+
+function keepLive(values: Value[], states: Int32Array): void {
   let kept = 0;
-  for (let i = 0; i < values.length; i++) if (live[values[i].id] !== 0) values[kept++] = values[i];
+  for (let i = 0; i < values.length; i++) if (states[values[i].id] === State.Live) values[kept++] = values[i];
   if (kept < values.length) values.length = kept;
 }
 
 export function removeDeadCode(body: Body): void {
   const { blocks } = body;
   if (blocks.length > 1) replaceTrivialPhis(body);
-  const live = liveTable.filled(body.valueCount, 0);
-  const work: Value[] = [];
-  for (const block of blocks) {
-    const { values } = block;
-    for (let i = 0; i < values.length; i++) {
-      if (!hasSideEffects(values[i])) continue;
-      live[values[i].id] = 1;
-      work.push(values[i]);
-    }
+  const states = stateTable.filled(body.valueCount, State.Unseen);
+  const withDead: Value[][] = [];
+  for (let index = blocks.length - 1; index >= 0; index--) {
+    const { values, phis } = blocks[index];
+    if (sweep(values, states)) withDead.push(values);
+    if (phis.length > 0 && sweep(phis, states)) withDead.push(phis);
   }
-  while (work.length > 0) {
-    const { args } = work.pop()!;
-    for (let i = 0; i < args.length; i++) {
-      let arg = args[i];
-      if (arg.replacement !== null) arg = args[i] = current(arg);
-      if (arg.block === null || live[arg.id] !== 0) continue;
-      live[arg.id] = 1;
-      work.push(arg);
-    }
-  }
-  for (const block of blocks) {
-    keepLive(block.phis, live);
-    keepLive(block.values, live);
-  }
+  while (revived.length > 0) markOperands(revived.pop()!, states);
+  for (const values of withDead) keepLive(values, states);
 }

@@ -2,6 +2,7 @@
 import type { Value } from "../ir/body.ts";
 import { Flag, Op } from "../ir/ops.ts";
 import { F64, I32, I64, type Type, TypeKind } from "../ir/types.ts";
+import { slotsFor } from "../lists.ts";
 import { type Builder, tupleType } from "./builder.ts";
 import {
   dwordCount,
@@ -136,17 +137,17 @@ export function fromDwords(b: Builder, type: Type, dwords: Value[], bit = 0): Va
   const { bits } = type;
   b.requireCode(type);
   if (type.kind === TypeKind.Vector || isComposite(type)) {
-    const parts: Value[] = [];
-    for (let i = 0, at = bit; i < partCount(type); i++) {
+    const parts = slotsFor(partCount(type), dwords[0]);
+    for (let i = 0, at = bit; i < parts.length; i++) {
       const part = partType(type, i);
-      parts.push(fromDwords(b, part, dwords, at));
+      parts[i] = fromDwords(b, part, dwords, at);
       at += type.kind === TypeKind.Vector ? part.bits : 32 * countDwords(part);
     }
     return b.parts(type, parts);
   }
   if (bits <= 32) return fromInteger(b, b.resize(fieldAt(b, dwords, bit, bits), integerOf(bits)), type);
-  const own: Value[] = [];
-  for (let done = 0; done < bits; done += 32) own.push(fieldAt(b, dwords, bit + done, Math.min(32, bits - done)));
+  const own = slotsFor(dwordCount(type), dwords[0]);
+  for (let i = 0; i < own.length; i++) own[i] = fieldAt(b, dwords, bit + 32 * i, Math.min(32, bits - 32 * i));
   const container = own.length === 2 ? b.join(own[0], own[1]) : b.parts(integerOf(32 * own.length), own);
   return fromInteger(b, b.resize(container, integerOf(bits)), type);
 }
@@ -158,9 +159,10 @@ export function countDwords(type: Type): number {
   return type.members.reduce((sum, member) => sum + countDwords(member), 0);
 }
 
-export function elementsOf(b: Builder, tuple: Value, out: Value[] = []): Value[] {
-  for (let i = 0; i < tuple.type.bits >> 5; i++) out.push(b.element(tuple, i));
-  return out;
+export function elementsOf(b: Builder, tuple: Value): Value[] {
+  const dwords = slotsFor(tuple.type.bits >> 5, tuple);
+  for (let i = 0; i < dwords.length; i++) dwords[i] = b.element(tuple, i);
+  return dwords;
 }
 
 /** The legal type in which an instruction takes or gives a value: its own, or else its dwords. */
@@ -170,6 +172,7 @@ export const registerType = (type: Type): Type =>
 export function toRegisters(b: Builder, x: Value): Value {
   if (isWhole(x.type)) return x;
   if (x.data !== null) return x.data as Value;
+  if (x.type.kind === TypeKind.Vector && x.type.element === I32) return b.tuple(x.args.slice());
   return x.type.kind === TypeKind.BFloat ? x.args[0] : b.tuple(toDwords(b, x));
 }
 

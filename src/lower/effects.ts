@@ -1,8 +1,9 @@
 // What a call can do besides give its result. The table says it for intrinsics, and attributes for other functions.
-import type { Value } from "../ir/body.ts";
+import { type Body, Trait, type Value } from "../ir/body.ts";
 import { Effect, type Intrinsic } from "../ir/intrinsics.ts";
 import type { Attributes, CallSite, Global } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
+import { AddressSpace } from "../ir/types.ts";
 
 const onlyReads = (attributes: Attributes): boolean =>
   attributes.has("readnone") || attributes.has("readonly") || attributes.get("memory")?.includes("write") === false;
@@ -42,4 +43,21 @@ export function mayWrite(value: Value): boolean {
   if (op === Op.Load) return value.imm2 !== 0 || (value.flags & Flag.Volatile) !== 0;
   if (op === Op.Intrinsic) return !(value.data as Intrinsic).removable;
   return op !== Op.Call || !promisesNoEffect(value);
+}
+
+export const touchesMemory = ({ op, data }: Value): boolean =>
+  op === Op.Call || (data as Intrinsic).effects !== Effect.None;
+
+/** Of a removable call. An access with a cache policy may be meant to see another wave's stores. */
+export const isMergeableCall = (call: Value): boolean =>
+  call.op === Op.Call || ((touchesMemory(call) || (call.data as Intrinsic).convergent) && policyOf(call) === 0);
+
+export function noteTraits(body: Body, value: Value): void {
+  const { op } = value;
+  if (op === Op.Load && value.args[0].type.space === AddressSpace.Global) body.traits |= Trait.GlobalLoads;
+  if (op === Op.AtomicRmw) body.traits |= Trait.Atomics;
+  if (op !== Op.Call && op !== Op.Intrinsic) return;
+  if (op === Op.Call || (value.data as Intrinsic).scalarOperands.length > 0) body.traits |= Trait.ScalarOperands;
+  if (!isRemovableCall(value) || !isMergeableCall(value)) return;
+  body.traits |= body.traits & Trait.MergeableCall ? Trait.MergeableCalls : Trait.MergeableCall;
 }

@@ -31,6 +31,12 @@ export function evaluateCompare(predicate: IntPredicate, x: Value, y: Value): bo
   }
 }
 
+/** The sum or difference of two 64-bit constants. */
+function withCarry(body: Body, x: Value, y: Value, sign: number): Value {
+  const low = (x.imm >>> 0) + sign * (y.imm >>> 0);
+  return body.constant(x.type, low | 0, (x.imm2 + sign * y.imm2 + Math.floor(low / 2 ** 32)) | 0);
+}
+
 /** A legal binary integer operation on two constants, or null for one that is left to run. */
 export function evaluateBinary(body: Body, op: Op, x: Value, y: Value): Value | null {
   const { type } = x;
@@ -43,9 +49,9 @@ export function evaluateBinary(body: Body, op: Op, x: Value, y: Value): Value | 
     case Op.Xor:
       return body.constant(type, x.imm ^ y.imm, x.imm2 ^ y.imm2);
     case Op.Add:
-      return narrow ? integerConstant(body, type, x.imm + y.imm) : body.bigConstant(type, bigOf(x) + bigOf(y));
+      return narrow ? integerConstant(body, type, x.imm + y.imm) : withCarry(body, x, y, 1);
     case Op.Sub:
-      return narrow ? integerConstant(body, type, x.imm - y.imm) : body.bigConstant(type, bigOf(x) - bigOf(y));
+      return narrow ? integerConstant(body, type, x.imm - y.imm) : withCarry(body, x, y, -1);
     case Op.Mul:
       return narrow
         ? integerConstant(body, type, Math.imul(x.imm, y.imm))

@@ -1,14 +1,14 @@
 // The one walk that rebuilds a body from legal operations.
-import { orderBlocks } from "../analysis/cycles.ts";
-import { findDominators } from "../analysis/dominators.ts";
 import { type Block, type Body, NO_ARGS, type Value } from "../ir/body.ts";
 import type { Intrinsic } from "../ir/intrinsics.ts";
 import type { Global } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { AddressSpace, I8, I64, TypeKind } from "../ir/types.ts";
+import { appended } from "../lists.ts";
 import { Builder } from "./builder.ts";
 import { lowerParameters } from "./calls.ts";
 import type { LowerContext } from "./context.ts";
+import { reorder } from "./control-flow.ts";
 import { fromInteger, withRegisters } from "./dwords.ts";
 import { addPhi, atEndOf, fromLeaves, handOver, leafTypes, leavesOf } from "./flow.ts";
 import { findReadUpperHalves, lowerLowHalf } from "./optimize/narrow.ts";
@@ -19,11 +19,13 @@ import { bigOf, integerOf, isSame, isWhole } from "./values.ts";
 /** What stands for an operand. Constant expressions are computed where they are used. */
 function resolve(b: Builder, x: Value): Value {
   if (x.replacement !== null) return x.replacement;
-  if (x.block !== null) return x;
+  return x.block !== null || (x.op === Op.Constant && isWhole(x.type)) ? x : resolveConstant(b, x);
+}
+
+function resolveConstant(b: Builder, x: Value): Value {
   const { type } = x;
   switch (x.op) {
     case Op.Constant:
-      if (isWhole(type)) return x;
       b.requireCode(type);
       return fromInteger(b, b.big(integerOf(type.bits), bigOf(x)), type);
     case Op.Undef:
@@ -61,59 +63,76 @@ function resolveForOtherLanes(b: Builder, x: Value, user: Block, tails: Block[])
   const home = x.op === Op.Argument ? b.body.blocks[0] : x.block;
   const isFree = isWhole(x.type) || (x.type.kind === TypeKind.Vector && x.type.element.bits === 32);
   if (home === null || home === user || isFree) return resolved;
-  return atEndOf(b, tails[home.index] ?? home, () => withRegisters(b, resolved));
+  return packAtEndOf(b, tails[home.index] ?? home, resolved);
 }
 
-/** A source phi, and the legal ones that wait for its inputs. */
-interface OpenPhi {
-  block: Block;
+// A function that holds a closure allocates on every call, so these are kept apart from their hot callers.
+const packAtEndOf = (b: Builder, block: Block, x: Value): Value => atEndOf(b, block, () => withRegisters(b, x));
+const resolveAtEndOf = (b: Builder, block: Block, x: Value): Value => atEndOf(b, block, () => resolve(b, x));
+
+/** A source phi of a type that selection lacks, and the legal ones that wait for its inputs. */
+interface SplitPhi {
   inputs: Value[];
   leaves: Value[];
-  isSplit: boolean;
 }
 
-function fillPhi(b: Builder, { block, inputs, leaves, isSplit }: OpenPhi): void {
+function fillWholePhi(b: Builder, { args, block, position }: Value): void {
+  b.position = position;
+  for (let i = 0; i < args.length; i++) {
+    const input = args[i];
+    // Only a constant expression makes code.
+    const isExpression = input.block === null && input.args.length > 0;
+    args[i] = isExpression ? resolveAtEndOf(b, block!.preds[i], input) : resolve(b, input);
+  }
+}
+
+function fillSplitPhi(b: Builder, { inputs, leaves }: SplitPhi): void {
+  const { preds } = leaves[0].block!;
   b.position = leaves[0].position;
-  if (!isSplit) {
-    for (let i = 0; i < inputs.length; i++) {
-      const input = inputs[i];
-      // Only a constant expression makes code.
-      const isExpression = input.block === null && input.args.length > 0;
-      inputs[i] = isExpression ? atEndOf(b, block.preds[i], () => resolve(b, input)) : resolve(b, input);
-    }
-    return;
-  }
-  const columns: Value[][] = leaves.map(() => []);
+  for (const leaf of leaves) leaf.args = inputs.slice();
   for (let i = 0; i < inputs.length; i++) {
-    const row = atEndOf(b, block.preds[i], () => leavesOf(b, resolve(b, inputs[i])));
-    for (let k = 0; k < row.length; k++) columns[k].push(row[k]);
+    const row = atEndOf(b, preds[i], () => leavesOf(b, resolve(b, inputs[i])));
+    for (let k = 0; k < row.length; k++) leaves[k].args[i] = row[k];
   }
-  for (let k = 0; k < leaves.length; k++) leaves[k].args = columns[k];
 }
 
-function hasOneInput({ args }: Value): boolean {
-  for (let i = 1; i < args.length; i++) if (!isSame(args[i], args[0])) return false;
-  return true;
+/** Its one input, if it has only that; else the phi. */
+function unlessTrivial(phi: Value): Value {
+  const { args } = phi;
+  for (let i = 1; i < args.length; i++) if (!isSame(args[i], args[0])) return phi;
+  return args[0];
 }
 
 /** The phis of a cycle's header stay open until the end of the walk. */
-function lowerPhis(b: Builder, block: Block, open: OpenPhi[]): void {
+interface OpenPhis {
+  whole: Value[];
+  split: SplitPhi[];
+}
+
+function splitPhi(b: Builder, phi: Value, open: OpenPhis | null): Value {
+  const leaves = leafTypes(b, phi.type).map((type) => addPhi(b, type, NO_ARGS));
+  if (leaves.length === 0) return fromLeaves(b, phi.type, leaves);
+  const split = { inputs: phi.args, leaves };
+  if (open !== null) open.split.push(split);
+  else fillSplitPhi(b, split);
+  return fromLeaves(b, phi.type, open !== null ? leaves : leaves.map(unlessTrivial));
+}
+
+function lowerPhis(b: Builder, block: Block, open: OpenPhis | null): void {
   const { phis } = block;
-  const isHeader = block.cycle?.header === block;
   block.phis = [];
   for (const phi of phis) {
     b.position = phi.position;
-    const isSplit = !isWhole(phi.type);
-    const leaves = isSplit ? leafTypes(b, phi.type).map((type) => addPhi(b, type, NO_ARGS)) : [phi];
-    const record = { block, inputs: phi.args, leaves, isSplit };
-    if (!isSplit) block.phis.push(phi);
-    if (leaves.length > 0 && isHeader) open.push(record);
-    else if (leaves.length > 0) {
-      fillPhi(b, record);
-      for (let k = 0; k < leaves.length; k++) if (hasOneInput(leaves[k])) leaves[k] = leaves[k].args[0];
+    if (!isWhole(phi.type)) {
+      phi.replacement = splitPhi(b, phi, open);
+      continue;
     }
-    const result = isSplit ? fromLeaves(b, phi.type, leaves) : leaves[0];
-    if (result !== phi) phi.replacement = result;
+    block.phis = appended(block.phis, phi);
+    if (open !== null) open.whole.push(phi);
+    else {
+      fillWholePhi(b, phi);
+      if (unlessTrivial(phi) !== phi) phi.replacement = phi.args[0];
+    }
   }
 }
 
@@ -122,7 +141,7 @@ export function legalize(body: Body, context: LowerContext): void {
   const { blocks } = body;
   const sourceCount = blocks.length;
   const needsHigh = context.optimize > 0 ? findReadUpperHalves(body) : null;
-  const open: OpenPhi[] = [];
+  const open: OpenPhis = { whole: [], split: [] };
   const switches: Block[] = [];
   // By source block, where its code ends if expansions have split it.
   const tails: Block[] = [];
@@ -132,7 +151,7 @@ export function legalize(body: Body, context: LowerContext): void {
     block.values = [];
     b.block = block;
     if (index === 0) lowerParameters(b);
-    if (block.phis.length > 0) lowerPhis(b, block, open);
+    if (block.phis.length > 0) lowerPhis(b, block, block.cycle?.header === block ? open : null);
     for (let i = 0; i < values.length; i++) {
       const value = values[i];
       const { args } = value;
@@ -151,9 +170,8 @@ export function legalize(body: Body, context: LowerContext): void {
     }
     if (tail.terminator.op === Op.Switch) switches.push(tail);
   }
-  for (const phi of open) fillPhi(b, phi);
+  for (const phi of open.whole) fillWholePhi(b, phi);
+  for (const phi of open.split) fillSplitPhi(b, phi);
   for (const block of switches) lowerSwitch(b, block);
-  if (blocks.length === sourceCount && switches.length === 0) return;
-  orderBlocks(body);
-  findDominators(body);
+  if (blocks.length !== sourceCount || switches.length > 0) reorder(body);
 }

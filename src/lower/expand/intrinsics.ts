@@ -174,15 +174,22 @@ function passThrough(b: Builder, call: Value): Value {
   const row = rowOf(call);
   const isPure = row.effects === Effect.None && row.removable && !row.convergent;
   let legal = call;
-  if (!isWhole(type) || !args.every((arg) => isWhole(arg.type))) {
-    const operands = args.map((arg) => toRegisters(b, arg));
+  if (!isWhole(type) || !args.every(hasWholeType)) {
+    const operands = args.slice();
+    for (let i = 0; i < args.length; i++) operands[i] = toRegisters(b, args[i]);
     legal = b.copy(call, registerType(type), operands);
     legal.bound = call.bound;
     legal.imm = shapeOf(type);
     legal.imm2 = args.length > 0 ? shapeOf(args[0].type) : 0;
   }
   const result = isPure ? b.place(legal) : b.append(legal);
-  if (type.kind !== TypeKind.Struct) return fromRegisters(b, result, type);
+  return type.kind === TypeKind.Struct ? membersOf(b, result, type) : fromRegisters(b, result, type);
+}
+
+const hasWholeType = ({ type }: Value): boolean => isWhole(type);
+
+/** A struct from the tuple in which an intrinsic gives it. */
+function membersOf(b: Builder, result: Value, type: Type): Value {
   const dwords = elementsOf(b, result);
   let next = 0;
   const members = type.members.map((member) => {

@@ -123,16 +123,22 @@ export function lowerLoad(b: Builder, value: Value): Value {
   const size = type.storeSize;
   const field = size < 4 ? loadFromDword(b, value) : null;
   if (field !== null) return fromDwords(b, type, [field]);
-  if (isWhole(type) && type !== I1) return placeLoad(b, value);
+  return isWhole(type) && type !== I1 ? placeLoad(b, value) : loadAsDwords(b, value);
+}
+
+function loadAsDwords(b: Builder, value: Value): Value {
+  const { type } = value;
+  const size = type.storeSize;
   if (value.imm2 !== 0)
     return fromDwords(b, type, toDwords(b, placeLoad(b, pieceOf(b, value, 0, atomicType(b, type)))));
 
   // Reading on to the end of an aligned dword can't fault.
   const roundsUp = value.imm >= 4 && size > 2 && !(value.flags & Flag.Volatile);
   const count = roundsUp ? (size + 3) >> 2 : size >> 2;
-  const dwords: Value[] = [];
+  let dwords: Value[] = [];
   for (let i = 0; i < count; i += MAX_TUPLE) {
-    elementsOf(b, placeLoad(b, pieceOf(b, value, 4 * i, tupleType(Math.min(MAX_TUPLE, count - i)))), dwords);
+    const more = elementsOf(b, placeLoad(b, pieceOf(b, value, 4 * i, tupleType(Math.min(MAX_TUPLE, count - i)))));
+    dwords = i === 0 ? more : dwords.concat(more);
   }
   const tail = (offset: number, type: Type) => b.resize(lowerLoad(b, pieceOf(b, value, 4 * count + offset, type)), I32);
   const left = size - 4 * count;
@@ -149,10 +155,14 @@ export function atomicType(b: Builder, type: Type): Type {
 }
 
 export function lowerStore(b: Builder, value: Value): Value {
+  const { type } = value.args[0];
+  prepareAccess(b, value);
+  return isWhole(type) && type !== I1 ? appendAccess(b, value) : storeInPieces(b, value);
+}
+
+function storeInPieces(b: Builder, value: Value): Value {
   const x = value.args[0];
   const { type } = x;
-  prepareAccess(b, value);
-  if (isWhole(type) && type !== I1) return appendAccess(b, value);
   if (isComposite(type)) {
     for (const [i, member] of x.args.entries()) lowerStore(b, pieceOf(b, value, memberOffset(type, i), VOID, member));
     return value;

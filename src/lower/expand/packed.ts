@@ -50,7 +50,11 @@ export function lowerPacked(b: Builder, value: Value): Value | null {
   const { op, type, args } = value;
   if ((type.element.bits !== 16 && type.element.bits !== 8) || !args.some(isPacked)) return null;
   const isBitwise = op === Op.And || op === Op.Or || op === Op.Xor || (op === Op.Select && args[0].type.count === 0);
-  if (!isBitwise && !hasPairForm(b, value)) return null;
+  return isBitwise || hasPairForm(b, value) ? onDwords(b, value, isBitwise) : null;
+}
+
+function onDwords(b: Builder, value: Value, isBitwise: boolean): Value {
+  const { op, type, args } = value;
   const columns = args.map((arg) => (arg.type === type ? toDwords(b, arg) : null));
   const results = columns.at(-1)!.map((_, i) => {
     const dwords = columns.map((column, k) => column?.[i] ?? args[k]);

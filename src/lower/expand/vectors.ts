@@ -3,6 +3,7 @@ import { trailingZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
 import { Flag, IntPredicate, Op } from "../../ir/ops.ts";
 import { I32, TypeKind } from "../../ir/types.ts";
+import { slotsFor } from "../../lists.ts";
 import type { Builder } from "../builder.ts";
 import { fromDwords, toDword, toDwords } from "../dwords.ts";
 import { foldSelect } from "../fold.ts";
@@ -23,18 +24,19 @@ export function scalarize(b: Builder, value: Value): Value {
   const { type } = value;
   const packed = lowerPacked(b, value);
   if (packed !== null) return packed;
-  const elements: Value[] = [];
+  const elements = slotsFor(type.count, value);
   for (let lane = 0; lane < type.count; lane++) {
-    elements.push(b.lower(b.copy(value, type.element, laneArgs(value.args, lane))));
+    elements[lane] = b.lower(b.copy(value, type.element, laneArgs(value.args, lane)));
   }
   return b.parts(type, elements);
 }
 
 export function lowerSelect(b: Builder, value: Value): Value {
   if (isWhole(value.type)) return foldSelect(b, value);
-  const [condition, x, y] = value.args;
   if (value.type.kind === TypeKind.Vector) return scalarize(b, value);
-  const parts = x.args.map((part, i) => b.select(condition, part, y.args[i]));
+  const [condition, x, y] = value.args;
+  const parts = x.args.slice();
+  for (let i = 0; i < parts.length; i++) parts[i] = b.select(condition, parts[i], y.args[i]);
   return b.parts(value.type, parts);
 }
 
@@ -108,10 +110,12 @@ export function lowerInsertElement(b: Builder, value: Value): Value {
 export function lowerShuffle(b: Builder, value: Value): Value {
   const first = value.args[0].args;
   const second = value.args[1].args;
-  const elements: Value[] = [];
-  for (const lane of value.data as number[]) {
-    if (lane < 0) elements.push(b.undefined(value.type.element));
-    else elements.push(lane < first.length ? first[lane] : second[lane - first.length]);
+  const mask = value.data as number[];
+  const elements = slotsFor(mask.length, value);
+  for (let i = 0; i < mask.length; i++) {
+    const lane = mask[i];
+    if (lane < 0) elements[i] = b.undefined(value.type.element);
+    else elements[i] = lane < first.length ? first[lane] : second[lane - first.length];
   }
   return b.parts(value.type, elements);
 }

@@ -41,12 +41,19 @@ const calleeOf = (value: Value): FunctionSymbol | null => {
 const sizeOf = (body: Body): number =>
   body.blocks.reduce((sum, block) => sum + block.phis.length + block.values.length, 0);
 
-const instructionsOf = (body: Body): Value[] => body.blocks.flatMap((block) => block.values);
+function countCalls({ blocks }: Body, counts: Map<FunctionSymbol, number>): void {
+  for (const { values } of blocks) {
+    for (const value of values) {
+      const callee = calleeOf(value);
+      if (callee !== null) counts.set(callee, (counts.get(callee) ?? 0) + 1);
+    }
+  }
+}
 
 /** Inlined, a dynamic alloca would grow the stack on each trip of a caller's loop. */
 const hasFixedFrame = (body: Body): boolean =>
-  instructionsOf(body).every(
-    (value) => value.op !== Op.Alloca || (value.block!.index === 0 && isConstant(value.args[0])),
+  body.blocks.every(({ index, values }) =>
+    values.every(({ op, args }) => op !== Op.Alloca || (index === 0 && isConstant(args[0]))),
   );
 
 function agree(caller: FunctionSymbol, callee: FunctionSymbol, site: CallSite): boolean {
@@ -103,8 +110,9 @@ class Splicer {
     body.isUnoptimized ||= callee.isUnoptimized;
     const copier = new Copier(body, true);
     for (const [i, param] of callee.params.entries())
-      copier.values.set(param, this.argumentFor(block, call, callee.symbol, i));
+      copier.substitute(param, this.argumentFor(block, call, callee.symbol, i));
     const blocks = copier.copy(callee.blocks);
+    copier.release();
     this.allocas.push(...blocks[0].values.filter((value) => value.op === Op.Alloca));
     blocks[0].values = blocks[0].values.filter((value) => value.op !== Op.Alloca);
     const rest = new Block(0, call.position);
@@ -166,6 +174,7 @@ function duplicate(source: Body): Body {
   const copier = new Copier(body, true);
   body.params = source.params.map((param) => copier.valueFor(param));
   copier.copy(source.blocks);
+  copier.release();
   reorder(body);
   return body;
 }
@@ -194,10 +203,8 @@ export function inlineCalls(module: Module): Module {
   if (callers.length === 0) return module;
   const bodies = new Map(calleesFirst(callers).map((symbol) => [symbol, module.readBody(symbol)]));
   for (const body of bodies.values()) fixClosers(body, module);
-  const callCounts = new Map<FunctionSymbol | null, number>();
-  for (const body of bodies.values()) {
-    for (const callee of instructionsOf(body).map(calleeOf)) callCounts.set(callee, (callCounts.get(callee) ?? 0) + 1);
-  }
+  const callCounts = new Map<FunctionSymbol, number>();
+  for (const body of bodies.values()) countCalls(body, callCounts);
 
   /** The size of each function that is finished and can be inlined. */
   const sizes = new Map<FunctionSymbol, number>();

@@ -19,17 +19,19 @@ function startsWithTest(cycle: Cycle): boolean {
 function findExporters({ blocks }: Body): boolean[] {
   const exports = blocks.map(() => false);
   for (const block of blocks) {
-    for (const user of [...block.phis, ...block.values]) {
-      for (const { block: home } of user.args) {
-        if (home !== null && (home !== block || user.op === Op.Phi)) exports[home.index] = true;
-      }
+    for (const { args } of block.phis)
+      for (const { block: home } of args) if (home !== null) exports[home.index] = true;
+    for (const { args } of block.values) {
+      for (const { block: home } of args) if (home !== null && home !== block) exports[home.index] = true;
     }
   }
   return exports;
 }
 
 function guard(body: Body, header: Block, entry: Block): void {
-  const [copy] = new Copier(body, false).copy([header]);
+  const copier = new Copier(body, false);
+  const [copy] = copier.copy([header]);
+  copier.release();
   header.preds = header.preds.filter((pred) => pred !== entry);
   copy.preds = [entry];
   entry.succs[entry.succs.indexOf(header)] = copy;

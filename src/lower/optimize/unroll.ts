@@ -21,14 +21,18 @@ const MAX_VALUES = 200_000;
 
 const blocksOf = (body: Body, cycle: Cycle): Block[] => body.blocks.slice(cycle.header.index, cycle.last.index + 1);
 
+const isVariable = (value: Value): boolean => !isConstant(value);
+
 function budgetFor(blocks: Block[]): number {
   let budget = PLAIN_BUDGET;
-  for (const { op, type, args } of blocks.flatMap((block) => block.values)) {
-    if (op === Op.Alloca || type.kind === TypeKind.Token) return 0;
-    if (op !== Op.GetElementPtr || args.slice(1).every(isConstant)) continue;
-    const root = args[0].op === Op.AddrSpaceCast ? args[0].args[0] : args[0];
-    if (root.type.space === AddressSpace.Private) budget = ARRAY_BUDGET;
-    else if (root.type.space === AddressSpace.Local) budget = Math.max(budget, LDS_BUDGET);
+  for (const { values } of blocks) {
+    for (const { op, type, args } of values) {
+      if (op === Op.Alloca || type.kind === TypeKind.Token) return 0;
+      if (op !== Op.GetElementPtr || args.findLastIndex(isVariable) <= 0) continue;
+      const root = args[0].op === Op.AddrSpaceCast ? args[0].args[0] : args[0];
+      if (root.type.space === AddressSpace.Private) budget = ARRAY_BUDGET;
+      else if (root.type.space === AddressSpace.Local) budget = Math.max(budget, LDS_BUDGET);
+    }
   }
   return budget;
 }
@@ -79,11 +83,15 @@ function storeEscapingValues(body: Body, loopOf: (Cycle | undefined)[]): void {
     return Object.assign(body.create(Op.Load, value.type, [slot], value.position), { block, imm: 1 });
   };
   for (const block of body.blocks) {
-    block.values = block.values.flatMap((user) => {
-      const loads: Value[] = [];
-      user.args = user.args.map((arg) => (escapes(arg, block) ? loads[loads.push(reload(arg, block)) - 1] : arg));
-      return [...loads, user];
-    });
+    for (const user of block.values.splice(0)) {
+      const { args } = user;
+      for (let i = 0; i < args.length; i++) {
+        if (!escapes(args[i], block)) continue;
+        args[i] = reload(args[i], block);
+        block.values.push(args[i]);
+      }
+      block.values.push(user);
+    }
   }
   for (const block of body.blocks) {
     for (const { args } of block.phis) {
@@ -119,10 +127,12 @@ function unroll(body: Body, cycle: Cycle, blocks: Block[], trips: number): void 
     for (const pred of target.preds) pred.succs[pred.succs.indexOf(previous.blockFor(header))] = target;
   };
   for (let trip = 0; trip < trips; trip++) {
+    const inputs = header.phis.map(({ args }) => edges.map((i) => previous.valueFor(args[i])));
+    previous.release();
     const copier = new Copier(body, false);
     const [first] = copier.copy(blocks);
     enter(first);
-    for (const [k, phi] of first.phis.entries()) phi.args = edges.map((i) => previous.valueFor(header.phis[k].args[i]));
+    for (const [k, phi] of first.phis.entries()) phi.args = inputs[k];
     for (const [exit, i] of exitEdges) {
       exit.preds.push(copier.blockFor(exit.preds[i]));
       for (const phi of exit.phis) phi.args.push(copier.valueFor(phi.args[i]));
@@ -130,7 +140,8 @@ function unroll(body: Body, cycle: Cycle, blocks: Block[], trips: number): void 
     previous = copier;
     edges = edgesFrom(true);
   }
-  const end = new Block(0, header.position);
+  previous.release();
+  const end = new Block(-1, header.position);
   insertAt(body, end, 0, Op.Unreachable, VOID, NO_ARGS).imm = 0;
   enter(end);
   body.blocks.push(end);

@@ -17,9 +17,13 @@ interface Site extends KeyChoice {
   slots: number[];
 }
 
-function divergentSlots({ op, args, data, block }: Value): number[] {
-  const slots = op === Op.Call ? [args.length - 1] : (data as Intrinsic).scalarOperands;
-  return slots.filter((slot) => variesAt(args[slot], block!));
+const scalarSlots = ({ op, args, data }: Value): readonly number[] =>
+  op === Op.Call ? [args.length - 1] : (data as Intrinsic).scalarOperands;
+
+function needsLoop(user: Value): boolean {
+  const slots = scalarSlots(user);
+  for (let i = 0; i < slots.length; i++) if (variesAt(user.args[slots[i]], user.block!)) return true;
+  return false;
 }
 
 function findSites(body: Body): Map<Value, Site> | null {
@@ -27,15 +31,14 @@ function findSites(body: Body): Map<Value, Site> | null {
   for (const { values } of body.blocks) {
     for (let i = 0; i < values.length; i++) {
       const value = values[i];
-      const hasScalar = value.op === Op.Intrinsic && (value.data as Intrinsic).scalarOperands.length > 0;
-      if ((hasScalar || value.op === Op.Call) && divergentSlots(value).length > 0) users.push(value);
+      if ((value.op === Op.Intrinsic || value.op === Op.Call) && needsLoop(value)) users.push(value);
     }
   }
   if (users.length === 0) return null;
   const order = new Int32Array(body.valueCount);
   for (const [place, value] of body.blocks.flatMap((block) => block.values).entries()) order[value.id] = place;
   const siteOf = (user: Value): Site => {
-    const slots = divergentSlots(user);
+    const slots = scalarSlots(user).filter((slot) => variesAt(user.args[slot], user.block!));
     const operands = slots.map((slot) => user.args[slot]);
     return { slots, ...chooseKey(operands, user.block!, order) };
   };

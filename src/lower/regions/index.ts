@@ -1,15 +1,13 @@
 // The passes for waterfall regions. docs/regions.md says what they promise.
-import { orderBlocks } from "../../analysis/cycles.ts";
-import { findDominators } from "../../analysis/dominators.ts";
 import { fixClosers } from "../../analysis/regions/closers.ts";
 import { formRegions } from "../../analysis/regions/form.ts";
 import { hasMarkers, matchOf, passEndOf } from "../../analysis/regions/markers.ts";
 import { analyzeUniformity, variesAt } from "../../analysis/uniformity.ts";
 import { waveShapeOf } from "../../analysis/wave-shape.ts";
-import type { Body, Cycle, Value } from "../../ir/body.ts";
+import { type Body, type Cycle, Trait, type Value } from "../../ir/body.ts";
 import { I1 } from "../../ir/types.ts";
 import type { LowerContext } from "../context.ts";
-import { shapeControlFlow } from "../control-flow.ts";
+import { reorder, shapeControlFlow } from "../control-flow.ts";
 import { removeDeadCode } from "../dead-code.ts";
 import { combineAtomics } from "../optimize/wave-atomics.ts";
 import { addImplicitLoops } from "./implicit.ts";
@@ -33,19 +31,18 @@ export function settleUniformity(body: Body, context: LowerContext): void {
     repair(body);
     analyzeUniformity(body, shape);
   }
-  if (body.hasAtomics && context.optimize > 0 && combineAtomics(body, context)) {
+  if (body.traits & Trait.Atomics && context.optimize > 0 && combineAtomics(body, context)) {
     repair(body);
     analyzeUniformity(body, shape);
   }
-  if (addImplicitLoops(body, context)) {
+  if (body.traits & Trait.ScalarOperands && addImplicitLoops(body, context)) {
     repair(body);
     analyzeUniformity(body, shape);
   }
 }
 
 function repair(body: Body): void {
-  orderBlocks(body);
-  findDominators(body);
+  reorder(body);
   shapeControlFlow(body);
   removeDeadCode(body);
 }
