@@ -1,4 +1,4 @@
-// Counts the live vector registers of finished code, from what its instructions read and write.
+// Counts the live VGPRs of finished code, from what its instructions read and write.
 import type { DecodedFunction } from "../check/functions.ts";
 import type { CodeBlock, Instruction } from "../isa/instruction.ts";
 import { mnemonic } from "../isa/opcode.ts";
@@ -7,7 +7,7 @@ import { Footprint, Role } from "../isa/sync/footprint.ts";
 
 const S_CBRANCH_EXECZ = mnemonic("s_cbranch_execz");
 
-/** A bit for each VGPR and AGPR. */
+/** A bit for each VGPR. */
 type Registers = bigint;
 
 function registersIn(footprint: Footprint, roles: Role): Registers {
@@ -43,9 +43,9 @@ export function countLiveVgprs({ blocks, target }: DecodedFunction): Map<Instruc
     for (const instruction of block.instructions.toReversed()) {
       // No lane takes the branch around code that has none to run.
       if (instruction.target && instruction.opcode.id !== S_CBRANCH_EXECZ) live |= liveIn[instruction.target.index];
-      const written = registersIn(footprint.of(instruction), Role.WriteVector);
+      const written = registersIn(footprint.of(instruction), Role.WriteVgpr);
       liveAfter.set(instruction, live | written);
-      live = (live & ~written) | registersIn(footprint, Role.ReadVector);
+      live = (live & ~written) | registersIn(footprint, Role.ReadVgpr);
     }
     if (live === liveIn[block.index]) continue;
     liveIn[block.index] = live;

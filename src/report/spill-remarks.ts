@@ -19,8 +19,12 @@ export interface RegisterDemand {
 
 /** For each file. The passes before `spill` keep the demand of blocks, but not that of each instruction. */
 export function measureDemand(fn: MachineFunction): RegisterDemand[] {
-  const kept = fn.blocks.map(({ scalarDemand, vectorDemand }) => ({ scalarDemand, vectorDemand }));
-  const { scalarDemand, vectorDemand } = fn;
+  const holders = [fn, ...fn.blocks];
+  const kept = holders.map(({ scalarDemand, vectorDemand, agprDemand }) => ({
+    scalarDemand,
+    vectorDemand,
+    agprDemand,
+  }));
   measurePressure(fn);
   const demands = FILES.map(({ demand }) => {
     let peak: Inst | null = null;
@@ -28,8 +32,7 @@ export function measureDemand(fn: MachineFunction): RegisterDemand[] {
     return { most: fn[demand], position: peak?.position ?? -1 };
   });
   // Asking for remarks must not change the code.
-  for (const [index, block] of fn.blocks.entries()) Object.assign(block, kept[index]);
-  Object.assign(fn, { scalarDemand, vectorDemand });
+  for (const [index, holder] of holders.entries()) Object.assign(holder, kept[index]);
   return demands;
 }
 
@@ -52,6 +55,11 @@ export function spillRemarks({ machine, body }: Unit, demands: RegisterDemand[])
     if (call !== undefined && most < available) {
       const message = `${what}: more values live across calls than a callee preserves`;
       return [{ kind: "spill", position: call.position, message, notes, hint: "inlining the callee would avoid that" }];
+    }
+    const accumulator = stores.find(({ args }) => args[0].inAgpr)?.args[0].def;
+    if (accumulator && most <= available) {
+      const message = `${what}: more values of matrix instructions are live than there are AGPRs`;
+      return [{ kind: "spill", position: Math.max(accumulator.position, body.symbol.position), message, notes }];
     }
     const reserved = most <= available ? ", some of them reserved" : "";
     const message = `${what}: ${most} are live here, and the function may use ${available}${reserved}`;
