@@ -49,7 +49,12 @@ export function compileOptions(line: CommandLine): CompileOptions {
 }
 
 /** Compiles as the flags say, and prints on standard error what they ask to see. */
-export function compileInput(input: Input, line: CommandLine, filetype: CompileOptions["filetype"]) {
+export function compileInput(
+  input: Input,
+  line: CommandLine,
+  filetype: CompileOptions["filetype"],
+  more: Pick<CompileOptions, "map"> = {},
+) {
   const printed = printedPasses(line);
   const remarked = remarkPattern(line);
   const printsAll = line.has(table.PRINT_AFTER_ALL);
@@ -63,6 +68,7 @@ export function compileInput(input: Input, line: CommandLine, filetype: CompileO
 
   const result = compile(input.bytes, {
     ...compileOptions(line),
+    ...more,
     filetype,
     remarks: line.has(table.REMARKS),
     verify: line.has(table.VERIFY),

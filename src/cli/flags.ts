@@ -52,6 +52,7 @@ export class CommandLine {
   /** As given, so that another thread can read them again. */
   readonly words: readonly string[];
   private readonly values = new Map<Flag, string>();
+  private readonly given: { flag: Flag; value: string }[] = [];
 
   constructor(words: readonly string[], flags: readonly Flag[]) {
     this.words = words;
@@ -65,6 +66,11 @@ export class CommandLine {
 
   get(flag: Flag): string | undefined {
     return this.values.get(flag);
+  }
+
+  /** Each value of a flag that is given many times. */
+  all(flag: Flag): string[] {
+    return this.given.filter((each) => each.flag === flag).map(({ value }) => value);
   }
 
   has(flag: Flag): boolean {
@@ -95,6 +101,7 @@ export class CommandLine {
     const value = attached ?? (flag.isValueOptional ? "" : rest.shift());
     if (value === undefined) throw new UsageError(`${flag.name} needs a value`);
     if (typeof flag.value !== "string") requireChoice(flag, value, flag.value);
+    this.given.push({ flag, value });
     this.values.set(flag, flag.list && this.has(flag) ? `${this.get(flag)},${value}` : value);
   }
 }

@@ -76,7 +76,21 @@ export const ASSEMBLED_TYPE: Flag = {
   help: "object (default), code object or bare code bytes",
 };
 
-export const LAUNCH: Flag = { name: "--launch", value: "FILE", help: "the launch file; required without --against" };
+export const LAUNCH: Flag = { name: "--launch", value: "FILE", help: "a launch file, in place of --grid and --arg" };
+export const GRID: Flag = { name: "--grid", value: "X,Y,Z", help: "work-items along one to three axes" };
+export const WORKGROUP: Flag = { name: "--workgroup", value: "X,Y,Z", help: "as the kernel requires, or up to 64" };
+export const KERNEL: Flag = { name: "--kernel", value: "NAME", help: "which kernel, if there are several" };
+export const LDS: Flag = { name: "--lds", value: "BYTES", help: "dynamic LDS" };
+export const ARGUMENT: Flag = {
+  name: "--arg",
+  value: "ARG",
+  help: "the next argument: i32=7, f32:1024, f32:=1,2,3, in.npy, local:256 or null",
+};
+export const EXPECT: Flag = { name: "--expect", value: "N=VALUES", help: "what buffer N must hold: 1,2,3 or want.npy" };
+export const ULP: Flag = { name: "--ulp", value: "N", help: "units in the last place that --expect allows" };
+export const ABS: Flag = { name: "--abs", value: "X", help: "the distance that --expect allows" };
+export const SAVE: Flag = { name: "--save", value: "N=FILE", help: "write buffer N as .npy, or mrt0 as .png" };
+export const SHOW: Flag = { name: "--show", value: "N", help: "elements to print of each buffer; 16 by default" };
 export const AGAINST: Flag = {
   name: "--against",
   value: "FILE",
@@ -98,7 +112,10 @@ export const STACK_BYTES: Flag = {
   value: "N",
   help: "stack of each lane, if its size is dynamic",
 };
-export const TRACE: Flag = { name: "--trace", help: "print each instruction as it runs, on standard error" };
+export const TRACE: Flag = { name: "--trace", help: "print what one wave runs and writes, on standard error" };
+export const TRACE_WAVE: Flag = { name: "--trace-wave", value: "N", help: "trace this wave rather than 0, or all" };
+export const PROFILE: Flag = { name: "--profile", help: "print each instruction's count and active lanes" };
+export const ALLOW_RACES: Flag = { name: "--allow-races", help: "let waves race on LDS" };
 
 const TARGET = [CPU, FEATURES];
 const COMPILER = [
@@ -150,15 +167,28 @@ export const COMMANDS: readonly Command[] = [
   {
     name: "run",
     summary: "Run IR, assembly (.s) or a code object in the emulator, and check the results.",
-    example: "kernel.ll -mcpu=gfx1100 --launch kernel.launch.json",
+    example: "kernel.ll -mcpu=gfx1100 --grid 1024 --arg f32:1024 --arg in.npy --arg f32=2.5 --save 0=out.npy",
     flags: [
       LAUNCH,
+      GRID,
+      WORKGROUP,
+      KERNEL,
+      LDS,
+      ARGUMENT,
+      EXPECT,
+      ULP,
+      ABS,
+      SAVE,
+      SHOW,
       AGAINST,
       TRIES,
       SEED,
       STEP_LIMIT,
       STACK_BYTES,
+      ALLOW_RACES,
       TRACE,
+      TRACE_WAVE,
+      PROFILE,
       ...COMPILER,
       ...DEBUGGING,
       ...ACCEPTED_FLAGS,

@@ -11,6 +11,7 @@ import { RECORD_DWORDS } from "./core/heap.ts";
 import { writeRecord } from "./core/records.ts";
 import { hex } from "./findings.ts";
 import type { Kernel } from "./kernel.ts";
+import { Places } from "./places.ts";
 import type { Step } from "./step.ts";
 import { costOf } from "./timeline.ts";
 
@@ -63,7 +64,8 @@ export class Block {
       if (decoded === null && this.instructions.length > 0) break;
       if (decoded === null) {
         const problem = code && address < code.end ? `no instruction of ${target.chip.name}` : "outside the code";
-        throw new WavecError(`execution reaches ${hex(address)} (${image.locate(address)}), which is ${problem}`);
+        const place = new Places(image).describe(address);
+        throw new WavecError(`execution reaches ${hex(address)} (${place}), which is ${problem}`);
       }
       const { instruction, dwords } = decoded;
       applyVgprBanks(instruction, this.mode, target);

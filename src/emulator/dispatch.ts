@@ -15,29 +15,21 @@ import type { Kernel } from "./kernel.ts";
 import { type Launch, launchError } from "./launch.ts";
 import { Memory, type Region } from "./memory.ts";
 import { Noise } from "./noise.ts";
+import type { RunOptions } from "./options.ts";
 import type { Path } from "./paths.ts";
+import { Places, plainName } from "./places.ts";
+import { Profile } from "./profile.ts";
 import { ROW, Slot } from "./registers.ts";
 import { Seat } from "./seat.ts";
 import type { Space } from "./spaces.ts";
 import type { Step } from "./step.ts";
-import { traceBlock } from "./trace.ts";
+import { stepThrough } from "./trace.ts";
 import type { Transfer } from "./transfer.ts";
 import { tick } from "./visibility.ts";
 import { Wave, WaveState, Workgroup } from "./wave.ts";
 import { setUpWave } from "./wave-setup.ts";
 
-export interface RunOptions {
-  /** Decides the order of waves and the noise. 0 by default. */
-  seed?: number;
-  /** How many instructions, waits and hints included, all waves together may run. */
-  stepLimit?: number;
-  /** Bytes a lane on top of the fixed scratch, for a kernel whose stack is dynamic. */
-  stackBytes?: number;
-  /** Races on LDS are no findings. */
-  allowRaces?: boolean;
-  /** Gets a line for each instruction that a wave runs, with what it wrote. */
-  trace?: (line: string) => void;
-}
+export type { RunOptions };
 
 /** Sees each store to global memory, by `LANES` and `OFFSETS` between two indices. */
 export type StoreWatcher = (
@@ -55,6 +47,7 @@ const MAX_SCRATCH_BYTES = 2 ** 18;
 const MAX_RESIDENT_SCRATCH = 2 ** 26;
 /** A wave runs for a random number of instructions below this, unless it must wait. */
 const LONGEST_TURN = 2048;
+const PROGRESS_STEPS = 2 ** 20;
 const LISTED_WAVES = 8;
 
 export class Dispatch {
@@ -62,6 +55,8 @@ export class Dispatch {
   readonly noise: Noise;
   readonly memory: Memory;
   readonly launchMemory: LaunchMemory;
+  readonly places: Places;
+  readonly profile: Profile | null;
   readonly findings = new Findings();
   /** Work-groups in a cluster, by axis, if the launch has clusters. */
   readonly cluster: readonly number[] | null;
@@ -85,7 +80,11 @@ export class Dispatch {
 
   private readonly launch: Launch;
   private readonly stepLimit: number;
-  private readonly trace: RunOptions["trace"];
+  private readonly options: RunOptions;
+  /** The one wave to trace, once it has started. */
+  private traced: Wave | null = null;
+  private wavesStarted = 0;
+  private nextProgress = PROGRESS_STEPS;
   private steps = 0;
   private readonly groupCounts: number[];
   private readonly wavesPerGroup: number;
@@ -99,7 +98,9 @@ export class Dispatch {
     this.kernel = kernel;
     this.launch = launch;
     this.stepLimit = options.stepLimit ?? DEFAULT_STEP_LIMIT;
-    this.trace = options.trace;
+    this.options = options;
+    this.places = new Places(kernel.image, options.map);
+    this.profile = options.profile ? new Profile() : null;
     this.groupCounts = launch.grid.map((items, axis) => Math.ceil(items / launch.workgroup[axis]));
     this.waveDwords = Slot.Vectors + (kernel.vgprs + kernel.agprs) * ROW;
     this.wavesPerGroup = Math.ceil(product(launch.workgroup) / target.waveSize);
@@ -153,6 +154,10 @@ export class Dispatch {
     if (this.scratchBytes > MAX_SCRATCH_BYTES) {
       fail(`${kernel.name} needs ${this.scratchBytes} bytes of scratch a lane; the limit is ${MAX_SCRATCH_BYTES}`);
     }
+    const waves = this.countWaves();
+    const { traceWave = 0 } = this.options;
+    if (traceWave >= waves) fail(`there is no wave ${traceWave} to trace; the last is ${waves - 1}`);
+    if (waves > this.stepLimit) fail(`its ${waves} waves can't end within the step limit of ${this.stepLimit}`);
     const { totalVgprs, simdsPerUnit, chip } = kernel.target;
     const wavesPerSimd = Math.ceil(this.wavesPerGroup / simdsPerUnit);
     if (wavesPerSimd * kernel.descriptor.next_free_vgpr > totalVgprs) {
@@ -160,6 +165,14 @@ export class Dispatch {
         `${this.wavesPerGroup} waves of ${kernel.descriptor.next_free_vgpr} VGPRs don't fit one work-group on ${chip.name}`,
       );
     }
+  }
+
+  /** A work-group at the grid's edge along an axis may be smaller. */
+  private countWaves(axis = 0, items = 1): number {
+    const { grid, workgroup } = this.launch;
+    if (axis === grid.length) return Math.ceil(items / this.kernel.target.waveSize);
+    const whole = Math.floor(grid[axis] / workgroup[axis]) * this.countWaves(axis + 1, items * workgroup[axis]);
+    return whole + this.countWaves(axis + 1, items * (grid[axis] % workgroup[axis]));
   }
 
   private findCluster(): readonly number[] | null {
@@ -197,6 +210,7 @@ export class Dispatch {
       this.seats[seat].place(wave);
       setUpWave(wave, size);
       this.pipeline?.setUp(wave);
+      if (this.wavesStarted++ === this.options.traceWave) this.traced = wave;
       group.waves.push(wave);
       this.ready.push(wave);
     }
@@ -219,14 +233,23 @@ export class Dispatch {
     if (wave.state === WaveState.Ended) this.retire(wave);
     this.openBarrier(wave.group);
     if (this.steps > this.stepLimit) throw this.hang();
+    if (this.steps > this.nextProgress) this.reportProgress();
+  }
+
+  private reportProgress(): void {
+    this.nextProgress += PROGRESS_STEPS;
+    const groupsDone = this.groupsStarted - this.resident.size;
+    this.options.progress?.({ groupsDone, groups: product(this.groupCounts), instructions: this.instructions });
   }
 
   /** Runs whole blocks, until the wave stops or the dispatch has taken `until` steps. */
   private advance(wave: Wave, until: number): void {
+    const { trace, traceWave } = this.options;
+    const write = traceWave === undefined || wave === this.traced ? trace : undefined;
     do {
       const path = this.enter(wave);
-      if (this.trace !== undefined) {
-        traceBlock(wave, path.block, this.trace);
+      if (write !== undefined || this.profile !== null) {
+        stepThrough(wave, path.block, this.profile, write);
         this.count(path.block.instructions.length, path.block.work);
         continue;
       }
@@ -295,17 +318,17 @@ export class Dispatch {
   }
 
   private hang(): WavecError {
-    const places = new Map<string, Wave[]>();
+    const byPlace = new Map<string, Wave[]>();
     for (const wave of this.liveWaves()) {
       const verb = wave.state === WaveState.AtBarrier ? "at the barrier before" : "at";
-      const place = `${verb} ${hex(wave.pc)} (${this.kernel.image.locate(wave.pc)})`;
-      places.set(place, [...(places.get(place) ?? []), wave]);
+      const place = `${verb} ${hex(wave.pc)} (${this.places.describe(wave.pc)})`;
+      byPlace.set(place, [...(byPlace.get(place) ?? []), wave]);
     }
-    const lines = [...places].map(([place, waves]) => {
+    const lines = [...byPlace].map(([place, waves]) => {
       const names = waves.slice(0, LISTED_WAVES).map(({ name }) => name);
       return `\n  ${place}: ${names.join("; ")}${waves.length > names.length ? `; and ${waves.length - names.length} more` : ""}`;
     });
-    const message = `${this.kernel.name} has not ended after ${this.stepLimit} steps; its waves are${lines.join("")}`;
+    const message = `${plainName(this.kernel.name)} has not ended after ${this.stepLimit} steps; its waves are${lines.join("")}`;
     return launchError(this.launch, message, "if the launch is just long, raise the step limit");
   }
 }

@@ -31,6 +31,24 @@ export const ELEMENT_SIZES = {
 
 export type ElementType = keyof typeof ELEMENT_SIZES;
 
+/** Those of the 16-bit floats hold their bits. */
+export const ARRAY_CLASSES = {
+  i8: Int8Array,
+  u8: Uint8Array,
+  i16: Int16Array,
+  u16: Uint16Array,
+  i32: Int32Array,
+  u32: Uint32Array,
+  i64: BigInt64Array,
+  u64: BigUint64Array,
+  f16: Uint16Array,
+  bf16: Uint16Array,
+  f32: Float32Array,
+  f64: Float64Array,
+};
+
+export type ElementArray = (typeof ARRAY_CLASSES)[ElementType]["prototype"];
+
 /** A number, a decimal integer, `"nan"`, `"inf"`, `"-inf"` or `"-0"`. */
 export type Element = number | string;
 
@@ -108,14 +126,15 @@ function encodeElements(type: ElementType, elements: readonly Element[]): ArrayB
   if (type === "f16") return Uint16Array.from(elements, (element) => bitsOfHalf(floatOf(element, F16)));
   if (type === "bf16") return Uint16Array.from(elements, (element) => bitsOfBrain(floatOf(element, BF16)));
   if (size === 8) return BigInt64Array.from(elements, BigInt);
-  const integers = new (size === 4 ? Int32Array : size === 2 ? Int16Array : Int8Array)(elements.length);
+  const integers = new ARRAY_CLASSES[type](elements.length) as Int32Array;
   integers.set(elements as number[]);
   return integers;
 }
 
 /** Fills `bytes` with the elements, over and over, or with zeros if there are none. */
-export function fillElements(bytes: Uint8Array, type: ElementType, elements: readonly Element[]): void {
-  bytes.set(new Uint8Array(encodeElements(type, elements).buffer));
+export function fillElements(bytes: Uint8Array, type: ElementType, elements: readonly Element[] | ElementArray): void {
+  const encoded = ArrayBuffer.isView(elements) ? elements : encodeElements(type, elements);
+  bytes.set(new Uint8Array(encoded.buffer, encoded.byteOffset, encoded.byteLength));
   const given = elements.length * ELEMENT_SIZES[type];
   if (given === 0) bytes.fill(0);
   else for (let filled = given; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
@@ -142,19 +161,31 @@ function integerOf(type: ElementType, value: Element | bigint): bigint {
 const unitOf = (value: number, format: FloatFormat): number =>
   2 ** (Math.max(exponentOf(value), 1 - format.bias) - format.fractionBits);
 
-export function matches(type: ElementType, found: number | bigint, expected: Element, tolerance: Tolerance): boolean {
+export function matches(
+  type: ElementType,
+  found: number | bigint,
+  expected: Element | bigint,
+  tolerance: Tolerance,
+): boolean {
   const { ulp = 0, abs = 0 } = tolerance;
   if (typeof found === "bigint") return Math.abs(Number(found - integerOf(type, expected))) <= Math.max(ulp, abs);
   const format = FORMATS[type]!;
-  const wanted = floatOf(expected, format);
+  const wanted = floatOf(expected as Element, format);
   if (!Number.isFinite(wanted) || !Number.isFinite(found)) return Object.is(found, wanted);
   // Just past a power of two, the result's larger unit counts.
   const unit = Math.min(Math.max(unitOf(wanted, format), unitOf(found, format)), 2 * unitOf(wanted, format));
   return Math.abs(found - wanted) <= Math.max(ulp * unit, abs);
 }
 
-/** As a launch file would spell it. */
-export function showElement(value: number | bigint): string {
+/** As a launch file would spell it. Given a float's type, in no more digits than that needs. */
+export function showElement(value: number | bigint, type: ElementType = "f64"): string {
+  if (typeof value === "bigint") return String(value);
   if (Object.is(value, -0)) return "-0";
-  return [...WORDS].find(([, special]) => Object.is(special, value))?.[0] ?? String(value);
+  if (!Number.isFinite(value)) return [...WORDS].find(([, special]) => Object.is(special, value))![0];
+  const format = FORMATS[type] ?? F64;
+  if (format === F64 || Number.isSafeInteger(value)) return String(value);
+  for (let digits = 1; ; digits++) {
+    const short: number = Number(value.toPrecision(digits));
+    if (floatOf(short, format) === value || short === value) return String(short);
+  }
 }

@@ -1,4 +1,5 @@
 import { WavecError } from "../error.ts";
+import type { Place } from "./places.ts";
 import type { Step } from "./step.ts";
 import type { Wave } from "./wave.ts";
 
@@ -6,12 +7,10 @@ export type FindingKind =
   "wait" | "hazard" | "register" | "access" | "barrier" | "race" | "scalar-load" | "release" | "acquire" | "export";
 
 /** Something that the code does which hardware may get wrong. */
-export interface Finding {
+export interface Finding extends Place {
   kind: FindingKind;
   /** What happened, the instruction with its address, and the wave. */
   message: string;
-  /** Of the instruction, in the code object. */
-  address: number;
 }
 
 /** Thrown after a finding that leaves nothing sensible to do next. */
@@ -32,7 +31,8 @@ export class Findings {
 
   add(kind: FindingKind, wave: Wave, address: number, text: string): void {
     if (!this.isNew(kind, address)) return;
-    this.list.push({ kind, address, message: `${text} (${wave.dispatch.kernel.image.locate(address)}, ${wave.name})` });
+    const { places } = wave.dispatch;
+    this.list.push({ kind, message: `${text} (${places.describe(address)}, ${wave.name})`, ...places.at(address) });
   }
 }
 
@@ -44,6 +44,6 @@ export function halt(kind: FindingKind, wave: Wave, step: Step, text: string): n
 
 /** Ends the run with an error: the emulator can't tell what comes next. */
 export function stop(wave: Wave, step: Step, text: string): never {
-  const { kernel } = wave.dispatch;
-  throw new WavecError(`${kernel.describe(step)}: ${text} (${kernel.image.locate(step.address)}, ${wave.name})`);
+  const { kernel, places } = wave.dispatch;
+  throw new WavecError(`${kernel.describe(step)}: ${text} (${places.describe(step.address)}, ${wave.name})`);
 }

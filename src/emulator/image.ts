@@ -41,6 +41,8 @@ export class Image {
   readonly kernels: FoundKernel[];
   readonly file: ElfFile;
   private readonly segments: Loaded[];
+  /** From the last. */
+  private functions: ElfFile["symbols"] | undefined;
 
   constructor(codeObject: Uint8Array) {
     this.bytes = new Uint8Array(codeObject);
@@ -86,12 +88,12 @@ export class Image {
     return this.segments.some(({ flags, words }) => flags & SegmentFlag.Execute && words.includes(dword));
   }
 
-  /** Such as `scale+0x1c`. */
-  locate(address: number): string {
-    const starts = this.file.symbols.filter(({ type, value }) => type === SymbolType.Function && value <= address);
-    if (starts.length === 0) return "no function";
-    const { name, value } = starts.reduce((a, b) => (b.value > a.value ? b : a));
-    return `${name}+${hex(address - value)}`;
+  /** The last function that starts at or before an address. */
+  functionAt(address: number): { name: string; value: number } | undefined {
+    this.functions ??= this.file.symbols
+      .filter(({ type }) => type === SymbolType.Function)
+      .sort((a, b) => b.value - a.value);
+    return this.functions.find(({ value }) => value <= address);
   }
 
   private segmentAt(address: number, size: number): Loaded | undefined {

@@ -12,6 +12,7 @@ import { hex } from "./findings.ts";
 import { Image } from "./image.ts";
 import { initialMode } from "./mode.ts";
 import { Paths } from "./paths.ts";
+import { plainName } from "./places.ts";
 import type { Step } from "./step.ts";
 
 /** A kernel that may preload arguments starts with this many bytes of code for firmware that can't. */
@@ -115,7 +116,7 @@ export function loadKernel(codeObject: Uint8Array, name: string): Kernel {
     const found = image.kernels.find((kernel) => kernel.name === name);
     if (found === undefined) {
       const names = image.kernels.map((kernel) => kernel.name).join(", ");
-      throw new WavecError(`the code object has no kernel ${name}; it has ${names || "none"}`);
+      throw new WavecError(plainName(`the code object has no kernel ${name}; it has ${names || "none"}`));
     }
     kernels.set(name, new Kernel(image, found));
   }

@@ -1,14 +1,23 @@
 // Launches: their shape, and the checks that a file or a caller's object must pass.
 import { WavecError } from "../error.ts";
-import { ELEMENT_SIZES, type Element, type ElementType, findInvalidElement, isElementType } from "./elements.ts";
+import {
+  ARRAY_CLASSES,
+  ELEMENT_SIZES,
+  type Element,
+  type ElementArray,
+  type ElementType,
+  findInvalidElement,
+  isElementType,
+} from "./elements.ts";
 import { isShaderLaunch, needsResources, type ResourceArgument, type ShaderLaunch } from "./graphics/launch.ts";
 import { validateResource, validateShaderLaunch } from "./graphics/validate.ts";
+import { plainName } from "./places.ts";
 
 export interface BufferArgument {
   buffer: ElementType;
-  data?: Element[];
+  data?: Element[] | ElementArray;
   count?: number;
-  expect?: (Element | null)[];
+  expect?: (Element | null)[] | ElementArray;
   ulp?: number;
   abs?: number;
 }
@@ -47,7 +56,7 @@ export const bufferCount = (argument: BufferArgument): number => argument.count 
 /** Says where in a launch a fault lies. */
 export function launchError(launch: unknown, message: string, hint?: string): WavecError {
   const name = isObject(launch) && typeof launch.name === "string" ? ` ${JSON.stringify(launch.name)}` : "";
-  return new WavecError(`launch${name}: ${message}`, {}, hint);
+  return new WavecError(`launch${plainName(name)}: ${message}`, {}, hint);
 }
 
 export class Validator {
@@ -144,6 +153,15 @@ export class Validator {
     this.refuse(`${path}[${bad}]`, `a value of ${type}${spelling}`, elements[bad]);
   }
 
+  /** A buffer's elements may also be in a typed array. */
+  private countElements(value: unknown, path: string, type: ElementType, nullable = false): number {
+    if (!ArrayBuffer.isView(value)) return this.elements(value, path, type, nullable).length;
+    const wanted = ARRAY_CLASSES[type];
+    if (!(value instanceof wanted))
+      this.fail(`${path} is a ${value.constructor.name}, but ${type} takes a ${wanted.name}`);
+    return (value as ElementArray).length;
+  }
+
   argument(value: unknown, path: string): void {
     if (!isObject(value)) this.refuse(path, "an object", value);
     if (needsResources(value)) validateResource(this, value, path);
@@ -162,14 +180,14 @@ export class Validator {
     const { data, count, expect } = this.fields(value, path, ["buffer", "data", "count", "expect", "ulp", "abs"]);
     const type = this.type(value.buffer, `${path}.buffer`);
     if (data === undefined && count === undefined) this.fail(`${path} needs data or a count`);
-    const given = data === undefined ? 0 : this.elements(data, `${path}.data`, type).length;
+    const given = data === undefined ? 0 : this.countElements(data, `${path}.data`, type);
     const length = count === undefined ? given : this.integer(count, `${path}.count`, 0, Number.MAX_SAFE_INTEGER);
     if (given > length) this.fail(`${path} has ${given} elements of data, but a count of ${length}`);
     this.bufferBytes += length * ELEMENT_SIZES[type];
     if (this.bufferBytes > MAX_BUFFER_BYTES) {
       this.fail(`with ${path} the buffers take ${this.bufferBytes} bytes; the limit is ${MAX_BUFFER_BYTES}`);
     }
-    const expected = expect === undefined ? 0 : this.elements(expect, `${path}.expect`, type, true).length;
+    const expected = expect === undefined ? 0 : this.countElements(expect, `${path}.expect`, type, true);
     if (expected > length) this.fail(`${path} expects ${expected} elements, but holds ${length}`);
     this.tolerances(value, path);
     return length * ELEMENT_SIZES[type];

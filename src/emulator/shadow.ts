@@ -1,6 +1,6 @@
 import type { Store } from "./visibility.ts";
 
-const PAGE_BITS = 9;
+export const PAGE_BITS = 9;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
 
 type Page = (Store | null)[];
@@ -12,6 +12,8 @@ export class Shadow {
   isEmpty = true;
   /** From an offset to its part. */
   shift = 2;
+  /** Those that are not blank. */
+  pageCount = 0;
   private pages: Page[] = [BLANK_PAGE];
 
   get(part: number): Store | null {
@@ -39,10 +41,17 @@ export class Shadow {
     }
   }
 
+  forget(): void {
+    this.pages = [BLANK_PAGE];
+    this.pageCount = 0;
+  }
+
   private writablePage(index: number): Page {
     const { pages } = this;
     while (pages.length <= index) pages.push(BLANK_PAGE);
-    if (pages[index] === BLANK_PAGE) pages[index] = BLANK_PAGE.slice();
+    if (pages[index] !== BLANK_PAGE) return pages[index];
+    this.pageCount++;
+    pages[index] = BLANK_PAGE.slice();
     return pages[index];
   }
 
@@ -51,5 +60,6 @@ export class Shadow {
       page === BLANK_PAGE ? page : page.map((_, part) => page[start + (part >> 1)]);
     this.pages = this.pages.flatMap((page) => [halfOf(page, 0), halfOf(page, page.length / 2)]);
     this.shift--;
+    this.pageCount *= 2;
   }
 }

@@ -71,7 +71,9 @@ export function accessGlobal(wave: Wave, step: Step, transfer: Transfer, from: n
     if (direction !== Direction.Load) {
       if (!region.writable) halt("access", wave, step, `it writes to ${region.name}, which is read-only`);
       wave.globalStore ??= new Store(wave, step, transfer, false);
+      const pages = shadow.pageCount;
       shadow.record(offsets, start, end, size, wave.globalStore);
+      wave.dispatch.memory.countStore(shadow.pageCount - pages);
       wave.dispatch.watcher?.(wave, step, transfer, region, start, end);
     }
     move(wave.base, transfer, region, start, end);

@@ -4,6 +4,8 @@ import { placeOf } from "./bind/site.ts";
 import type { Block } from "./block.ts";
 import { RECORD_DWORDS } from "./core/heap.ts";
 import { runRecords } from "./core/index.ts";
+import type { RunOptions } from "./options.ts";
+import type { Profile } from "./profile.ts";
 import { hasLane, REGISTERS, ROW, Slot } from "./registers.ts";
 import type { Wave } from "./wave.ts";
 
@@ -27,19 +29,18 @@ function showResult(wave: Wave, result: Operand): string {
 const resultsOf = ({ dst, sdst, paired }: Instruction): Operand[] =>
   [dst, sdst, paired?.dst ?? NONE].filter((result) => result !== NONE && codeOf(result) !== Reg.Null);
 
-/** Runs a block, and writes a line after each instruction. */
-export function traceBlock(
-  wave: Wave,
-  { instructions, steps, end, cycles }: Block,
-  write: (line: string) => void,
-): void {
+/** Runs a block an instruction at a time, for a profile and for a line of the trace after each. */
+export function stepThrough(wave: Wave, block: Block, profile: Profile | null, write: RunOptions["trace"]): void {
+  const { instructions, steps } = block;
   let next = 0;
-  wave.pc = end;
+  wave.pc = block.end;
   for (const each of instructions) {
+    profile?.count(wave, each.instruction, each.address);
     for (; steps[next]?.address === each.address; next++)
       runRecords(wave, steps[next].record, steps[next].record + RECORD_DWORDS);
+    if (write === undefined) continue;
     const results = resultsOf(each.instruction).map((result) => ` -> ${showResult(wave, result)}`);
     write(`${wave.name}: ${wave.dispatch.kernel.describe(each)}${results.join("")}`);
   }
-  wave.now += cycles;
+  wave.now += block.cycles;
 }

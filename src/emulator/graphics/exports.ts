@@ -3,7 +3,7 @@ import { EXPORT, ExportTarget } from "../../isa/controls.ts";
 import type { Site } from "../bind/site.ts";
 import { ELEMENT_SIZES, matches, readElement, showElement } from "../elements.ts";
 import { halt } from "../findings.ts";
-import type { Mismatch } from "../index.ts";
+import type { Mismatch } from "../judge.ts";
 import { hasLane, REGISTERS, ROW, Slot } from "../registers.ts";
 import type { Step } from "../step.ts";
 import { LANES, listLanes } from "../transfer.ts";
@@ -142,7 +142,7 @@ export function judgeExport(name: string, found: Exported, expected: ExpectedExp
       return element === null || (value !== null && matches(type, value, element, expected));
     };
     if (elements !== null && wanted !== "none" && wanted.every(isRight)) continue;
-    const shown = elements?.map((value) => (value === null ? "off" : showElement(value))).join(" ") ?? "none";
+    const shown = elements?.map((value) => (value === null ? "off" : showElement(value, type))).join(" ") ?? "none";
     const owed = wanted === "none" ? wanted : wanted.map((element) => element ?? "any").join(" ");
     mismatches.push({ argument: -1, index: item, message: `exports.${name}[${item}] is ${shown}, expected ${owed}` });
   }
