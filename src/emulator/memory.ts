@@ -70,7 +70,7 @@ export class Region {
 
 /** What the shadows of global memory may hold, so that a long launch stays within 1 GiB. */
 const MAX_PAGES = 2 ** 14;
-const MAX_STORES = 2 ** 19;
+const MAX_STORES = 2 ** 18;
 
 export class Memory {
   private readonly regions: Region[] = [];

@@ -3,7 +3,7 @@
 // An atomic load or store of LDS is a plain one in machine code, so whatever could be part of a protocol is let through.
 import { At, HEAP, LANES, OFFSETS, RECORD_DWORDS, REGISTERS, State } from "./core/heap.ts";
 import { core } from "./core/index.ts";
-import { MARK_DWORDS, Tag } from "./core/memory.ts";
+import { Form, MARK_DWORDS, Tag } from "./core/memory.ts";
 import { ownerOf } from "./core/records.ts";
 import { polls } from "./polling.ts";
 import { ROW } from "./registers.ts";
@@ -16,7 +16,9 @@ export function checkRaces(wave: Wave, step: Step, transfer: Transfer, from: num
   const form = formOf(transfer);
   for (let index = from; index < to; index++) {
     index = core.markLds(step.record, wave.at, form, index, to);
-    if (index < to) judge(wave, step, transfer, index, HEAP[At.Rival]);
+    if (index === to || (transfer.direction === Direction.Store && !changesBytes(wave, transfer, index))) continue;
+    judge(wave, step, transfer, index, HEAP[At.Rival]);
+    core.markLds(step.record, wave.at, form | Form.Judged, index, index + 1);
   }
 }
 
@@ -26,7 +28,7 @@ function judge(wave: Wave, step: Step, transfer: Transfer, index: number, mark: 
   const isAtomic = ((tag >> Tag.Atomic) & 1) !== 0;
   const isLoad = transfer.direction === Direction.Load;
   if (isLoad && (isAtomic || polls(wave, step))) wave.orderAfter(time);
-  else if (!isAtomic && (isLoad || changesBytes(wave, transfer, index))) {
+  else if (!isAtomic) {
     const { findings, kernel } = wave.dispatch;
     if (!findings.isNew("race", step.address)) return;
     const rivalLoads = (mark - HEAP[wave.at + State.Marks]) % MARK_DWORDS !== 0;

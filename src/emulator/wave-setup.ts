@@ -20,7 +20,7 @@ export function setUpWave(wave: Wave, size: readonly number[]): void {
   const { dispatch, base } = wave;
   const { kernel, noise } = dispatch;
   const { target, vgprs, agprs } = kernel;
-  noise.fill(REGISTERS, base, base + Slot.FlatScratch + 4);
+  noise.fill(REGISTERS, base, base + Slot.Enabled);
   noise.fill(REGISTERS, base + Slot.Vectors, base + Slot.Vectors + (vgprs + agprs) * ROW);
   REGISTERS[base + Slot.Scc] &= 1;
   REGISTERS.fill(0, base + Slot.Zero, base + Slot.Zero + 2);

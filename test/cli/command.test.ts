@@ -150,7 +150,9 @@ test("check names the line that lacks a wait", () => {
 });
 
 test("each command's help has an example, and the manual has its flags", () => {
-  const manual = readFileSync(new URL("../../docs/command.md", import.meta.url), "utf8");
+  const manual = ["command", "running"]
+    .map((page) => readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), "utf8"))
+    .join("");
   for (const { name, flags } of COMMANDS) {
     const { status, stdout } = workspace().wavec(`${name} --help`);
     assert.equal(status, 0);

@@ -33,10 +33,6 @@ import * as table from "../table.ts";
 
 type AnyLaunch = Launch | ShaderLaunch;
 
-/** In milliseconds: how long a launch runs before it shows its progress, and how often that changes. */
-const QUIET_TIME = 500;
-const REFRESH_TIME = 100;
-
 const isIr = ({ bytes, path }: Input): boolean => !isElf(bytes) && !ASSEMBLY_EXTENSION.test(path);
 
 async function build(
@@ -92,18 +88,16 @@ function optionsOf(line: CommandLine): RunOptions {
 
 function runWithProgress(code: Uint8Array, launch: AnyLaunch, options: RunOptions): RunResult {
   const name = launch.name ?? launch.kernel ?? (launch as ShaderLaunch).shader;
-  let shown: ProgressLine | undefined;
-  let next = performance.now() + QUIET_TIME;
+  const shown = new ProgressLine();
+  let isShown = false;
   const progress: RunOptions["progress"] = ({ groupsDone, groups, instructions }) => {
-    if (performance.now() < next || options.trace !== undefined) return;
-    next = performance.now() + REFRESH_TIME;
-    shown ??= new ProgressLine();
+    isShown = true;
     shown.show(`${groupsDone} of ${groups} work-groups, ${Math.round(instructions / 1e6)} M instructions: ${name}`);
   };
   try {
-    return run(code, launch, { ...options, progress });
+    return run(code, launch, { ...options, progress: options.trace ? undefined : progress });
   } finally {
-    shown?.clear();
+    if (isShown) shown.clear();
   }
 }
 

@@ -2,7 +2,7 @@
 import { BitField } from "../../isa/controls.ts";
 import { Encoding } from "../../isa/instruction.ts";
 import { MODE } from "../../isa/mode.ts";
-import { dwordsOf } from "../../isa/operand.ts";
+import { dwordsOf, NONE } from "../../isa/operand.ts";
 import { halt } from "../findings.ts";
 import { hasLane, REGISTERS, ROW, Slot } from "../registers.ts";
 import type { Step } from "../step.ts";
@@ -10,10 +10,10 @@ import type { Wave } from "../wave.ts";
 import { isEmpty, read, readHigh, type Site } from "./site.ts";
 
 /** A read past the wave's registers gives its first, as on hardware: an index may be poison and go unused. */
-function offsetPlace(wave: Wave, step: Step, at: number, index: number, isWrite: boolean): number {
+function offsetPlace(wave: Wave, step: Step, at: number, index: number, isWrite: boolean, dwords = 1): number {
   const { sgprs, vgprs } = wave.dispatch.kernel;
   const isVector = at >= Slot.Vectors;
-  const number = (isVector ? (at - Slot.Vectors) / ROW : at) + (index >>> 0);
+  const number = (isVector ? (at - Slot.Vectors) / ROW : at) + (index >>> 0) + dwords - 1;
   const count = isVector ? vgprs : sgprs;
   if (index === 0 || number < count) return at + index * (isVector ? ROW : 1);
   if (!isWrite) return isVector ? Slot.Vectors : 0;
@@ -49,7 +49,7 @@ export function bindIndexed(site: Site): boolean {
         ? source
         : { ...source, at: offsetPlace(wave, step, source.at, sourceIndex, operation === "swaprel") };
     if (result < Slot.Vectors) {
-      const to = base + offsetPlace(wave, step, result, resultIndex, true);
+      const to = base + offsetPlace(wave, step, result, resultIndex, true, dwordsOf(dst));
       REGISTERS.set([read(wave, from), readHigh(wave, from)].slice(0, dwordsOf(dst)), to);
       return;
     }
@@ -87,12 +87,15 @@ function bindIndexMode(site: Site): boolean {
 export function indexOperands(site: Site, inner: Step): Step {
   const fields = ["source0", "source1", "source2", "dst"] as const;
   const places = fields.map((field) => inner[field]);
+  const { sources, dst } = site.instruction;
+  const widths = [sources[0], sources[1], sources[2], dst].map((each) => dwordsOf(each ?? NONE));
   return site.step((wave) => {
     const m0 = REGISTERS[wave.base + Slot.M0];
     for (const [bit, field] of fields.entries()) {
       const isIndexed =
         places[bit] >= Slot.Vectors && (INDEXED_OPERANDS.get(m0) >> bit) & 1 && !isEmpty(wave, Slot.Exec);
-      inner[field] = isIndexed ? offsetPlace(wave, inner, places[bit], INDEX.get(m0), field === "dst") : places[bit];
+      const index = isIndexed ? INDEX.get(m0) : 0;
+      inner[field] = offsetPlace(wave, inner, places[bit], index, field === "dst", widths[bit]);
     }
     inner.run(wave, inner);
   });

@@ -11,6 +11,8 @@ export enum Form {
   Upper = 256,
   Keeps = 512,
   Atomic = 1024,
+  /** It has met its rival, and is only to be marked. */
+  Judged = 2048,
 }
 
 /** For each dword of LDS, the last store and then the last load: its tick of the clock, and its `Tag`. */
@@ -151,7 +153,7 @@ function markLds(record, wave, form, from, to) {
   const marks = HEAP[wave + State.Marks];
   if (marks === 0) return to;
   const now = HEAP[At.Clock] + 1;
-  const horizon = form & Form.Atomic ? now : HEAP[wave + State.Horizon];
+  const horizon = form & (Form.Atomic | Form.Judged) ? now : HEAP[wave + State.Horizon];
   const own = form & (Form.Store | Form.Atomic) ? 0 : 2;
   const who = (((record - At.Records) >> 4) << Tag.Record) | (HEAP[wave + State.Index] << Tag.Wave);
   const atomic = form & Form.Atomic ? 1 << Tag.Atomic : 0;
