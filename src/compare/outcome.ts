@@ -30,6 +30,8 @@ export interface Outcome {
   /** All that the code could write, as dwords by name. */
   outputs: Map<string, Int32Array>;
   wrote: boolean;
+  /** It exports only a few different values, as when all are NaN or clamped. That hides most faults. */
+  isMonotonous: boolean;
   /** Two lanes of a wave stored to the same bytes, if that was watched for. */
   collides: boolean;
   /** The addresses of the instructions that ran. */
@@ -50,6 +52,8 @@ export interface ObserveOptions extends RunOptions {
   /** Watches for races between the lanes of a wave. It is slow. */
   findsCollisions?: boolean;
 }
+
+const MIN_VARIETY = 10;
 
 export function observe(code: Uint8Array, launch: AnyLaunch, options: ObserveOptions): Outcome {
   let dispatch: Dispatch | undefined;
@@ -76,6 +80,7 @@ export function observe(code: Uint8Array, launch: AnyLaunch, options: ObserveOpt
     findings,
     outputs: new Map(),
     wrote: false,
+    isMonotonous: false,
     collides,
     reached: new Set(),
     cost: { instructions: dispatch?.instructions ?? 0, cycles: dispatch?.cycles ?? 0 },
@@ -117,6 +122,7 @@ function collectOutputs({ launchMemory, kernel, memory, pipeline }: Dispatch, ou
     const start = IMAGE_BASE + value - region.base;
     if (region.writable) add(`@${name}`, region.bytes.subarray(start, start + size), !region.shadow.isEmpty);
   }
+  const exported = new Set<number | null>();
   for (const [target, pixels] of Object.entries(pipeline?.exports.targets ?? {})) {
     const channels = pixels.flatMap((pixel) => pixel ?? [null, null, null, null]);
     outcome.outputs.set(
@@ -128,7 +134,9 @@ function collectOutputs({ launchMemory, kernel, memory, pipeline }: Dispatch, ou
       Int32Array.from(channels, (channel) => Number(channel !== null)),
     );
     outcome.wrote ||= channels.some((channel) => channel !== null);
+    for (const channel of channels) exported.add(channel);
   }
+  outcome.isMonotonous = exported.size > 0 && exported.size < MIN_VARIETY;
 }
 
 /** The NaN that an invalid operation makes, in f16 and bf16, and in the top half of f32 and f64. */

@@ -104,15 +104,17 @@ export class Reference {
 export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L>, noise: Noise, budget: Budget): void {
   const { tries, stepLimit, enough } = budget;
   const covered = new Set<number>();
+  /** The part of that which ran in launches with varied results. */
+  const wellCovered = new Set<number>();
   /** Launches to vary: those that reached new code. */
   const parents: L[] = [];
   /** Of the launches that were discarded, the one that reached most that is not covered. */
   let nearMiss: { launch: L; reached: Set<number> } | undefined;
   /** The next work-group to try it with. */
   let shape = 0;
-  const gainOf = (reached: Set<number>): number => {
+  const gainOf = (reached: Set<number>, known = covered): number => {
     let gain = 0;
-    for (const address of reached) if (!covered.has(address)) gain++;
+    for (const address of reached) if (!known.has(address)) gain++;
     return gain;
   };
   const next = (attempt: number): L => {
@@ -126,9 +128,9 @@ export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L
   let lastGain = 0;
 
   for (let attempt = 0; attempt < tries; attempt++) {
-    if (attempt - lastGain >= tries / 3 + maker.guesses && covered.size >= enough * FAIR_SHARE) break;
+    if (attempt - lastGain >= tries / 3 + maker.guesses && wellCovered.size >= enough * FAIR_SHARE) break;
     if (reference.work > tries * WORK_PER_TRY) break;
-    if (covered.size >= enough && spares === SPARE_LAUNCHES) break;
+    if (wellCovered.size >= enough && spares === SPARE_LAUNCHES) break;
     let launch = next(attempt);
 
     // Most launches that run far longer than those that worked have taken a float for a count.
@@ -143,8 +145,9 @@ export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L
       expected = reference.run(launch, 0, Math.ceil(limit));
     }
     const gain = gainOf(expected.reached);
+    const isNew = gain > 0 || (!expected.isMonotonous && gainOf(expected.reached, wellCovered) > 0);
     const wantsSpare = spares < SPARE_LAUNCHES && attempt >= maker.guesses;
-    if (gain === 0 && expected.fault === null && !wantsSpare) continue;
+    if (!isNew && expected.fault === null && !wantsSpare) continue;
     const trial: Trial = { launch, expected };
     const isAccepted = reference.accepts(trial);
     if (isAccepted) (trial.collides ? colliding : reference.trials).push(trial);
@@ -152,9 +155,10 @@ export function search<L extends AnyLaunch>(reference: Reference, maker: Maker<L
       const best = nearMiss ? gainOf(nearMiss.reached) : 0;
       if (gain > best) shape = 0;
       if (gain >= best) nearMiss = { launch, reached: expected.reached };
-    } else if (gain === 0) spares++;
+    } else if (!isNew) spares++;
     else {
       for (const address of expected.reached) covered.add(address);
+      if (!expected.isMonotonous) for (const address of expected.reached) wellCovered.add(address);
       parents.push(launch);
       maker.reward();
       lastGain = attempt;

@@ -1,4 +1,5 @@
 // All that a launch must know of a shader, from its IR.
+import { analyzeUniformity, variesAt } from "../../analysis/uniformity.ts";
 import type { Body, Value } from "../../ir/body.ts";
 import type { FunctionSymbol, Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
@@ -10,7 +11,7 @@ import { OsAbi } from "../../object/elf.ts";
 import type { UndefinedBits } from "../outcome.ts";
 import { dwordsIn } from "./dwords.ts";
 import { type Input, UNDEFINED, Use } from "./input.ts";
-import { CODE_ADDRESS_HIGH, intrinsicName, Trace } from "./trace.ts";
+import { CODE_ADDRESS_HIGH, intrinsicName, isExport, Trace } from "./trace.ts";
 import { findUndefinedBits } from "./undefined.ts";
 
 /** The hardware puts this many SGPRs before the driver's where two stages are merged. */
@@ -30,7 +31,7 @@ export class ShaderInterface {
   readonly isMerged: boolean;
   readonly items: number | undefined;
   readonly requiredWorkgroup: number[] | null;
-  /** The inputs that decide addresses, and those that decide each branch. */
+  /** The inputs that decide addresses, those that decide exports, and those that decide each branch. */
   readonly steering: Input[][];
   /** The pixels of a quad may differ, since all four are sure to reach each derivative. */
   readonly hasSoundDerivatives: boolean;
@@ -90,19 +91,32 @@ function findSteering({ blocks }: Body, trace: Trace): Input[][] {
     values.filter((value) => value.op === Op.Branch || value.op === Op.Switch || isKill(value)),
   );
   const conditions = tests.map((test) => sourcesOf([test], trace, () => true));
-  return [indices, ...conditions].filter((inputs) => inputs.length > 0);
+  const exports = blocks.flatMap(({ values }) => values.filter(isExport));
+  const exported = sourcesOf(exports, trace, () => true);
+  return [indices, exported, ...conditions].filter((inputs) => inputs.length > 0);
 }
 
-function hasSoundDerivatives({ blocks }: Body): boolean {
+function hasSoundDerivatives(body: Body): boolean {
+  analyzeUniformity(body);
   let hasKilled = false;
-  let farthest = 0;
-  for (const { index, values, succs, cycle } of blocks) {
-    const isCertain = farthest <= index && cycle === null;
+  let isRepeated = false;
+  /** The block at which all lanes are together again. */
+  let join = 0;
+  for (const block of body.blocks) {
+    const { index, values, succs, terminator } = block;
+    let isCertain = join <= index;
+    for (let cycle = block.cycle; cycle !== null; cycle = cycle.parent) isCertain &&= !cycle.divergentExit;
     for (const value of values) {
-      if (TAKES_DERIVATIVES.test(intrinsicName(value)) && (hasKilled || !isCertain)) return false;
+      if (TAKES_DERIVATIVES.test(intrinsicName(value))) {
+        if (hasKilled || !isCertain) return false;
+        isRepeated ||= block.cycle !== null;
+      }
+      // A later trip of a cycle takes its derivatives after the kill.
+      if (isKill(value) && isRepeated && block.cycle !== null) return false;
       hasKilled ||= isKill(value);
     }
-    for (const succ of succs) farthest = Math.max(farthest, succ.index);
+    const diverges = succs.length > 1 && variesAt(terminator.args[0], block);
+    if (diverges || !isCertain) for (const succ of succs) join = Math.max(join, succ.index);
   }
   return true;
 }

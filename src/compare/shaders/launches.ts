@@ -103,6 +103,7 @@ export class ShaderLaunchMaker implements Maker<ShaderLaunch> {
     const choices = new Map(recipe.choices);
     const varied = { ...recipe, choices };
     if (steering.length === 0 || noise.below(8) === 0) varied.seed = noise.next();
+    if (noise.below(8) === 0) varied.floats = pick(noise, ["fractions", "floats"]);
     if (noise.below(8) === 0) varied.workgroup = pick(noise, this.workgroups);
     this.changed = steering.length === 0 ? [] : tabulate(pick(noise, [1, 2, 4]), () => this.pickInputs()).flat();
     for (const input of this.changed) choices.set(input, this.choose(input));

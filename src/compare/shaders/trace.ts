@@ -3,7 +3,7 @@ import { IMAGE_BASE } from "../../emulator/memory.ts";
 import type { Body, Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { Op } from "../../ir/ops.ts";
-import { AddressSpace, scalarOf, TypeKind } from "../../ir/types.ts";
+import { AddressSpace, scalarOf, TypeKind, VOID } from "../../ir/types.ts";
 import { combine, dwordsIn, fill, moved, scaled, shiftedRight } from "./dwords.ts";
 import { constant, constantIn, copyOf, type Dword, Input, mark, UNKNOWN, Use } from "./input.ts";
 
@@ -36,6 +36,8 @@ const CHANNEL_OPERANDS: Record<string, number | undefined> = {
 
 export const intrinsicName = ({ op, data }: Value): string =>
   op === Op.Intrinsic ? (data as Intrinsic).name.replace(/^amdgcn\./, "") : "";
+
+export const isExport = (value: Value): boolean => value.type === VOID && /^exp(\.compr)?$/.test(intrinsicName(value));
 
 export class Trace {
   readonly sgprs = new Input();

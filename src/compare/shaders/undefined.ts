@@ -6,7 +6,7 @@ import { Op } from "../../ir/ops.ts";
 import { RING, type UndefinedBits } from "../outcome.ts";
 import { INTERLEAVED_RECORDS } from "./arguments.ts";
 import { UNDEFINED } from "./input.ts";
-import { intrinsicName, TEXEL_BYTES, type Trace } from "./trace.ts";
+import { intrinsicName, isExport, TEXEL_BYTES, type Trace } from "./trace.ts";
 
 const HALVES = [0xffff, 0xffff0000];
 const FIRST_CHANNEL = 2;
@@ -40,8 +40,7 @@ export function findUndefinedBits({ blocks }: Body, trace: Trace): UndefinedBits
   for (const value of blocks.flatMap(({ values }) => values)) {
     const name = intrinsicName(value);
     if (/^struct\.(ptr\.)?buffer\.store$/.test(name) && trace.isSwizzled(value)) addRingStore(value, trace, outputs);
-    const isExport = /^exp(\.compr)?$/.test(name) && value.args.length > FIRST_CHANNEL;
-    const target = isExport ? EXPORT_TARGETS.get(value.args[0].imm) : undefined;
+    const target = isExport(value) ? EXPORT_TARGETS.get(value.args[0].imm) : undefined;
     if (target === undefined) continue;
     const bits = outputs.get(target) ?? [0, 0, 0, 0];
     outputs.set(target, bits);
