@@ -1,4 +1,4 @@
-// Fits V8 to a process that compiles one input and ends.
+// Fits V8 to a process that compiles a little and ends.
 
 /** V8 complains of flags that it doesn't know. These were measured on Node 20; later ones have a faster optimizer. */
 const TUNED_ENGINE = "11.3.";

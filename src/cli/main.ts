@@ -28,17 +28,24 @@ function report(thrown: unknown, wantsJson: boolean): Status {
 }
 
 /** A build system passes a long command line in a file, one word a line. */
-function expandFlagFile(word: string): string[] {
-  if (!word.startsWith(`${FLAG_FILE.name}=`)) return [word];
-  const text = new TextDecoder().decode(readInput(word.slice(FLAG_FILE.name.length + 1)).bytes);
-  return text.split(/\r?\n/).filter((each) => each !== "");
+function expandFlagFiles(words: readonly string[]): string[] {
+  const rest = [...words];
+  const expanded: string[][] = [];
+  while (rest.length > 0 && rest[0] !== "--") {
+    const word = rest.shift()!;
+    const match = /^--?flagfile(?:=(.*))?$/s.exec(word);
+    const path = match && (match[1] ?? rest.shift());
+    const text = path ? new TextDecoder().decode(readInput(path).bytes) : undefined;
+    expanded.push(text === undefined ? [word] : text.split(/\r?\n/).filter((each) => each !== ""));
+  }
+  return [...expanded, rest].flat();
 }
 
 /** Runs a command line, and returns its exit status. */
 async function main(given: readonly string[]): Promise<Status> {
   let line: CommandLine | undefined;
   try {
-    const words = given.flatMap(expandFlagFile);
+    const words = expandFlagFiles(given);
     const named = COMMANDS.slice(1).find(({ name }) => name === words[0]);
     const command = named ?? COMMANDS[0];
     if (words.length === 0) {
@@ -51,6 +58,8 @@ async function main(given: readonly string[]): Promise<Status> {
       print(line.has(HELP) ? helpText(command) : `wavec ${WAVEC_VERSION}\n`);
       return Status.Fine;
     }
+    const misplaced = [FLAG_FILE, PERSISTENT_WORKER].find((flag) => line!.has(flag));
+    if (misplaced) throw new UsageError(`${misplaced.name} must be a word of the command line itself`);
     if (!named) refuseMisspeltCommand(line.inputs[0]);
     const { execute } = await command.load();
     const outcome = await execute(line);
@@ -63,8 +72,8 @@ async function main(given: readonly string[]): Promise<Status> {
 
 /** What the launcher calls. */
 export async function start(words: readonly string[], savesCodeCache: boolean): Promise<Status> {
-  if (words.includes(PERSISTENT_WORKER.name)) {
-    const shared = words.filter((word) => word !== PERSISTENT_WORKER.name);
+  const shared = words.filter((word) => !/^--?persistent_worker$/.test(word));
+  if (shared.length < words.length) {
     const { serveBazel } = await import("./worker/bazel.ts");
     return serveBazel((own) => main([...shared, ...own])).then(
       () => Status.Fine,

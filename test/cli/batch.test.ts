@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
@@ -64,13 +64,16 @@ test("a batch that would lose a file is refused before it starts", () => {
 });
 
 test("Ctrl-C leaves only whole files", async () => {
-  const { path, folder, codeOf, words } = batch(600);
-  const flags = ["-j2", "-o", "out/", "-time-passes"];
-  const child = spawn(process.execPath, [COMMAND, ...words.split(" "), ...flags], { cwd: folder });
-  child.stderr.once("data", () => child.kill("SIGINT"));
-  assert.deepEqual(await once(child, "close"), [null, "SIGINT"]);
+  const { path, folder, codeOf, words } = batch(100);
+  // No one writes to the last input, so the batch can't end by itself.
+  execFileSync("mkfifo", [path("endless.ll")]);
+  const args = [COMMAND, ...`${words} endless.ll -o out/ -time-passes`.split(" ")];
+  const child = spawn(process.execPath, args, { cwd: folder });
+  await once(child.stderr, "data");
+  const pressing = setInterval(() => child.kill("SIGINT"), 20);
+  assert.deepEqual(await once(child, "close").finally(() => clearInterval(pressing)), [null, "SIGINT"]);
   const written = readdirSync(path("out"));
-  assert.ok(written.length > 0 && written.length < 600);
+  assert.ok(written.length > 0);
   for (const file of written) {
     assert.deepEqual(readFileSync(path(`out/${file}`)), Buffer.from(codeOf(file.replace(".o", ""))));
   }

@@ -94,6 +94,9 @@ test("a flag file has one word a line", () => {
   writeFileSync(path("flags"), `\ufeffcollatz.ll\r\n-mcpu=${cpu}\r\n-o\r\nc d.s\r\n`);
   assert.equal(wavec("--flagfile=flags").status, 0);
   assert.equal(readFileSync(path("c d.s"), "utf8"), assembly);
+  assert.equal(wavec("-flagfile flags -o -").stdout, assembly);
+  writeFileSync(path("nested"), "--flagfile=flags");
+  assert.match(wavec("--flagfile=nested").stderr, /must be a word of the command line itself/);
 });
 
 test("the Python client compiles, raises, and goes on", needsProgram("python3"), () => {

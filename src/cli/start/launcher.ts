@@ -7,7 +7,7 @@ declare const COMMAND_NAMES: string[];
 /** Each job has a code cache of its own. */
 function jobOf(words: string[]): string {
   if (words.some((word) => /^--?(h|help|version)$/.test(word))) return "help";
-  if (words.some((word) => /^--(flagfile=|persistent_worker$)/.test(word))) return "any";
+  if (words.some((word) => /^--?(flagfile|persistent_worker)\b/.test(word))) return "any";
   return COMMAND_NAMES.includes(words[0]) ? words[0] : "compile";
 }
 
