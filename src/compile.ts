@@ -61,11 +61,11 @@ class ModuleCompiler {
   constructor(source: string | Uint8Array, options: CompileOptions) {
     this.options = options;
     const read = timed(options.observer, "index", () => bindPrintf(withDefaults(readModule(source), options)));
-    const module = options.filetype === "hsaco" ? withPrintfAllocator(read) : read;
-    this.module = withConstructorKernels(options.optimize === 0 ? module : inlineCalls(module));
-    this.triple = options.triple ?? module.triple ?? DEFAULT_TRIPLE;
+    this.triple = options.triple ?? read.triple ?? DEFAULT_TRIPLE;
     if (!/^amdgcn(-|$)/.test(this.triple))
       throw new WavecError(`this IR is for ${this.triple}, and wavec compiles for amdgcn`);
+    const module = options.filetype === "hsaco" ? withPrintfAllocator(read) : read;
+    this.module = withConstructorKernels(options.optimize === 0 ? module : inlineCalls(module));
     const named = module.globals.filter(isDefinedFunction).find(({ attributes }) => attributes.get("target-cpu"));
     const cpu = options.cpu ?? named?.attributes.get("target-cpu");
     if (cpu === undefined) throw new WavecError("no chip is given", {}, "name one with -mcpu, such as -mcpu=gfx1100");

@@ -1,4 +1,5 @@
 import { type Block, type Body, Cycle } from "../ir/body.ts";
+import { MAX_NESTING } from "../ir/limits.ts";
 import { Op } from "../ir/ops.ts";
 import { type SpanningTree, searchDepthFirst } from "./depth-first.ts";
 import { IntTable } from "./int-table.ts";
@@ -155,6 +156,8 @@ function placeBlocks(body: Body, tree: SpanningTree, nest: Nest): void {
     if (kind[node] !== Kind.Plain) {
       if (preheaderOf[node] !== NONE) order.push(blocks[preheaderOf[node]]);
       cycle = openCycle(block, cycle, kind[node] === Kind.IrreducibleHeader);
+      if (cycle.depth > MAX_NESTING)
+        throw body.source.error(block.position, `loops are nested more than ${MAX_NESTING} deep`);
       body.cycles.push(cycle);
       current = node;
     }

@@ -78,11 +78,10 @@ export function check(input: string | Uint8Array, options: CheckOptions = {}): C
 }
 
 function assembleText(input: string | Uint8Array, { cpu, features }: CheckOptions, lines: Lines): Uint8Array {
-  const text = typeof input === "string" ? input : new TextDecoder().decode(input);
   const onInstruction = (section: string, offset: number, line: number): void => {
     lines.set(section, (lines.get(section) ?? new Map()).set(offset, line));
   };
-  return assemble(text, { cpu, features, onInstruction });
+  return assemble(input, { cpu, features, onInstruction });
 }
 
 function findingsOf(code: DecodedFunction, lines: Map<number, number> | undefined): CheckFinding[] {

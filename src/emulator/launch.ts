@@ -1,5 +1,7 @@
 // Launches: their shape, and the checks that a file or a caller's object must pass.
+
 import { WavecError } from "../error.ts";
+import { FileKind, refuseOtherKinds, textOf } from "../file-kinds.ts";
 import {
   ARRAY_CLASSES,
   ELEMENT_SIZES,
@@ -207,8 +209,10 @@ export function validateLaunch(launch: unknown): asserts launch is Launch | Shad
 }
 
 /** Reads the text of a launch file. `file` names it in errors. */
-export function parseLaunches(text: string, file?: string): (Launch | ShaderLaunch)[] {
-  const launches = parseJson(text.replace(/^\uFEFF/, ""), file);
+export function parseLaunches(source: string | Uint8Array, file?: string): (Launch | ShaderLaunch)[] {
+  const launches = refuseOtherKinds(source, FileKind.Launches, () =>
+    parseJson(textOf(source).replace(/^\uFEFF/, ""), file),
+  );
   if (!Array.isArray(launches)) throw new WavecError("a launch file must be a JSON array of launches", { file });
   for (const [index, launch] of launches.entries()) {
     try {

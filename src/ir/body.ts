@@ -1,4 +1,6 @@
-import type { FunctionSymbol } from "./module.ts";
+import { WavecError } from "../error.ts";
+import { MAX_INITIALIZER_VALUES, MAX_VALUES } from "./limits.ts";
+import type { FunctionSymbol, Module } from "./module.ts";
 import { Op } from "./ops.ts";
 import { type Type, TypeKind } from "./types.ts";
 
@@ -103,10 +105,18 @@ export class Cycle {
 /** Makes values with dense ids. Initializers and metadata have a pool of their own. */
 export class ValuePool {
   valueCount = 0;
+  /** How many more it may make. */
+  protected room = MAX_INITIALIZER_VALUES;
 
   /** A value that is in no block yet. */
   create(op: Op, type: Type, args: Value[], position: number): Value {
+    this.room -= 1 + (args.length >> 4);
+    if (this.room < 0) throw this.overflow(position);
     return new Value(this.valueCount++, op, type, args, position);
+  }
+
+  protected overflow(_position: number): WavecError {
+    return new WavecError(`a constant holds more than ${MAX_INITIALIZER_VALUES} values`);
   }
 
   /** `low` and `high` are its bits as int32s, zero beyond the type's width. */
@@ -154,6 +164,8 @@ export enum Trait {
 /** The code of one function. */
 export class Body extends ValuePool {
   readonly symbol: FunctionSymbol;
+  /** Locates errors. */
+  readonly source: Pick<Module, "error">;
   params: Value[] = [];
   /** The entry comes first. */
   blocks: Block[] = [];
@@ -167,9 +179,19 @@ export class Body extends ValuePool {
   /** Some of its code came straight from a front end. Set by `simplifyFrontEndCode`. */
   isUnoptimized = false;
 
-  constructor(symbol: FunctionSymbol) {
+  constructor(symbol: FunctionSymbol, source: Pick<Module, "error">) {
     super();
     this.symbol = symbol;
+    this.source = source;
+    this.room = MAX_VALUES;
+  }
+
+  protected override overflow(position: number): WavecError {
+    const { name, position: start } = this.symbol;
+    return this.source.error(
+      position || start,
+      `@${name} needs more than the ${MAX_VALUES} values that a function may have`,
+    );
   }
 }
 

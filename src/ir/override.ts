@@ -1,6 +1,6 @@
 import type { Module } from "./module.ts";
 
-type Overrides = Partial<Pick<Module, "globals" | "readBody" | "attachment" | "namedMetadata">>;
+type Overrides = Partial<Pick<Module, "globals" | "readBody" | "attachment" | "namedMetadata" | "sourceLines">>;
 
 /** A module that differs from another in a few members. */
 export function overridden(module: Module, overrides: Overrides): Module {
@@ -14,7 +14,7 @@ export function overridden(module: Module, overrides: Overrides): Module {
     attachment: overrides.attachment ?? module.attachment.bind(module),
     namedMetadata: overrides.namedMetadata ?? module.namedMetadata.bind(module),
     lineOf: module.lineOf.bind(module),
-    sourceLines: module.sourceLines.bind(module),
+    sourceLines: overrides.sourceLines ?? module.sourceLines.bind(module),
     error: module.error.bind(module),
   };
 }

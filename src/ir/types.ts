@@ -54,6 +54,8 @@ export class Type {
   special = false;
   /** Of a named struct or a foreign type. */
   name = "";
+  /** How many arrays, structs and function types lie within each other in it. */
+  depth = 0;
 
   constructor(kind: TypeKind) {
     this.kind = kind;
@@ -136,6 +138,7 @@ export function arrayType(element: Type, count: number): Type {
     type.count = count;
     type.size = element.size * count;
     type.align = element.align;
+    type.depth = element.depth + 1;
     byCount.set(count, type);
   }
   return type;
@@ -177,6 +180,7 @@ export function namedStructType(name: string, members: readonly Type[], packed: 
     offsets.push(offset);
     end = offset + member.size;
     type.align = Math.max(type.align, align);
+    type.depth = Math.max(type.depth, member.depth + 1);
   }
   type.size = Math.ceil(end / type.align) * type.align;
   type.members = members;
@@ -199,6 +203,7 @@ export function functionType(result: Type, params: readonly Type[], variadic = f
     list.type.element = result;
     list.type.members = params;
     list.type.special = variadic;
+    list.type.depth = params.reduce((most, { depth }) => Math.max(most, depth), result.depth) + 1;
   }
   return list.type;
 }

@@ -50,6 +50,7 @@ function resolveConstant(b: Builder, x: Value): Value {
 
 function resolveGlobal(b: Builder, x: Value): Value {
   const symbol = x.data as Global;
+  if (!isWhole(x.type)) throw b.error(`@${symbol.name} cannot be in address space ${symbol.space}`);
   if (symbol.space !== AddressSpace.Local) return x;
   const address = symbol.kind === "variable" ? b.context.ldsAddress(symbol) : -1;
   if (address >= 0) return b.constant(x.type, address);

@@ -1,4 +1,5 @@
 // Which values are live between blocks, each on its bank's graph, and how many registers each point needs.
+import { MAX_LIVE_ENTRIES } from "../ir/limits.ts";
 import { appended } from "../lists.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, type Temp, Trait, tiedSlot } from "./mir.ts";
 
@@ -54,17 +55,22 @@ export function findLiveness(fn: MachineFunction, onlyBank?: Bank): void {
     }
   }
   const pending: number[] = [];
+  let entries = 0;
   for (const temp of uses.temps) {
     for (let link = uses.latest(temp); link >= 0; link = uses.links[link + 1]) pending.push(uses.links[link]);
     temp.mark = 0;
-    if (temp.bank === (onlyBank ?? temp.bank)) markLive(fn, temp, pending);
+    if (temp.bank === (onlyBank ?? temp.bank)) entries += markLive(fn, temp, pending);
     else pending.length = 0;
+    if (entries > MAX_LIVE_ENTRIES)
+      throw fn.error(`this function keeps too many values live across its ${fn.blocks.length} blocks`);
   }
 }
 
 const endsWith = (temps: Temp[], temp: Temp): boolean => temps.length > 0 && temps[temps.length - 1] === temp;
 
-function markLive(fn: MachineFunction, temp: Temp, pending: number[]): void {
+/** Returns how many blocks it is live into. */
+function markLive(fn: MachineFunction, temp: Temp, pending: number[]): number {
+  let count = 0;
   const home = temp.def!.block.index;
   while (pending.length > 0) {
     const use = pending.pop()!;
@@ -78,7 +84,9 @@ function markLive(fn: MachineFunction, temp: Temp, pending: number[]): void {
     if (block.index === home || endsWith(block.liveIn, temp)) continue;
     block.liveIn = appended(block.liveIn, temp);
     for (const pred of block.preds(temp.bank)) pending.push(~pred.index);
+    count++;
   }
+  return count;
 }
 
 /** Whether an instruction's results may need registers while its operands still hold theirs. */

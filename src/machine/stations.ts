@@ -3,6 +3,7 @@
 import { matchOf, passEndOf } from "../analysis/regions/markers.ts";
 import { type Body, type Cycle, type Block as IrBlock, LaneLoss, type Value } from "../ir/body.ts";
 import type { Intrinsic } from "../ir/intrinsics.ts";
+import { MAX_PARKED } from "../ir/limits.ts";
 import { Op } from "../ir/ops.ts";
 import { appended } from "../lists.ts";
 import { Block, type MachineFunction, Role, Station } from "./mir.ts";
@@ -22,7 +23,7 @@ export function planStations(fn: MachineFunction, body: Body): void {
   for (const cycle of body.cycles) cycle.isWaterfall = keepsItsLanes(body, cycle);
   fn.stations = body.blocks.map((block) => new Station(block));
   if (body.blocks.some(branchesDivergently)) {
-    while (propagateWaiting(fn.stations));
+    while (propagateWaiting(fn));
     findTwins(fn.stations, body);
   }
   createBlocks(fn);
@@ -56,11 +57,13 @@ function union(a: readonly number[], b: readonly number[]): readonly number[] {
 const hasParkedLanes = (station: Station): boolean => station.waiting[0] === station.source.index;
 
 /** One round over the wave graph. Says whether a back edge brought something new, so that another is needed. */
-function propagateWaiting(stations: Station[]): boolean {
+function propagateWaiting({ stations, error }: MachineFunction): boolean {
   let again = false;
   const arrive = (from: number, to: number, waiting: readonly number[]): void => {
     const station = stations[to];
     const merged = union(station.waiting, waiting);
+    if (merged.length > MAX_PARKED)
+      throw error(`lanes would wait at more than ${MAX_PARKED} blocks at once`, stations[from].source.position);
     if (to <= from && merged !== station.waiting) again = true;
     station.waiting = merged;
   };

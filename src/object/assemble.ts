@@ -1,4 +1,5 @@
 import { WavecError } from "../error.ts";
+import { FileKind, refuseOtherKinds, textOf } from "../file-kinds.ts";
 import { resolveTarget, type Target } from "../isa/target.ts";
 import { FULL_TARGET_ID } from "./assembler/amdgpu-directives.ts";
 import { type Assembler, assembleLines } from "./assembler/assembler.ts";
@@ -23,14 +24,16 @@ export interface AssembleOptions {
   onInstruction?: (section: string, offset: number, line: number) => void;
 }
 
-export function assemble(text: string, options: AssembleOptions = {}): Uint8Array {
+export function assemble(source: string | Uint8Array, options: AssembleOptions = {}): Uint8Array {
   const { filetype = "obj", onInstruction } = options;
   try {
     if (!["obj", "hsaco", "raw"].includes(filetype)) {
       throw new WavecError(`unknown file type "${filetype}"`, {}, "the types are obj, hsaco and raw");
     }
-    const lines = readLines(text);
-    const assembler = assembleLines(lines, chooseTarget(lines, options));
+    const assembler = refuseOtherKinds(source, FileKind.Assembly, () => {
+      const lines = readLines(textOf(source));
+      return assembleLines(lines, chooseTarget(lines, options));
+    });
     for (const { section, offset, line } of onInstruction ? assembler.instructions : []) {
       onInstruction!(section.name, offset, line);
     }

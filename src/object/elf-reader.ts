@@ -1,4 +1,5 @@
 import { WavecError } from "../error.ts";
+import { FileKind, refuseOtherKinds } from "../file-kinds.ts";
 import {
   alignUp,
   ELF_MAGIC,
@@ -45,7 +46,9 @@ export const isElf = (bytes: Uint8Array): boolean =>
   bytes.length >= 4 && viewOf(bytes).getUint32(0, true) === ELF_MAGIC;
 
 /** Reads an AMDGPU ELF file. `symbols` is the full table or, where that was stripped, the dynamic one. */
-export function readElf(bytes: Uint8Array): ElfFile {
+export const readElf = (bytes: Uint8Array): ElfFile => refuseOtherKinds(bytes, FileKind.Elf, () => parseElf(bytes));
+
+function parseElf(bytes: Uint8Array): ElfFile {
   if (!isElf(bytes)) throw new WavecError("not an ELF file");
   const header = viewOf(slice(bytes, 0, HEADER_SIZE, "the header"));
   if (bytes[4] !== 2 || bytes[5] !== 1 || header.getUint16(18, true) !== MACHINE_AMDGPU) {

@@ -59,7 +59,11 @@ export function readPalDocument(bytes: Uint8Array): PalMap {
   };
   const map = (count: number, depth: number): PalMap => {
     const entries: PalMap = Object.create(null);
-    for (let index = 0; index < count; index++) entries[String(node(depth + 1))] = node(depth + 1);
+    for (let index = 0; index < count; index++) {
+      const key = node(depth + 1);
+      if (typeof key === "object") throw damaged();
+      entries[String(key)] = node(depth + 1);
+    }
     return entries;
   };
   const node = (depth: number): PalNode => {

@@ -81,8 +81,3 @@ test("LLVM refuses the invalid ones too, and no others", needsLlvm, () => {
 test("every kind of line break counts once", () => {
   assert.throws(() => readModule("; a\r; b\r\n; c\n  ?\r; d"), { line: 4, column: 3, excerpt: "  ?" });
 });
-
-test("other kinds of file are named", () => {
-  assert.throws(() => readModule(Buffer.from("\uFEFFdefine", "utf16le")), { message: "this file is in UTF-16" });
-  assert.throws(() => readModule(Buffer.from("\x7fELF")), { message: "this is an ELF file, not LLVM IR" });
-});

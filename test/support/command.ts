@@ -13,9 +13,9 @@ export function workspace() {
   return {
     folder,
     path: (name: string): string => join(folder, name),
-    /** `words` are split at spaces. */
-    wavec(words: string, input: string | Uint8Array = "") {
-      const args = [COMMAND, ...words.split(" ").filter(Boolean)];
+    /** A string of `words` is split at spaces. */
+    wavec(words: string | string[], input: string | Uint8Array = "") {
+      const args = [COMMAND, ...(Array.isArray(words) ? words : words.split(" ").filter(Boolean))];
       const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, input, timeout: 60_000 });
       return { status, bytes: stdout, stdout: String(stdout), stderr: String(stderr) };
     },

@@ -7,7 +7,7 @@ import { targetOptions } from "../target-flags.ts";
 const EXTENSIONS = { obj: ".o", hsaco: ".hsaco", raw: ".bin" };
 
 export const assembleInput = (input: Input, line: CommandLine, filetype: AssembleOptions["filetype"]): Uint8Array =>
-  assemble(input.bytes.toString(), { ...targetOptions(line), filetype });
+  assemble(input.bytes, { ...targetOptions(line), filetype });
 
 export function execute(line: CommandLine): boolean {
   const input = readSoleInput(line);

@@ -56,7 +56,7 @@ function readLaunches(line: CommandLine): AnyLaunch[] | undefined {
   const path = line.get(table.LAUNCH);
   if (path === undefined) return undefined;
   const { bytes, name } = readInput(path);
-  const launches = parseLaunches(bytes.toString(), name);
+  const launches = parseLaunches(bytes, name);
   if (launches.length === 0) throw new WavecError("there is no launch in it", { file: name });
   return launches;
 }

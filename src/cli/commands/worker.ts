@@ -39,7 +39,7 @@ const SERVICES: Record<string, Service> = {
   compile: { options: COMPILE_OPTIONS, perform: compile },
   assemble: {
     options: { ...TARGET, filetype: "string", file: "string" },
-    perform: (input, options) => ({ output: assemble(input.toString(), options) }),
+    perform: (input, options) => ({ output: assemble(input, options) }),
   },
   disassemble: { options: TARGET, perform: (input, options) => ({ output: disassemble(input, options) }) },
 };

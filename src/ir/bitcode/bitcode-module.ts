@@ -1,5 +1,5 @@
 import { WavecError } from "../../error.ts";
-import { type Body, type Value, ValuePool } from "../body.ts";
+import { Body, type Value, ValuePool } from "../body.ts";
 import { finishBody } from "../finish-body.ts";
 import { MAX_ADDRESS_SPACE } from "../limits.ts";
 import type {
@@ -238,7 +238,7 @@ export class BitcodeModule implements Module {
   }
 
   private decode(symbol: FunctionSymbol, span: BlockSpan): FunctionReader {
-    const reader = new FunctionReader(this.stream, this.tables, symbol);
+    const reader = new FunctionReader(this.stream, this.tables, new Body(symbol, this));
     try {
       reader.read(span);
     } catch (error) {

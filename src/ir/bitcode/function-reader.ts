@@ -1,10 +1,10 @@
 import { WavecError } from "../../error.ts";
 import { appended } from "../../lists.ts";
 import { ATTACHED_FLAGS, ATTACHMENT_RULES, applyResultRange } from "../attachments.ts";
-import { type Block, Body, NO_ARGS, type Value } from "../body.ts";
+import { type Block, type Body, NO_ARGS, type Value } from "../body.ts";
 import { bindCall, intrinsicCallee } from "../callee.ts";
 import type { Intrinsic } from "../intrinsics.ts";
-import type { CallSite, FunctionSymbol, Global, Metadata, SourceLine } from "../module.ts";
+import type { CallSite, Global, Metadata, SourceLine } from "../module.ts";
 import { Op } from "../ops.ts";
 import { NUMBERED_CONVENTIONS } from "../symbols.ts";
 import { METADATA, type Type, TypeKind, VOID } from "../types.ts";
@@ -48,10 +48,10 @@ export class FunctionReader {
   /** The tag of a bundle that the next call has, if it is one that matters. */
   private bundle: string | null = null;
 
-  constructor(stream: Bitstream, tables: Tables, symbol: FunctionSymbol) {
+  constructor(stream: Bitstream, tables: Tables, body: Body) {
     this.stream = stream;
     this.tables = tables;
-    this.body = new Body(symbol);
+    this.body = body;
     this.operands = new Operands(tables, this.body);
   }
 

@@ -59,11 +59,8 @@ function limited(number: number, limit: number, what: string): number {
 
 export class TypeTable {
   private readonly types: Type[] = [];
-  private readonly depths: number[] = [];
   /** For the next named type. */
   private name = "";
-  /** Of the type being read. */
-  private depth = 0;
 
   get(id: number): Type {
     return this.types[id] ?? malformed("a type is not defined");
@@ -77,18 +74,15 @@ export class TypeTable {
   add(record: BitRecord): void {
     if (record.code === Code.Name) this.name = record.takeText();
     if (record.code === Code.Name || record.code === Code.Count) return;
-    this.depth = 0;
     const type = SIMPLE_TYPES[record.code] ?? this.build(record);
     limited(type.size, MAX_TYPE_BYTES, "the size of a type");
+    limited(type.depth, MAX_NESTING, "the nesting of a type");
     this.types.push(type);
-    this.depths.push(limited(this.depth, MAX_NESTING, "the nesting of a type"));
   }
 
   private part(record: BitRecord, isSized = true): Type {
     const id = record.take();
-    const type = isSized ? this.sized(id) : this.get(id);
-    this.depth = Math.max(this.depth, this.depths[id] + 1);
-    return type;
+    return isSized ? this.sized(id) : this.get(id);
   }
 
   private parts(record: BitRecord, areSized = true): Type[] {

@@ -30,7 +30,7 @@ export class BodyReader {
 
   constructor(p: Parser, entry: GlobalEntry, spellings: Spellings | undefined) {
     this.p = p;
-    this.body = new Body(entry.symbol as FunctionSymbol);
+    this.body = new Body(entry.symbol as FunctionSymbol, p.source);
     this.spellings = spellings;
     const expected = ((entry.definitionEnd - entry.definitionAt) / BYTES_PER_VALUE) | 0;
     p.begin(entry.paramsAt, this.body, new NameTable(expected + this.body.symbol.params.length));

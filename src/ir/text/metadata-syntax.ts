@@ -64,13 +64,10 @@ export function readMetadata(p: Parser): Metadata {
   return elements;
 }
 
-const metadataPool = new ValuePool();
-
 /** Nodes outlive the body that first asks for them, so their constants must not take its ids. */
 function readMetadataConstant(p: Parser): Value {
   const pool = p.pool;
-  metadataPool.valueCount = 0;
-  p.pool = metadataPool;
+  p.pool = new ValuePool();
   const value = readTypedConstant(p);
   p.pool = pool;
   return value;

@@ -1,4 +1,4 @@
-import { MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_TYPE_BYTES, MAX_VECTOR_LENGTH } from "../limits.ts";
+import { MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_NESTING, MAX_TYPE_BYTES, MAX_VECTOR_LENGTH } from "../limits.ts";
 import { typeName } from "../type-name.ts";
 import {
   AddressSpace,
@@ -112,6 +112,7 @@ function readCompoundType(p: Parser): Type {
   const type = readNestedType(p);
   p.leave();
   if (type.size > MAX_TYPE_BYTES) p.fail("this type is larger than the address space", start);
+  if (type.depth > MAX_NESTING) p.fail(`this is nested more than ${MAX_NESTING} deep`, start);
   return type;
 }
 

@@ -16,7 +16,7 @@ const unsignedHex = (value: number): string => `0x${(value >>> 0).toString(16)}`
 /** A symbol's name, in quotes where it could be read as something else. */
 export function printSymbol(name: string): string {
   const isReserved = /^((v|s|a|acc|ttmp)\d+(\.[lh])?|v|s|a|acc|ttmp|off|neg|abs|sext|lit|lit64|\.)$/.test(name);
-  if (/^[A-Za-z_.$][\w.$]*$/.test(name) && !isReserved && specialRegister(name) === undefined) return name;
+  if (/^(?!\.\d)[A-Za-z_.][\w.$]*$/.test(name) && !isReserved && specialRegister(name) === undefined) return name;
   return `"${name.replace(/["\\]/g, "\\$&")}"`;
 }
 

@@ -1,6 +1,8 @@
 // Global constructors and destructors: their addresses go in the linker's arrays, and a kernel calls each array.
+
 import type { FunctionSymbol, Module, VariableSymbol } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
+import { overridden } from "../../ir/override.ts";
 import { readModule } from "../../ir/read.ts";
 import type { ProgramVariable } from "../../object/program.ts";
 import { evaluateConstant } from "./constants.ts";
@@ -53,19 +55,12 @@ export function withConstructorKernels(module: Module): Module {
     if (global.kind === "function" && inherited)
       global.attributes = new Map(global.attributes).set("target-features", inherited);
   }
-  return {
-    triple: module.triple,
-    sourceName: module.sourceName,
+  return overridden(module, {
     globals: [...module.globals, ...added.globals],
-    moduleAsm: module.moduleAsm,
     readBody: (symbol, spellings) => ownerOf(symbol).readBody(symbol, spellings),
     attachment: (symbol, name) => ownerOf(symbol).attachment(symbol, name),
-    readInitializer: (symbol) => module.readInitializer(symbol),
-    namedMetadata: (name) => module.namedMetadata(name),
     sourceLines: (symbol) => ownerOf(symbol).sourceLines(symbol),
-    lineOf: (position) => module.lineOf(position),
-    error: (position, message, hint) => module.error(position, message, hint),
-  };
+  });
 }
 
 /** One pointer for each constructor and destructor, in the section for its priority. */

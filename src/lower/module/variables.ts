@@ -109,12 +109,12 @@ export function emitAliases(module: Module): ProgramAlias[] {
     if (global.kind !== "alias" || !isInMemory(global)) continue;
     let aliasee: Global | null = global;
     let offset = 0;
-    for (let steps = 0; aliasee?.kind === "alias" && steps <= module.globals.length; steps++) {
+    while (aliasee?.kind === "alias") {
       const { base, bits } = evaluateConstant(module, global, module.readInitializer(aliasee));
       aliasee = base;
       offset += Number(BigInt.asIntN(64, bits));
     }
-    if (!aliasee || aliasee.kind === "alias" || !isEmitted(aliasee)) {
+    if (!aliasee || !isEmitted(aliasee)) {
       throw module.error(global.position, `the alias @${global.name} must point to a definition`);
     }
     aliases.push({ ...programSymbol(global), aliasee: aliasee.name, offset });

@@ -23,6 +23,8 @@ import { simplifyFrontEndCode } from "./front-end.ts";
 const SMALL = 200;
 /** A function stops taking in others at this size, which bounds the growth of a deep call tree. */
 const LARGEST = 100_000;
+/** The instructions copied in a module, beyond twice `LARGEST`, as a multiple of those that it has. */
+const MOST_GROWTH = 50;
 
 const MODE_ATTRIBUTES = ["denormal-fp-math", "denormal-fp-math-f32", "amdgpu-ieee", "amdgpu-dx10-clamp"];
 
@@ -169,7 +171,7 @@ function inlineInto(body: Body, choose: (call: Value) => Body | null): void {
 }
 
 function duplicate(source: Body): Body {
-  const body = new Body(source.symbol);
+  const body = new Body(source.symbol, source.source);
   body.isUnoptimized = source.isUnoptimized;
   const copier = new Copier(body, true);
   body.params = source.params.map((param) => copier.valueFor(param));
@@ -210,6 +212,8 @@ export function inlineCalls(module: Module): Module {
   const sizes = new Map<FunctionSymbol, number>();
   const inlined = new Set<Global>();
   const changed = new Set<Global>();
+  let budget = 2 * LARGEST;
+  for (const body of bodies.values()) budget += MOST_GROWTH * sizeOf(body);
   for (const [symbol, body] of bodies) {
     let size = sizeOf(body);
     const taken = new Set<Global>();
@@ -225,10 +229,12 @@ export function inlineCalls(module: Module): Module {
       }
       const cost = sizes.get(callee) ?? Infinity;
       const isWanted = cost <= SMALL || callCounts.get(callee) === 1 || callee.attributes.has("alwaysinline");
-      const fits = isWanted && size + cost <= LARGEST && agree(symbol, callee, call.data as CallSite);
+      const fits = isWanted && cost <= Math.min(LARGEST - size, budget) && agree(symbol, callee, call.data as CallSite);
       (fits ? taken : kept).add(callee);
-      if (fits) size += cost;
-      return fits ? bodies.get(callee)! : null;
+      if (!fits) return null;
+      size += cost;
+      budget -= cost;
+      return bodies.get(callee)!;
     });
     const isGone = (used: Global) => (taken.has(used) || replaced.has(used)) && !kept.has(used) && !used.addressTaken;
     const references = symbol.references.filter((used) => !isGone(used));
