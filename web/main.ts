@@ -81,7 +81,7 @@ makeSplitter(byId("row-splitter"), 70);
 compiler.ask("passes", null, ({ value: passes = [] }) => {
   setUpSettings(passes, () => workbench.onSettings());
   setUpToolbar();
-  window.addEventListener("hashchange", load);
+  window.addEventListener("popstate", load);
   window.addEventListener("beforeunload", (event) => {
     if (!isSaved && workbench.isEdited) event.preventDefault();
   });

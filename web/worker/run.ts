@@ -1,10 +1,11 @@
 // Runs the launches, and keeps of their results what the page shows.
-import { ELEMENT_SIZES, readElement, showElement } from "../../src/emulator/elements.ts";
+import { ELEMENT_SIZES } from "../../src/emulator/elements.ts";
 import { isShaderLaunch } from "../../src/emulator/graphics/launch.ts";
 import {
+  bufferElements,
+  type CompileResult,
   compile,
   type ElementType,
-  type FunctionMap,
   type Launch,
   parseLaunches,
   pictureOf,
@@ -12,8 +13,6 @@ import {
   run,
   type ShaderLaunch,
 } from "../../src/index.ts";
-import { SymbolType, viewOf } from "../../src/object/elf.ts";
-import { readElf } from "../../src/object/elf-reader.ts";
 import type { LaunchOutcome, RequestOf, ShownBuffer, ShownPicture } from "../protocol.ts";
 import { isObject } from "./compile.ts";
 import { LAUNCH_FILE } from "./problems.ts";
@@ -25,18 +24,14 @@ const SHOWN_LETTERS = 20_000;
 
 export function runLaunches({ source, options, launch: text }: RequestOf<"run">): LaunchOutcome[] {
   const launches = parseLaunches(text, LAUNCH_FILE);
-  const {
-    output,
-    map = [],
-    stats = [],
-  } = isObject(source)
-    ? { output: source }
+  const { output, map, stats }: CompileResult<Uint8Array> = isObject(source)
+    ? { output: source, functions: [] }
     : compile(source, { ...options, filetype: "hsaco", map: true, stats: true });
   // An object for Mesa does not say how wide its waves are.
   const waveOf = ({ shader }: ShaderLaunch) =>
-    stats.find(({ name }) => name === shader)?.waveSize as 32 | 64 | undefined;
+    stats?.find(({ name }) => name === shader)?.waveSize as 32 | 64 | undefined;
   return launches.map((launch, index) => {
-    const result = run(output, isShaderLaunch(launch) ? { wave: waveOf(launch), ...launch } : launch);
+    const result = run(output, isShaderLaunch(launch) ? { wave: waveOf(launch), ...launch } : launch, { map });
     const { passed, instructions, cycles, findings, mismatches, printed } = result;
     return {
       name: launch.name ?? `launch ${index + 1}`,
@@ -44,7 +39,7 @@ export function runLaunches({ source, options, launch: text }: RequestOf<"run">)
       instructions,
       cycles,
       problems: [
-        ...findings.map(({ message, address }) => ({ message, line: lineAt(address, output, map) })),
+        ...findings.map(({ message, line }) => ({ message, line: line ?? undefined })),
         ...mismatches.slice(0, SHOWN_MISMATCHES).map(({ message }) => ({ message })),
       ],
       buffers: buffersOf(launch, result).slice(0, SHOWN_BUFFERS),
@@ -54,25 +49,9 @@ export function runLaunches({ source, options, launch: text }: RequestOf<"run">)
   });
 }
 
-function lineAt(address: number, object: Uint8Array, map: FunctionMap[]): number | undefined {
-  const symbol = readElf(object).symbols.find(
-    ({ type, value, size }) => type === SymbolType.Function && value <= address && address < value + size,
-  );
-  const instructions = map.find(({ name }) => name === symbol?.name)?.instructions;
-  return instructions?.find(({ offset }) => offset === address - symbol!.value)?.line;
-}
-
 function shownBuffer(name: string, type: ElementType, bytes: Uint8Array, wrong: number[]): ShownBuffer {
-  const count = bytes.length / ELEMENT_SIZES[type];
-  const view = viewOf(bytes);
-  const length = Math.min(count, SHOWN_ELEMENTS);
-  return {
-    name,
-    type,
-    count,
-    wrong,
-    elements: Array.from({ length }, (_, at) => showElement(readElement(view, at, type))),
-  };
+  const elements = bufferElements(type, bytes, SHOWN_ELEMENTS).map(String);
+  return { name, type, count: bytes.length / ELEMENT_SIZES[type], elements, wrong };
 }
 
 function buffersOf({ args }: Launch | ShaderLaunch, { buffers, tables, mismatches }: RunResult): ShownBuffer[] {
