@@ -1,4 +1,4 @@
-import { fstatSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { WavecError } from "../error.ts";
 import { type CommandLine, UsageError } from "./flags.ts";
 import { replaceFile } from "./replace-file.ts";
@@ -16,14 +16,36 @@ export interface Input {
 
 export const inputName = (path = "-"): string => (path === "-" ? "<stdin>" : path);
 
+/** Less than the longest string that V8 can make. */
+const MAX_INPUT_MIB = 500;
+
+function readWhole(descriptor: number, name: string): Buffer {
+  const checkSize = (size: number): void => {
+    if (size > MAX_INPUT_MIB << 20) throw new WavecError(`it is larger than ${MAX_INPUT_MIB} MiB`, { file: name });
+  };
+  const status = fstatSync(descriptor);
+  checkSize(status.size);
+  if (status.isFile() && descriptor !== Stream.Input) return readFileSync(descriptor);
+  const pieces: Buffer[] = [];
+  let size = 0;
+  for (const piece of inputPieces(descriptor, name)) {
+    size += piece.length;
+    checkSize(size);
+    pieces.push(Buffer.from(piece));
+  }
+  return Buffer.concat(pieces);
+}
+
 export function readInput(path: string): Input {
   const name = inputName(path);
-  if (path === "-")
-    return { path, name, bytes: Buffer.concat(Array.from(inputPieces(), (piece) => Buffer.from(piece))) };
+  let opened: number | undefined;
   try {
-    return { path, name, bytes: readFileSync(path) };
+    if (path !== "-") opened = openSync(path, "r");
+    return { path, name, bytes: readWhole(opened ?? Stream.Input, name) };
   } catch (error) {
-    throw fileError("read", name, error);
+    throw error instanceof WavecError ? error : fileError("read", name, error);
+  } finally {
+    if (opened !== undefined) closeSync(opened);
   }
 }
 

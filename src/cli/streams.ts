@@ -45,17 +45,18 @@ export async function capture<T>(action: () => T | Promise<T>): Promise<{ result
 /** A descriptor that a parent left non-blocking can only be polled. */
 const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 
-/** Standard input, as it arrives. Each piece lasts until the next is asked for. */
-export function* inputPieces(): Generator<Buffer> {
-  if (captured) throw new UsageError("a worker's request can't read standard input", "name a file");
+/** A stream, as it arrives. Each piece lasts until the next is asked for. */
+export function* inputPieces(descriptor: number = Stream.Input, name = NAMES[Stream.Input]): Generator<Buffer> {
+  if (captured && descriptor === Stream.Input)
+    throw new UsageError("a worker's request can't read standard input", "name a file");
   const buffer = Buffer.allocUnsafe(1 << 20);
   for (;;) {
     let length: number;
     try {
-      length = readSync(Stream.Input, buffer);
+      length = readSync(descriptor, buffer);
     } catch (error) {
       if (codeOf(error) === "EOF") return;
-      if (codeOf(error) !== "EAGAIN") throw fileError("read", NAMES[Stream.Input], error);
+      if (codeOf(error) !== "EAGAIN") throw fileError("read", name, error);
       pause();
       continue;
     }
@@ -67,7 +68,10 @@ export function* inputPieces(): Generator<Buffer> {
 /** Returns whether anyone still reads. A reader's leaving is no error, so that the exit status tells the result. */
 export function writeStream(stream: Stream, content: string | Uint8Array): boolean {
   if (typeof content !== "string" && (captured || isTerminal(stream))) {
-    throw new UsageError("binary output would go to the terminal", "name a file with -o");
+    throw new UsageError(
+      `binary output would go to ${captured ? "a worker's answer" : "the terminal"}`,
+      "name a file with -o",
+    );
   }
   if (captured) {
     captured.push(content as string);

@@ -60,6 +60,8 @@ test("failures have their status and no stack trace", () => {
     [`${COMPILE} -o collatz.ll`, 2, /would replace the input/],
     [`${COMPILE} -o missing/out.s`, 1, /^missing\/out\.s: error: can't write it: no such file/],
     ["missing.ll -mcpu=gfx900", 1, /^missing\.ll: error: can't read it: no such file/],
+    ["asm /dev/zero", 1, /^\/dev\/zero: error: it is larger than 500 MiB/],
+    ["check .", 1, /^\.: error: can't read it: .*directory/],
     ["disam collatz.o", 2, /did you mean disasm/],
     [`run ${COMPILE}`, 2, /--launch/],
     [`run ${COMPILE} --launch collatz.ll`, 1, /^collatz\.ll.*not valid JSON/],

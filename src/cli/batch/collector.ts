@@ -29,7 +29,7 @@ export class Collector {
       if ("error" in result) this.fail(index, result);
       else {
         if (output !== null) writeOutput(output, result.output, { path: input });
-        this.reports[index] = { input, output, functions: result.functions };
+        this.reports[index] = { input, output, functions: result.functions, remarks: result.remarks };
       }
     } catch (error) {
       this.fail(index, failureOf(error, this.isColoured));

@@ -1,5 +1,5 @@
 // One thread's share of a batch. Threads take the next input from a shared counter, so none waits for another.
-import type { FunctionReport } from "../../compile-function.ts";
+import type { CompileResult } from "../../compile.ts";
 import { compiledType, compileInput } from "../compile-flags.ts";
 import { type Failure, failureOf } from "../failure.ts";
 import { readInput } from "../files.ts";
@@ -19,15 +19,14 @@ export interface Batch {
 export interface Outcome {
   index: number;
   printed: string;
-  result: { output: string | Uint8Array; functions: FunctionReport[] } | Failure;
+  result: CompileResult | Failure;
 }
 
 export async function compileShare(batch: Batch, deliver: (outcome: Outcome) => unknown): Promise<void> {
   const line = new CommandLine(batch.words, COMMANDS[0].flags);
   const compileFile = (path: string): Outcome["result"] => {
     try {
-      const { output, functions } = compileInput(readInput(path), line, compiledType(line));
-      return { output, functions };
+      return compileInput(readInput(path), line, compiledType(line));
     } catch (error) {
       return failureOf(error, batch.isColoured);
     }
