@@ -1,75 +1,131 @@
-// Lowers register pressure where that wins a wave or saves a spill: an instruction that makes more VGPRs live than it
-// ends waits until its result is needed. Scheduling then moves loads up again as far as the budget allows.
+// Lowers register pressure where that wins a wave or saves a spill: an instruction that makes more registers live than
+// it ends waits until its result is needed. Scheduling then moves loads up again as far as the budget allows.
 import { maxVgprsForOccupancy, occupancy } from "../isa/target.ts";
 import { accessOf, conflict } from "./aliasing.ts";
 import { sortByLevel, takeBetterRegions } from "./levels.ts";
-import { measureBlock, measurePressure } from "./liveness.ts";
-import { Bank, type Block, type Inst, Kind, type MachineFunction, Trait } from "./mir.ts";
+import { measureBlock, summarizePressure } from "./liveness.ts";
+import { Bank, type Block, type Inst, Kind, type MachineFunction, readsScc, Trait } from "./mir.ts";
 
 /** Longer lists of waiting loads would make each store slow to check. */
 const MOST_WAITING_LOADS = 512;
+/** SGPRs that are reserved, or lost between aligned tuples. */
+const UNUSABLE_SGPRS = 14;
+
+/** What may wait. */
+enum Held {
+  VectorLoads = 1,
+  VectorArithmetic = 2,
+  Scalars = 4,
+}
 
 export function deferInstructions(fn: MachineFunction): void {
   const { target, vectorDemand, frame } = fn;
   const waves = occupancy(target, vectorDemand, 0);
-  const goal = Math.min(maxVgprsForOccupancy(target, Math.min(waves + 1, target.maxWavesPerSimd)), frame.maxVgprs - 2);
-  if (vectorDemand <= goal) return;
+  const vgprs = Math.min(maxVgprsForOccupancy(target, Math.min(waves + 1, target.maxWavesPerSimd)), frame.maxVgprs - 2);
+  const sgprs = frame.maxSgprs - UNUSABLE_SGPRS;
+  if (vectorDemand <= vgprs && fn.scalarDemand <= sgprs) return;
   for (const block of fn.blocks) {
-    if (block.vectorDemand <= goal) continue;
-    const { insts, vectorDemand: before } = block;
-    block.insts = new Deferral(fn, true).reorder(block);
-    measureBlock(fn, block);
-    if (block.vectorDemand >= before) block.insts = insts;
+    if (block.vectorDemand > vgprs) tryDeferring(fn, block, Held.VectorLoads | Held.VectorArithmetic, vgprs, sgprs);
+    if (block.scalarDemand > sgprs) tryDeferring(fn, block, Held.Scalars, Math.max(vgprs, vectorDemand), sgprs);
     if (block.vectorDemand > frame.maxVgprs) tryLevels(fn, block);
   }
-  measurePressure(fn);
+  summarizePressure(fn);
+}
+
+/** Keeps the new order if it lowers the peak of VGPRs, or else the spills to expect. */
+function tryDeferring(fn: MachineFunction, block: Block, held: Held, vgprs: number, sgprs: number): void {
+  const { insts, vectorDemand: before } = block;
+  const excess = excessOf(insts, fn.frame.maxVgprs, sgprs);
+  block.insts = new Deferral(fn, held).reorder(insts);
+  measureBlock(fn, block);
+  const winsPeak = before > vgprs && block.vectorDemand < before;
+  const losesPeak = block.vectorDemand > Math.max(before, vgprs);
+  if (winsPeak || (!losesPeak && excessOf(block.insts, fn.frame.maxVgprs, sgprs) < excess)) return;
+  block.insts = insts;
+  measureBlock(fn, block);
+}
+
+function excessOf(insts: Inst[], vgprs: number, sgprs: number): number {
+  let sum = 0;
+  for (const inst of insts) sum += 8 * Math.max(inst.vectorDemand - vgprs, 0) + Math.max(inst.scalarDemand - sgprs, 0);
+  return sum;
 }
 
 function tryLevels(fn: MachineFunction, block: Block): void {
   const kept = block.insts;
   block.insts = sortByLevel(kept);
   measureBlock(fn, block);
-  takeBetterRegions(fn, kept, new Deferral(fn, false).reorder(block));
+  takeBetterRegions(fn, kept, new Deferral(fn, Held.VectorLoads).reorder(block.insts));
   block.insts = kept;
+  measureBlock(fn, block);
 }
 
 class Deferral {
   /** The mark of instructions that are held back. */
   private readonly waiting: number;
-  private readonly holdsArithmetic: boolean;
+  private readonly kinds: Held;
   private readonly out: Inst[] = [];
+  private readonly pending: Inst[] = [];
   private held: Inst[] = [];
   private loads: Inst[] = [];
 
-  constructor(fn: MachineFunction, holdsArithmetic: boolean) {
-    this.holdsArithmetic = holdsArithmetic;
+  constructor(fn: MachineFunction, kinds: Held) {
+    this.kinds = kinds;
     this.waiting = fn.stamp();
   }
 
-  reorder({ insts }: Block): Inst[] {
+  reorder(insts: Inst[]): Inst[] {
+    let sccEnd = 0;
     for (let index = 0; index < insts.length; index++) {
       const inst = insts[index];
-      if (index > 0 && this.mayWait(inst, inst.vectorDemand - insts[index - 1].vectorDemand)) {
+      if (index > sccEnd && this.mayWait(inst, insts[index - 1])) {
         inst.mark = this.waiting;
         this.held.push(inst);
         if (inst.traits & Trait.Memory) this.loads.push(inst);
         continue;
       }
-      if (inst.traits & Trait.Barrier || inst.kind !== Kind.Op) this.releaseAll();
-      else if (inst.traits & Trait.Memory) this.releaseConflicts(inst);
+      if (inst.sdst?.bank === Bank.Scc && this.kinds & Held.Scalars) sccEnd = this.releaseForScc(insts, index);
+      this.releaseFor(inst);
       this.place(inst);
     }
     this.releaseAll();
     return this.out;
   }
 
-  /** `growth` is how many more VGPRs are live after it than before. */
-  private mayWait(inst: Inst, growth: number): boolean {
-    if (inst.kind !== Kind.Op || inst.dst?.bank !== Bank.Vector || inst.sdst !== null) return false;
-    const isLoad = inst.traits === Trait.Memory && accessOf(inst).plain && this.loads.length < MOST_WAITING_LOADS;
-    if (!isLoad && (inst.traits !== 0 || !this.holdsArithmetic)) return false;
+  private mayWait(inst: Inst, previous: Inst): boolean {
+    const { kind, dst, traits } = inst;
+    if (kind !== Kind.Op || dst === null || dst.bank > Bank.Vector || inst.sdst !== null || readsScc(inst))
+      return false;
+    const isLoad = (traits & ~Trait.Tied) === Trait.Memory && accessOf(inst).plain;
+    if (isLoad ? this.loads.length >= MOST_WAITING_LOADS : (traits & ~(Trait.Tied | Trait.Exact)) !== 0) return false;
+    const isScalar = dst.bank === Bank.Scalar;
+    if (!(this.kinds & (isScalar ? Held.Scalars : isLoad ? Held.VectorLoads : Held.VectorArithmetic))) return false;
+    const growth = isScalar ? inst.scalarDemand - previous.scalarDemand : inst.vectorDemand - previous.vectorDemand;
     // What only changes a waiting value can wait with it.
-    return growth > 0 || (growth === 0 && inst.args.some(({ def }) => def?.mark === this.waiting));
+    return growth > 0 || ((growth === 0 || isScalar) && this.firstWaitingFor(inst) !== null);
+  }
+
+  /** What waits could overwrite SCC, so it goes before the writer. Returns the index of the last reader. */
+  private releaseForScc(insts: Inst[], writer: number): number {
+    let index = writer;
+    for (let readers = insts[writer].sdst!.uses; readers > 0 && index + 1 < insts.length; ) {
+      const inst = insts[++index];
+      if (readsScc(inst)) readers += (inst.sdst?.bank === Bank.Scc ? inst.sdst.uses : 0) - 1;
+      this.releaseFor(inst);
+      for (let needed = this.firstWaitingFor(inst); needed !== null; needed = this.firstWaitingFor(inst))
+        this.place(needed);
+    }
+    return index;
+  }
+
+  /** Places what can't pass an instruction. */
+  private releaseFor(inst: Inst): void {
+    if (inst.traits & Trait.Barrier || inst.kind !== Kind.Op) {
+      this.releaseAll();
+    } else if (inst.traits & Trait.Memory && accessOf(inst).isStore) {
+      for (const load of this.loads) if (load.mark === this.waiting && conflict(load, inst)) this.place(load);
+      this.loads = this.loads.filter((load) => load.mark === this.waiting);
+    }
   }
 
   private releaseAll(): void {
@@ -78,15 +134,10 @@ class Deferral {
     this.loads = [];
   }
 
-  private releaseConflicts(access: Inst): void {
-    if (!accessOf(access).isStore) return;
-    for (const load of this.loads) if (load.mark === this.waiting && conflict(load, access)) this.place(load);
-    this.loads = this.loads.filter((load) => load.mark === this.waiting);
-  }
-
   /** Places an instruction after the waiting ones that it needs. */
   private place(root: Inst): void {
-    for (const pending = [root]; pending.length > 0; ) {
+    const { pending } = this;
+    for (pending.push(root); pending.length > 0; ) {
       const inst = pending[pending.length - 1];
       const needed = this.firstWaitingFor(inst);
       if (needed !== null) {

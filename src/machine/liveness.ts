@@ -101,15 +101,22 @@ export function tiedOperandOf(inst: Inst): Temp | null {
 
 /** Sets the demand of every instruction and block, and marks the values that live across a call. */
 export function measurePressure(fn: MachineFunction): void {
+  for (const block of fn.blocks) {
+    measureBlock(fn, block);
+    if (fn.frame.hasCalls) markCallCrossers(block);
+  }
+  summarizePressure(fn);
+}
+
+/** Sets the function's demand from that of its blocks. */
+export function summarizePressure(fn: MachineFunction): void {
   fn.scalarDemand = 0;
   fn.vectorDemand = 0;
   fn.agprDemand = 0;
   for (const block of fn.blocks) {
-    measureBlock(fn, block);
     fn.scalarDemand = Math.max(fn.scalarDemand, block.scalarDemand);
     fn.vectorDemand = Math.max(fn.vectorDemand, block.vectorDemand);
     fn.agprDemand = Math.max(fn.agprDemand, block.agprDemand);
-    if (fn.frame.hasCalls) markCallCrossers(block);
   }
 }
 

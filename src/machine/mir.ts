@@ -222,6 +222,8 @@ export class Inst {
 export const tiedSlot = ({ opcode: { format }, args }: Inst): number =>
   format === Format.Image ? 2 : format === Format.Ds ? 1 : args.length - 1;
 
+export const readsScc = ({ args }: Inst): boolean => args.length > 0 && args[args.length - 1].bank === Bank.Scc;
+
 export function define(temp: Temp, inst: Inst): void {
   temp.def = inst;
   if (temp.dwords > 1) for (const part of temp.parts) part.def = inst;

@@ -1,201 +1,306 @@
-// Hides memory latency. Where an instruction would wait for a load, later loads that can already start are moved up
-// before it, with the arithmetic for their addresses, as far as registers allow.
-import { Format } from "../isa/opcode.ts";
-import { maxVgprsForOccupancy, occupancy } from "../isa/target.ts";
+// Hides memory latency. It follows each block with a clock. Later loads start as soon as they can, with the arithmetic
+// for their addresses, and other work fills the time that an instruction would wait, all as far as registers allow.
 import { accessOf, conflict } from "./aliasing.ts";
-import { measurePressure } from "./liveness.ts";
-import { Bank, type Block, type Inst, Kind, type MachineFunction, type Temp, Trait } from "./mir.ts";
+import { type Budgets, budgetsOf } from "./budgets.ts";
+import { Clock, isLoad, LONG_LATENCY, latencyOf, SHORT_LATENCY } from "./clock.ts";
+import { measureBlock, summarizePressure } from "./liveness.ts";
+import { Bank, type Block, type Inst, Kind, type MachineFunction, readsScc, type Temp, Trait } from "./mir.ts";
 
-/** How many instructions ahead a load is looked for. */
-const WINDOW = 160;
+/** How many instructions ahead work is looked for. */
+const WINDOW = 256;
 /** The most instructions that move with one load. */
-const LONGEST_CHAIN = 24;
-/** Loads of each kind that may be in flight for one wait. */
-const MOST_IN_FLIGHT = 32;
+const LONGEST_CHAIN = 32;
+/** The most loads that start at one point, and the most stores that they pass. */
+const MOST_LOADS = 32;
+const MOST_PASSED = 16;
 
-/** How long a load takes, in order. */
-enum Latency {
-  None,
-  Short,
-  Long,
-}
+/** A wait below this is not worth a search. */
+const NOTICED_WAIT = 12;
+/** Arithmetic that only fills time leaves these VGPRs free. */
+const TUPLE_GAPS = 2;
 
-const isLoad = (inst: Inst): boolean => (inst.traits & Trait.Memory) !== 0 && inst.dst !== null;
+const LANE_TRAITS = Trait.Convergent | Trait.Derivatives | Trait.ReadsOutsideExec | Trait.WritesOutsideExec;
+/** Only barriers change the lanes. */
+const MOVABLE_TRAITS = Trait.EarlyClobber | Trait.Tied | Trait.Exact | LANE_TRAITS;
 
-function latencyOf({ opcode: { format } }: Inst): Latency {
-  return format === Format.Smem || format === Format.Ds ? Latency.Short : Latency.Long;
-}
+const isBoundary = ({ traits, kind }: Inst): boolean => (traits & Trait.Barrier) !== 0 || kind === Kind.LaneEnd;
+
+const isMovable = ({ kind, traits }: Inst): boolean =>
+  (kind === Kind.Op || kind === Kind.Address || kind === Kind.Undefined) && (traits & ~MOVABLE_TRAITS) === 0;
 
 export function schedule(fn: MachineFunction): void {
-  const scheduler = new Scheduler(fn);
-  let changed = false;
-  for (const block of fn.blocks) changed = scheduler.run(block) || changed;
-  if (changed) measurePressure(fn);
+  let scheduler: Scheduler | null = null;
+  for (const block of fn.blocks) {
+    if (block.insts.length < 3 || !block.insts.some(isLoad)) continue;
+    scheduler ??= new Scheduler(fn);
+    if (scheduler.run(block)) measureBlock(fn, block);
+  }
+  if (scheduler !== null) summarizePressure(fn);
 }
 
 class Scheduler {
   private readonly fn: MachineFunction;
-  private readonly vectorBudget: number;
-  private readonly scalarBudget: number;
-  /** Marks of instructions: placed and complete, or placed and in flight by `Latency`. */
+  private readonly budgets: Budgets;
+  /** Grows with what waits have been worth. */
+  private freeVgprs: number;
+  private readonly clock: Clock;
+  /** The mark of instructions that are in `out`. */
   private placed = 0;
-  private readonly inFlight = [0, 0, 0];
   private insts: Inst[] = [];
   private out: Inst[] = [];
-  private firstMark = 0;
+  private hasMoved = false;
   /** While there are any, nothing may be pulled up, since it could write SCC. */
   private sccReadersToCome = 0;
-  /** Where the wait is that loads are being pulled up to. */
+  /** The first instruction that is not placed, and where a search for loads is next worth while. */
   private start = 0;
+  private nextSearch = 0;
+  private lastLoad = 0;
+  /** The last search passed a load that could not start yet. */
+  private missedLoads = false;
+  /** For each load by its index, an operand of its chain that it was last found to wait for. */
+  private blockers: (Temp | undefined)[] = [];
+  private blocker: Temp | undefined;
+  private readonly chain: Inst[] = [];
+  private readonly passed: Inst[] = [];
+  /** The highest demand among the instructions that a search has passed, and where that of VGPRs is. */
+  private vectorPeak = 0;
+  private scalarPeak = 0;
+  private peakIndex = 0;
+  /** Triples of an index, and the VGPRs and SGPRs that pulling it up adds to all before it. */
+  private readonly growth: number[] = [];
 
   constructor(fn: MachineFunction) {
-    const { target, frame, vectorDemand } = fn;
     this.fn = fn;
-    const sameOccupancy = maxVgprsForOccupancy(target, occupancy(target, vectorDemand, 0));
-    const allowance = Math.max(vectorDemand + (vectorDemand >> 3) + 2, 16);
-    this.vectorBudget = Math.min(allowance, sameOccupancy, frame.maxVgprs - 2);
-    this.scalarBudget = Math.min(Math.max(fn.scalarDemand, 64), frame.maxSgprs - 16);
+    this.clock = new Clock(fn);
+    const budgets = budgetsOf(fn);
+    this.freeVgprs = budgets.free;
+    this.budgets = budgets;
   }
 
   run(block: Block): boolean {
     const { insts } = block;
-    const lastLoad = insts.findLastIndex(isLoad);
-    if (lastLoad <= 0 || insts.findIndex(isLoad) === lastLoad) return false;
-    const { fn, inFlight } = this;
     this.insts = insts;
     this.out = [];
+    this.blockers = new Array(insts.length);
+    this.lastLoad = insts.findLastIndex(isLoad);
     this.sccReadersToCome = 0;
-    this.placed = fn.stamp();
-    this.firstMark = this.placed;
-    inFlight[Latency.Short] = fn.stamp();
-    inFlight[Latency.Long] = fn.stamp();
-    let moved = false;
-    for (let index = 0; index < insts.length; index++) {
-      const inst = insts[index];
-      if (this.isPlaced(inst)) continue;
-      const wait = index < lastLoad && this.sccReadersToCome === 0 ? this.waitBefore(index) : Latency.None;
-      if (wait !== Latency.None) {
-        moved = this.pullLoads(index, Math.min(lastLoad, index + WINDOW)) || moved;
-        // Newer loads of the same kind started too late for that wait to cover them, but they end soon after.
-        for (let latency = Latency.Short; latency <= wait; latency++) inFlight[latency] = fn.stamp();
-      }
-      if (!this.isPlaced(inst)) this.place(inst);
+    this.placed = this.fn.stamp();
+    this.hasMoved = false;
+    this.nextSearch = 0;
+    for (this.start = 0; this.start < insts.length; this.start++) {
+      const inst = insts[this.start];
+      if (inst.mark !== this.placed && this.sccReadersToCome === 0) this.prepare(inst);
+      if (inst.mark !== this.placed) this.place(inst);
     }
     block.insts = this.out;
-    return moved;
+    return this.hasMoved;
   }
 
-  private isPlaced(inst: Inst): boolean {
-    return inst.mark >= this.firstMark;
+  /** Places what should come before the next instruction. */
+  private prepare(inst: Inst): void {
+    const { clock } = this;
+    const ready = this.readyTime(this.start);
+    if (ready >= clock.now + NOTICED_WAIT) {
+      this.pullLoads(ready, clock.now + NOTICED_WAIT);
+      // A load may cause a short wait of its own, to start before a long one.
+      const deadline = ready - 2 * SHORT_LATENCY;
+      if (this.missedLoads && deadline > clock.now) this.pullLoads(ready, deadline);
+      if (inst.mark !== this.placed && ready >= clock.now + NOTICED_WAIT) this.fill(ready);
+      if (inst.mark !== this.placed) clock.waitFor(inst);
+      // Some loads may have needed what has now arrived.
+      if (this.missedLoads) this.nextSearch = this.start;
+    }
+    if (this.start >= this.nextSearch) this.pullLoads(clock.now, clock.now + NOTICED_WAIT);
   }
 
   private place(inst: Inst): void {
-    inst.mark = isLoad(inst) ? this.inFlight[latencyOf(inst)] : this.placed;
+    this.clock.issue(inst);
+    inst.mark = this.placed;
     this.out.push(inst);
     if (readsScc(inst)) this.sccReadersToCome--;
     if (inst.sdst?.bank === Bank.Scc) this.sccReadersToCome = inst.sdst.uses;
   }
 
-  private pendingLatency({ def }: Temp): Latency {
-    const mark = def?.mark;
-    return mark === this.inFlight[Latency.Long]
-      ? Latency.Long
-      : mark === this.inFlight[Latency.Short]
-        ? Latency.Short
-        : Latency.None;
+  /** When an instruction can start. A writer of SCC waits for what its readers need too. */
+  private readyTime(index: number): number {
+    const { insts } = this;
+    let time = this.clock.readyTime(insts[index]);
+    while (++index < insts.length && readsScc(insts[index])) time = Math.max(time, this.clock.readyTime(insts[index]));
+    return time;
   }
 
-  /** What an instruction waits for. A writer of SCC waits for what its readers need too. */
-  private waitBefore(index: number): Latency {
-    const { insts } = this;
-    let wait = Latency.None;
-    do {
-      for (const arg of insts[index].args)
-        for (const part of arg.parts) wait = Math.max(wait, this.pendingLatency(part));
-    } while (++index < insts.length && readsScc(insts[index]));
-    return wait;
-  }
-
-  private pullLoads(start: number, last: number): boolean {
-    const { insts } = this;
-    const passed: Inst[] = [];
-    this.start = start;
-    let vectors = 0;
-    let scalars = 0;
-    let pulled = 0;
-    for (let index = start; index <= last && pulled < MOST_IN_FLIGHT; index++) {
+  /** Starts the later loads whose operands are there by `deadline`. A wait until `ready` is worth more registers. */
+  private pullLoads(ready: number, deadline: number): void {
+    const { insts, passed, chain } = this;
+    const last = Math.min(this.lastLoad, this.start + WINDOW);
+    const wait = ready - this.clock.now;
+    this.missedLoads = false;
+    this.beginSearch();
+    this.nextSearch = this.start + WINDOW / 2;
+    passed.length = 0;
+    for (let index = this.start, pulled = 0; index <= last && pulled < MOST_LOADS; index++) {
       const inst = insts[index];
-      if (this.isPlaced(inst)) continue;
-      if (inst.traits & Trait.Barrier || inst.kind === Kind.LaneEnd) break;
-      const chain = isLoad(inst) && !passed.some((other) => conflict(other, inst)) ? this.chainOf(inst) : null;
-      if (chain === null) {
+      if (inst.mark === this.placed) continue;
+      if (isBoundary(inst) || passed.length > MOST_PASSED) {
+        this.nextSearch = index + 1;
+        break;
+      }
+      const isWanted = isLoad(inst) && (wait > 0 || !this.clock.delaysOthers(inst));
+      if (!isWanted || !this.findChain(index, deadline)) {
+        this.missedLoads ||= isLoad(inst);
         if (inst.traits & Trait.Memory && (accessOf(inst).isStore || !accessOf(inst).plain)) passed.push(inst);
-        vectors = Math.max(vectors, inst.vectorDemand);
-        scalars = Math.max(scalars, inst.scalarDemand);
+        this.pass(inst, index);
         continue;
       }
-      const addedVectors = extraDemand(chain, Bank.Vector);
-      const addedScalars = extraDemand(chain, Bank.Scalar);
-      if (addedVectors > 0 && vectors + addedVectors > this.vectorBudget) break;
-      if (addedScalars > 0 && scalars + addedScalars > this.scalarBudget) break;
-      vectors += addedVectors;
-      scalars += addedScalars;
-      for (let between = start; between < index; between++) {
-        insts[between].vectorDemand += addedVectors;
-        insts[between].scalarDemand += addedScalars;
+      const savesLongWait = wait > 2 * SHORT_LATENCY && latencyOf(inst) === LONG_LATENCY;
+      const budget = savesLongWait ? this.budgets.forLongWait : wait > 0 ? this.budgets.forShortWait : this.freeVgprs;
+      if (!this.pull(chain, index, budget)) {
+        this.nextSearch = Math.max(this.peakIndex + 1, this.start + 4);
+        break;
       }
-      for (const member of chain) this.place(member);
       pulled++;
     }
-    return pulled > 0;
+    this.endSearch();
   }
 
-  /** The load and what it depends on that is not placed yet, in order; null if any of that can't start now. */
-  private chainOf(load: Inst): Inst[] | null {
-    const chain: Inst[] = [];
-    return this.collect(load, chain, 0) ? chain : null;
-  }
-
-  private collect(inst: Inst, chain: Inst[], depth: number): boolean {
-    if (depth > LONGEST_CHAIN || chain.length > LONGEST_CHAIN) return false;
-    // Only the two halves of a scalar 64-bit sum move with their SCC.
-    const scc = readsScc(inst) ? inst.args[inst.args.length - 1] : null;
-    const writer = scc?.def ?? null;
-    if (inst.sdst?.bank === Bank.Scc) {
-      const reader = this.insts[this.insts.indexOf(inst, this.start) + 1];
-      return readsScc(reader) && this.collect(reader, chain, depth + 1);
+  /** Spends the time until `ready` on later arithmetic. */
+  private fill(ready: number): void {
+    const { insts, chain } = this;
+    const last = Math.min(insts.length - 1, this.start + WINDOW, this.start + 4 * (ready - this.clock.now));
+    this.beginSearch();
+    chain.length = 1;
+    for (let index = this.start; index <= last && this.clock.now < ready; index++) {
+      const inst = insts[index];
+      if (inst.mark === this.placed) continue;
+      if (isBoundary(inst)) break;
+      chain[0] = inst;
+      const canStart = isMovable(inst) && inst.sdst?.bank !== Bank.Scc && !readsScc(inst) && this.hasOperands(inst);
+      if (!canStart || !this.pull(chain, index, this.freeVgprs - TUPLE_GAPS)) this.pass(inst, index);
     }
-    if (writer !== null && (scc!.uses !== 1 || readsScc(writer))) return false;
-    for (const member of writer === null ? [inst] : [writer, inst]) {
-      for (const arg of member.args) {
-        for (const part of arg.parts) {
-          const def = part.def!;
-          if (this.pendingLatency(part) !== Latency.None) return false;
-          if (def.block !== inst.block || def.kind === Kind.Phi || this.isPlaced(def) || chain.includes(def)) continue;
-          const isMovable =
-            (def.kind === Kind.Op || def.kind === Kind.Address) && (def.traits & ~Trait.EarlyClobber) === 0;
-          if (!isMovable || def === writer || !this.collect(def, chain, depth + 1)) return false;
-        }
+    this.endSearch();
+  }
+
+  private hasOperands({ args }: Inst): boolean {
+    for (let slot = 0; slot < args.length; slot++) {
+      for (const part of args[slot].parts) if (!this.isThere(part, this.clock.now)) return false;
+    }
+    return true;
+  }
+
+  private isThere(part: Temp, deadline: number): boolean {
+    return this.isDefined(part) && this.clock.arrivalOf(part) <= deadline;
+  }
+
+  private isDefined({ def }: Temp): boolean {
+    return def!.mark === this.placed || def!.block !== this.insts[0].block || def!.kind === Kind.Phi;
+  }
+
+  private beginSearch(): void {
+    this.vectorPeak = 0;
+    this.scalarPeak = 0;
+    this.peakIndex = this.start;
+  }
+
+  private pass({ vectorDemand, scalarDemand }: Inst, index: number): void {
+    if (vectorDemand >= this.vectorPeak) this.peakIndex = index;
+    this.vectorPeak = Math.max(this.vectorPeak, vectorDemand);
+    this.scalarPeak = Math.max(this.scalarPeak, scalarDemand);
+  }
+
+  /** Places a chain that ends at `index`, if the instructions that it passes have registers for its results. */
+  private pull(chain: Inst[], index: number, budget: number): boolean {
+    if (index > this.start) {
+      const vectors = this.growthOf(chain, Bank.Vector);
+      const scalars = this.growthOf(chain, Bank.Scalar);
+      if (vectors > 0 && this.vectorPeak + vectors > budget) return false;
+      if (scalars > 0 && this.scalarPeak + scalars > this.budgets.sgprs) return false;
+      this.vectorPeak += vectors;
+      this.scalarPeak += scalars;
+      if (vectors > 0) this.freeVgprs = Math.max(this.freeVgprs, this.vectorPeak);
+      this.growth.push(index, vectors, scalars);
+      this.hasMoved = true;
+    }
+    for (let at = 0; at < chain.length; at++) this.place(chain[at]);
+    return true;
+  }
+
+  /** Adds what was pulled up to the demand of the instructions that it passed. */
+  private endSearch(): void {
+    const { growth, insts } = this;
+    let vectors = 0;
+    let scalars = 0;
+    while (growth.length > 0) {
+      scalars += growth.pop()!;
+      vectors += growth.pop()!;
+      const end = growth.pop()!;
+      for (let index = growth.length > 0 ? growth[growth.length - 3] : this.start; index < end; index++) {
+        insts[index].vectorDemand += vectors;
+        insts[index].scalarDemand += scalars;
       }
     }
-    if (writer !== null) chain.push(writer);
+  }
+
+  /** How many more dwords are live where a chain has been moved across. */
+  private growthOf(chain: Inst[], bank: Bank): number {
+    let count = 0;
+    for (let at = 0; at < chain.length; at++) {
+      const { dst, sdst, args } = chain[at];
+      if (dst?.bank === bank) count += dst.dwords;
+      if (sdst?.bank === bank && sdst.parts[0].uses > 0) count += sdst.dwords;
+      for (let slot = 0; slot < args.length; slot++) {
+        if (args[slot].bank !== bank) continue;
+        for (const { uses, def } of args[slot].parts) if (uses === 1 && def!.block === chain[at].block) count--;
+      }
+    }
+    return count;
+  }
+
+  /** Fills `chain` with a load and what it depends on that is not placed yet, if all that can start by then. */
+  private findChain(index: number, deadline: number): boolean {
+    const load = this.insts[index];
+    const known = this.blockers[index];
+    if (known !== undefined && !this.isThere(known, deadline)) return false;
+    for (const other of this.passed) if (conflict(other, load)) return false;
+    this.chain.length = 0;
+    this.blocker = undefined;
+    if (this.collect(load, deadline, 0)) return true;
+    this.blockers[index] = this.blocker;
+    return false;
+  }
+
+  private collect(inst: Inst, deadline: number, depth: number): boolean {
+    const { chain } = this;
+    // Only the two halves of a scalar 64-bit sum move with their SCC.
+    if (inst.sdst?.bank === Bank.Scc) {
+      const reader = this.insts[this.insts.indexOf(inst, this.start) + 1];
+      return readsScc(reader) && isMovable(reader) && this.collect(reader, deadline, depth + 1);
+    }
+    if (readsScc(inst)) {
+      const { def, uses } = inst.args[inst.args.length - 1];
+      if (uses !== 1 || readsScc(def!) || !isMovable(def!)) return false;
+      if (!this.collectOperands(def!, null, deadline, depth)) return false;
+      if (!this.collectOperands(inst, def, deadline, depth)) return false;
+      chain.push(def!);
+    } else if (!this.collectOperands(inst, null, deadline, depth)) {
+      return false;
+    }
     chain.push(inst);
     return true;
   }
-}
 
-const readsScc = ({ args }: Inst): boolean => args.length > 0 && args[args.length - 1].bank === Bank.Scc;
-
-/** How many more dwords are live where a chain has been moved across: its results that outlast it. */
-function extraDemand(chain: Inst[], bank: Bank): number {
-  let count = 0;
-  for (const { dst } of chain) {
-    if (dst?.bank !== bank) continue;
-    for (const part of dst.parts) {
-      let usesInChain = 0;
-      for (const user of chain) for (const arg of user.args) if (arg.parts.includes(part)) usesInChain++;
-      if (usesInChain === 0 || usesInChain < part.uses) count++;
+  private collectOperands({ args }: Inst, sccWriter: Inst | null, deadline: number, depth: number): boolean {
+    const { chain } = this;
+    for (let slot = 0; slot < args.length; slot++) {
+      for (const part of args[slot].parts) {
+        const def = part.def!;
+        if (this.isThere(part, deadline) || chain.includes(def)) continue;
+        const mayMove = !this.isDefined(part) && isMovable(def) && def !== sccWriter;
+        if (mayMove && Math.max(depth, chain.length) < LONGEST_CHAIN && this.collect(def, deadline, depth + 1))
+          continue;
+        this.blocker ??= part;
+        return false;
+      }
     }
+    return true;
   }
-  return count;
 }

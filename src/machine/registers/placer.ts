@@ -202,7 +202,8 @@ export class Placer {
     const result = phi.dst!;
     const file = this.fileOf(result);
     const isLoop = isHeader(phi);
-    for (const input of phi.args) {
+    for (let edge = isLoop || phi.args.length < 3 ? 0 : -1; edge < phi.args.length; edge++) {
+      const input = edge < 0 ? commonestInput(phi) : phi.args[edge];
       if (input.reg < 0 || input.bank !== result.bank || !file.isFree(input.reg)) continue;
       // A move before a loop is cheaper than one in it.
       if (isLoop && (input.reg === Reg.VccLo || (result.crossesCall && !isCalleeSaved(input.reg)))) continue;
@@ -349,4 +350,16 @@ function linesUp(file: RegisterFile, { dst, args, block }: Inst): boolean {
   const isInPlace = ({ def }: Temp, index: number): boolean =>
     def!.kind !== Kind.Phi || def!.block !== block || def!.args[0].reg === start + index;
   return file.fits(start, home.dwords) && home.parts.every(isInPlace);
+}
+
+/** An operand in the register that most of them are in, if there is such a register. */
+function commonestInput({ args }: Inst): Temp {
+  let leader = args[0];
+  let lead = 0;
+  for (const input of args) {
+    if (input.reg < 0) continue;
+    if (lead === 0) leader = input;
+    lead += input.reg === leader.reg ? 1 : -1;
+  }
+  return lead > 0 ? leader : args[0];
 }
