@@ -1,4 +1,8 @@
 // The generator's IR as lines of text, with the edits that the reducer makes.
+import { readModule } from "../../src/ir/read.ts";
+import type { Type } from "../../src/ir/types.ts";
+
+export type Types = Map<string, Type>;
 
 export interface TextBlock {
   label: string;
@@ -49,6 +53,24 @@ export const operandsOf = (line: string): string[] => line.replace(/^%\w+ = /, "
 export const targetsOf = ({ lines }: TextBlock): string[] => lines.at(-1)!.match(/(?<=label )%\w+/g) ?? [];
 export const hasEffect = (line: string): boolean =>
   !resultOf(line) || /= (atomicrmw|cmpxchg|call (ccc|fastcc|.*waterfall\.(end|last)))/.test(line);
+
+/** The types of the named values of each function. */
+export function typesByFunction(source: string): Map<string, Types> {
+  const module = readModule(source);
+  const result = new Map<string, Types>();
+  for (const symbol of module.globals) {
+    if (symbol.kind !== "function" || !symbol.isDefinition) continue;
+    const types: Types = new Map(symbol.paramNames.map((name, index) => [`%${name}`, symbol.valueType.members[index]]));
+    for (const { position, type } of module
+      .readBody(symbol)
+      .blocks.flatMap((block) => [...block.phis, ...block.values])) {
+      const name = resultOf(source.slice(source.lastIndexOf("\n", position), position + 20).trim());
+      if (name) types.set(name, type);
+    }
+    result.set(symbol.name, types);
+  }
+  return result;
+}
 
 /** Deletes the lines that define the keys, and puts the values in their place. */
 export function substitute(code: TextFunction, replacements: Map<string, string>): void {

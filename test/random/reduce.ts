@@ -1,4 +1,3 @@
-import { readModule } from "../../src/ir/read.ts";
 import { type Type, TypeKind } from "../../src/ir/types.ts";
 import type { Case } from "./generator/index.ts";
 import {
@@ -10,11 +9,11 @@ import {
   resultOf,
   substitute,
   type TextFunction,
+  type Types,
   targetsOf,
   tidy,
+  typesByFunction,
 } from "./listing.ts";
-
-type Types = Map<string, Type>;
 
 /** A way to shrink a function: the places where it applies, and the edit at a run of them. */
 interface Shrinker {
@@ -69,24 +68,6 @@ const SHRINKERS: Shrinker[] = [
   { inRuns: false, places: instructions, apply: bypassing(1) },
 ];
 
-/** The types of the named values of each function. */
-function typesByFunction(source: string): Map<string, Types> {
-  const module = readModule(source);
-  const result = new Map<string, Types>();
-  for (const symbol of module.globals) {
-    if (symbol.kind !== "function" || !symbol.isDefinition) continue;
-    const types: Types = new Map(symbol.paramNames.map((name, index) => [`%${name}`, symbol.valueType.members[index]]));
-    for (const { position, type } of module
-      .readBody(symbol)
-      .blocks.flatMap((block) => [...block.phis, ...block.values])) {
-      const name = resultOf(source.slice(source.lastIndexOf("\n", position), position + 20).trim());
-      if (name) types.set(name, type);
-    }
-    result.set(symbol.name, types);
-  }
-  return result;
-}
-
 class Reducer {
   best: Case;
   private readonly stillFails: (candidate: Case) => boolean;
@@ -122,15 +103,15 @@ class Reducer {
   private adoptTidied(): boolean {
     const listing = parseListing(this.best.source);
     for (const code of listing.functions) tidy(code);
-    return this.adopt({ source: printListing(listing), launch: this.best.launch });
+    return this.adopt({ ...this.best, source: printListing(listing) });
   }
 
   private shrinkLaunch(): void {
-    const { source, launch } = this.best;
+    const { launch } = this.best;
     const sizes = [1, 2, 4, 8, 33, launch.workgroup[0]].filter(
       (size) => size < launch.grid[0] && size <= launch.workgroup[0],
     );
-    sizes.some((size) => this.adopt({ source, launch: { ...launch, grid: [size], workgroup: [size] } }));
+    sizes.some((size) => this.adopt({ ...this.best, launch: { ...launch, grid: [size], workgroup: [size] } }));
   }
 
   private shrink(name: string, { places, apply, inRuns }: Shrinker): void {
@@ -149,7 +130,7 @@ class Reducer {
         repair(code);
         if (this.tidies) tidy(code);
         const source = printListing(listing);
-        if (isValid(source)) this.adopt({ source, launch: this.best.launch });
+        if (isValid(source)) this.adopt({ ...this.best, source });
       }
     }
   }

@@ -1,6 +1,5 @@
 // Compiles one case, runs it in the emulator, and compares its buffers with the interpreter's.
 import { isDeepStrictEqual } from "node:util";
-import { createContext, runInContext } from "node:vm";
 import { formRegions } from "../../src/analysis/regions/form.ts";
 import { analyzeUniformity } from "../../src/analysis/uniformity.ts";
 import { waveShapeOf } from "../../src/analysis/wave-shape.ts";
@@ -10,11 +9,12 @@ import type { Body, Value } from "../../src/ir/body.ts";
 import type { Module } from "../../src/ir/module.ts";
 import { Feature as ChipFeature } from "../../src/isa/features.ts";
 import { resolveTarget, type Target } from "../../src/isa/target.ts";
-import { type Interpretation, interpret, UndefinedBehaviour } from "../support/interpreter/index.ts";
+import { type Interpretation, interpret, POISON_LEFT, UndefinedBehaviour } from "../support/interpreter/index.ts";
 import { llcCodeObject } from "../support/reference.ts";
 import type { Feature } from "./generator/features.ts";
 import type { Case } from "./generator/index.ts";
 import { Random } from "./generator/random.ts";
+import type { Tally } from "./tally.ts";
 
 export interface Settings {
   cpu: string;
@@ -22,6 +22,11 @@ export interface Settings {
   optimize: number;
   maxVgprs?: number;
   maxSgprs?: number;
+}
+
+export interface Attempt {
+  subject: Case;
+  settings: Settings;
 }
 
 /** Makes a code object. */
@@ -35,15 +40,13 @@ export interface Failure {
   stack?: string;
 }
 
-const CHIPS = [
+export const CHIPS = [
   ["gfx600", "gfx700", "gfx803", "gfx900", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"],
   ["gfx1010", "gfx1030", "gfx1100", "gfx1100", "gfx1150", "gfx1201", "gfx1250"],
 ].flat();
 
-const COMPILE_LIMIT_MS = 30_000;
-/** Only code that is started in a context can be stopped when it hangs. */
-const watched = createContext();
 const STEP_LIMIT = 20_000_000;
+const EMULATION = { stepLimit: STEP_LIMIT, stackBytes: 32768 };
 
 export function settingsFor(seed: number, chips: readonly string[] = CHIPS): Settings {
   const random = new Random(~seed);
@@ -59,9 +62,10 @@ export function settingsFor(seed: number, chips: readonly string[] = CHIPS): Set
   };
 }
 
+export const hasFlat = (cpu: string): boolean => resolveTarget(cpu).has(ChipFeature.FlatInstructions);
+
 /** What programs for a chip must leave out. */
-export const missingFeatures = ({ cpu }: Settings): Feature[] =>
-  resolveTarget(cpu).has(ChipFeature.FlatInstructions) ? [] : ["flat"];
+export const missingFeatures = ({ cpu }: Settings): Feature[] => (hasFlat(cpu) ? [] : ["flat"]);
 
 /** The flags that llc and wavec's command share. */
 export const sharedFlags = ({ cpu, features, optimize }: Settings): string[] => [
@@ -91,47 +95,68 @@ export function interpretFor(
   return interpret(source, launch, { backwards, analyze, waveSize: target.waveSize, stepLimit: STEP_LIMIT });
 }
 
-function onlyRightBuffers({ buffers, choices }: Interpretation): (Uint8Array | null)[] {
-  if (choices.length) throw new UndefinedBehaviour(`the result depends on ${choices[0]}`);
-  return buffers;
+function withOneResult(subject: Case, interpretation: Interpretation): Interpretation {
+  const choice = interpretation.choices.find((each) => each !== POISON_LEFT || subject.oracle !== "defined bytes");
+  if (choice) throw new UndefinedBehaviour(`the result depends on ${choice}`);
+  return interpretation;
 }
 
 export const expectedBuffers = (subject: Case, settings: Settings, backwards = false): (Uint8Array | null)[] =>
-  onlyRightBuffers(interpretFor(subject, settings, { backwards }));
+  withOneResult(subject, interpretFor(subject, settings, { backwards })).buffers;
 
-function difference(found: (Uint8Array | null)[], expected: (Uint8Array | null)[]): Failure | null {
-  for (const [argument, bytes] of expected.entries()) {
-    const at = bytes?.findIndex((byte, index) => byte !== found[argument]?.[index]) ?? -1;
+function difference(found: (Uint8Array | null)[], { buffers, poison }: Interpretation): Failure | null {
+  for (const [argument, bytes] of buffers.entries()) {
+    if (!bytes || Buffer.compare(bytes, found[argument]!) === 0) continue;
+    const at = bytes.findIndex((byte, index) => (byte ^ found[argument]![index]) & ~poison[argument]![index]);
     if (at >= 0) return { stage: "result", message: `argument ${argument} is wrong at word ${at >> 2}` };
   }
   return null;
 }
 
-export function judge(subject: Case, settings: Settings, compiler: Compiler, checksUniformity = false): Failure | null {
+function emulate(codeObject: Uint8Array, { launch }: Case, expected?: Interpretation, tally?: Tally): Failure | null {
+  try {
+    const { findings, mismatches, buffers, instructions } = run(codeObject, launch, EMULATION);
+    tally?.count("compiles", "run and compared");
+    tally?.count("instructions", "emulated", instructions);
+    if (findings.length) return { stage: "finding", message: findings[0].message };
+    if (mismatches.length) return { stage: "result", message: mismatches[0].message };
+    return expected ? difference(buffers, expected) : null;
+  } catch (error) {
+    return caught("emulate", error);
+  }
+}
+
+export function judge(
+  subject: Case,
+  settings: Settings,
+  compiler: Compiler,
+  checksUniformity = false,
+  tally?: Tally,
+): Failure | null {
   let codeObject: Uint8Array;
   try {
-    watched.compile = () => compiler(subject.source, settings);
-    codeObject = runInContext("compile()", watched, { timeout: COMPILE_LIMIT_MS });
+    codeObject = compiler(subject.source, settings);
   } catch (error) {
     return caught("compile", error);
   }
+  tally?.count("compiles", "in all");
+  if (subject.oracle === "none") return null;
+  if (subject.oracle === "launch") return emulate(codeObject, subject, undefined, tally);
 
-  let stage: Failure["stage"] = "program";
-  let failure: Failure | null;
-  let expected: (Uint8Array | null)[] = [];
+  let expected: Interpretation;
   try {
-    const interpretation = interpretFor(subject, settings, { checksUniformity });
-    expected = onlyRightBuffers(interpretation);
-    const [line] = interpretation.notUniform;
-    if (line)
-      return { stage: "uniformity", message: `lanes differ at \`${subject.source.split("\n")[line - 1].trim()}\`` };
-    stage = "emulate";
-    const { findings, buffers } = run(codeObject, subject.launch, { stepLimit: STEP_LIMIT });
-    failure = findings.length ? { stage: "finding", message: findings[0].message } : difference(buffers, expected);
+    expected = withOneResult(subject, interpretFor(subject, settings, { checksUniformity }));
   } catch (error) {
-    failure = caught(stage, error);
+    if (subject.oracle !== "defined bytes" || !(error instanceof UndefinedBehaviour)) return caught("program", error);
+    tally?.count("not run", `since ${error.message.replace(/0x\w+|\d+/g, "#")}`);
+    return null;
   }
-  return failure && stage !== "program" ? (findRace(subject, settings, expected) ?? failure) : failure;
+  tally?.count("instructions", "interpreted", expected.steps);
+  const [line] = expected.notUniform;
+  if (line)
+    return { stage: "uniformity", message: `lanes differ at \`${subject.source.split("\n")[line - 1].trim()}\`` };
+  const failure = emulate(codeObject, subject, expected, tally);
+  return failure && (findRace(subject, settings, expected.buffers) ?? failure);
 }
 
 /** The analysis turns regions into cycles first, so it gets a copy, and its verdicts come back by source position. */

@@ -10,10 +10,16 @@ import { Random, times } from "./random.ts";
 import { countedLoop, recursion } from "./routines.ts";
 import { Palette, suffix } from "./types.ts";
 
-/** A kernel with no undefined behaviour and no race, and a launch for it. */
+/** A kernel and a launch for it. */
 export interface Case {
   source: string;
   launch: Launch;
+  /**
+   * By default it has one right result, the interpreter's. Otherwise the judge is the launch's expected values; or the
+   * interpreter as far as the IR defines a result; or nothing, and the source only has to compile.
+   */
+  oracle?: "launch" | "defined bytes" | "none";
+  features?: Features;
 }
 
 export interface GeneratorOptions {
@@ -235,6 +241,7 @@ export function generate(seed: number, { without = [], size = 1 }: GeneratorOpti
   ];
   return {
     source,
+    features,
     launch: { name: `seed ${seed}`, kernel: "main", grid: [items], workgroup: [groupSize], args } as Launch,
   };
 }

@@ -25,6 +25,8 @@ export interface InterpreterOptions {
 export interface Interpretation {
   /** By argument. */
   buffers: (Uint8Array | null)[];
+  /** By argument: the bits that hold poison. */
+  poison: (Uint8Array | null)[];
   /** Why a correct compiler might give other bytes. Empty if these are the only right ones. */
   choices: string[];
   /** The lines of the values and branches that `analyze` wrongly called uniform. */
@@ -32,6 +34,7 @@ export interface Interpretation {
   steps: number;
 }
 
+export const POISON_LEFT = "poison left in a buffer";
 const DEFAULT_WAVE_SIZE = 64;
 const RECORD_BYTES = 256;
 
@@ -182,9 +185,10 @@ export function interpret(
   if (kernel?.kind !== "function") throw new Error(`there is no kernel ${launch.kernel}`);
   const dispatch = new Dispatch(module, launch, options);
   dispatch.run(kernel);
-  if (dispatch.buffers.some((buffer) => buffer?.poison.some(Boolean))) dispatch.choose("poison left in a buffer");
+  if (dispatch.buffers.some((buffer) => buffer?.poison.some(Boolean))) dispatch.choose(POISON_LEFT);
   return {
     buffers: dispatch.buffers.map((buffer) => buffer?.bytes ?? null),
+    poison: dispatch.buffers.map((buffer) => buffer?.poison ?? null),
     choices: [...dispatch.choices],
     notUniform: [...dispatch.notUniformLines],
     steps: dispatch.steps,

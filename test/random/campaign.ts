@@ -1,0 +1,106 @@
+// Tries seeds one after another, and reduces and saves what fails.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Launch } from "../../src/emulator/index.ts";
+import { csmithAttempts } from "../foreign/csmith.ts";
+import { stressAttempts } from "../foreign/stress.ts";
+import type { Feature } from "./generator/features.ts";
+import { type Case, generate } from "./generator/index.ts";
+import { reduce } from "./reduce.ts";
+import { Tally } from "./tally.ts";
+import * as trial from "./trial.ts";
+import { wavec, wavecAndLlvmMc } from "./wavec.ts";
+
+export interface Campaign {
+  origin: keyof typeof ORIGINS;
+  seeds: number[];
+  chips: readonly string[];
+  without: Feature[];
+  size: number;
+  compiler: keyof typeof COMPILERS;
+  checksUniformity: boolean;
+  /** Where failing cases go. */
+  folder: string;
+  casesOfEachKind: number;
+  reduceSeconds: number;
+  /** Shared with the main thread: how many seeds are done. */
+  progress: Int32Array;
+}
+
+const COMPILERS = { wavec, "llvm-mc": wavecAndLlvmMc, llc: trial.llc };
+
+function generated(seed: number, chips: readonly string[], { without, size }: Campaign): trial.Attempt[] {
+  const settings = trial.settingsFor(seed, chips);
+  return [{ subject: generate(seed, { without: [...without, ...trial.missingFeatures(settings)], size }), settings }];
+}
+
+/** Each makes one program from a seed, and the ways to try it. */
+export const ORIGINS = { generator: generated, csmith: csmithAttempts, "llvm-stress": stressAttempts };
+
+/** The launch with the interpreter's buffers as its expected values. */
+function withExpectations({ subject, settings }: trial.Attempt): Launch {
+  if (subject.oracle === "launch") return subject.launch;
+  const { buffers, poison } = trial.interpretFor(subject, settings);
+  const args = subject.launch.args.map((argument, index) => {
+    if (!buffers[index]) return argument;
+    const open = new Uint32Array(poison[index]!.buffer);
+    return {
+      ...argument,
+      expect: Array.from(new Uint32Array(buffers[index].buffer), (w, at) => (open[at] ? null : w)),
+    };
+  });
+  return { ...subject.launch, args };
+}
+
+function save(stem: string, attempt: trial.Attempt, failure: trial.Failure): void {
+  const { subject, settings } = attempt;
+  const hasRun = ["emulate", "finding", "result"].includes(failure.stage);
+  const command = [
+    `wavec run ${stem}.ll --launch ${stem}.launch.json -verify-machineinstrs`,
+    ...trial.sharedFlags(settings),
+    ...(settings.maxVgprs ? [`-max-vgprs=${settings.maxVgprs}`] : []),
+    ...(settings.maxSgprs ? [`-max-sgprs=${settings.maxSgprs}`] : []),
+  ];
+  writeFileSync(`${stem}.ll`, `; ${failure.stage}: ${failure.message}\n; ${command.join(" ")}\n${subject.source}`);
+  writeFileSync(`${stem}.launch.json`, `${JSON.stringify([hasRun ? withExpectations(attempt) : subject.launch])}\n`);
+}
+
+function report(campaign: Campaign, seed: number, attempt: trial.Attempt, first: trial.Failure): void {
+  const { origin, folder, compiler, checksUniformity } = campaign;
+  const { settings } = attempt;
+  console.log(`FAIL seed ${seed} ${JSON.stringify(settings)}\n  ${first.stage}: ${first.message}`);
+  if (first.stack) console.log(first.stack);
+  let failure = first;
+  const stillFails = (candidate: Case): boolean => {
+    const found = trial.judge(candidate, settings, COMPILERS[compiler], checksUniformity);
+    if (!found || trial.kindOf(found) !== trial.kindOf(first)) return false;
+    failure = found;
+    return true;
+  };
+  const subject =
+    origin === "generator" ? reduce(attempt.subject, stillFails, campaign.reduceSeconds) : attempt.subject;
+  const stem = join(folder, `${origin}-${seed}`);
+  mkdirSync(folder, { recursive: true });
+  save(stem, { subject, settings }, failure);
+  console.log(`  ${stem}.ll: ${subject.source.split("\n").length} lines`);
+}
+
+export function runCampaign(campaign: Campaign): Tally {
+  const tally = new Tally();
+  for (const seed of campaign.seeds) {
+    const attempts = ORIGINS[campaign.origin](seed, campaign.chips, campaign);
+    tally.count("programs", attempts.length > 0 ? "tried" : "skipped, since they don't end");
+    for (const attempt of attempts) {
+      const { subject, settings } = attempt;
+      const failure = trial.judge(subject, settings, COMPILERS[campaign.compiler], campaign.checksUniformity, tally);
+      tally.count("chips", settings.features ? `${settings.cpu}/64` : settings.cpu);
+      tally.count("levels", `-O${settings.optimize}`);
+      for (const feature of subject.features ?? []) tally.count("features", feature);
+      if (!failure) continue;
+      if (tally.fail(trial.kindOf(failure), seed) <= campaign.casesOfEachKind) report(campaign, seed, attempt, failure);
+      break;
+    }
+    Atomics.add(campaign.progress, 0, 1);
+  }
+  return tally;
+}
