@@ -2,7 +2,7 @@ import { boundBits, Value } from "./body.ts";
 import { floatValue } from "./floats.ts";
 import type { Metadata, ParamInfo } from "./module.ts";
 import { Flag, Op } from "./ops.ts";
-import { AddressSpace, TypeKind } from "./types.ts";
+import { AddressSpace, scalarOf, TypeKind } from "./types.ts";
 
 /** The attachments of instructions whose presence is all that they say. */
 export const ATTACHED_FLAGS = new Map([
@@ -14,7 +14,10 @@ export const ATTACHED_FLAGS = new Map([
   ["amdgpu.ignore.denormal.mode", Flag.IgnoreDenormalMode],
 ]);
 
-export type AttachmentRule = (value: Value, node: Metadata) => void;
+/** A range gives false if it is of another type than its value. */
+export type AttachmentRule = (value: Value, node: Metadata) => unknown;
+
+export const BAD_RANGE = "a range must have the type of its value";
 
 /** Those whose node matters. No other attachment changes the code. */
 export const ATTACHMENT_RULES = new Map<string, AttachmentRule>([
@@ -46,19 +49,22 @@ function boundByRange(value: Value, low: number, high: number): void {
   }
 }
 
-/** Applies the `range(i32 0, 64)` of a call's result. */
-export function applyResultRange(call: Value, result: ParamInfo): void {
+/** Applies the `range(i32 0, 64)` of a call's result. False if it is of another type. */
+export function applyResultRange(call: Value, result: ParamInfo): boolean {
   const range = result.attributes.size > 0 ? result.attributes.get("range") : undefined;
-  if (!range) return;
+  if (!range) return true;
+  if (Number.parseInt(range.trimStart().slice(1), 10) !== scalarOf(call.type).bits) return false;
   const comma = range.indexOf(",");
   boundByRange(call, Number(range.slice(range.indexOf(" "), comma)), Number(range.slice(comma + 1)));
+  return true;
 }
 
-function applyRange(value: Value, node: Metadata): void {
+function applyRange(value: Value, node: Metadata): boolean {
   const ends = constantsOf(node);
   if (ends.length === 2 && ends[0].imm2 === 0 && ends[1].imm2 === 0 && value.type.bits <= 64) {
     boundByRange(value, ends[0].imm >>> 0, ends[1].imm >>> 0);
   }
+  return ends.every(({ type }) => type === scalarOf(value.type));
 }
 
 function applyExcludedSpaces(value: Value, node: Metadata): void {

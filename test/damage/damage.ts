@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { llvm } from "../support/environment.ts";
-import { NOT_IN_LLVM, READERS } from "./readers.ts";
+import { compiles, NOT_IN_LLVM, READERS } from "./readers.ts";
 import { tryDamaged } from "./trial.ts";
 
 const HELP = `Usage: npm run damage -- [options]
@@ -12,7 +12,7 @@ Damages valid files, and checks that each gives a result or a WavecError.
   --first N      the first seed (default 0)
   --count N      how many files of each kind (default 1000)
   --kinds A,B    some of: ${Object.keys(READERS).join(" ")}
-  --verifier     also list the IR that wavec takes and LLVM's verifier rejects
+  --verifier     also list IR that wavec compiles and LLVM rejects for types, dominance, phis or intrinsics
   --out DIR      where the first file of each fault goes (default fuzz-failures)
 `;
 
@@ -32,14 +32,19 @@ if (options.help || !kinds.every((kind) => kind in READERS)) {
   process.exit(options.help ? 0 : 2);
 }
 
+/** wavec skips what can't change the code, such as debug information, so only faults of these kinds count. */
+const MUST_REJECT = /type|dominate|PHI|intrinsic|operand|referenc/i;
+const UNREAD = /![A-Z]|^!\d|metadata|module flag|fpmath/m;
+
 function objectionOfLlvm(source: Uint8Array): string | null {
-  if (Buffer.from(source).includes(NOT_IN_LLVM)) return null;
+  if (Buffer.from(source).includes(NOT_IN_LLVM) || !compiles(source, "gfx1100")) return null;
   try {
     llvm("llvm-as", ["-disable-output"], source);
     return null;
   } catch (error) {
     const lines = (error as Error).message.replace(/^.*(error: |verify as correct!\n)/, "").split("\n");
-    return `LLVM rejects it: ${lines.slice(0, 2).join("\n")}`;
+    const objection = lines.slice(0, 2).join("\n");
+    return MUST_REJECT.test(lines[0]) && !UNREAD.test(objection) ? `LLVM rejects it: ${objection}` : null;
   }
 }
 

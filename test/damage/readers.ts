@@ -35,7 +35,7 @@ function filesEndingIn(suffix: string): string[] {
   return paths.filter((path) => path.endsWith(suffix)).sort();
 }
 
-function compiles(source: Uint8Array, cpu: string): boolean {
+export function compiles(source: Uint8Array, cpu: string): boolean {
   try {
     return Boolean(wavec.compile(source, { cpu }));
   } catch (error) {

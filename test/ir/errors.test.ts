@@ -48,6 +48,12 @@ const INVALID = [
   [inFunction("%a = ^call i32 @llvm.amdgcn.rcp(i32 %x)"), "llvm.amdgcn.rcp returns a floating-point number, not i32"],
   [inFunction("%a = load i32, ptr %p, !range ^!7"), "!7 is not defined"],
   [inFunction("%a = add i32 %x,^\u00a01"), "unexpected character U+00A0"],
+  [inFunction("%a = ^load i32, ptr %p, !range !{i8 0, i8 9}"), "a range must have the type of its value"],
+  [inFunction("%a = ^call range(i8 0, 9) i32 @llvm.ctpop.i32(i32 %x)"), "a range must have the type of its value"],
+  [
+    `declare i32 @llvm.ctpop.i32(i64)\n${inFunction("%a = ^call i32 @llvm.ctpop.i32(i32 %x)")}`,
+    "this call does not match the declaration of @llvm.ctpop.i32",
+  ],
   ["%t = type { i8, ^%t }\n@g = global %t poison", "the type %t contains itself"],
   ["@g = global [2 x i8] ^[i8 1]", "too few elements for [2 x i8]"],
   ["define void @f() ^{\n ret void", "this '{' is not closed"],

@@ -1,6 +1,6 @@
 import { WavecError } from "../../error.ts";
 import { appended } from "../../lists.ts";
-import { ATTACHED_FLAGS, ATTACHMENT_RULES, applyResultRange } from "../attachments.ts";
+import { ATTACHED_FLAGS, ATTACHMENT_RULES, applyResultRange, BAD_RANGE } from "../attachments.ts";
 import { type Block, type Body, NO_ARGS, type Value } from "../body.ts";
 import { bindCall, intrinsicCallee } from "../callee.ts";
 import type { Intrinsic } from "../intrinsics.ts";
@@ -111,7 +111,7 @@ export class FunctionReader {
       const id = record.take();
       if (ofFunction) this.attachments.set(name, metadata.get(id));
       if (!value) continue;
-      ATTACHMENT_RULES.get(name)?.(value, metadata.get(id));
+      if (ATTACHMENT_RULES.get(name)?.(value, metadata.get(id)) === false) malformed(BAD_RANGE);
       value.flags |= ATTACHED_FLAGS.get(name) ?? 0;
     }
   }
@@ -193,7 +193,7 @@ export class FunctionReader {
     }
     this.bundle = null;
     call.flags = flags;
-    applyResultRange(call, list.result);
+    if (!applyResultRange(call, list.result)) malformed(BAD_RANGE);
     return call;
   }
 

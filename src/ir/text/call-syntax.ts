@@ -1,4 +1,4 @@
-import { applyResultRange } from "../attachments.ts";
+import { applyResultRange, BAD_RANGE } from "../attachments.ts";
 import { NO_ARGS, type Value } from "../body.ts";
 import { bindCall, type IntrinsicCallee, intrinsicCallee } from "../callee.ts";
 import type { CallSite, InlineAsm, ParamInfo } from "../module.ts";
@@ -49,7 +49,7 @@ export function readCall(p: Parser, first: Keyword, start: number): Value {
   }
   skipBundles(p, call);
   call.flags = flags;
-  applyResultRange(call, result);
+  if (!applyResultRange(call, result)) p.fail(BAD_RANGE, start);
   return call;
 }
 
@@ -112,10 +112,18 @@ function readIntrinsicCall(p: Parser, entry: GlobalEntry, type: Type, start: num
     call.args = pending.slice(0, count);
     const fault = bindCall(call, callee);
     if (fault !== null) p.fail(fault, start);
+    if (entry.paramsAt > 0 && !callee.old && !fitsDeclaration(call, entry.symbol.valueType))
+      p.fail(`this call does not match the declaration of @${entry.symbol.name}`, start);
     p.needsUpgrade ||= call.data === callee.old;
   }
   skipFunctionAttributes(p);
   return call;
+}
+
+function fitsDeclaration({ type, args }: Value, { element, members, special }: Type): boolean {
+  if (type !== element || (special ? args.length < members.length : args.length !== members.length)) return false;
+  for (let i = 0; i < members.length; i++) if (args[i].type !== members[i]) return false;
+  return true;
 }
 
 function readMetadataArgument(p: Parser): Value {

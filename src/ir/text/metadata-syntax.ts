@@ -1,3 +1,4 @@
+import { BAD_RANGE } from "../attachments.ts";
 import { type Value, ValuePool } from "../body.ts";
 import { type Metadata, metadataString } from "../module.ts";
 import { Word } from "./keywords.ts";
@@ -79,8 +80,8 @@ export function readAttachments(p: Parser, value: Value): void {
     if (!p.at(Token.MetadataName)) p.expected("a metadata attachment");
     const word = p.word;
     p.next();
-    if (word.attachmentRule) word.attachmentRule(value, readMetadata(p));
-    else skipMetadata(p);
+    if (word.attachmentRule === null) skipMetadata(p);
+    else if (word.attachmentRule(value, readMetadata(p)) === false) p.fail(BAD_RANGE, value.position);
     value.flags |= word.attachedFlag;
   } while (p.take(Token.Comma));
 }
