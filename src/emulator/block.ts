@@ -9,11 +9,11 @@ import { bind } from "./bind/index.ts";
 import { Site } from "./bind/site.ts";
 import { RECORD_DWORDS } from "./core/heap.ts";
 import { writeRecord } from "./core/records.ts";
+import { costOf } from "./costs.ts";
 import { hex } from "./findings.ts";
 import type { Kernel } from "./kernel.ts";
 import { Places } from "./places.ts";
 import type { Step } from "./step.ts";
-import { costOf } from "./timeline.ts";
 
 /** Waves switch only between blocks, so none is long. */
 const MAX_INSTRUCTIONS = 256;

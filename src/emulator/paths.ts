@@ -102,7 +102,8 @@ export class Paths {
     const { records, end, cycles, instructions, work } = path.block;
     path.node = this.spareNodes.pop() ?? newRecord(path);
     setOwner(path.node, path);
-    HEAP.set([records[0], records[1], end, cycles, instructions.length, work, 0, NO_LINK, 0, NO_LINK, 0], path.node);
+    // In the order of `Node`.
+    HEAP.set([...records, end, cycles, instructions.length, work, 0, NO_LINK, 0, NO_LINK, 0], path.node);
   }
 
   private forget(): void {

@@ -35,12 +35,8 @@ function judge(wave: Wave, step: Step, transfer: Transfer, index: number, mark: 
     if (rivalLoads && polls(wave, rival)) return;
     const own = `lane ${LANES[index]} ${isLoad ? "reads" : "writes"} offset ${OFFSETS[index]} of LDS`;
     const other = `${kernel.describe(rival)} in wave ${(tag >> Tag.Wave) & 31} ${rivalLoads ? "read" : "wrote"}`;
-    findings.add(
-      "race",
-      wave,
-      step.address,
-      `${kernel.describe(step)}: ${own}, which ${other}, with no barrier between`,
-    );
+    const text = `${kernel.describe(step)}: ${own}, which ${other}, with no barrier between`;
+    findings.add("race", wave, step.address, text);
   }
 }
 

@@ -99,18 +99,11 @@ function placeOffsets(
   stride: number,
 ): void {
   const { transfer, row } = access;
-  const [last, scale] = [space.size - transfer.size, row < 0 ? 0 : access.scale];
+  const at = wave.base + Math.max(row, 0);
+  const scale = row < 0 ? 0 : access.scale;
+  const last = space.size - transfer.size;
   for (let index = from; index < to; index++) {
-    index = core.placeLanes(
-      wave.base + Math.max(row, 0),
-      scale,
-      start,
-      stride,
-      last,
-      transfer.alignment - 1,
-      index,
-      to,
-    );
+    index = core.placeLanes(at, scale, start, stride, last, transfer.alignment - 1, index, to);
     if (index < to) checkEdge(wave, step, transfer, index, (OFFSETS[index] - LANES[index] * stride) | 0, space);
   }
 }

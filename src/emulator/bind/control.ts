@@ -5,6 +5,7 @@ import { codeOf, Reg } from "../../isa/operand.ts";
 import { Taken } from "../core/control.ts";
 import { At, HEAP } from "../core/heap.ts";
 import { Entry } from "../core/index.ts";
+import { TAKEN_BRANCH_CYCLES } from "../costs.ts";
 import { halt, stop } from "../findings.ts";
 import { meaningOf } from "../meanings/index.ts";
 import { IMAGE_BASE } from "../memory.ts";
@@ -12,7 +13,6 @@ import { REGISTERS, Slot, writeAddress } from "../registers.ts";
 import { type Routine, routineOf } from "../routines.ts";
 import { PLAIN_SCALAR } from "../shape.ts";
 import { registerSource, type Source, type Step } from "../step.ts";
-import { TAKEN_BRANCH_CYCLES } from "../timeline.ts";
 import { type Wave, WaveState } from "../wave.ts";
 import { readWide, type Site } from "./site.ts";
 

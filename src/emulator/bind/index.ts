@@ -2,13 +2,13 @@
 import { Format } from "../../isa/opcode.ts";
 import { COUNTERS, counterOf, Kind, kindsOf, NO_WAIT, queuesOf, Wait } from "../../isa/sync/index.ts";
 import { Entry } from "../core/index.ts";
+import { latencyOf } from "../costs.ts";
 import { bindExport } from "../graphics/exports.ts";
 import { bindImage } from "../graphics/images.ts";
 import { bindInterpolation, bindParameterLoad } from "../graphics/interpolation.ts";
 import { bindTypedBuffer } from "../graphics/typed-buffer.ts";
 import { ANSWERED_QUEUES } from "../pending-stores.ts";
 import type { Step } from "../step.ts";
-import { latencyOf } from "../timeline.ts";
 import { Direction, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
 import { transferOf } from "./access.ts";

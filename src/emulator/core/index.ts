@@ -1,7 +1,8 @@
 // The core is the part of the emulator that runs as WebAssembly. It calls back for the steps that JavaScript does.
+
+import { TAKEN_BRANCH_CYCLES } from "../costs.ts";
 import { ROW, Slot } from "../registers.ts";
 import type { Step } from "../step.ts";
-import { TAKEN_BRANCH_CYCLES } from "../timeline.ts";
 import type { Wave } from "../wave.ts";
 import { CONTROL, Node, Taken } from "./control.ts";
 import { At, allocateHeap, DEPTH, MEMORY, RECORD_DWORDS, State, WINDOWS, Window } from "./heap.ts";
