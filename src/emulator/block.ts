@@ -13,7 +13,7 @@ import { costOf } from "./costs.ts";
 import { hex } from "./findings.ts";
 import type { Kernel } from "./kernel.ts";
 import { Places } from "./places.ts";
-import type { Step } from "./step.ts";
+import { type Step, withQuadLists } from "./step.ts";
 
 /** Waves switch only between blocks, so none is long. */
 const MAX_INSTRUCTIONS = 256;
@@ -30,7 +30,7 @@ export class Block {
   /** The address after it. */
   end: number;
   readonly instructions: { instruction: Instruction; address: number }[] = [];
-  readonly steps: Step[] = [];
+  steps: Step[] = [];
   /** The core may go on to the next block, since no step stops the wave or changes its mode. */
   canChain = true;
   /** Its instructions, but for waits, nops and hints. */
@@ -78,6 +78,7 @@ export class Block {
       if (isWork) this.work++;
       ended = site.endsBlock;
     }
+    this.steps = withQuadLists(this.steps);
     for (const step of this.steps) writeRecord(step);
     return this;
   }

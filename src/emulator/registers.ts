@@ -30,8 +30,8 @@ export enum Slot {
   Permuted = 320,
   /** Two rows, for the first result of a VOPD pair. */
   Held = 448,
-  /** Two rows, with four copies of each scalar source of a SIMD loop, or for offsets that a step works out. */
-  Splats = 576,
+  /** Two rows, for offsets that a step works out. */
+  Offsets = 576,
   Vectors = 704,
 }
 

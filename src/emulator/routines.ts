@@ -8,6 +8,8 @@ export interface Routine {
   readonly run: Action;
   /** The SIMD function that does the same, or 0. */
   readonly simd: number;
+  /** That function works on a list of quads. */
+  readonly needsQuads: boolean;
 }
 
 const routines = new Map<string, Routine>();
@@ -19,7 +21,11 @@ export function routineOf(shape: Shape): Routine {
   let routine = routines.get(key);
   if (routine === undefined) {
     const simd = compileSimd(shape);
-    routine = { simd, run: simd === 0 ? compileLaneLoop(shape) : compileOnFirstUse(shape) };
+    routine = {
+      simd,
+      needsQuads: simd !== 0 && !scalar,
+      run: simd === 0 ? compileLaneLoop(shape) : compileOnFirstUse(shape),
+    };
     routines.set(key, routine);
   }
   return routine;

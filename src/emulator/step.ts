@@ -1,9 +1,11 @@
 import type { Instruction } from "../isa/instruction.ts";
-import type { Entry } from "./core/index.ts";
+import { Entry } from "./core/index.ts";
 import { Slot } from "./registers.ts";
 import type { Wave } from "./wave.ts";
 
 export type Action = (wave: Wave, step: Step) => void;
+
+export const NOTHING: Action = () => {};
 
 /** An instruction, or a part of one, bound to its operands. Places count from the wave's `base`. */
 export class Step {
@@ -21,6 +23,7 @@ export class Step {
   entry = 0;
   /** What that function takes, unless it is an arithmetic operation's. */
   operands: readonly number[] | null = null;
+  needsQuads = false;
   /** Its address in the heap. */
   record = 0;
   hasConstants = false;
@@ -66,6 +69,25 @@ export class Step {
       this.constantHigh2 = high;
     } else this.source3 = place;
   }
+}
+
+const isExec = (place: number): boolean => place >> 1 === Slot.Exec >> 1;
+
+/** Puts a step that lists the active quads before each SIMD step whose mask may have changed. */
+export function withQuadLists(steps: readonly Step[]): Step[] {
+  const all: Step[] = [];
+  let listed = -1;
+  for (const step of steps) {
+    if (step.needsQuads && step.exec !== listed) {
+      const list = new Step(NOTHING, step.instruction, step.address);
+      listed = step.exec;
+      list.tryInCore(Entry.listQuads, [listed]);
+      all.push(list);
+    }
+    all.push(step);
+    if (step.entry === 0 || isExec(step.dst) || isExec(step.sdst)) listed = -1;
+  }
+  return all;
 }
 
 /** Where a source's value is: at a place, or if `at` is -1, in `low` and `high`. */

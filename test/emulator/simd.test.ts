@@ -10,7 +10,7 @@ import { Noise } from "../../src/emulator/noise.ts";
 import { REGISTERS, ROW, Slot } from "../../src/emulator/registers.ts";
 import { routineOf } from "../../src/emulator/routines.ts";
 import { isHalf, operandTypes } from "../../src/emulator/shape.ts";
-import { constantSource, registerSource, Step } from "../../src/emulator/step.ts";
+import { constantSource, registerSource, Step, withQuadLists } from "../../src/emulator/step.ts";
 import { packSdwa } from "../../src/isa/controls.ts";
 import { Modifier } from "../../src/isa/instruction.ts";
 
@@ -52,7 +52,7 @@ function randomShape(meaning, isPlain) {
   };
 }
 
-function randomStep(meaning, { run, simd }) {
+function randomStep(meaning, { run, simd, needsQuads }) {
   const step = new Step(run, null, 0);
   for (const [index, type] of operandTypes(meaning).entries()) {
     const others = [registerSource(2 * index), constantSource(randomDword(), randomDword())];
@@ -62,8 +62,14 @@ function randomStep(meaning, { run, simd }) {
   step.dst = meaning.result === "bit" || isScalar(meaning) ? 2 : Slot.Vectors + pick([0, 1, 6]) * ROW;
   step.sdst = pick([4, 10]);
   step.entry = simd;
-  writeRecord(step);
+  step.needsQuads = needsQuads;
   return step;
+}
+
+function runInCore(wave, step) {
+  const steps = withQuadLists([step]);
+  steps.forEach(writeRecord);
+  runRecords(wave, steps[0].record, step.record + RECORD_DWORDS);
 }
 
 test("all SIMD code agrees with its JavaScript", () => {
@@ -84,7 +90,7 @@ test("all SIMD code agrees with its JavaScript", () => {
           { base: 0, halves: pick([1, 2]), globalStore: null, ldsStore: null },
           randomStep(shape.meaning, routine),
         ];
-        const [fast, slow] = [() => runRecords(wave, step.record, step.record + RECORD_DWORDS), step.run].map((run) => {
+        const [fast, slow] = [runInCore, step.run].map((run) => {
           REGISTERS.set(before);
           run(wave, step);
           return REGISTERS.slice(0, END).fill(0, Slot.FlatScratch, Slot.Vectors);

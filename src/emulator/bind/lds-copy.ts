@@ -36,7 +36,7 @@ export function ldsCopyOf(site: Site): LdsCopy | null {
   const size = isAsync ? transfer.size : Math.max(transfer.size, 4);
   const access = {
     transfer: transfer.with({ direction: isLoad ? Direction.Store : Direction.Load, size }),
-    row: isAsync ? site.place(instruction.sources[2]) : Slot.Splats,
+    row: isAsync ? site.place(instruction.sources[2]) : Slot.Offsets,
     scale: 1,
   };
   const emitLdsSide = (): void => {
@@ -50,8 +50,8 @@ export function ldsCopyOf(site: Site): LdsCopy | null {
   return { transfer, emitLdsSide };
 }
 
-/** Puts an LDS offset for each lane in `Slot.Splats`, counting up from m0. */
+/** Puts an LDS offset for each lane in `Slot.Offsets`, counting up from m0. */
 export function numberLanes({ base }: Wave, stride: number): void {
   const start = REGISTERS[base + Slot.M0] & 0x3ffff;
-  for (let lane = 0; lane < ROW; lane++) REGISTERS[base + Slot.Splats + lane] = start + lane * stride;
+  for (let lane = 0; lane < ROW; lane++) REGISTERS[base + Slot.Offsets + lane] = start + lane * stride;
 }

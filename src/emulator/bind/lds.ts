@@ -40,7 +40,7 @@ export function bindLds(site: Site): boolean {
   if (!target.has(Feature.UnalignedDsAccess)) transfer.alignment = transfer.block;
 
   const addsLane = name.includes("addtid");
-  const row = addsLane ? Slot.Splats : site.place(sources[0]);
+  const row = addsLane ? Slot.Offsets : site.place(sources[0]);
   const needsM0 = target.has(Feature.DsNeedsM0);
   const emit = (each: Transfer, offset: number): void => {
     const access = { transfer: each, row, scale: 1 };

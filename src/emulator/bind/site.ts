@@ -10,7 +10,7 @@ import type { Kernel } from "../kernel.ts";
 import { GLOBAL_SCRATCH_APERTURE, PRIVATE_APERTURE, SHARED_APERTURE } from "../memory.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
 import type { Routine } from "../routines.ts";
-import { type Action, constantSource, registerSource, type Source, Step } from "../step.ts";
+import { type Action, constantSource, NOTHING, registerSource, type Source, Step } from "../step.ts";
 import type { Wave } from "../wave.ts";
 
 /** Read as 32 bits, an aperture gives its lower dword. */
@@ -39,8 +39,6 @@ export const readHigh = (wave: Wave, { at, high }: Source): number => (at < 0 ? 
 
 export const readWide = (wave: Wave, source: Source): number =>
   readHigh(wave, source) * 2 ** 32 + (read(wave, source) >>> 0);
-
-const nothing = (): void => {};
 
 /** An instruction at its address, while its steps are added to a block. */
 export class Site {
@@ -74,9 +72,10 @@ export class Site {
     return step;
   }
 
-  stepOf({ run, simd }: Routine): Step {
+  stepOf({ run, simd, needsQuads }: Routine): Step {
     const step = this.step(run);
     step.entry = simd;
+    step.needsQuads = needsQuads;
     return step;
   }
 
@@ -92,7 +91,7 @@ export class Site {
 
   /** A step that the core does by itself. */
   emitInCore(entry: Entry, operands: readonly number[]): void {
-    this.emit(nothing).tryInCore(entry, operands);
+    this.emit(NOTHING).tryInCore(entry, operands);
   }
 
   /** Cycles from the start of the block. */

@@ -49,6 +49,21 @@ function runPaths(first, steps, base, halves, wave) {
   }
 }
 
+// Comes before SIMD code, wherever its mask may have changed.
+function listQuads([mask], base, halves, wave) {
+  const lanes = wide(HEAP[base + mask], halves === 2 ? HEAP[base + mask + 1] : 0);
+  if (lanes === WIDE[At.QuadsOf]) return 0;
+  WIDE[At.QuadsOf] = lanes;
+  let quad = At.Quads;
+  for (let rest = lanes; rest !== 0; quad += Quad.Size) {
+    const first = trailingZeros(rest) & ~3;
+    storeMask((quad + Quad.Mask) * 4, rest >>> first);
+    WIDE[quad + Quad.FirstLane] = first | (first << 34);
+    rest &= -16 << first;
+  }
+  HEAP[At.QuadsEnd] = quad * 4;
+}
+
 function branch([low, high, taken, target], base, halves, wave) {
   const isZero = (HEAP[base + low] | HEAP[base + high]) === 0;
   if ((taken & (isZero ? Taken.IfZero : Taken.IfNotZero)) === 0) return 0;

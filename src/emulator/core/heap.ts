@@ -45,6 +45,16 @@ export enum Window {
   Size,
 }
 
+/** Four lanes of which some are on. */
+export enum Quad {
+  /** Four dwords, all ones for a lane that is on. */
+  Mask = 0,
+  FirstLane = 4,
+  /** In bytes, from the start of a row. */
+  Offset,
+  Size = 8,
+}
+
 /** The parts of the heap. */
 export enum At {
   Registers = 0,
@@ -69,7 +79,13 @@ export enum At {
   HasLateLdsStore,
   /** The entry among the marks that `markLds` stopped at. */
   Rival,
-  Windows = Lanes + 192,
+  /** The mask that `Quads` lists, and the byte address after the last. */
+  QuadsOf,
+  QuadsEnd = QuadsOf + 2,
+  /** For SIMD code: the quads that it works on, and four copies of each scalar source, in two rows. */
+  Quads = Lanes + 192,
+  Splats = Quads + 128,
+  Windows = Splats + 128,
   States = Windows + 256,
   Records = 3 << 20,
   Arena = Records + (1 << 24),

@@ -5,7 +5,7 @@ import { ROW, Slot } from "../registers.ts";
 import type { Step } from "../step.ts";
 import type { Wave } from "../wave.ts";
 import { CONTROL, Node, Taken } from "./control.ts";
-import { At, allocateHeap, DEPTH, MEMORY, RECORD_DWORDS, State, WINDOWS, Window } from "./heap.ts";
+import { At, allocateHeap, DEPTH, MEMORY, Quad, RECORD_DWORDS, State, WINDOWS, Window } from "./heap.ts";
 import { compileFunctions } from "./language.ts";
 import { Form, MARK_DWORDS, MEMORY_ACCESS, Tag } from "./memory.ts";
 import { Field, ownerOf } from "./records.ts";
@@ -22,7 +22,8 @@ export enum Parameter {
 
 /** The numbers by which records name the core's own functions. */
 export enum Entry {
-  branch = 1,
+  listQuads = 1,
+  branch,
   issue,
   stall,
   loadGlobal,
@@ -42,7 +43,7 @@ export function startCore(): void {
   if (core !== undefined) return;
   allocateHeap();
   const constants = {
-    ...{ At, State, Slot, Field, Node, Taken, Form, Tag, Window },
+    ...{ At, State, Slot, Field, Node, Taken, Form, Tag, Window, Quad },
     ...{ ROW, DEPTH, WINDOWS, RECORD_DWORDS, MARK_DWORDS, TAKEN_BRANCH_CYCLES },
   };
   table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });

@@ -4,7 +4,21 @@
 // `HEAP[at]` is a dword and `WIDE[at]` two. A value that comes from `WIDE` or `wide` has 64 bits, as has whatever is
 // computed from one. A first parameter such as `[a, b]` takes the address of a record, and names its first dwords.
 import { type Expression, Parser } from "./formula.ts";
-import { type Code, call, callEntry, type Definition, get, I32, I64, i32, i64, leave, set, unsigned } from "./wasm.ts";
+import {
+  type Code,
+  call,
+  callEntry,
+  type Definition,
+  get,
+  I32,
+  I64,
+  i32,
+  i64,
+  leave,
+  set,
+  unsigned,
+  v128,
+} from "./wasm.ts";
 
 interface Typed {
   code: Code;
@@ -199,6 +213,9 @@ class Compiler extends Parser {
         return { code: i32.select(second, third, operands[0].code), type };
       case "wide":
         return { code: i64.or(i64.extend(first), i64.shiftLeft(i64.extend(second), i64.constant(32))), type: I64 };
+      case "storeMask":
+        // At a byte address, a dword of all ones or zeros for each of four bits.
+        return narrow(v128.store(convert(operands[0], I32), 0, v128.expand(convert(operands[1], I32))));
       case "callEntry":
         return narrow(callEntry(first, ...alike.slice(1)));
     }

@@ -9,7 +9,6 @@ import { At, HEAP, MAX_RECORDS, RECORD_DWORDS } from "./heap.ts";
  * two dwords in `Constants`. Other records have their step's `operands` in place of all but `Function`.
  */
 export enum Field {
-  Exec,
   Dst,
   Sdst,
   Sources,
@@ -58,7 +57,6 @@ export function writeRecord(step: Step): void {
     for (let index = 0; index < operands.length; index++) heap[at + index] = operands[index];
     return;
   }
-  heap[at + Field.Exec] = step.exec * 4;
   heap[at + Field.Dst] = step.dst * 4;
   heap[at + Field.Sdst] = step.sdst * 4;
   heap[at + Field.Sources] = sourceField(step.source0);

@@ -50,12 +50,8 @@ export const i32 = {
 
 export const i64 = {
   constant: (value: number): Code => [0x42, signed(value)],
-  load: plain(0x29, 2, 0),
+  load: (address: Code, offset = 0): Code => [address, 0x29, 2, unsigned(offset)],
   store: plain(0x37, 2, 0),
-  isZero: plain(0x50),
-  trailingZeros: plain(0x7a),
-  add: plain(0x7c),
-  and: plain(0x83),
   or: plain(0x84),
   shiftLeft: plain(0x86),
   shiftRight: plain(0x88),
@@ -87,6 +83,11 @@ export const v128 = {
   anyTrue: simd(83),
   allTrue: simd(163),
   signBits: simd(164),
+  /** The lowest four bits, as dwords of all ones or zeros. */
+  expand(bits: Code): Code {
+    const each = v128.constant(Int32Array.of(1, 2, 4, 8).buffer);
+    return v128.equal(v128.and(v128.splat(bits), each), each);
+  },
 };
 
 /** Starts a part that begins with its own length. */

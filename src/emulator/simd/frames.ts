@@ -1,5 +1,6 @@
 // How the SIMD code of an operation reaches its operands: in a loop over a wave's lanes, or once for a scalar.
 
+import { At, Quad } from "../core/heap.ts";
 import { Parameter } from "../core/index.ts";
 import { Field } from "../core/records.ts";
 import { type Code, get, I32, I64, i32, i64, leave, repeat, set, v128, when } from "../core/wasm.ts";
@@ -21,7 +22,6 @@ export interface Frame {
 }
 
 const ROW_BYTES = ROW * 4;
-const EVERY_FOURTH_BIT = i64.or(i64.shiftLeft(i64.constant(0x11111111), i64.constant(32)), i64.constant(0x11111111));
 
 /** Starts each function, which from then on has byte addresses. */
 export const TO_BYTES = [Parameter.Record, Parameter.Base].map((at) =>
@@ -34,10 +34,15 @@ const slotAddress = (slot: number): Code => addressOf(i32.constant(slot * 4));
 const dwordsOf = (type: ValueType): number[] => (type.endsWith("64") ? [0, 1] : [0]);
 const isWave32 = (): Code => i32.less(get(Parameter.Halves), i32.constant(2));
 
-function sourceAddress(source: number): Code {
-  const place = field(Field.Sources + source);
+/** Reads a source's field once: into `code` goes what must come first. */
+function locate(vectors: Vectors, source: number, code: Code[]): { place: Code; address: Code } {
+  const [place, address] = [vectors.local(I32), vectors.local(I32)];
   const constant = i32.add(get(Parameter.Record), i32.constant((Field.Constants + 2 * source) * 4));
-  return i32.select(constant, addressOf(place), i32.less(place, i32.constant(0)));
+  code.push(
+    set(place, field(Field.Sources + source)),
+    set(address, i32.select(constant, addressOf(get(place)), i32.less(get(place), i32.constant(0)))),
+  );
+  return { place: get(place), address: get(address) };
 }
 
 export const loadScc = (): Vector => vector("int", v128.loadSplat(slotAddress(Slot.Scc), 0));
@@ -52,9 +57,8 @@ export class ScalarFrame implements Frame {
   }
 
   load(type: ValueType, source: number): Vector[] {
-    return dwordsOf(type).map((dword) =>
-      vector("int", this.vectors.hold(v128.loadSplat(sourceAddress(source), dword * 4))),
-    );
+    const { address } = locate(this.vectors, source, this.vectors.body);
+    return dwordsOf(type).map((dword) => vector("int", this.vectors.hold(v128.loadSplat(address, dword * 4))));
   }
 
   old(): Vector {
@@ -81,15 +85,12 @@ export class ScalarFrame implements Frame {
   }
 }
 
-/** Takes four lanes at a time, and only those of which some are on. */
+/** Takes four lanes at a time: those that the core's `listQuads` has listed. */
 export class VectorFrame implements Frame {
   private readonly vectors: Vectors;
-  /** The first of these four lanes, and their byte offset in a row. */
-  private readonly first: number;
+  /** The byte address of the `Quad`, and its offset. */
+  private readonly quad: number;
   private readonly offset: number;
-  private readonly exec: number;
-  /** A bit at the first lane of each four that are still to do. */
-  private readonly rest: number;
   private readonly flags: number;
   private readonly dst: number;
   private readonly active: Code;
@@ -98,33 +99,28 @@ export class VectorFrame implements Frame {
 
   constructor(vectors: Vectors) {
     this.vectors = vectors;
-    this.first = vectors.local(I64);
+    this.quad = vectors.local(I32);
     this.offset = vectors.local(I32);
-    this.exec = vectors.local(I64);
-    this.rest = vectors.local(I64);
     this.flags = vectors.local(I64);
     this.dst = vectors.local(I32);
-    this.active = this.expand(i64.shiftRight(get(this.exec), this.lane));
+    this.active = vectors.hold(v128.load(get(this.quad), Quad.Mask * 4));
   }
 
   /** A scalar is copied four times into a slot, from which the loop never moves on. A branch would cost more. */
   load(type: ValueType, source: number): Vector[] {
     const { vectors } = this;
+    const { place, address: given } = locate(vectors, source, vectors.setup);
     if (type === "bit") {
       const mask = vectors.local(I64);
-      vectors.setup.push(set(mask, i64.load(sourceAddress(source))));
-      return [vector("bool", this.expand(i64.shiftRight(get(mask), this.lane)))];
+      vectors.setup.push(set(mask, i64.load(given)));
+      return [vector("bool", vectors.hold(v128.expand(i32.wrap(i64.shiftRight(get(mask), this.lane)))))];
     }
     const [start, spread] = [vectors.local(I32), vectors.local(I32)];
-    const slot = slotAddress(Slot.Splats + 4 * source);
-    const splats = dwordsOf(type).map((dword) =>
-      v128.store(slot, dword * ROW_BYTES, v128.loadSplat(get(start), dword * 4)),
-    );
-    const isScalar = i32.less(field(Field.Sources + source), i32.constant(Slot.Permuted * 4));
+    const slot = i32.constant((At.Splats + 4 * source) * 4);
+    const isScalar = i32.less(place, i32.constant(Slot.Permuted * 4));
     vectors.setup.push(
-      set(start, sourceAddress(source)),
-      splats,
-      set(start, i32.select(slot, get(start), isScalar)),
+      dwordsOf(type).map((dword) => v128.store(slot, dword * ROW_BYTES, v128.loadSplat(given, dword * 4))),
+      set(start, i32.select(slot, given, isScalar)),
       set(spread, i32.add(isScalar, i32.constant(-1))),
     );
     const address = i32.add(get(start), i32.and(get(this.offset), get(spread)));
@@ -149,28 +145,25 @@ export class VectorFrame implements Frame {
   }
 
   giveUpIf(condition: Code): void {
-    const undone = i64.shiftLeft(i64.shiftRight(get(this.exec), this.lane), this.lane);
+    const undone = i64.shiftLeft(i64.shiftRight(i64.load(i32.constant(At.QuadsOf * 4)), this.lane), this.lane);
     const unfinished = i64.store(slotAddress(Slot.Unfinished), undone);
     this.vectors.body.push(when(v128.anyTrue(v128.and(condition, this.active)), unfinished, leave(i32.constant(1))));
   }
 
   finish(): Code {
     const { setup, body } = this.vectors;
-    const [exec, rest] = [get(this.exec), get(this.rest)];
-    const advance = [
-      set(this.first, i64.trailingZeros(rest)),
-      set(this.offset, i32.shiftLeft(i32.wrap(this.lane), i32.constant(2))),
-      set(this.rest, i64.and(rest, i64.add(rest, i64.constant(-1)))),
+    const quad = get(this.quad);
+    const hasMore = i32.less(quad, i32.load(i32.constant(At.QuadsEnd * 4), 0));
+    const turn = [
+      set(this.offset, i32.load(quad, Quad.Offset * 4)),
+      body,
+      set(this.quad, i32.add(quad, i32.constant(Quad.Size * 4))),
     ];
-    const hasRest = i32.isZero(i64.isZero(rest));
     const masks = this.masks.map((mask) => addressOf(field(mask)));
     return [
-      set(this.exec, i64.load(addressOf(field(Field.Exec)))),
-      set(this.exec, i32.select(i64.extend(i32.wrap(exec)), exec, isWave32())),
-      set(this.rest, i64.or(exec, i64.shiftRight(exec, i64.constant(1)))),
-      set(this.rest, i64.and(i64.or(rest, i64.shiftRight(rest, i64.constant(2))), EVERY_FOURTH_BIT)),
+      set(this.quad, i32.constant(At.Quads * 4)),
       set(this.dst, addressOf(field(Field.Dst))),
-      when(hasRest, setup, repeat([advance, body], hasRest)),
+      when(hasMore, setup, repeat(turn, hasMore)),
       masks.map((address) => [
         when(isWave32(), i32.store(address, i32.wrap(get(this.flags)))),
         when(i32.isZero(isWave32()), i64.store(address, get(this.flags))),
@@ -180,16 +173,10 @@ export class VectorFrame implements Frame {
   }
 
   private get lane(): Code {
-    return get(this.first);
+    return i64.extend(i32.load(get(this.quad), Quad.FirstLane * 4));
   }
 
   private get target(): Code {
     return i32.add(get(this.dst), get(this.offset));
-  }
-
-  /** The lowest four bits of a mask, as a `bool`. */
-  private expand(mask: Code): Code {
-    const bits = this.vectors.constant(Int32Array.of(1, 2, 4, 8));
-    return this.vectors.hold(v128.equal(v128.and(v128.splat(i32.wrap(mask)), bits), bits));
   }
 }
