@@ -92,15 +92,16 @@ function compareBoth(exact: string, changes: Changes, settings: Settings, suite:
 function compareFully(exact: string, settings: Settings, suite: Suite | null): Result {
   const changes: Changes = { zeroesUndefined: suite?.zeroesUndefined ?? false, probed: suite?.probed ?? [] };
   let result = compareBoth(exact, changes, settings, suite);
-  const retry = (change: Partial<Changes>): void => {
+  const retry = (change: Partial<Changes>, given: Suite | null): void => {
     const isNew = changed(exact, { ...changes, ...change }) !== result.source;
-    if (isNew) result = compareBoth(exact, Object.assign(changes, change), settings, suite);
+    if (isNew) result = compareBoth(exact, Object.assign(changes, change), settings, given);
   };
   // A kernel that stores an undefined value, such as a vector's unused element, differs or varies through no fault.
   const kinds = result.failures.flatMap(([, disagreements]) => disagreements.map(({ kind }) => kind));
   const varies = suite === null && result.silent.some(([, reason]) => reason.includes("varies"));
-  if (!kinds.includes("finding") && (varies || kinds.length > 0)) retry({ zeroesUndefined: true });
-  if (suite === null && result.failures.length === 0) retry({ probed: result.silent.map(([name]) => name) });
+  if (!kinds.includes("finding") && (varies || kinds.length > 0))
+    retry({ zeroesUndefined: true }, varies ? null : result);
+  if (suite === null && result.failures.length === 0) retry({ probed: result.silent.map(([name]) => name) }, null);
   return result;
 }
 
