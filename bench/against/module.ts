@@ -42,7 +42,7 @@ export interface Result extends Coverage, Costs, Suite {
 
 const STEP_LIMIT = 1_000_000;
 /** The cached cost of llc's code holds only under the same model. */
-const COST_MODEL = readFileSync(new URL("../../src/emulator/timeline.ts", import.meta.url));
+const COST_MODEL = readFileSync(new URL("../../src/emulator/costs.ts", import.meta.url));
 
 function changed(exact: string, { zeroesUndefined, probed }: Changes): string {
   const source = zeroesUndefined ? withoutUndefined(exact) : exact;
