@@ -44,6 +44,8 @@ function engineKey(): string {
   return `${process.version}-${process.arch}-${hash.toString(16)}`;
 }
 
+const nearestOwner = (path: string): number => (existsSync(path) ? statSync(path).uid : nearestOwner(dirname(path)));
+
 function removeOldBundles(root: string): void {
   for (const name of readdirSync(root).filter((each) => /^[0-9a-f]{16}$/.test(each))) {
     const path = join(root, name);
@@ -84,6 +86,8 @@ export class CodeCache {
     const isPackaged = !existsSync(BUILT);
     for (const folder of isPackaged ? this.folders.slice(0, -1) : this.folders.toReversed()) {
       try {
+        // Root's files in another user's home folder would lock that user out.
+        if (folder.owner === 0 && nearestOwner(folder.path) !== 0) continue;
         if (mkdirSync(folder.path, { recursive: true, mode: 0o755 })) removeOldBundles(dirname(folder.path));
         if (readCached(folder, this.bundle)?.length !== this.source.length)
           replaceFile(join(folder.path, this.bundle), this.source);
