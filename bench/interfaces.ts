@@ -136,9 +136,12 @@ async function measure(subject: Interface, jobs: Job[], settings: Settings): Pro
 }
 
 /** One process for each chip's files, against one of llc for each file. */
-async function batchCells(jobs: Job[], settings: Settings): Promise<string> {
-  let [ours, theirs] = [0, 0];
-  for (const job of jobs) theirs += await timePeer(LLC, fileWith(job.source), job, settings);
+async function batchCells(all: Job[], settings: Settings): Promise<string> {
+  const times = new Map<Job, number>();
+  for (const job of all) times.set(job, await timePeer(LLC, fileWith(job.source), job, settings));
+  const jobs = hasLlvm ? all.filter((job) => times.get(job)! > 0) : all;
+  const theirs = sum(jobs.map((job) => times.get(job)!));
+  let ours = 0;
   for (const cpu of new Set(jobs.map((job) => job.cpu))) {
     const paths = jobs.filter((job) => job.cpu === cpu).map((job) => job.path);
     ours += await fastest(settings.runs, () => node(...compileWords(cpu, "out/"), ...paths));

@@ -52,12 +52,15 @@ async function bundleCommand(entry, plugins) {
 }
 
 async function buildCommand() {
-  const bundles = Object.entries({
-    "compiler.js": await bundleCommand("src/cli/start/compiler-bundle.ts", [WITHOUT_OTHER_COMMANDS]),
-    "commands.js": await bundleCommand("src/cli/main.ts", []),
-  });
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 5 };
-  for (const [name, source] of bundles) writeFileSync(`dist/${name}.br`, brotliCompressSync(source, { params }));
+  const compiler = await bundleCommand("src/cli/start/compiler-bundle.ts", [WITHOUT_OTHER_COMMANDS]);
+  const commands = await bundleCommand("src/cli/main.ts", []);
+  // One stream, since the second bundle holds most of the first.
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 7, [constants.BROTLI_PARAM_LGWIN]: 23 };
+  writeFileSync("dist/bundles.br", brotliCompressSync(compiler + commands, { params }));
+  const bundles = {
+    "compiler.js": { start: 0, length: compiler.length },
+    "commands.js": { start: compiler.length, length: commands.length },
+  };
   await build({
     ...COMMON,
     entryPoints: { wavec: "src/cli/start/launcher.ts", thread: "src/cli/start/thread.ts" },
@@ -66,8 +69,13 @@ async function buildCommand() {
     format: "cjs",
     banner: { js: "#!/usr/bin/env node" },
     define: {
-      BUNDLE_HASH: JSON.stringify(createHash("sha256").update(bundles.join()).digest("hex").slice(0, 16)),
-      BUNDLE_LENGTHS: JSON.stringify(Object.fromEntries(bundles.map(([name, { length }]) => [name, length]))),
+      BUNDLE_HASH: JSON.stringify(
+        createHash("sha256")
+          .update(compiler + commands)
+          .digest("hex")
+          .slice(0, 16),
+      ),
+      BUNDLES: JSON.stringify(bundles),
       COMMAND_NAMES: JSON.stringify(readdirSync("src/cli/commands").map((file) => basename(file, ".ts"))),
       LEARNING_RUNS: String(TRAINING_RUNS.length),
     },

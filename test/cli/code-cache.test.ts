@@ -10,7 +10,7 @@ import { COMMAND, workspace } from "../support/command.ts";
 /** The command as the package has it, without the build's cache. */
 function install() {
   const { path } = workspace();
-  for (const name of ["wavec.js", "compiler.js.br", "package.json"]) {
+  for (const name of ["wavec.js", "bundles.br", "package.json"]) {
     cpSync(join(dirname(COMMAND), name), path(`dist/${name}`));
   }
   const expected = compile(readFileSync(path("collatz.ll")), { cpu: "gfx1100" }).output;

@@ -64,7 +64,7 @@ test("failures have their status and no stack trace", () => {
     ["check .", 1, /^\.: error: can't read it: .*directory/],
     ["disam collatz.o", 2, /did you mean disasm/],
     [`run ${COMPILE}`, 2, /--launch/],
-    [`run ${COMPILE} --launch collatz.ll`, 1, /^collatz\.ll.*not valid JSON/],
+    [`run ${COMPILE} --launch collatz.ll`, 1, /^collatz\.ll: error: this is LLVM IR, where a launch file/],
   ]) {
     const result = wavec(words);
     assert.equal(result.status, status, words);

@@ -7,7 +7,8 @@ import type * as Command from "./compiler-bundle.ts";
 
 /** By the bundler. V8 checks only that a cache fits its own version and flags, and the source's length. */
 declare const BUNDLE_HASH: string;
-declare const BUNDLE_LENGTHS: Record<string, number>;
+/** Where each lies in bundles.br, once that is unpacked. */
+declare const BUNDLES: Record<string, { start: number; length: number }>;
 /** V8 caches only the functions that have run, so this many runs each add theirs. */
 declare const LEARNING_RUNS: number;
 
@@ -35,6 +36,12 @@ function readCached({ path, owner }: Folder, name: string): Buffer | undefined {
   } catch {
     return undefined;
   }
+}
+
+function unpack(bundle: string): Buffer {
+  const { brotliDecompressSync }: typeof import("node:zlib") = require("node:zlib");
+  const { start, length } = BUNDLES[bundle];
+  return brotliDecompressSync(readFileSync(join(__dirname, "bundles.br"))).subarray(start, start + length);
 }
 
 /** Tells apart the engines and flags whose bytecode differs. node:crypto would take longer to load than all this. */
@@ -68,8 +75,7 @@ export class CodeCache {
     this.name = `${job}-${engineKey()}`;
     this.bundle = job === "compile" ? "compiler.js" : "commands.js";
     this.source =
-      this.find(this.bundle, (bytes) => bytes.length === BUNDLE_LENGTHS[this.bundle]) ??
-      require("node:zlib").brotliDecompressSync(readFileSync(join(__dirname, `${this.bundle}.br`)));
+      this.find(this.bundle, (bytes) => bytes.length === BUNDLES[this.bundle].length) ?? unpack(this.bundle);
     const cached = this.find(this.name, (bytes) => bytes.length > 1);
     const cachedData = cached?.subarray(0, -1);
     this.script = new Script(this.source.toString("latin1"), { filename: this.bundle, cachedData });
