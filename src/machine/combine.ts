@@ -32,11 +32,14 @@ export function combine(fn: MachineFunction): void {
 function combineInBlock(fn: MachineFunction, { insts }: Block): boolean {
   let changed = false;
   let stretch = fn.stamp();
+  // Loads have marks of their own, which are alike where nothing between them writes memory.
+  let quietStretch = fn.stamp();
   let firstField = -1;
   for (let index = 0; index < insts.length; index++) {
     const inst = insts[index];
     if (inst.traits & Trait.Barrier) stretch = fn.stamp();
-    inst.mark = stretch;
+    if (inst.traits & (Trait.Barrier | Trait.Effect)) quietStretch = fn.stamp();
+    inst.mark = inst.traits & Trait.Memory ? quietStretch : stretch;
     if (inst.traits !== 0) {
       if (inst.dst === null && inst.traits & Trait.Memory && storeUpperHalf(fn, inst)) changed = true;
       continue;

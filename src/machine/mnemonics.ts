@@ -15,7 +15,7 @@ export const S = named(
   "min_i32 max_i32 min_u32 max_u32 abs_i32 lshl1_add_u32 lshl2_add_u32 lshl3_add_u32 lshl4_add_u32",
   "and_b32 or_b32 xor_b32 not_b32 and_not1_b32 and_b64 or_b64 xor_b64",
   "lshl_b32 lshr_b32 ashr_i32 lshl_b64 lshr_b64 ashr_i64 bfe_u32 bfe_i32 sext_i32_i8 sext_i32_i16",
-  "bcnt1_i32_b32 bcnt1_i32_b64 brev_b32 clz_i32_u32 ctz_i32_b32 cls_i32 pack_ll_b32_b16",
+  "bfm_b64 bcnt1_i32_b32 bcnt1_i32_b64 brev_b32 clz_i32_u32 ctz_i32_b32 cls_i32 pack_ll_b32_b16",
   "branch cbranch_scc0 cbranch_scc1 cbranch_vccz cbranch_vccnz cbranch_execz cbranch_execnz",
   "getpc_b64 setpc_b64 swappc_b64 endpgm nop trap sleep setprio getreg_b32 setreg_b32 setreg_imm32_b32",
   "memtime memrealtime waitcnt",

@@ -10,6 +10,7 @@ import { Format } from "../isa/opcode.ts";
 import { operand, Reg, sgpr } from "../isa/operand.ts";
 import type { OffsetRange } from "../isa/target.ts";
 import { ABSENT, Bank, isConstant, isVector, type Temp } from "../machine/mir.ts";
+import { S } from "../machine/mnemonics.ts";
 import { add } from "./scalar-or-vector.ts";
 import type { Selector } from "./selector.ts";
 import { addOffset64 } from "./wide.ts";
@@ -65,6 +66,17 @@ function scalarPlusDword(s: Selector, pointer: Value): [base: Temp, offset: Temp
   return isConstant(s.high(offset), 0) || leadingZeros(pointer.args[1]) >= 32 ? [base, s.low(offset)] : null;
 }
 
+/** All 32-bit pointers are offsets from one base, so none needs an upper dword beside it. */
+function shortPointerAsOffset(s: Selector, pointer: Value): [base: Temp, offset: Temp] | null {
+  if (!s.target.has(Feature.SmemBothOffsets)) return null;
+  const high = highBitsOfShortPointers(s) | 0;
+  const lowest = 31 - Math.clz32(high & -high);
+  // Drivers put them at the top of memory, where one instruction can make the base.
+  const isTop = high >> lowest === -1;
+  const base = isTop ? s.op(S.bfm_b64, [s.constant(32 - lowest), s.constant(32 + lowest)]) : s.fn.constant64(0, high);
+  return [base, s.get(pointer)];
+}
+
 export function scalarAddressOf(s: Selector, base: Temp, offset: number): Address {
   const { max } = s.target.smemOffsets;
   const own = offset % 4 === 0 ? held(offset, { min: 0, max }) : 0;
@@ -86,7 +98,8 @@ export function scalarAddress(s: Selector, pointer: Value, extra: number): Addre
   const offset = extra + (wraps ? 0 : offsetOf(pointer));
   const fits =
     offset === 0 || (s.target.has(Feature.SmemBothOffsets) && offset > 0 && offset <= s.target.smemOffsets.max);
-  const split = fits && offset % 4 === 0 && offsetOf(pointer) % 4 === 0 ? scalarPlusDword(s, base) : null;
+  const maySplit = fits && offset % 4 === 0 && offsetOf(pointer) % 4 === 0;
+  const split = !maySplit ? null : base.type.bits === 32 ? shortPointerAsOffset(s, base) : scalarPlusDword(s, base);
   if (split === null || split[1].bank === Bank.Constant) return scalarAddressOf(s, widePointer(s, base), offset);
   return address(Format.Smem, [split[0], split[1], ABSENT], offset);
 }

@@ -184,7 +184,11 @@ class AsmCall {
     if (tied !== null) this.constraints.ties[this.constraints.results.indexOf(tied)] = args.length;
     this.claim(constraint, temp.dwords);
     const bank = bankOf(constraint);
-    args.push(constraint.register < 0 && temp.bank === bank ? temp : copyInto(s, bank, temp));
+    if (constraint.register >= 0) args.push(copyInto(s, bank, temp));
+    else if (temp.bank === bank) args.push(temp);
+    // Where it is only read, one copy serves all its readers.
+    else if (tied === null && temp.dwords === 1 && bank === Bank.Vector) args.push(s.op(V.mov_b32, [temp]));
+    else args.push(copyInto(s, bank, temp));
   }
 
   private addClobber(text: string): void {

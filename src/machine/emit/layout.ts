@@ -1,5 +1,6 @@
 // From pieces of straight code to the final blocks: drops empty pieces and needless branches, and links the rest.
 
+import { Feature } from "../../isa/features.ts";
 import { CodeBlock, Instruction } from "../../isa/instruction.ts";
 import { Format, type Mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { codeOf, isVgpr, NONE, operand, Reg } from "../../isa/operand.ts";
@@ -26,8 +27,8 @@ export class Piece {
   entries = 0;
 }
 
-/** Running this many instructions with no lanes costs about as much as the branch around them. */
-const LONGEST_UNSKIPPED = 6;
+/** Running this many instructions with no lanes costs about as much as the branch around them. RDNA issues faster. */
+const longestUnskipped = (target: Target): number => (target.has(Feature.Wave32) ? 12 : 6);
 
 const OPPOSITES = new Map<Mnemonic, Mnemonic>();
 for (const [one, other] of [
@@ -42,7 +43,7 @@ export function layOut(all: Piece[], target: Target): CodeBlock[] {
   let pieces = keepReachable(all);
   for (let index = pieces.length - 1; index >= 0; index--) {
     dropRestore(pieces[index]);
-    dropSkip(pieces, pieces[index]);
+    dropSkip(pieces, pieces[index], longestUnskipped(target));
   }
   pieces = keepReachable(pieces);
   const blocks = pieces.map((_, index) => new CodeBlock(index));
@@ -110,7 +111,7 @@ function dropRestore(piece: Piece): void {
   if (!following.isVerbatim && setsExec(following.instructions[0])) instructions.pop();
 }
 
-function dropSkip(pieces: Piece[], piece: Piece): void {
+function dropSkip(pieces: Piece[], piece: Piece, longest: number): void {
   const { taken, next } = piece;
   if (piece.isVerbatim || piece.branch !== S.cbranch_execz || taken === null || next!.index !== piece.index + 1) return;
 
@@ -136,7 +137,7 @@ function dropSkip(pieces: Piece[], piece: Piece): void {
   for (let index = piece.index + 1; index < taken.index; index++) {
     const skipped = pieces[index];
     length += skipped.instructions.length;
-    if (length > LONGEST_UNSKIPPED || skipped.taken !== null || skipped.next?.index !== index + 1) return;
+    if (length > longest || skipped.taken !== null || skipped.next?.index !== index + 1) return;
     if (skipped.isVerbatim || !skipped.instructions.every(isHarmless)) return;
   }
   piece.taken = null;

@@ -36,18 +36,31 @@ export function mergePair(fn: MachineFunction, kept: Inst, gone: Inst): boolean 
 /** A new base costs one instruction, and each pair saves one. */
 const FEWEST_TO_REBASE = 4;
 
-/** Gives `accesses[0]` and its neighbours a base of their own, if their offsets are too large for pairs. */
+const lowestOffset = (accesses: Inst[]): number => Math.min(...accesses.map(({ immediate }) => immediate));
+
+/** Those that one base reaches in steps of `unit` bytes, together with the first. */
+function inReach(accesses: Inst[], unit: number): Inst[] {
+  const span = OFFSET_UNITS * unit;
+  const near = accesses.filter(({ immediate }) => {
+    const distance = Math.abs(immediate - accesses[0].immediate);
+    return distance < span && distance % unit === 0;
+  });
+  const end = lowestOffset(near) + span;
+  return near.filter(({ immediate }) => immediate < end);
+}
+
+/** Gives `accesses[0]` and its neighbours a base of their own, from which their offsets suit pairs. */
 export function rebase(accesses: Inst[], builder: () => Builder): boolean {
   const [first] = accesses;
   const { bytes, align, isStore } = accessOf(first);
-  const span = OFFSET_UNITS * bytes;
-  if (bytes > 8 || align < bytes || first.immediate < span) return false;
+  if (bytes > 8 || align < bytes || first.immediate === 0) return false;
   const isAlike = (inst: Inst): boolean =>
     isCandidate(inst) && accessOf(inst).bytes === bytes && accessOf(inst).isStore === isStore && shareBase(first, inst);
-  const near = accesses.filter((inst) => isAlike(inst) && Math.abs(inst.immediate - first.immediate) < span);
-  const start = Math.min(...near.map(({ immediate }) => immediate));
-  const members = near.filter(({ immediate }) => immediate < start + span);
+  const alike = accesses.filter(isAlike);
+  const near = inReach(alike, bytes);
+  const members = near.length >= FEWEST_TO_REBASE ? near : inReach(alike, 64 * bytes);
   if (members.length < FEWEST_TO_REBASE) return false;
+  const start = lowestOffset(members);
   const b = builder();
   const base = b.emit(V.add_nc_u32, [first.args[0], b.fn.constant(start)]).dst!;
   for (const member of members) {

@@ -4,7 +4,7 @@ import { Feature } from "../../isa/features.ts";
 import { formOf } from "../../isa/forms.ts";
 import { Encoding, Modifier } from "../../isa/instruction.ts";
 import { DataType, Format, mnemonic, respelling } from "../../isa/opcode.ts";
-import { accessOf } from "../aliasing.ts";
+import { accessOf, shareBase } from "../aliasing.ts";
 import { isVectorAlu } from "../builder.ts";
 import { dataSlot } from "../memory-ops.ts";
 import { Bank, define, type Inst, type MachineFunction, type Temp, Trait } from "../mir.ts";
@@ -82,17 +82,26 @@ const upperHalfForm = respelling((name) =>
 const isAccess = (inst: Inst, bytes: number): boolean =>
   (inst.traits & Trait.Memory) !== 0 && accessOf(inst).bytes === bytes && accessOf(inst).plain;
 
-/** Has the load of `high` write the upper half of the register of `low`, an earlier load, and give the result of `or`. */
+/** Has two loads with one base, and no store between them, each read what the other did. */
+function swapLoads(first: Inst, second: Inst): boolean {
+  if (first.mark !== second.mark || first.opcode !== second.opcode || !shareBase(first, second)) return false;
+  [first.immediate, second.immediate] = [second.immediate, first.immediate];
+  [first.data, second.data] = [second.data, first.data];
+  return true;
+}
+
+/** Has the load of `high` write the upper half of the register of `low`, another load, and give the result of `or`. */
 function loadUpperHalf(fn: MachineFunction, or: Inst, low: Temp, high: Temp): boolean {
   const { def: load } = high;
   const { target } = fn;
   // With error correction, such a load writes its whole register.
   if (target.sramecc === "on" || target.sramecc === "any" || low.uses > 1 || high.uses > 1) return false;
   if (load === null || low.def === null) return false;
-  if (!isAccess(load, 2) || !isAccess(low.def, 2) || low.id > high.id || low.bank !== Bank.Vector) return false;
+  if (!isAccess(load, 2) || !isAccess(low.def, 2) || low.bank !== Bank.Vector) return false;
   if (load.block !== or.block || low.def.block !== or.block || or.args.some(({ uses }) => uses > 1)) return false;
   const opcode = load.dst === high ? target.opcode(upperHalfForm(load.opcode.id)) : undefined;
   if (opcode === undefined) return false;
+  if (low.id > high.id) return swapLoads(load, low.def) && loadUpperHalf(fn, or, high, low);
   load.opcode = opcode;
   load.args[dataSlot(opcode.format)] = low;
   load.traits |= Trait.Tied;

@@ -47,6 +47,14 @@ const shiftedField =
     return become(fn, inst, V.bfe_u32, [masked.args[0], offset, fn.constant(bits)]);
   };
 
+/** `(x >> n) << n` clears the lowest bits. */
+const clearLowBits: Peephole = (fn, inst) => {
+  const [amount] = inst.args;
+  const shift = feeder(inst, 1, V.lshrrev_b32) ?? feeder(inst, 1, V.ashrrev_i32);
+  if (shift?.args[0] !== amount || amount.bank !== Bank.Constant) return false;
+  return become(fn, inst, V.and_b32, [shift.args[1], fn.constant(-1 << amount.low)]);
+};
+
 /** `(x << 16) >> 16` and the like, with sign. */
 const signedField =
   (isScalar: boolean): Peephole =>
@@ -252,6 +260,7 @@ export const INTEGER_PEEPHOLES: Row[] = [
   [S.and_b32, bitField(true)],
   [V.lshrrev_b32, shiftedField(false)],
   [S.lshr_b32, shiftedField(true)],
+  [V.lshlrev_b32, clearLowBits],
   [V.and_b32, andNot(V.not_b32)],
   [S.and_b32, andNot(S.not_b32)],
   [V.ashrrev_i32, signedField(false)],
