@@ -2,23 +2,31 @@
 import { Encoding } from "../isa/instruction.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { Bank, type Block, type Inst, type MachineFunction, Trait } from "./mir.ts";
+import { BIT_PEEPHOLES } from "./peepholes/bits.ts";
+import { CARRY_PEEPHOLES } from "./peepholes/carries.ts";
 import { FUSIONS } from "./peepholes/fusions.ts";
 import { HALF_PEEPHOLES, storeUpperHalf } from "./peepholes/halves.ts";
 import { INTEGER_PEEPHOLES } from "./peepholes/integers.ts";
 import { MIXED_PRECISION_PEEPHOLES } from "./peepholes/mixed-precision.ts";
+import { PERMUTE_PEEPHOLES } from "./peepholes/permutes.ts";
 import type { Row } from "./peepholes/rewriting.ts";
 import { SCALAR_CONDITION_PEEPHOLES } from "./peepholes/scalar-conditions.ts";
 import { fieldOf, readFields } from "./peepholes/sub-dwords.ts";
 
+const FAMILIES = [
+  HALF_PEEPHOLES,
+  PERMUTE_PEEPHOLES,
+  BIT_PEEPHOLES,
+  INTEGER_PEEPHOLES,
+  CARRY_PEEPHOLES,
+  MIXED_PRECISION_PEEPHOLES,
+  SCALAR_CONDITION_PEEPHOLES,
+  FUSIONS,
+];
+
 /** Those of an operation are tried in order, until one applies. */
 const rowsByMnemonic: Row[][] = [];
-for (const row of [
-  ...HALF_PEEPHOLES,
-  ...INTEGER_PEEPHOLES,
-  ...MIXED_PRECISION_PEEPHOLES,
-  ...SCALAR_CONDITION_PEEPHOLES,
-  ...FUSIONS,
-]) {
+for (const row of FAMILIES.flat()) {
   while (rowsByMnemonic.length <= row[0]) rowsByMnemonic.push([]);
   rowsByMnemonic[row[0]].push(row);
 }

@@ -1,7 +1,7 @@
 // Minimum, maximum and median of floats.
 import type { Value } from "../ir/body.ts";
 import { Flag, Op } from "../ir/ops.ts";
-import { F16, F32, F64, type Type } from "../ir/types.ts";
+import { F16, F64, type Type } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { DataType, Format } from "../isa/opcode.ts";
@@ -24,7 +24,10 @@ function canonical(s: Selector, value: Value): Temp {
 const oneOf = (type: Type): number => (type === F16 ? 0x3c00 : 0x3f800000);
 
 /** The bits of floats, as integers in the same order. */
-const rank = (bits: number): number => (bits < 0 ? bits ^ 0x7fffffff : bits);
+function rank({ imm, type }: Value): number {
+  const bits = imm << (32 - type.bits);
+  return bits < 0 ? bits ^ 0x7fffffff : bits;
+}
 
 /** A value between two constants. With a NaN, a median gives the lower one, and so the maximum must come first. */
 function selectBounded(s: Selector, value: Value): Temp | null {
@@ -35,7 +38,7 @@ function selectBounded(s: Selector, value: Value): Temp | null {
   const [x, innerBound] = inner.args;
   const [lower, upper] = value.op === Op.MinNum ? [innerBound, outerBound] : [outerBound, innerBound];
   const isBound = (bound: Value): boolean => bound.op === Op.Constant && !isNaNConstant(bound);
-  if (!isBound(lower) || !isBound(upper) || rank(lower.imm) >= rank(upper.imm)) return null;
+  if (!isBound(lower) || !isBound(upper) || rank(lower) >= rank(upper)) return null;
   if (mustQuiet(s, inner, x) || !isVector(s.get(x))) return null;
   return selectMedian(s, [x, lower, upper], value);
 }
@@ -68,7 +71,7 @@ function extremeRule(ids: ByWidth): Rule {
   return (s, value) => {
     const { args, type } = value;
     const id = forType(ids, type);
-    const median = type === F32 ? selectBounded(s, value) : null;
+    const median = type !== F64 && s.has(forType(MEDIAN, type)) ? selectBounded(s, value) : null;
     if (median !== null) return median;
     const quiets = args.map((arg) => mustQuiet(s, value, arg));
     if (!quiets.includes(true)) return floatOp(s, id, args, value);

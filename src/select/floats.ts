@@ -90,6 +90,12 @@ function withSign(s: Selector, x: Temp, type: Type, operation: typeof word.xor, 
   return withTopDword(s, x, (top) => operation(s, top, s.constant(mask)));
 }
 
+function selectNegation(s: Selector, { args: [x], type }: Value): Temp {
+  if (x.op === Op.FAbs) return withSign(s, s.get(x.args[0]), type, word.or);
+  const isOwnProduct = isProduct(x) && s.isFoldable(x) && type.kind !== TypeKind.Vector && x.divergent;
+  return isOwnProduct ? floatOp(s, forType(MUL, type), x.args, x, Modifier.Neg) : withSign(s, s.get(x), type, word.xor);
+}
+
 function selectCopySign(s: Selector, { args, type }: Value): Temp {
   const source = s.get(args[1]);
   const sign = s.fn.part(source, source.dwords - 1);
@@ -185,8 +191,7 @@ export const FLOAT_RULES: Rules = {
   [Op.FMul]: orPacked(plain(MUL)),
   [Op.Fma]: orPacked(plain(FMA)),
   [Op.FMulAdd]: orPacked(selectMulAdd),
-  [Op.FNeg]: (s, { args: [x], type }) =>
-    x.op === Op.FAbs ? withSign(s, s.get(x.args[0]), type, word.or) : withSign(s, s.get(x), type, word.xor),
+  [Op.FNeg]: selectNegation,
   [Op.FAbs]: (s, { args, type }) => withSign(s, s.get(args[0]), type, word.and, ~signOf(type)),
   [Op.CopySign]: selectCopySign,
   [Op.Floor]: plain(byWidth("floor")),

@@ -9,7 +9,7 @@ import type { Mnemonic } from "../isa/opcode.ts";
 import { signExtendLoad } from "../machine/memory-ops.ts";
 import { Bank, isVector, type Temp } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
-import { choose, chooseByCompare, chooseByCondition, maskLogic } from "./conditions.ts";
+import { choose, chooseByCompare, chooseByCondition, maskLogic, uniformCondition } from "./conditions.ts";
 import { orPacked } from "./packed.ts";
 import * as word from "./scalar-or-vector.ts";
 import type { Rule, Rules, Selector } from "./selector.ts";
@@ -61,6 +61,28 @@ function productPlus(s: Selector, product: Value, addend: Temp): Temp | null {
   return isShift ? null : multiplyAdd64(s, s.get(left), s.get(right), addend);
 }
 
+/** The i1 that a term only extends, in one step or two; else null. */
+function flagOf(s: Selector, term: Value): Value | null {
+  if ((term.op !== Op.ZExt && term.op !== Op.SExt) || !s.isFoldable(term)) return null;
+  const [source] = term.args;
+  return source.type === I1 ? source : source.op === term.op ? flagOf(s, source) : null;
+}
+
+/** Goes up or down by one where the i1 that `term` extends is set, as by a carry. Null if that is no shorter. */
+function step(s: Selector, start: Value, term: Value, isUp: boolean): Temp | null {
+  const flag = flagOf(s, term);
+  if (flag === null) return null;
+  const x = s.get(start);
+  const mask = s.get(flag);
+  if (term.divergent || isVector(x)) {
+    const id = isUp ? V.add_co_ci_u32 : V.sub_co_ci_u32;
+    const low = s.pure(id, [s.low(x), s.zero, mask]);
+    return x.dwords === 1 ? low.dst! : s.fn.pair(low.dst!, s.op(id, [s.high(x), s.zero, low.sdst!]));
+  }
+  const test = x.dwords === 1 ? uniformCondition(s, mask) : mask;
+  return test.bank === Bank.Scc ? s.emit(isUp ? S.addc_u32 : S.subb_u32, [x, s.zero, test]).dst! : null;
+}
+
 /** Also for a pointer and its offset. */
 function selectAdd(s: Selector, value: Value): Temp {
   const { args } = value;
@@ -75,9 +97,9 @@ function selectAdd(s: Selector, value: Value): Temp {
       if (index !== null && s.high(index).bank === Bank.Vector && s.has(V.mad_i64_i32) && !s.has(V.lshl_add_u64)) {
         return multiplyAdd(s, s.low(index), s.constant(1), s.get(args[1 - side]), true);
       }
-    } else if (term.op === Op.ZExt && term.args[0].type === I1 && term.divergent && s.isFoldable(term)) {
-      return s.op(V.add_co_ci_u32, [s.zero, s.get(args[1 - side]), s.get(term.args[0])]);
     }
+    const stepped = step(s, args[1 - side], term, term.op === Op.ZExt);
+    if (stepped !== null) return stepped;
   }
   const x = s.get(args[0]);
   const y = s.get(args[1]);
@@ -86,6 +108,8 @@ function selectAdd(s: Selector, value: Value): Temp {
 
 function selectSub(s: Selector, { args }: Value): Temp {
   const x = s.get(args[0]);
+  const stepped = step(s, args[0], args[1], args[1].op === Op.SExt);
+  if (stepped !== null) return stepped;
   const y = s.get(args[1]);
   return x.dwords === 1 ? word.subtract(s, x, y) : subtract64(s, x, y);
 }

@@ -6,11 +6,11 @@ import {
   feeder,
   fitsBus,
   fuse,
+  noBarrierBetween,
   type Peephole,
   type Row,
   rewrite,
   SIGN,
-  shareFloatMode,
   soleFeeder,
 } from "./rewriting.ts";
 
@@ -74,7 +74,7 @@ function floatFusion([, inner, fused]: Fusion): Peephole {
       const def = args[slot].def?.opcode.id === inner ? soleFeeder(inst, slot) : null;
       if (def === null || modifiers & (SIGN << slot) || def.modifiers & ~(3 * SIGN)) continue;
       const all = def.modifiers | (((modifiers >> (1 - slot)) & SIGN) << 2) | (modifiers & Modifier.Clamp);
-      if (shareFloatMode(def, inst) && fuse(fn, inst, fused, [def.args[0], def.args[1], args[1 - slot]], all))
+      if (noBarrierBetween(def, inst) && fuse(fn, inst, fused, [def.args[0], def.args[1], args[1 - slot]], all))
         return true;
     }
     return false;
@@ -87,7 +87,7 @@ function regrouping([id, , fused]: Fusion): Peephole {
     for (let slot = 0; slot < 2; slot++) {
       const middle = feeder(inst, slot, fused);
       const inner = middle && feeder(middle, 2, id);
-      if (middle === null || inner === null || !shareFloatMode(inner, inst)) continue;
+      if (middle === null || inner === null || !noBarrierBetween(inner, inst)) continue;
       const [c, d] = inner.args;
       const first = [middle.args[0], middle.args[1], c];
       if (!fitsBus(fn, middle.opcode, first) || !fuse(fn, inst, fused, [middle.dst!, d, inst.args[1 - slot]])) continue;

@@ -15,11 +15,11 @@ import {
   definitionOf,
   isInline,
   isPlain,
+  noBarrierBetween,
   type Peephole,
   type Row,
   rewrite,
   setOperand,
-  shareFloatMode,
 } from "./rewriting.ts";
 import { fieldOf } from "./sub-dwords.ts";
 
@@ -53,7 +53,7 @@ function writeUpperHalf(fn: MachineFunction, or: Inst, low: Temp, high: Temp): b
   const { def } = high;
   if (def === null || low.bank !== Bank.Vector || low.uses > 1 || high.uses > 1) return false;
   const { opcode, args, modifiers } = def;
-  if (!isVectorAlu(opcode) || !shareFloatMode(def, or)) return false;
+  if (!isVectorAlu(opcode) || !noBarrierBetween(def, or)) return false;
   if (opcode.id === F.fma_mixlo_f16) {
     or.traits = Trait.Tied;
     return become(fn, or, F.fma_mixhi_f16, args.with(3, low), modifiers);

@@ -3,7 +3,7 @@ import { Modifier } from "../../isa/instruction.ts";
 import { Bank, type Inst, isConstant, type MachineFunction, type Temp, Trait } from "../mir.ts";
 import { F } from "../mnemonics.ts";
 import { halfOf } from "./halves.ts";
-import { fuse, isPlain, type Peephole, type Row, SIGN, shareFloatMode, soleFeeder } from "./rewriting.ts";
+import { fuse, isPlain, noBarrierBetween, type Peephole, type Row, SIGN, soleFeeder } from "./rewriting.ts";
 
 const ONE = 0x3f800000;
 const HALF_ONE = 0x3c00;
@@ -28,7 +28,7 @@ function asMultiplyAdd(fn: MachineFunction, { opcode: { id }, args, modifiers }:
 /** The half that an operand is converted from, if nothing else needs the conversion. */
 function convertedHalf(inst: Inst, { def, uses }: Temp): Temp | null {
   if (def?.opcode.id !== F.cvt_f32_f16 || uses > 1 || def.modifiers !== 0 || !isPlain(def)) return null;
-  return shareFloatMode(def, inst) && def.args[0].bank !== Bank.Constant ? def.args[0] : null;
+  return noBarrierBetween(def, inst) && def.args[0].bank !== Bank.Constant ? def.args[0] : null;
 }
 
 /** Has the operation read halves where it can. Fails on constants, which these instructions read as halves. */
@@ -57,7 +57,7 @@ const convertOperands: Peephole = (fn, inst) => {
 
 const convertResult: Peephole = (fn, inst) => {
   const def = soleFeeder(inst, 0);
-  const operation = def !== null && shareFloatMode(def, inst) ? asMultiplyAdd(fn, def) : null;
+  const operation = def !== null && noBarrierBetween(def, inst) ? asMultiplyAdd(fn, def) : null;
   if (operation === null || !readHalves(fn, inst, operation)) return false;
   // It keeps the other half of its register, so it takes that of an operand that dies.
   const dying = operation.args.find(({ bank, uses }) => bank === Bank.Vector && uses === 1);

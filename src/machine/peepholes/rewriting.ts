@@ -38,8 +38,8 @@ export function feeder(inst: Inst, slot: number, id: Mnemonic): Inst | null {
 export const beside = (def: Inst | null, id: Mnemonic, slot: number, bits: number): Temp | null =>
   def?.opcode.id === id && def.modifiers === 0 && isConstant(def.args[slot], bits) ? def.args[1 - slot] : null;
 
-/** `combine` marks the instructions between two barriers alike, and only a barrier changes the float mode. */
-export const shareFloatMode = (a: Inst, b: Inst): boolean => a.mark === b.mark;
+/** Then they have the same lanes and float mode. `combine` marks the instructions between two barriers alike. */
+export const noBarrierBetween = (a: Inst, b: Inst): boolean => a.mark === b.mark;
 
 /** How far back the death of an instruction is followed. Beyond that, counts are too high, which is safe. */
 const DEEPEST_RELEASE = 4;
