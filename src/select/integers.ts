@@ -83,23 +83,26 @@ function step(s: Selector, start: Value, term: Value, isUp: boolean): Temp | nul
   return test.bank === Bank.Scc ? s.emit(isUp ? S.addc_u32 : S.subb_u32, [x, s.zero, test]).dst! : null;
 }
 
+/** `start + term` in 64 bits by a multiply-add, where that also does the work of the term. Else null. */
+function addByProduct(s: Selector, start: Value, term: Value): Temp | null {
+  if (term.op === Op.Shl || (term.op === Op.Mul && s.isFoldable(term))) {
+    return isVector(s.get(term)) ? productPlus(s, term, s.get(start)) : null;
+  }
+  if (term.op !== Op.SExt || term.args[0].type.bits !== 32 || !s.isFoldable(term)) return null;
+  // In place of a shift for the sign, and two sums.
+  const index = s.get(term);
+  const isLonger = s.high(index).bank !== Bank.Constant && !s.has(V.lshl_add_u64);
+  if (!isLonger || !s.has(V.mad_i64_i32) || !(isVector(index) || isVector(s.get(start)))) return null;
+  return s.op(V.mad_i64_i32, [s.low(index), s.constant(1), s.get(start)]);
+}
+
 /** Also for a pointer and its offset. */
-function selectAdd(s: Selector, value: Value): Temp {
-  const { args } = value;
+function selectAdd(s: Selector, { args, type }: Value): Temp {
   for (let side = 1; side >= 0; side--) {
     const term = args[side];
-    if (value.type.bits === 64) {
-      const isProduct = term.op === Op.Shl || (term.op === Op.Mul && s.isFoldable(term));
-      const sum = isProduct && isVector(s.get(term)) ? productPlus(s, term, s.get(args[1 - side])) : null;
-      if (sum !== null) return sum;
-      // In place of a shift for the sign, and two sums.
-      const index = term.op === Op.SExt && term.args[0].type.bits === 32 && s.isFoldable(term) ? s.get(term) : null;
-      if (index !== null && s.high(index).bank === Bank.Vector && s.has(V.mad_i64_i32) && !s.has(V.lshl_add_u64)) {
-        return multiplyAdd(s, s.low(index), s.constant(1), s.get(args[1 - side]), true);
-      }
-    }
-    const stepped = step(s, args[1 - side], term, term.op === Op.ZExt);
-    if (stepped !== null) return stepped;
+    const start = args[1 - side];
+    const sum = step(s, start, term, term.op === Op.ZExt) ?? (type.bits === 64 ? addByProduct(s, start, term) : null);
+    if (sum !== null) return sum;
   }
   const x = s.get(args[0]);
   const y = s.get(args[1]);

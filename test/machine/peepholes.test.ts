@@ -21,6 +21,13 @@ function expand(type, text) {
   return text.split("; ").map(statement).join("\n  ");
 }
 
+const UPPER_A = "u = extractelement <2 x half> %a, i32 1";
+const LOWER_B = "l = extractelement <2 x half> %b, i32 0";
+const pairOf = (low, high) =>
+  `p = insertelement <2 x half> poison, half %${low}, i32 0; r = insertelement <2 x half> %p, half %${high}, i32 1`;
+const HALF_OF_A =
+  "i = bitcast float %a to <2 x half>; u = extractelement <2 x half> %i, i32 1; e = fpext half %u to float";
+
 const VECTOR_ROWS = [
   ["v_add3_u32", "i32", "x = add a, b; r = add x, c"],
   ["v_lshl_add_u32", "i32", "x = shl a, 5; r = add b, x"],
@@ -74,16 +81,6 @@ const VECTOR_ROWS = [
     "<2 x half>",
     "x = shufflevector <2 x half> %a, <2 x half> %a, <2 x i32> zeroinitializer; r = fmul b, x",
   ],
-];
-
-const UPPER_A = "u = extractelement <2 x half> %a, i32 1";
-const LOWER_B = "l = extractelement <2 x half> %b, i32 0";
-const pairOf = (low, high) =>
-  `p = insertelement <2 x half> poison, half %${low}, i32 0; r = insertelement <2 x half> %p, half %${high}, i32 1`;
-const HALF_OF_A =
-  "i = bitcast float %a to <2 x half>; u = extractelement <2 x half> %i, i32 1; e = fpext half %u to float";
-
-VECTOR_ROWS.push(
   [
     "v_max3(_num)?_f32.*\\|",
     "float",
@@ -158,7 +155,7 @@ VECTOR_ROWS.push(
     "<2 x half>",
     `${UPPER_A}; ${LOWER_B}; x = call half @llvm.ceil(half %u); y = call half @llvm.floor(half %l); ${pairOf("y", "x")}`,
   ],
-);
+];
 
 const SCALAR_ROWS = [
   ["s_max_i32", "i32", "x = smin a, 0; r = xor a, x"],
