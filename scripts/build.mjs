@@ -9,7 +9,7 @@ import { build } from "esbuild";
 const COMMON = { bundle: true, target: "es2023", minifyWhitespace: true, lineLimit: 500, legalComments: "inline" };
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 
-const BUNDLED_PACKAGES = ["@msgpack/msgpack", "yaml"];
+const BUNDLED_PACKAGES = ["@msgpack/msgpack", "fast-png", "fflate", "iobuffer", "yaml"];
 const noticeOf = (name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`;
 
 /** The command learns its code cache from its first runs, so these are made here. */
