@@ -5,7 +5,7 @@ import type { Launch } from "../../src/emulator/index.ts";
 import { csmithAttempts } from "../foreign/csmith.ts";
 import { stressAttempts } from "../foreign/stress.ts";
 import type { Feature } from "./generator/features.ts";
-import { type Case, generate } from "./generator/index.ts";
+import type { Case } from "./generator/index.ts";
 import { reduce } from "./reduce.ts";
 import { Tally } from "./tally.ts";
 import * as trial from "./trial.ts";
@@ -29,13 +29,12 @@ export interface Campaign {
 
 const COMPILERS = { wavec, "llvm-mc": wavecAndLlvmMc, llc: trial.llc };
 
-function generated(seed: number, chips: readonly string[], { without, size }: Campaign): trial.Attempt[] {
-  const settings = trial.settingsFor(seed, chips);
-  return [{ subject: generate(seed, { without: [...without, ...trial.missingFeatures(settings)], size }), settings }];
-}
-
 /** Each makes one program from a seed, and the ways to try it. */
-export const ORIGINS = { generator: generated, csmith: csmithAttempts, "llvm-stress": stressAttempts };
+export const ORIGINS = {
+  generator: (seed: number, chips: readonly string[], campaign: Campaign) => [trial.generated(seed, chips, campaign)],
+  csmith: csmithAttempts,
+  "llvm-stress": stressAttempts,
+};
 
 /** The launch with the interpreter's buffers as its expected values. */
 function withExpectations({ subject, settings }: trial.Attempt): Launch {

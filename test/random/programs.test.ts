@@ -2,14 +2,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sampleModules } from "../support/corpus.ts";
 import { needsCorpus } from "../support/environment.ts";
-import { generate } from "./generator/index.ts";
-import { interpretFor, judge, missingFeatures, settingsFor } from "./trial.ts";
+import { generated, interpretFor, judge } from "./trial.ts";
 import { wavec } from "./wavec.ts";
 
 for (let seed = 0; seed < 60; seed++) {
-  const settings = settingsFor(seed);
+  const { subject, settings } = generated(seed);
   test(`npm run fuzz -- --seeds ${seed} (${settings.cpu})`, () => {
-    const subject = generate(seed, { without: missingFeatures(settings) });
     assert.equal(judge(subject, settings, wavec, true), null);
   });
 }

@@ -9,10 +9,11 @@ import type { Body, Value } from "../../src/ir/body.ts";
 import type { Module } from "../../src/ir/module.ts";
 import { Feature as ChipFeature } from "../../src/isa/features.ts";
 import { resolveTarget, type Target } from "../../src/isa/target.ts";
+import { FAST_MATH } from "../support/interpreter/floats.ts";
 import { type Interpretation, interpret, POISON_LEFT, UndefinedBehaviour } from "../support/interpreter/index.ts";
 import { llcCodeObject } from "../support/reference.ts";
 import type { Feature } from "./generator/features.ts";
-import type { Case } from "./generator/index.ts";
+import { type Case, type GeneratorOptions, generate } from "./generator/index.ts";
 import { Random } from "./generator/random.ts";
 import type { Tally } from "./tally.ts";
 
@@ -40,7 +41,7 @@ export interface Failure {
   stack?: string;
 }
 
-export const CHIPS = [
+export const CHIPS: readonly string[] = [
   ["gfx600", "gfx700", "gfx803", "gfx900", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"],
   ["gfx1010", "gfx1030", "gfx1100", "gfx1100", "gfx1150", "gfx1201", "gfx1250"],
 ].flat();
@@ -48,7 +49,7 @@ export const CHIPS = [
 const STEP_LIMIT = 20_000_000;
 const EMULATION = { stepLimit: STEP_LIMIT, stackBytes: 32768 };
 
-export function settingsFor(seed: number, chips: readonly string[] = CHIPS): Settings {
+export function settingsFor(seed: number, chips = CHIPS): Settings {
   const random = new Random(~seed);
   const cpu = random.pick(chips);
   const target = resolveTarget(cpu);
@@ -66,6 +67,13 @@ export const hasFlat = (cpu: string): boolean => resolveTarget(cpu).has(ChipFeat
 
 /** What programs for a chip must leave out. */
 export const missingFeatures = ({ cpu }: Settings): Feature[] => (hasFlat(cpu) ? [] : ["flat"]);
+
+/** A seed's program, with all that the chip of its settings can do. */
+export function generated(seed: number, chips = CHIPS, { without = [], size }: GeneratorOptions = {}): Attempt {
+  const settings = settingsFor(seed, chips);
+  const target = resolveTarget(settings.cpu, settings.features);
+  return { subject: generate(seed, { without: [...without, ...missingFeatures(settings)], size, target }), settings };
+}
 
 /** The flags that llc and wavec's command share. */
 export const sharedFlags = ({ cpu, features, optimize }: Settings): string[] => [
@@ -96,7 +104,9 @@ export function interpretFor(
 }
 
 function withOneResult(subject: Case, interpretation: Interpretation): Interpretation {
-  const choice = interpretation.choices.find((each) => each !== POISON_LEFT || subject.oracle !== "defined bytes");
+  // The generator puts fast-math flags only where nothing rounds.
+  const harmless = subject.oracle === "defined bytes" ? POISON_LEFT : subject.features?.has("fast-math") && FAST_MATH;
+  const choice = interpretation.choices.find((each) => each !== harmless);
   if (choice) throw new UndefinedBehaviour(`the result depends on ${choice}`);
   return interpretation;
 }

@@ -1,5 +1,6 @@
 import { typeName } from "../../../src/ir/type-name.ts";
 import { I1, I32, intType, shapedLike, type Type, TypeKind, vectorType } from "../../../src/ir/types.ts";
+import type { Target } from "../../../src/isa/target.ts";
 import type { Features } from "./features.ts";
 import { type Random, times } from "./random.ts";
 import { type Palette, suffix } from "./types.ts";
@@ -11,8 +12,11 @@ export class Operand {
   /** Made from uniform values only. Control flow may still make it divergent. */
   uniform: boolean;
   used = false;
+  /** Of an integer constant, in every element. */
+  number: bigint | undefined;
 
-  constructor(type: Type, text: string, uniform: boolean) {
+  constructor(type: Type, text: string, uniform: boolean, number?: bigint) {
+    this.number = number;
     this.type = type;
     this.text = text;
     this.uniform = uniform;
@@ -36,6 +40,8 @@ export interface Signature {
   params: Type[];
   /** Of each parameter, such as "signext"; or empty. */
   attributes: string[];
+  /** What every call passes as variable arguments. */
+  variadics: Type[] | null;
   shape: "graph" | "counted" | "recursive";
   /** Returned beside the checksum. */
   result: Type | null;
@@ -48,6 +54,8 @@ export interface Context {
   palette: Palette;
   declarations: Set<string>;
   callees: Signature[];
+  /** Without one, a program has nothing that only some chips can run, but for flat pointers. */
+  target?: Target;
 }
 
 const FLOAT_CONSTANTS = [
@@ -91,6 +99,8 @@ export class Builder {
   checksum!: Operand;
   /** Points to read-only global memory. */
   input!: Operand;
+  /** Private arrays that are only indexed, so that they can live in registers. */
+  readonly arrays: { pointer: Operand; element: Type; count: number }[] = [];
   private names = 0;
 
   constructor(context: Context) {
@@ -141,22 +151,25 @@ export class Builder {
   }
 
   /** Declares an intrinsic, and returns the text of a call to it. */
-  intrinsicCall(result: string, name: string, overloads: Type[], args: Operand[]): string {
-    const callee = `${result} @${["llvm", name, ...overloads.map(suffix)].join(".")}`;
+  intrinsicCall(result: Type | string, name: string, overloads: Type[], args: Operand[]): string {
+    const callee = `${typeof result === "string" ? result : typeName(result)} @${["llvm", name, ...overloads.map(suffix)].join(".")}`;
     this.context.declarations.add(`declare ${callee}(${args.map(({ type }) => typeName(type)).join(", ")})`);
     return `call ${callee}(${args.join(", ")})`;
   }
 
   intrinsic(type: Type, name: string, args: Operand[], overloads = [type]): Operand {
-    return this.emit(type, this.intrinsicCall(typeName(type), name, overloads, args));
+    return this.emit(type, this.intrinsicCall(type, name, overloads, args));
   }
 
   /** The same number in every element. */
   constant(type: Type, value: bigint | number): Operand {
-    if (type.kind === TypeKind.Vector) return new Operand(type, `splat (${this.constant(type.element, value)})`, true);
+    if (type.kind === TypeKind.Vector) {
+      const element = this.constant(type.element, value);
+      return new Operand(type, `splat (${element})`, true, element.number);
+    }
     if (type.isFloat) return new Operand(type, floatText(Number(value)), true);
     const bits = BigInt.asIntN(type.bits, BigInt(value));
-    return new Operand(type, type === I1 ? String(bits !== 0n) : String(bits), true);
+    return new Operand(type, type === I1 ? String(bits !== 0n) : String(bits), true, bits);
   }
 
   /** Favours the edges: inline constants, powers of two and their neighbours. */

@@ -1,13 +1,25 @@
 import { typeName } from "../../../src/ir/type-name.ts";
 import { I1, I32, intType, shapedLike, type Type, vectorType } from "../../../src/ir/types.ts";
 import { type Builder, Operand, type Statement } from "./builder.ts";
+import { loadInput } from "./memory.ts";
 import { times } from "./random.ts";
 
 const REDUCTIONS = ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"];
 
 function elementIndex(b: Builder, { count }: Type): Operand {
   if (b.random.chance(0.5)) return b.constant(I32, b.random.below(count));
-  return b.intrinsic(I32, "umin", [b.binary("and", b.pick(I32), 7), b.constant(I32, count - 1)]);
+  const index = b.binary("and", b.pick(I32), Math.max(count - 1, 7));
+  return b.intrinsic(I32, "umin", [index, b.constant(I32, count - 1)]);
+}
+
+/** Too long for a chain of selects to be the best way to index it. */
+function longVector(b: Builder): Operand {
+  const element = b.random.pick(b.context.palette.integers.filter(({ bits }) => [8, 16, 32, 64].includes(bits)));
+  const type = vectorType(element, b.random.pick(element.bits === 64 ? [8, 16] : [16, 16, 32]));
+  let vector = loadInput(b, type);
+  for (let left = b.random.below(3); left > 0; left--)
+    vector = b.emit(type, `insertelement ${vector}, ${b.pickOrConstant(element)}, ${elementIndex(b, type)}`);
+  return b.emit(element, `extractelement ${vector}, ${elementIndex(b, type)}`);
 }
 
 function shuffle(b: Builder, type: Type): Operand {
@@ -77,6 +89,7 @@ export const COMPOSITE_STATEMENTS: Statement[] = [
   onVector(3, (b, type) => {
     return b.emit(type, `insertelement ${b.pick(type)}, ${b.pickOrConstant(type.element)}, ${elementIndex(b, type)}`);
   }),
+  onVector(1, longVector),
   onVector(2, shuffle),
   onVector(2, regroup),
   onVector(1, reduce),

@@ -31,6 +31,17 @@ export const FEATURES = [
   "pressure",
   "cross-lane",
   "regions",
+  "idioms",
+  "fast-math",
+  "tail-calls",
+  "variadics",
+  "preload",
+  "front-end",
+  "block-order",
+  "buffers",
+  "permutes",
+  "whole-wave",
+  "matrices",
 ] as const;
 
 export type Feature = (typeof FEATURES)[number];

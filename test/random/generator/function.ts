@@ -1,14 +1,17 @@
 import { typeName } from "../../../src/ir/type-name.ts";
-import { I1, I32 } from "../../../src/ir/types.ts";
+import { I1, I32, type Type } from "../../../src/ir/types.ts";
+import { BUFFER_STATEMENT } from "./buffers.ts";
 import { type Builder, Operand, type Statement } from "./builder.ts";
 import { CALL_STATEMENT } from "./calls.ts";
 import { COMPOSITE_STATEMENTS } from "./composites.ts";
 import { FLOAT_STATEMENTS } from "./floats.ts";
 import { FRAME_STATEMENTS } from "./frames.ts";
 import { findDominators, type GraphShape, type Node, randomGraph } from "./graph.ts";
+import { IDIOM_STATEMENTS } from "./idioms.ts";
 import { INTEGER_PREDICATES, INTEGER_STATEMENTS } from "./integers.ts";
 import { LANE_STATEMENTS, openRegion } from "./lanes.ts";
-import { isPointer, loadInput, MEMORY_STATEMENTS } from "./memory.ts";
+import { declareArray, isPointer, loadInput, MEMORY_STATEMENTS } from "./memory.ts";
+import { PERMUTE_STATEMENTS } from "./permutes.ts";
 import { times } from "./random.ts";
 
 const STATEMENTS = [
@@ -18,6 +21,9 @@ const STATEMENTS = [
   ...MEMORY_STATEMENTS,
   ...LANE_STATEMENTS,
   ...FRAME_STATEMENTS,
+  ...IDIOM_STATEMENTS,
+  ...PERMUTE_STATEMENTS,
+  BUFFER_STATEMENT,
   CALL_STATEMENT,
 ];
 
@@ -61,6 +67,8 @@ class FunctionWriter {
   private readonly closers = new Map<Node, () => void>();
   private variables: Operand[] = [];
   private longLived: Operand[] = [];
+  /** By variable: the alloca that a front end would keep it in, in place of phis. */
+  private homes: (string | null)[] = [];
 
   constructor(b: Builder, plan: FunctionPlan) {
     this.b = b;
@@ -82,12 +90,17 @@ class FunctionWriter {
         b.scope = [...inherited];
       }
       const phis = node.index > 0 ? this.join(node) : this.start();
+      const arrived = node.index > 0 ? [...this.variables] : [];
       if (node.closes) this.closers.get(node.closes)!();
       this.fill(node, b.scope.length);
       if (node.opens) this.closers.set(node, openRegion(b));
       const terminator = this.terminator(node);
-      b.lines.push(terminator);
       const variables = this.variables.with(0, b.checksum);
+      for (const [variable, home] of node.succs.length > 0 ? this.homes.entries() : []) {
+        const value = variables[variable];
+        if (home && value !== arrived[variable]) b.lines.push(`store ${value}, ptr addrspace(5) ${home}`);
+      }
+      b.lines.push(terminator);
       this.blocks.push({ phis, lines: b.lines, values: b.scope.slice(inherited.length), variables });
     }
     return this.print();
@@ -107,6 +120,15 @@ class FunctionWriter {
       return new Operand(type, text, b.uniform);
     });
     this.variables = [b.checksum, ...this.latches.map(() => b.constant(I32, 0)), ...plain];
+    if (b.context.features.has("front-end")) {
+      const share = random.pick([0.5, 1]);
+      // A float may be a NaN, whose bits are open.
+      const fits = ({ element }: Type): boolean => !element.isFloat;
+      this.homes = this.variables.map(({ type }) =>
+        fits(type) && random.chance(share) ? b.define(`alloca ${typeName(type)}, addrspace(5)`) : null,
+      );
+      times(random.between(1, 2), () => declareArray(b));
+    }
     this.longLived = times(this.plan.pressure, () => {
       this.chooseUniformity();
       const loaded = loadInput(b, random.chance(0.7) ? I32 : undefined);
@@ -121,7 +143,11 @@ class FunctionWriter {
     const phis: Phi[] = [];
     if (node.preds.length > 1) {
       this.variables = this.blocks[0].variables.map(({ type, uniform }) => new Operand(type, b.name(), uniform));
-      phis.push(...this.variables.map((result, variable) => ({ result, variable })));
+      for (const [variable, result] of this.variables.entries()) {
+        const home = this.homes[variable];
+        if (home) b.lines.push(`${result.text} = load ${typeName(result.type)}, ptr addrspace(5) ${home}`);
+        else phis.push({ result, variable });
+      }
       b.scope.push(...this.variables.slice(1));
     }
     b.checksum = this.variables[0];
@@ -197,6 +223,7 @@ class FunctionWriter {
     if (labels.length === 0) {
       b.uniform = false;
       for (const value of [...this.variables.slice(1), ...this.longLived]) b.observe(value);
+      for (const { pointer, element } of b.arrays) b.observe(b.emit(element, `load ${typeName(element)}, ${pointer}`));
       for (const value of times(3, () => random.pick(b.scope))) b.observe(value);
       return this.plan.leave();
     }
@@ -240,7 +267,9 @@ class FunctionWriter {
       });
       return [`b${node.index}:`, ...phis, ...this.blocks[node.index].lines].join("\n  ");
     };
-    return this.nodes.map(printBlock).join("\n").replace(/%v\d+/g, resolve);
+    const [entry, ...rest] = this.nodes;
+    const order = [entry, ...(this.b.context.features.has("block-order") ? this.b.random.shuffled(rest) : rest)];
+    return order.map(printBlock).join("\n").replace(/%v\d+/g, resolve);
   }
 }
 

@@ -1,11 +1,15 @@
 import type { Launch } from "../../../src/emulator/index.ts";
 import { typeName } from "../../../src/ir/type-name.ts";
 import { AddressSpace, I1, I8, I16, I32, pointerType, type Type, vectorType } from "../../../src/ir/types.ts";
+import { Feature as ChipFeature } from "../../../src/isa/features.ts";
+import type { Target } from "../../../src/isa/target.ts";
+import { FAT, fatPointer } from "./buffers.ts";
 import { Builder, type Context, INPUT_WORDS, Operand, type Signature, SLOT_ALIGN, SLOT_BYTES } from "./builder.ts";
-import { parameterList, resultText } from "./calls.ts";
+import { parameterList, readVariadics, resultText, tailCall } from "./calls.ts";
 import { FEATURES, type Feature, type Features } from "./features.ts";
 import { writeBlocks } from "./function.ts";
-import { advance, COUNTER_OPS, isPointer, loadInput, TABLE } from "./memory.ts";
+import { advance, COUNTER_WORDS, loadInput, TABLE } from "./memory.ts";
+import { accumulatorOf } from "./permutes.ts";
 import { Random, times } from "./random.ts";
 import { countedLoop, recursion } from "./routines.ts";
 import { Palette, suffix } from "./types.ts";
@@ -26,6 +30,8 @@ export interface GeneratorOptions {
   without?: readonly Feature[];
   /** Scales the program, and under 1 its launch too. 1 by default. */
   size?: number;
+  /** Allows what only some chips can run. */
+  target?: Target;
 }
 
 const GLOBAL = pointerType(AddressSpace.Global);
@@ -34,6 +40,7 @@ const PRIVATE = pointerType(AddressSpace.Private);
 const FLAT = pointerType(AddressSpace.Flat);
 const QUAD = vectorType(I32, 4);
 
+const MOST_ITEMS = 128;
 const ITEM_ID = "amdgcn.workitem.id.x";
 const GROUP_ID = "amdgcn.workgroup.id.x";
 
@@ -58,6 +65,7 @@ function seedScope(b: Builder): void {
 
 function slotTypes(features: Features): Type[] {
   const types = [features.has("global") && GLOBAL, features.has("lds") && LOCAL, features.has("private") && PRIVATE];
+  types.push(features.has("global") && features.has("buffers") && FAT);
   return types.filter((type) => type !== false);
 }
 
@@ -84,13 +92,16 @@ function randomSignature({ random, features, palette, callees }: Context): Signa
   if (slots.length) params.splice(random.below(params.length + 1), 0, random.pick(slots));
   if (slots.length && features.has("flat") && random.chance(0.3)) params.push(FLAT);
   if (isRecursive) params.unshift(I32);
+  const isVariadic = !isRecursive && features.has("variadics") && features.has("flat") && random.chance(0.3);
+  const results = [random.pick(palette.all), ...callees.map(({ result }) => result)];
   return {
+    variadics: isVariadic ? times(random.below(5), () => random.pick(palette.all)) : null,
     names: !isRecursive && features.has("indirect") && random.chance(0.4) ? [`${name}a`, `${name}b`] : [name],
-    convention: random.pick(["ccc", "fastcc"]),
+    convention: isVariadic ? "ccc" : random.pick(["ccc", "fastcc"]),
     params,
     attributes: params.map((type) => (isRecursive ? "" : someAttribute(random, type))),
     shape,
-    result: !isRecursive && random.chance(0.7) ? random.pick(palette.all) : null,
+    result: !isRecursive && random.chance(0.7) ? random.pick(results) : null,
   };
 }
 
@@ -100,13 +111,17 @@ function writeHelper(context: Context, signature: Signature, name: string): stri
   b.checksum = new Operand(I32, "%checksum", false);
   b.input = new Operand(GLOBAL, "%input", false);
   const params = signature.params.map((type, index) => b.keep(new Operand(type, `%p${index}`, false)));
-  const header = `${signature.convention} ${resultText(signature)} ${name}(${parameterList(b, signature, params)})`;
+  const list = `${parameterList(b, signature, params)}${signature.variadics ? ", ..." : ""}`;
+  const header = `${signature.convention} ${resultText(signature)} ${name}(${list})`;
   const lane = b.keep(b.intrinsic(I32, ITEM_ID, [], []));
   seedScope(b);
   if (features.has("private") && random.chance(0.4)) allocate(b);
+  if (signature.variadics) readVariadics(b, signature.variadics);
   const leave = (): string => {
-    const result = signature.result && b.pick(signature.result);
     for (const param of params) if (random.chance(0.5)) b.observe(param);
+    const jump = features.has("tail-calls") && random.chance(0.7) && tailCall(b, signature, name, params);
+    if (jump) return jump;
+    const result = signature.result && b.pick(signature.result);
     if (!result) return `ret ${b.checksum}`;
     const type = resultText(signature);
     const half = b.define(`insertvalue ${type} poison, ${b.checksum}, 0`);
@@ -152,9 +167,11 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
   b.checksum = b.keep(b.binary("mul", b.binary("add", item, 1), 0x9e3779b1));
   b.keep(b.binary("xor", b.binary("lshr", b.checksum, 15), b.checksum));
   if (features.has("global")) b.keep(advance(b, slots, SLOT_BYTES, item));
+  if (slotTypes(features).includes(FAT))
+    b.keep(advance(b, fatPointer(b, slots, MOST_ITEMS * SLOT_BYTES), SLOT_BYTES, item));
   if (features.has("lds")) initialize(b, advance(b, new Operand(LOCAL, "@slots", true), SLOT_BYTES, lane));
   if (features.has("private")) times(random.between(1, 2), () => allocate(b));
-  const owned = b.scope.filter(({ type }) => isPointer(type) && type !== GLOBAL);
+  const owned = b.scope.filter(({ type }) => type === LOCAL || type === PRIVATE);
 
   const blocks = writeBlocks(b, {
     blocks: Math.ceil(random.pick([1, 4, 8, 14, 24]) * size),
@@ -177,11 +194,13 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
       return "ret void";
     },
   });
-  const pointers = [output, input, slots].map(
-    ({ type, text }) => `${typeName(type)} ${random.pick(["", "noalias "])}${text}`,
-  );
+  const preloaded = features.has("preload") ? random.between(1, 9) : 0;
+  const list = [output, input, slots, ...params].map(({ type, text }, index) => {
+    const noalias = type === GLOBAL && random.chance(0.5);
+    return `${typeName(type)} ${noalias ? "noalias " : ""}${index < preloaded ? "inreg " : ""}${text}`;
+  });
   const attributes = `"amdgpu-flat-work-group-size"="1,${random.pick([groupSize, 256, 1024])}"`;
-  return `define amdgpu_kernel void @main(${[...pointers, ...params].join(", ")}) ${attributes} {\n${blocks}\n}`;
+  return `define amdgpu_kernel void @main(${list.join(", ")}) ${attributes} {\n${blocks}\n}`;
 }
 
 function scalarArgument(random: Random, type: Type): Launch["args"][number] {
@@ -189,18 +208,28 @@ function scalarArgument(random: Random, type: Type): Launch["args"][number] {
   return { value: `u${type.size * 8}`, data: [String(random.bits(type.bits))] };
 }
 
-/** The same seed and options always give the same case. */
-export function generate(seed: number, { without = [], size = 1 }: GeneratorOptions = {}): Case {
-  const random = new Random(seed);
+function chooseFeatures(random: Random, without: readonly Feature[], target: Target | undefined): Features {
   const share = random.pick([0.3, 0.6, 0.9]);
-  const isLikely = (feature: Feature): boolean => feature === "branches" || feature === "loops";
+  const isLikely = (feature: Feature): boolean => ["branches", "loops", "idioms"].includes(feature);
   const chosen = FEATURES.filter((feature) => random.chance(isLikely(feature) ? 0.9 : share));
   const features = new Set(chosen.filter((feature) => !without.includes(feature)));
   // The IR does not say which lanes run together in an irreducible cycle.
   if (features.has("irreducible") && features.has("cross-lane"))
     features.delete(random.pick(["irreducible", "cross-lane"] as const));
-  const palette = new Palette(random, features);
-  const context: Context = { random, features, palette, declarations: new Set(), callees: [] };
+  const crossesLanes = target !== undefined && features.has("cross-lane");
+  if (!target) features.delete("buffers");
+  if (!crossesLanes) features.delete("permutes");
+  if (!crossesLanes || !target.has(ChipFeature.Dpp)) features.delete("whole-wave");
+  if (!crossesLanes || !accumulatorOf(target)) features.delete("matrices");
+  return features;
+}
+
+/** The same seed and options always give the same case. */
+export function generate(seed: number, { without = [], size = 1, target }: GeneratorOptions = {}): Case {
+  const random = new Random(seed);
+  const features = chooseFeatures(random, without, target);
+  const palette = new Palette(random, features, features.has("matrices") ? accumulatorOf(target!) : null);
+  const context: Context = { random, features, palette, declarations: new Set(), callees: [], target };
 
   const functions: string[] = [];
   for (
@@ -235,7 +264,7 @@ export function generate(seed: number, { without = [], size = 1 }: GeneratorOpti
   ].join("\n");
   const args = [
     { buffer: "u32", count: items },
-    { buffer: "u32", data: words(INPUT_WORDS + COUNTER_OPS.length) },
+    { buffer: "u32", data: words(INPUT_WORDS + COUNTER_WORDS) },
     { buffer: "u32", count: (items * SLOT_BYTES) / 4, data: words(37) },
     ...scalars.map((type) => scalarArgument(random, type)),
   ];

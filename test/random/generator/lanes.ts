@@ -14,7 +14,7 @@ function acrossLanes(weight: number, write: (b: Builder) => Operand): Statement 
   };
 }
 
-const wholeDwords = (b: Builder): Type =>
+export const wholeDwords = (b: Builder): Type =>
   b.random.pick(b.context.palette.integers.filter(({ bits }) => bits === 32 || bits === 64));
 
 export const LANE_STATEMENTS: Statement[] = [

@@ -4,8 +4,10 @@ import { type Builder, type Context, INPUT_WORDS, Operand, SLOT_ALIGN, SLOT_BYTE
 
 const INTEGER_ATOMICS = ["xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin"];
 const WRAPPING_ATOMICS = ["uinc_wrap", "udec_wrap", "usub_cond", "usub_sat"];
-/** One word of the shared counters each. Their order does not change the final value. */
-export const COUNTER_OPS = ["add", "sub", "xor", "and", "or", "max", "min", "umax", "umin"];
+/** Of the shared counters. Their order does not change the final value. */
+const COUNTER_OPS = ["add", "sub", "xor", "and", "or", "max", "min", "umax", "umin"];
+/** A counter takes two words. Each operation has a plain one, and one of each width whose old values are read. */
+export const COUNTER_WORDS = 2 * 3 * COUNTER_OPS.length;
 const SCOPES = ["", 'syncscope("agent") ', 'syncscope("workgroup") ', 'syncscope("wavefront") '];
 const ORDERINGS = ["monotonic", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
 
@@ -65,7 +67,8 @@ export const loadInput = (b: Builder, type?: Type): Operand =>
 
 function store(b: Builder): undefined {
   const type = storableType(b);
-  const value = b.withoutNaN(b.pickOrConstant(type));
+  const isUpperPart = type.kind === TypeKind.Int && type.bits < 32 && b.random.chance(0.3);
+  const value = isUpperPart ? b.resize(b.binary("lshr", b.pick(I32), 16), type) : b.withoutNaN(b.pickOrConstant(type));
   const align = someAlignment(b, type);
   const pointer = within(b, somePointer(b), SLOT_BYTES, type.storeSize, align);
   b.lines.push(`store ${volatility(b)}${value}, ${pointer}, align ${align}`);
@@ -118,11 +121,12 @@ function transfer(b: Builder): undefined {
 
 function derivePointer(b: Builder): Operand {
   const pointer = somePointer(b);
-  if (b.context.features.has("flat") && b.random.chance(0.6)) {
+  const isPlain = pointer.type.space !== AddressSpace.BufferFat;
+  if (isPlain && b.context.features.has("flat") && b.random.chance(0.6)) {
     const flat = b.cast("addrspacecast", pointer, pointerType(AddressSpace.Flat));
     return b.random.chance(0.2) ? b.cast("addrspacecast", flat, pointer.type) : flat;
   }
-  if (b.random.chance(0.2))
+  if (isPlain && b.random.chance(0.2))
     return b.cast("inttoptr", b.cast("ptrtoint", pointer, intType(pointer.type.bits)), pointer.type);
   return b.select(b.pick(I1), pointer, b.find((type) => type === pointer.type)!);
 }
@@ -169,13 +173,45 @@ function floatAtomic(b: Builder): Operand {
   return b.emit(type, `atomicrmw ${op} ${pointer}, ${small()} ${b.random.pick(SCOPES)}monotonic, align ${type.size}`);
 }
 
-/** The counters follow the input in its buffer, and no work-item reads them. */
+/** The counters follow the input in its buffer. */
+function updateCounter(b: Builder, bank: number, op: string, operand: Operand): Operand {
+  const counter = INPUT_WORDS / 2 + bank * COUNTER_OPS.length + COUNTER_OPS.indexOf(op);
+  const pointer = advance(b, b.input, 8, b.constant(I32, counter));
+  return b.emit(operand.type, `atomicrmw ${op} ${pointer}, ${operand} syncscope("agent") monotonic, align 8`);
+}
+
 function count(b: Builder): undefined {
-  const counter = b.random.below(COUNTER_OPS.length);
-  const pointer = advance(b, b.input, 4, b.constant(I32, INPUT_WORDS + counter));
-  b.define(
-    `atomicrmw ${COUNTER_OPS[counter]} ${pointer}, ${b.pickOrConstant(I32)} syncscope("agent") monotonic, align 4`,
-  );
+  updateCounter(b, 0, b.random.pick(COUNTER_OPS), b.pickOrConstant(I32));
+}
+
+/** Sums `f(new) - f(old)`. In whatever order the updates come, each one's new value is the next one's old value. */
+function countAndRead(b: Builder): undefined {
+  const op = b.random.pick(COUNTER_OPS);
+  const operand = b.pickOrConstant(b.random.pick([I32, I32, I64]));
+  const old = updateCounter(b, operand.type.bits / 32, op, operand);
+  const updated = /m(in|ax)/.test(op)
+    ? b.intrinsic(old.type, op.padStart(4, "s"), [old, operand])
+    : b.binary(op, old, operand);
+  const [before, after] = [old, updated].map((value) => b.binary("mul", value, b.binary("lshr", value, 7)));
+  updateCounter(b, 0, "add", b.resize(b.binary("sub", after, before), I32));
+}
+
+/** As a front end declares one. It goes in a function's entry. */
+export function declareArray(b: Builder): void {
+  const [element, count] = [storableType(b), b.random.pick([1, 2, 4, 8, 16])];
+  const type = `[${count} x ${typeName(element)}]`;
+  const pointer = b.emit(pointerType(AddressSpace.Private), `alloca ${type}, addrspace(5)`);
+  const clearing = [pointer, b.constant(I8, b.random.pick([0, 0, 1])), b.constant(I32, count * element.size)];
+  b.lines.push(b.intrinsicCall("void", "memset", [pointer.type, I32], [...clearing, b.constant(I1, 0)]));
+  b.arrays.push({ pointer, element, count });
+}
+
+function useArray(b: Builder): Operand | undefined {
+  const { pointer, element, count } = b.random.pick(b.arrays);
+  const index = b.random.chance(0.4) ? b.constant(I32, b.random.below(count)) : b.binary("and", b.pick(I32), count - 1);
+  const place = b.emit(pointer.type, `getelementptr inbounds ${typeName(element)}, ${pointer}, ${index}`);
+  if (b.random.chance(0.5)) return b.emit(element, `load ${typeName(element)}, ${place}`);
+  b.lines.push(`store ${b.withoutNaN(b.pickOrConstant(element))}, ${place}`);
 }
 
 const hasSlots = ({ features }: Context): boolean =>
@@ -192,6 +228,8 @@ const onSlots = (weight: number, write: Statement["write"], needs = hasSlots): S
 export const MEMORY_STATEMENTS: Statement[] = [
   { weight: 6, write: loadInput },
   { weight: 1, needs: ({ features }) => features.has("atomics"), write: count },
+  { weight: 2, needs: ({ features }) => features.has("atomics"), write: countAndRead },
+  { weight: 8, needs: ({ features }) => features.has("front-end"), divergent: true, write: useArray },
   onSlots(8, (b) => loadFrom(b, somePointer(b), SLOT_BYTES)),
   onSlots(8, store),
   onSlots(2, neighbours),

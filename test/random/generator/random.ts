@@ -1,3 +1,5 @@
+import { tabulate } from "../../../src/lists.ts";
+
 /** A seeded source of choices: a Weyl sequence through MurmurHash3's finalizer. */
 export class Random {
   private state: number;
@@ -30,6 +32,11 @@ export class Random {
     return choices[this.below(choices.length)];
   }
 
+  shuffled<T>(items: readonly T[]): T[] {
+    const left = [...items];
+    return items.map(() => left.splice(this.below(left.length), 1)[0]);
+  }
+
   weighted<T extends { weight: number }>(choices: readonly T[]): T {
     let rest = this.below(choices.reduce((sum, { weight }) => sum + weight, 0));
     return choices.find(({ weight }) => {
@@ -45,5 +52,4 @@ export class Random {
   }
 }
 
-export const times = <T>(count: number, make: (index: number) => T): T[] =>
-  Array.from({ length: count }, (_, index) => make(index));
+export const times = <T>(count: number, make: (index: number) => T): T[] => tabulate(count, make);

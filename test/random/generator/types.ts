@@ -30,8 +30,9 @@ export class Palette {
   readonly integers: Type[] = [I32, I32];
   readonly floats: Type[] = [];
   readonly vectors: Type[] = [];
+  readonly all: Type[];
 
-  constructor(random: Random, features: Features) {
+  constructor(random: Random, features: Features, accumulator: Type | null) {
     if (features.has("narrow")) this.integers.push(I8, ...times(random.pick([1, 1, 6]), () => I16));
     if (features.has("i64")) this.integers.push(I64);
     if (features.has("float")) this.floats.push(F32, F32);
@@ -48,9 +49,7 @@ export class Palette {
     for (let made = 0; features.has("vectors") && made < 4; made++) {
       this.vectors.push(vectorType(random.pick(elements), random.pick([2, 2, 2, 3, 4, 4, 5, 8])));
     }
-  }
-
-  get all(): Type[] {
-    return [...this.integers, ...this.floats, ...this.vectors, I1];
+    if (accumulator) this.vectors.push(accumulator);
+    this.all = [...this.integers, ...this.floats, ...this.vectors, I1];
   }
 }

@@ -133,6 +133,7 @@ const ON_NUMBERS: Partial<Record<Op, (...operands: number[]) => number>> = {
   [Op.Canonicalize]: (a) => a,
 };
 
+export const FAST_MATH = "a result under fast-math flags";
 const RELAXING_FLAGS =
   Flag.NoNaNs | Flag.NoInfs | Flag.NoSignedZeros | Flag.AllowReciprocal | Flag.Approximate | Flag.Reassociate;
 
@@ -140,7 +141,7 @@ const RELAXING_FLAGS =
 export function floatOperation(op: Op, type: Type, operands: bigint[], flags: number, choose: Choice): Scalar {
   const { sign } = format(type);
   const [a, b, c] = operands;
-  if (flags & (RELAXING_FLAGS | Flag.Contract)) choose("a result under fast-math flags");
+  if (flags & (RELAXING_FLAGS | Flag.Contract)) choose(FAST_MATH);
   switch (op) {
     case Op.FNeg:
       return a ^ sign;

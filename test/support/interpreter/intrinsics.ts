@@ -4,9 +4,9 @@ import { Op } from "../../../src/ir/ops.ts";
 import { AddressSpace, I8, type Type } from "../../../src/ir/types.ts";
 import { classOf, floatOperation, fromNumber, ldexp, preferringNumbers, toExact, toNumber } from "./floats.ts";
 import { fits, integerOperation, saturate } from "./integers.ts";
-import { copy, type Memory, spaceOfFlat, store } from "./memory.ts";
+import { baseOfResource, copy, load, type Memory, makeResource, type Place, spaceOfFlat, store } from "./memory.ts";
 import { strictly } from "./operations.ts";
-import { bitLength, type Choice, type Datum, defined, type Scalar, signed, wrap } from "./values.ts";
+import { bitLength, type Choice, type Datum, defined, filled, type Scalar, signed, wrap } from "./values.ts";
 
 /** What an intrinsic may ask of the work-item that calls it. */
 export interface Caller {
@@ -113,11 +113,38 @@ const countLowerLanes =
       return wrap(type, base + integerOperation(Op.Ctpop, type, [lower], 0)!);
     });
 
+/** Null past the end of a raw buffer. */
+function placeInBuffer({ memory }: Caller, { storeSize }: Type, address: Datum[]): Place | null {
+  const [resource, offset, scalarOffset] = address.map((part) => defined(part, "a buffer's address"));
+  if (offset + BigInt(storeSize) > resource >> 64n) return null;
+  return memory.locate(AddressSpace.Global, baseOfResource(resource) + offset + scalarOffset, storeSize, 4);
+}
+
+const loadBuffer: Meaning = ({ type }, address, caller) => {
+  const place = placeInBuffer(caller, type, address);
+  return place ? load(type, place) : filled(type, 0n);
+};
+
+const storeBuffer: Meaning = ({ args: [{ type }] }, [datum, ...address], caller) => {
+  const place = placeInBuffer(caller, type, address);
+  if (place) store(type, place, datum);
+  return null;
+};
+
+const addProductOfZeros =
+  (accumulator: number): Meaning =>
+  (_, operands) => {
+    if (operands.toSpliced(accumulator, 1).flat().some(Boolean))
+      throw new Error("the interpreter lacks matrix factors other than zero");
+    return operands[accumulator];
+  };
+
 const MEANINGS: Record<string, Meaning> = {
   "lifetime.start": nothing,
   "lifetime.end": nothing,
   "experimental.noalias.scope.decl": nothing,
   assume: nothing,
+  va_end: nothing,
   expect: firstOperand,
   stacksave: (_call, _operands, { memory }) => BigInt(memory.stack.allocations.length),
   stackrestore: (_call, [mark], { memory }) => {
@@ -183,6 +210,13 @@ const MEANINGS: Record<string, Meaning> = {
   "amdgcn.waterfall.end": lastOperand,
   "amdgcn.waterfall.last.use": lastOperand,
   "amdgcn.waterfall.last.use.vgpr": lastOperand,
+  "amdgcn.set.inactive": firstOperand,
+  "amdgcn.make.buffer.rsrc": onScalars(([base, , bytes]) => makeResource(base, bytes)),
+  "amdgcn.raw.ptr.buffer.load": loadBuffer,
+  "amdgcn.raw.ptr.buffer.store": storeBuffer,
+  "amdgcn.mfma.i32.16x16x16i8": addProductOfZeros(2),
+  "amdgcn.mfma.i32.16x16x32.i8": addProductOfZeros(2),
+  "amdgcn.wmma.i32.16x16x16.iu8": addProductOfZeros(4),
   "amdgcn.is.shared": pointsInto(AddressSpace.Local),
   "amdgcn.is.private": pointsInto(AddressSpace.Private),
 };

@@ -49,7 +49,12 @@ const APERTURES: Partial<Record<AddressSpace, bigint>> = {
 };
 const SEGMENT_NULL = 0xffffffffn;
 
+/** A buffer resource is an address with a size above it. A fat pointer is only an address. */
+export const makeResource = (base: bigint, bytes: bigint): bigint => base | (bytes << 64n);
+export const baseOfResource = (resource: bigint): bigint => BigInt.asUintN(64, resource);
+
 export function castPointer(from: AddressSpace, to: AddressSpace, address: bigint): Scalar {
+  if (from === AddressSpace.BufferResource) return baseOfResource(address);
   const [source, target] = [APERTURES[from], APERTURES[to]];
   if (source) return address === SEGMENT_NULL ? 0n : (source << 32n) | address;
   if (!target) return address;

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Value } from "../../../src/ir/body.ts";
 import { comparePaths, type Path } from "./convergence.ts";
+import { PERMUTES } from "./permutes.ts";
 import { type Datum, defined, UndefinedBehaviour } from "./values.ts";
 
 export interface Attendee {
@@ -10,7 +11,7 @@ export interface Attendee {
 }
 
 /** Gives one lane its result. `party` holds the active lanes, lowest first. */
-export type Agenda = (party: Attendee[], self: Attendee) => Datum;
+export type Agenda = (party: Attendee[], self: Attendee, call: Value) => Datum;
 
 export interface Meeting {
   value: Value;
@@ -25,6 +26,7 @@ export type Execution = Generator<Meeting, Datum, Datum>;
 const readFirstLane: Agenda = ([first]) => first.operands.at(-1)!;
 
 export const CROSS_LANE: Record<string, Agenda | undefined> = {
+  ...PERMUTES,
   "amdgcn.readfirstlane": readFirstLane,
   "amdgcn.waterfall.readfirstlane": readFirstLane,
   "amdgcn.readlane": (party, { operands }) =>
@@ -61,13 +63,13 @@ function runWave(runners: Runner[]): void {
   for (;;) {
     const waiting = runners.filter(({ meeting }) => meeting?.agenda);
     if (waiting.length === 0) return;
-    const { path, agenda } = waiting
+    const { path, agenda, value } = waiting
       .map(({ meeting }) => meeting!)
       .reduce((a, b) => (comparePaths(a.path, b.path) <= 0 ? a : b));
     const present = waiting.filter(({ meeting }) => comparePaths(meeting!.path, path) === 0);
     const attendees = present.map(({ lane, meeting }) => ({ lane, operands: meeting!.operands }));
     const party = attendees.toSorted((a, b) => a.lane - b.lane);
-    for (const [index, runner] of present.entries()) resume(runner, agenda!(party, attendees[index]));
+    for (const [index, runner] of present.entries()) resume(runner, agenda!(party, attendees[index], value));
   }
 }
 

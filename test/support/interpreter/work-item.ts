@@ -6,6 +6,7 @@ import { findRegions, intrinsicName, type Region, Whereabouts } from "./converge
 import { type Caller, callIntrinsic } from "./intrinsics.ts";
 import { Allocation, copy, load, type Memory, type Place, store } from "./memory.ts";
 import { atomicResult, evaluate, exposeBits, strictly } from "./operations.ts";
+import { wholeWave, wholeWaveInputs } from "./permutes.ts";
 import { type Choice, type Datum, defined, UndefinedBehaviour } from "./values.ts";
 import { type Agenda, CROSS_LANE, differ, type Execution, findPass, type Meeting } from "./waves.ts";
 
@@ -35,6 +36,8 @@ export class WorkItem implements Caller {
   readonly inputs: Record<string, bigint>;
   readonly choose: Choice;
   private readonly whereabouts = new Whereabouts();
+  /** The variable arguments that are left, by the address of their `va_list`. */
+  private readonly argumentLists = new Map<Datum, Datum[]>();
 
   constructor(program: Program, memory: Memory, inputs: Record<string, bigint>) {
     this.program = program;
@@ -70,6 +73,10 @@ export class WorkItem implements Caller {
           this.whereabouts.leave(value);
         } else if (name === "amdgcn.s.barrier" || name in CROSS_LANE) {
           results[value.id] = yield this.meeting(value, operands, CROSS_LANE[name] ?? null);
+        } else if (name === "amdgcn.strict.wwm") {
+          results[value.id] = yield this.meeting(value, wholeWaveInputs(value).map(read), wholeWave);
+        } else if (name === "va_start") {
+          this.argumentLists.set(operands[0], args.slice(body.params.length));
         } else results[value.id] = this.execute(value, operands);
         if (this.isClaimedUniform(value)) yield this.comparison(value, results[value.id]);
         for (const { opener, indices, closer } of regions) {
@@ -166,7 +173,7 @@ export class WorkItem implements Caller {
         throw new Error("the interpreter lacks inline assembly, but for an empty one that is tied to its operand");
       }
       case Op.VaArg:
-        throw new Error(`the interpreter lacks ${Op[value.op]}`);
+        return this.argumentLists.get(operands[0])?.shift() ?? null;
       default:
         return evaluate(value, operands, this.choose);
     }
