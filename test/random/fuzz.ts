@@ -69,7 +69,7 @@ function readCommandLine(): Campaign[] {
     origin: options.from as Campaign["origin"],
     seeds: seeds.filter((_, index) => index % jobs === job),
     chips: options.cpu?.split(",") ?? CHIPS,
-    without: options.llc ? [...without, "regions"] : without,
+    without: options.llc ? [...without, "regions", "variadics"] : without,
     size: Number(options.size),
     compiler: options.llc ? "llc" : options["llvm-mc"] ? "llvm-mc" : "wavec",
     checksUniformity: options.uniformity ?? false,

@@ -11,7 +11,7 @@ import { expectedBuffers, judge, llc } from "./trial.ts";
 
 const SETTINGS = { cpu: "gfx900", optimize: 2 };
 // LLVM has no waterfall markers, and docs/testing.md lists its faults with the others.
-const FOR_LLVM = { without: ["regions", "odd-widths", "indirect", "narrow"] };
+const FOR_LLVM = { without: ["regions", "odd-widths", "indirect", "narrow", "variadics"] };
 
 test("a seed decides its program", () => {
   assert.deepEqual(generate(7), generate(7));

@@ -101,6 +101,7 @@ export class Builder {
   input!: Operand;
   /** Private arrays that are only indexed, so that they can live in registers. */
   readonly arrays: { pointer: Operand; element: Type; count: number }[] = [];
+  isKernel = false;
   private names = 0;
 
   constructor(context: Context) {

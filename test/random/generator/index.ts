@@ -160,6 +160,7 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
   const [output, input, slots] = ["%output", "%input", "%slots"].map((name) => new Operand(GLOBAL, name, true));
   const params = scalars.map((type, index) => b.keep(new Operand(type, `%p${index}`, true)));
   b.input = input;
+  b.isKernel = true;
   seedScope(b);
   const lane = b.keep(b.intrinsic(I32, ITEM_ID, [], []));
   const groupStart = b.binary("mul", b.intrinsic(I32, GROUP_ID, [], []), groupSize);
@@ -220,7 +221,7 @@ function chooseFeatures(random: Random, without: readonly Feature[], target: Tar
   if (!target) features.delete("buffers");
   if (!crossesLanes) features.delete("permutes");
   if (!crossesLanes || !target.has(ChipFeature.Dpp)) features.delete("whole-wave");
-  if (!crossesLanes || !accumulatorOf(target)) features.delete("matrices");
+  if (!crossesLanes || !accumulatorOf(target) || random.chance(0.5)) features.delete("matrices");
   return features;
 }
 
@@ -241,7 +242,8 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
     functions.push(...signature.names.map((name) => writeHelper(context, signature, name)));
     context.callees.push(signature);
   }
-  const groupSize = random.pick(size < 1 ? [3, 4, 5, 7, 7, 11, 36] : [7, 32, 40, 64, 64, 70]);
+  const groupSizes = size < 1 ? [3, 4, 5, 7, 7, 11, 36] : [7, 32, 40, 64, 64, 70];
+  const groupSize = features.has("matrices") ? target!.waveSize : random.pick(groupSizes);
   const items = groupSize * (groupSize > 40 * Math.min(size, 1) ? 1 : 2);
   const passable = [
     I1,

@@ -81,7 +81,9 @@ export function accumulatorOf(target: Target): Type | null {
 }
 
 /** Adds a product of zeros, so the accumulator only has to survive its travels between the register files. */
-function accumulate(b: Builder): Operand {
+function accumulate(b: Builder): Operand | undefined {
+  // Every lane of the wave must bring its factors, and a helper may start without some.
+  if (!b.isKernel) return;
   const target = b.context.target!;
   const type = accumulatorOf(target)!;
   const [sums, no, zero] = [b.pick(type), b.constant(I1, 0), b.constant(I32, 0)];
