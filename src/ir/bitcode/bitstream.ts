@@ -59,7 +59,12 @@ export class BitRecord {
 
   /** The stream reuses its record, so one that is decoded later needs a copy. */
   copy(): BitRecord {
-    const copy = Object.assign(new BitRecord(), this);
+    const copy = new BitRecord();
+    copy.code = this.code;
+    copy.position = this.position;
+    copy.length = this.length;
+    copy.blob = this.blob;
+    copy.at = this.at;
     copy.lows = this.lows.slice(0, this.length);
     copy.highs = this.highs.slice(0, this.length);
     return copy;

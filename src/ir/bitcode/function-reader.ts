@@ -212,14 +212,14 @@ export class FunctionReader {
 
   private readArguments(type: Type): Value[] {
     const operands = this.operands;
-    const args: Value[] = [];
+    let args: Value[] = [];
     for (const param of type.members) {
       if (param === METADATA) {
         const node = this.body.compound(Op.Metadata, METADATA, NO_ARGS, operands.record.position);
         node.data = this.tables.metadata.get(operands.id());
         args.push(node);
       } else {
-        args.push(operands.typed(param));
+        args = appended(args, operands.typed(param));
       }
     }
     while (type.special && operands.record.left > 0) args.push(operands.any());
