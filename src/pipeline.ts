@@ -19,6 +19,7 @@ import { planLanes } from "./machine/quads/plan.ts";
 import { placeAccumulators } from "./machine/registers/accumulators.ts";
 import { allocateRegisters } from "./machine/registers/allocate.ts";
 import { checkAllocation } from "./machine/registers/check.ts";
+import { remakeCheapValues } from "./machine/registers/remake.ts";
 import { spill } from "./machine/registers/spill.ts";
 import { schedule } from "./machine/schedule.ts";
 import { Stage, verifyMachineFunction } from "./machine/verifier.ts";
@@ -113,6 +114,7 @@ const PASS_ROWS: readonly Pass[] = [
   onMachine("exec-masks", insertExecMasks, Stage.Masked),
   onMachine("liveness", analyzeLiveness, Stage.Masked),
   onMachine("defer", deferInstructions, Stage.Masked, true),
+  onMachine("remake", remakeCheapValues, Stage.Masked, true),
   onMachine("accumulators", placeAccumulators, Stage.Masked),
   onMachine("schedule", schedule, Stage.Masked, true),
   onMachine("spill", spill, Stage.Spilled),

@@ -27,7 +27,7 @@ export function deferInstructions(fn: MachineFunction): void {
   for (const block of fn.blocks) {
     if (block.vectorDemand > vgprs) tryDeferring(fn, block, Held.VectorLoads | Held.VectorArithmetic, vgprs, sgprs);
     if (block.scalarDemand > sgprs) tryDeferring(fn, block, Held.Scalars, Math.max(vgprs, vectorDemand), sgprs);
-    if (block.vectorDemand > frame.maxVgprs) tryLevels(fn, block);
+    if (block.vectorDemand > frame.maxVgprs && isWorthSorting(fn, block)) tryLevels(fn, block);
   }
   summarizePressure(fn);
 }
@@ -51,9 +51,13 @@ function excessOf(insts: Inst[], vgprs: number, sgprs: number): number {
   return sum;
 }
 
+/** Sorting takes a table of all the function's values. */
+const isWorthSorting = (fn: MachineFunction, { insts }: Block): boolean =>
+  insts.length > Math.max(fn.frame.maxVgprs, fn.tempCount >> 6);
+
 function tryLevels(fn: MachineFunction, block: Block): void {
   const kept = block.insts;
-  block.insts = sortByLevel(kept);
+  block.insts = sortByLevel(fn, kept);
   measureBlock(fn, block);
   takeBetterRegions(fn, kept, new Deferral(fn, Held.VectorLoads).reorder(block.insts));
   block.insts = kept;

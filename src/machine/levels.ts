@@ -1,6 +1,6 @@
 // Interleaves long chains of arithmetic that share their operands. A matrix product that is written one sum after the
 // other needs all of a factor at once; with all sums advancing in step it needs one row.
-import { Bank, type Inst, Kind, type MachineFunction, Trait } from "./mir.ts";
+import { Bank, type Inst, Kind, type MachineFunction, NO_TEMPS, Trait } from "./mir.ts";
 
 const isBoundary = ({ kind, traits }: Inst): boolean => kind !== Kind.Op || (traits & Trait.Barrier) !== 0;
 
@@ -18,24 +18,28 @@ const isFreeToMove = ({ dst, sdst, traits, args }: Inst): boolean =>
   traits === 0 && sdst === null && dst?.bank === Bank.Vector && args.every(({ bank }) => bank !== Bank.Physical);
 
 /** Sorts each region by the length of the chain of vector arithmetic that leads to an instruction. */
-export function sortByLevel(insts: Inst[]): Inst[] {
+export function sortByLevel(fn: MachineFunction, insts: Inst[]): Inst[] {
   const sorted = insts.slice();
-  const levels = new Map<Inst, number>();
+  /** By `Temp.id`. Levels go on rising from one region to the next. */
+  const levels = new Int32Array(fn.tempCount);
+  let first = 0;
   forEachRegion(insts, (start, end) => {
     const byLevel: Inst[][] = [];
-    let orderedLevel = 0;
-    levels.clear();
-    for (const inst of insts.slice(start, end)) {
-      let level = 0;
-      for (const arg of inst.args) for (const { def } of arg.parts) level = Math.max(level, levels.get(def!) ?? 0);
+    let orderedLevel = first;
+    for (let index = start; index < end; index++) {
+      const inst = insts[index];
+      let level = first;
+      for (const arg of inst.args) for (const { id } of arg.parts) level = Math.max(level, levels[id]);
       if (isFreeToMove(inst)) level++;
       else level = orderedLevel = Math.max(level, orderedLevel);
-      levels.set(inst, level);
-      while (byLevel.length <= level) byLevel.push([]);
-      byLevel[level].push(inst);
+      for (const { id } of inst.dst?.parts ?? NO_TEMPS) levels[id] = level;
+      for (const { id } of inst.sdst?.parts ?? NO_TEMPS) levels[id] = level;
+      while (byLevel.length <= level - first) byLevel.push([]);
+      byLevel[level - first].push(inst);
     }
     let at = start;
     for (const level of byLevel) for (const inst of level) sorted[at++] = inst;
+    first += byLevel.length;
   });
   return sorted;
 }
@@ -43,7 +47,8 @@ export function sortByLevel(insts: Inst[]): Inst[] {
 /** Takes into `kept` each region of another order of the block that crowds its VGPRs much less. */
 export function takeBetterRegions(fn: MachineFunction, kept: Inst[], other: Inst[]): void {
   forEachRegion(kept, (start, end) => {
-    if (2 * crowdingOf(fn, other.slice(start, end)) >= crowdingOf(fn, kept.slice(start, end))) return;
+    const crowding = crowdingOf(fn, kept.slice(start, end));
+    if (crowding === 0 || 2 * crowdingOf(fn, other.slice(start, end)) >= crowding) return;
     for (let index = start; index < end; index++) kept[index] = other[index];
   });
 }

@@ -5,6 +5,7 @@ import { type Budgets, budgetsOf } from "./budgets.ts";
 import { Clock, isLoad, LONG_LATENCY, latencyOf, SHORT_LATENCY } from "./clock.ts";
 import { measureBlock, summarizePressure } from "./liveness.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, readsScc, type Temp, Trait } from "./mir.ts";
+import { V } from "./mnemonics.ts";
 
 /** How many instructions ahead work is looked for. */
 const WINDOW = 256;
@@ -27,6 +28,10 @@ const isBoundary = ({ traits, kind }: Inst): boolean => (traits & Trait.Barrier)
 
 const isMovable = ({ kind, traits }: Inst): boolean =>
   (kind === Kind.Op || kind === Kind.Address || kind === Kind.Undefined) && (traits & ~MOVABLE_TRAITS) === 0;
+
+/** A move is left by its user: it is mostly for a tuple, whose registers are not free yet. */
+const isFiller = (inst: Inst): boolean =>
+  isMovable(inst) && inst.opcode.id !== V.mov_b32 && inst.sdst?.bank !== Bank.Scc && !readsScc(inst);
 
 export function schedule(fn: MachineFunction): void {
   let scheduler: Scheduler | null = null;
@@ -174,7 +179,7 @@ class Scheduler {
       if (inst.mark === this.placed) continue;
       if (isBoundary(inst)) break;
       chain[0] = inst;
-      const canStart = isMovable(inst) && inst.sdst?.bank !== Bank.Scc && !readsScc(inst) && this.hasOperands(inst);
+      const canStart = isFiller(inst) && this.hasOperands(inst);
       if (!canStart || !this.pull(chain, index, this.freeVgprs - TUPLE_GAPS)) this.pass(inst, index);
     }
     this.endSearch();

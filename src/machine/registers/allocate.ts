@@ -7,15 +7,15 @@ import {
   Bank,
   type Block,
   type Constraints,
-  Inst,
+  type Inst,
   Kind,
   type MachineFunction,
   type Temp,
   Trait,
   tiedSlot,
 } from "../mir.ts";
-import { F, S } from "../mnemonics.ts";
-import { resolveEdges } from "./edges.ts";
+import { F } from "../mnemonics.ts";
+import { copyOf, resolveEdges } from "./edges.ts";
 import { findHints } from "./hints.ts";
 import { Placer } from "./placer.ts";
 import { Timeline } from "./timeline.ts";
@@ -109,11 +109,7 @@ class Allocator {
     else this.allocatePlain(inst, unusedCount);
 
     const moves = placer.finish();
-    if (moves !== null) {
-      const copy = new Inst(Kind.Copy, this.fn.target.opcode(S.nop)!, null, [], inst.block);
-      copy.data = moves;
-      this.out.push(copy);
-    }
+    if (moves !== null) this.out.push(copyOf(this.fn, inst.block, moves));
     this.out.push(inst);
     for (let index = 0; index < unusedCount; index++) {
       if (unused[index].reg >= 0) placer.fileOf(unused[index]).free(unused[index].reg);

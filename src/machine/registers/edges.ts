@@ -1,6 +1,15 @@
 // Finds the moves that each edge needs, for its phis and for values that its two ends keep in different registers.
-import { codeOf } from "../../isa/operand.ts";
-import { Bank, type Block, type MachineFunction, type Move } from "../mir.ts";
+import { codeOf, Reg } from "../../isa/operand.ts";
+import { Bank, type Block, Inst, Kind, type MachineFunction, type Move, Role } from "../mir.ts";
+import { S } from "../mnemonics.ts";
+import { endOf } from "./pool.ts";
+
+/** An instruction for parallel moves. */
+export function copyOf(fn: MachineFunction, block: Block, moves: Move[]): Inst {
+  const copy = new Inst(Kind.Copy, fn.target.opcode(S.nop)!, null, [], block);
+  copy.data = moves;
+  return copy;
+}
 
 export function resolveEdges(fn: MachineFunction): void {
   for (const block of fn.blocks) {
@@ -15,7 +24,40 @@ export function resolveEdges(fn: MachineFunction): void {
       }
     }
   }
+  for (const block of fn.blocks) if (block.waveSuccs.length === 2) moveBeforeBranch(fn, block);
 }
+
+/** Up to this many moves run on both sides of a branch, to save their edge a jump of its own. */
+const MOST_EARLY_MOVES = 2;
+
+function moveBeforeBranch(fn: MachineFunction, block: Block): void {
+  const { insts, waveSuccs } = block;
+  const [taken, next] = waveSuccs;
+  if (mayRunEarly(block.waveMoves, block, taken, next) && !reads(insts[insts.length - 1], Bank.Scalar)) {
+    insts.splice(-1, 0, copyOf(fn, block, block.waveMoves));
+    block.waveMoves = [];
+    return;
+  }
+  const edge = taken.role === Role.Edge && taken.laneMoves.length > 0 ? taken : next;
+  const other = edge === taken ? next : taken;
+  if (edge.role !== Role.Edge || !mayRunEarly(edge.laneMoves, block, edge, other)) return;
+  // Only a uniform branch leads straight to both of its lanes' successors.
+  const isUniform = block.laneSuccs.includes(edge) && block.laneSuccs.includes(other) && block.laneMoves.length === 0;
+  const end = endOf(block, Bank.Vector);
+  if (!isUniform || edge.insts.some(({ kind }) => kind !== Kind.LaneEnd) || insts[end]?.args.length !== 0) return;
+  if (insts.slice(end).some((inst) => reads(inst, Bank.Vector))) return;
+  insts.splice(end, 0, copyOf(fn, block, edge.laneMoves));
+  edge.laneMoves = [];
+}
+
+/** Whether the moves on the way to `target` are few, and overwrite nothing that `other` needs. */
+function mayRunEarly(moves: Move[], block: Block, target: Block, other: Block): boolean {
+  if (moves.length === 0 || moves.length > MOST_EARLY_MOVES || target.loopDepth < block.loopDepth) return false;
+  if (other.wavePreds.length > 1 || other.phis.length > 0) return false;
+  return moves.every(({ to }) => (to < Reg.VccLo || to >= Reg.V0) && !other.entryRegisters.includes(to));
+}
+
+const reads = ({ args }: Inst, bank: Bank): boolean => args.some((arg) => arg.bank === bank);
 
 function movesOnEdge(fn: MachineFunction, block: Block, bank: Bank, edge: number): Move[] {
   const pred = block.preds(bank)[edge];

@@ -1,6 +1,7 @@
 // Finds the tuple that each value should be allocated for, and the values that phis would like in one register.
+import { Reg } from "../../isa/operand.ts";
 import { tiedOperandOf } from "../liveness.ts";
-import { Bank, type Inst, type MachineFunction, type Temp, Trait } from "../mir.ts";
+import { Bank, type Constraints, type Inst, Kind, type MachineFunction, NO_TEMPS, type Temp, Trait } from "../mir.ts";
 
 /** The value that stands for all those joined with this one. */
 export function webOf(temp: Temp): Temp | null {
@@ -16,9 +17,11 @@ export function webOf(temp: Temp): Temp | null {
 
 export function findHints(fn: MachineFunction): void {
   const tied: Inst[] = [];
+  const transfers: Inst[] = [];
   for (const block of fn.blocks) {
     for (let index = 0; index < block.insts.length; index++) {
-      const { args, traits } = block.insts[index];
+      const { args, traits, kind } = block.insts[index];
+      if (kind === Kind.Call || kind === Kind.Return) transfers.push(block.insts[index]);
       if (traits & Trait.Tied) tied.push(block.insts[index]);
       for (let slot = 0; slot < args.length; slot++) {
         if (args[slot].dwords > 1) for (const part of args[slot].parts) part.home ??= args[slot];
@@ -29,7 +32,19 @@ export function findHints(fn: MachineFunction): void {
   for (let index = fn.blocks.length - 1; index >= 0; index--) {
     for (const phi of fn.blocks[index].phis) join(fn, phi.dst!, phi.args);
   }
+  for (const transfer of transfers) wishForArguments(fn, transfer);
   for (let index = tied.length - 1; index >= 0; index--) joinTied(fn, tied[index]);
+}
+
+/** What a call or a return passes on is best made in the register that it is passed in. */
+function wishForArguments(fn: MachineFunction, { args, data }: Inst): void {
+  args.forEach((arg, slot) => {
+    const code = (data as Constraints).registers[slot];
+    const isInFile = arg.bank === (code >= Reg.V0 ? Bank.Vector : Bank.Scalar) && !arg.inAgpr;
+    if (!isInFile || arg.dwords > 1 || arg.crossesCall) return;
+    join(fn, arg, NO_TEMPS);
+    webOf(arg)!.reg = code;
+  });
 }
 
 /** What a result wishes, the operand whose register it takes should wish too. */

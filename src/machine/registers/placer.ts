@@ -13,6 +13,9 @@ const pinnedFor = new Int32Array(CODES);
 /** Aligned tuples leave gaps among SGPRs, which cost no occupancy. */
 const SPARE_SGPRS = 8;
 
+/** In moves: to move the result of a load is to wait for it. */
+const STALL_COST = 8;
+
 export class Placer {
   readonly scalars: RegisterFile;
   readonly vectors: RegisterFile;
@@ -107,6 +110,14 @@ export class Placer {
       for (let index = 0; index < dwords; index++) file.take(start + index, parts[index]);
     }
     this.pin(start, dwords);
+    if (file === this.vectors && this.dyingCount > 0) this.keepGaps(parts, start);
+  }
+
+  /** Parts that live on are often joined by new ones in the same places, so the result should stay out of those. */
+  private keepGaps(parts: Temp[], start: number): void {
+    const { now } = this.time;
+    if (!parts.some((part) => this.time.isInLaterTuple(part))) return;
+    for (let index = 0; index < parts.length; index++) this.vectors.promise(start + index, now + 1);
   }
 
   /** Keeps other results and operands out of registers that a fixed result will take. */
@@ -287,7 +298,8 @@ export class Placer {
         if (isOperand && holder === parts[index]) continue;
         if (pin === this.current && (holder !== null || isOperand)) cost = Infinity;
         if (isOperand) cost += 1;
-        if (holder !== null && !(isOperand && parts.includes(holder))) cost += 1.25;
+        if (holder !== null && !(isOperand && parts.includes(holder)))
+          cost += this.time.isLoading(holder) ? STALL_COST : 1.25;
         else if (file.isPromisedBefore(start + index, this.time.blockEnd + 1)) cost += 0.25;
       }
       if (cost < bestCost) {

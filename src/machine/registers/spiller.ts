@@ -137,6 +137,10 @@ export class Spiller {
     const inst = insts[this.now];
     const operands = this.collect(inst.args, this.operands);
     const results = this.resultsOf(inst);
+    if (results.length === 1 && isConstantMove(results[0]) && this.canWait(upcoming[upcoming.length - 1])) {
+      nextUse[results[0].id] = upcoming.pop()!;
+      return;
+    }
     if (this.reloadAll(operands) && pool.bank === Bank.Vector) this.reloadAhead(insts, end);
     for (let at = 0; at < operands.length; at++) nextUse[operands[at].id] = upcoming.pop()!;
     if (this.overlapsOperands(inst)) this.shrinkTo(pool.limit - results.length);
@@ -150,6 +154,11 @@ export class Spiller {
       nextUse[results[at].id] = upcoming.pop()!;
     }
     for (let at = 0; at < results.length; at++) this.releaseIfDone(results[at]);
+  }
+
+  /** Whether a constant is better made when it is used. */
+  private canWait(firstUse: number): boolean {
+    return firstUse === NEVER || this.held.length >= this.pool.limit;
   }
 
   /** Whether its results need registers while its operands still hold theirs. */
