@@ -4,7 +4,8 @@ import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { Op } from "../../ir/ops.ts";
 import { isMovable } from "../effects.ts";
-import { isConstant } from "../values.ts";
+import { I1 } from "../../ir/types.ts";
+import { dwordCount, isConstant } from "../values.ts";
 
 /** Makes no instruction of its own, so moving it alone would only hold a register for longer. */
 function isFree({ op, args }: Value): boolean {
@@ -45,10 +46,39 @@ function hoistOutOf(cycle: Cycle, value: Value): void {
   values[values.length - 2] = value;
 }
 
+/** What leaves a cycle holds its registers throughout it. Past this many, the rest is computed on each trip. */
+const HOISTED_REGISTERS = 16;
+/** For a test that not every trip makes: a lane mask takes as long to restore from a spill as to compute again. */
+const RARE_TEST_REGISTERS = 6;
+
+const heldTable = new IntTable();
+const unusedTable = new IntTable();
+
+/** The outermost cycle around `block` that begins after the block with index `bound`, or null. */
+function cycleAfter(block: Block, bound: number): Cycle | null {
+  let outermost: Cycle | null = null;
+  // The preheader of an irreducible cycle is not the only way in.
+  for (let cycle = block.cycle; cycle !== null && !cycle.irreducible && cycle.header.index > bound; cycle = cycle.parent) {
+    outermost = cycle;
+  }
+  return outermost;
+}
+
+/** The registers that hoisting adds: its own, less those of hoisted operands that it is the first to use. */
+function addedRegisters({ type, args }: Value, unused: Int32Array): number {
+  let added = dwordCount(type);
+  for (const { id } of args) added -= unused[id];
+  return added;
+}
+
 export function hoistInvariants(body: Body): void {
   if (body.cycles.length === 0) return;
   // For each value, the index of the earliest block that could hold it.
   const earliest = table.filled(body.valueCount, 0);
+  // By the index of a header, the registers of what has left its cycle; by id, those of a hoisted value not used yet.
+  const held = heldTable.filled(body.blocks.length, 0);
+  const unused = unusedTable.filled(body.valueCount, 0);
+  let hasMoved = false;
   for (const block of body.blocks) {
     for (const phi of block.phis) earliest[phi.id] = block.index;
     for (const value of block.values) {
@@ -57,18 +87,22 @@ export function hoistInvariants(body: Body): void {
       const { args } = value;
       let bound = 0;
       for (let i = 0; i < args.length; i++) bound = Math.max(bound, earliest[args[i].id]);
-      // The preheader of an irreducible cycle is not the only way in.
-      let left: Cycle | null = null;
-      for (let cycle: Cycle | null = block.cycle; cycle !== null; cycle = cycle.parent) {
-        if (cycle.irreducible || cycle.header.index <= bound) break;
-        left = cycle;
-      }
+      const left = cycleAfter(block, bound);
       if (left === null) continue;
+      if (!isFree(value)) {
+        const registers = held[left.header.index] + addedRegisters(value, unused);
+        const isRareTest = value.type === I1 && !block.dominates(block.cycle.last);
+        if (registers > (isRareTest ? RARE_TEST_REGISTERS : HOISTED_REGISTERS)) continue;
+        held[left.header.index] = registers;
+        for (const { id } of args) unused[id] = 0;
+        unused[value.id] = dwordCount(value.type);
+        hoistOutOf(left, value);
+        hasMoved = true;
+      }
       earliest[value.id] = left.header.index - 1;
-      if (!isFree(value)) hoistOutOf(left, value);
     }
   }
-  for (const block of body.blocks) if (block.cycle !== null) keepOwn(block);
+  if (hasMoved) for (const block of body.blocks) if (block.cycle !== null) keepOwn(block);
 }
 
 /** How far up the dominator tree a search goes before it gives up. */
