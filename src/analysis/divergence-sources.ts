@@ -1,11 +1,14 @@
 import type { Value } from "../ir/body.ts";
 import { type Intrinsic, Uniformity } from "../ir/intrinsics.ts";
 import type { CallSite, FunctionSymbol, Global, InlineAsm, Metadata } from "../ir/module.ts";
-import { Op } from "../ir/ops.ts";
+import { IntPredicate, Op } from "../ir/ops.ts";
 import { AddressSpace, I1, scalarOf, TypeKind } from "../ir/types.ts";
 import { workItemDimension } from "../ir/work-group.ts";
 import { trailingZeros } from "./known-bits.ts";
 import type { WaveShape } from "./wave-shape.ts";
+
+/** With these, the constant itself is on the lower side. */
+const LIMIT_IS_BELOW = [IntPredicate.Ugt, IntPredicate.Ule, IntPredicate.Sgt, IntPredicate.Sle];
 
 export function isUniformArgument(argument: Value, { convention }: FunctionSymbol): boolean {
   return argument.imm2 === 1 || convention === "amdgpu_kernel" || convention === "spir_kernel";
@@ -40,9 +43,17 @@ export function uniformityOf(value: Value, shape: WaveShape, describesSource: bo
       const mask = isAlignedId(args[0], shape) ? args[1] : isAlignedId(args[1], shape) ? args[0] : null;
       return uniformIf(mask?.op === Op.Constant && 2 ** trailingZeros(mask) >= shape.waveSize);
     }
+    case Op.ICmp:
+      return uniformIf(!describesSource && isAlignedId(args[0], shape) && dividesBetweenWaves(value, shape));
     default:
       return Uniformity.Operands;
   }
+}
+
+/** An ordered comparison with a constant, whose answer changes at a multiple of the wave size. */
+function dividesBetweenWaves({ imm: predicate, args: [, limit] }: Value, { waveSize }: WaveShape): boolean {
+  if (limit.op !== Op.Constant || predicate === IntPredicate.Eq || predicate === IntPredicate.Ne) return false;
+  return (limit.imm + Number(LIMIT_IS_BELOW.includes(predicate))) % waveSize === 0;
 }
 
 const divergentIf = (holds: boolean): Uniformity => (holds ? Uniformity.AlwaysDivergent : Uniformity.Operands);

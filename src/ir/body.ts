@@ -159,6 +159,8 @@ export enum Trait {
   /** A call that may be merged with an equal one, and more than one such. */
   MergeableCall = 1 << 3,
   MergeableCalls = 1 << 4,
+  /** A 64-bit address with several variable terms. */
+  AddressSums = 1 << 5,
 }
 
 /** The code of one function. */

@@ -14,7 +14,7 @@ import {
   Scope,
   scopeOf,
 } from "../ir/ops.ts";
-import { AddressSpace, F16, F32, F64, I1, I32, pointerType, type Type, TypeKind } from "../ir/types.ts";
+import { AddressSpace, F16, F32, F64, I1, I32, I64, pointerType, type Type, TypeKind } from "../ir/types.ts";
 import { atomicMnemonic } from "../isa/atomics.ts";
 import { Feature } from "../isa/chips.ts";
 import type { Builder } from "./builder.ts";
@@ -54,6 +54,26 @@ export const BINARY_OPS: Partial<Record<AtomicOp, Op>> = {
   [AtomicOp.FMin]: Op.MinNum,
   [AtomicOp.USubSat]: Op.USubSat,
 };
+
+/** The operations whose operands can be combined, each with the 32-bit operand that changes nothing. */
+export const IDENTITIES: Partial<Record<AtomicOp, number>> = {
+  [AtomicOp.Add]: 0,
+  [AtomicOp.Sub]: 0,
+  [AtomicOp.Or]: 0,
+  [AtomicOp.Xor]: 0,
+  [AtomicOp.UMax]: 0,
+  [AtomicOp.And]: -1,
+  [AtomicOp.UMin]: -1,
+  [AtomicOp.Max]: -(2 ** 31),
+  [AtomicOp.Min]: 2 ** 31 - 1,
+};
+
+/** The lanes' operands can be combined into one, if they turn out to share an address. */
+export function isCombinable({ type, args, flags, imm, imm2 }: Value): boolean {
+  const { space } = args[0].type;
+  if ((type !== I32 && type !== I64) || flags & Flag.Volatile || imm < type.size) return false;
+  return IDENTITIES[atomicOpOf(imm2)] !== undefined && (space === AddressSpace.Global || space === AddressSpace.Local);
+}
 
 /** PCIe carries only add, swap and compare-and-swap, so other operations must be known to stay off it. */
 function reachesMemory({ target }: LowerContext, { flags, imm2, type }: Value): boolean {
@@ -220,6 +240,14 @@ export function lowerAtomicRmw(b: Builder, value: Value): Value {
   ) {
     value.imm2 = withOperation(value.imm2, AtomicOp.Add);
   }
+  // One loop for the wave takes far fewer trips, so `combineAtomics` is left to make it.
+  if (b.context.optimize > 0 && isCombinable(value) && needsSwapLoop(b.context, value)) return b.append(value);
+  return expandAtomicRmw(b, value);
+}
+
+export const needsSwapLoop = (context: LowerContext, atomic: Value): boolean => !hasNativeAtomic(context, atomic);
+
+export function expandAtomicRmw(b: Builder, value: Value): Value {
   const change = (old: Value) => update(b, atomicOpOf(value.imm2), old, value.args[1]);
   return lowerAtomic(b, value, value.type, hasNativeAtomic(b.context, value), change);
 }

@@ -61,3 +61,14 @@ export function noteTraits(body: Body, value: Value): void {
   if (!isRemovableCall(value) || !isMergeableCall(value)) return;
   body.traits |= body.traits & Trait.MergeableCall ? Trait.MergeableCalls : Trait.MergeableCall;
 }
+
+export const isPlainAccess = ({ op, flags, imm2 }: Value): boolean =>
+  (op === Op.Load || op === Op.Store) && imm2 === 0 && (flags & Flag.Volatile) === 0;
+
+/** Memory that only pointers of its own space, and flat ones, can reach. */
+const isSegment = (space: AddressSpace): boolean => space === AddressSpace.Local || space === AddressSpace.Private;
+
+export function mayShareMemory(first: AddressSpace, second: AddressSpace): boolean {
+  if (first === second || first === AddressSpace.Flat || second === AddressSpace.Flat) return true;
+  return !isSegment(first) && !isSegment(second);
+}

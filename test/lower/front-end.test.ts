@@ -86,6 +86,62 @@ test("a loop's test moves to its end, and a load in it sees the last trip's stor
   assert.ok(header.values.some(({ op }) => op === Op.Store));
 });
 
+test("a load leaves a loop that can't change it", () => {
+  const read = "%x = load i32, ptr addrspace(1) %third\n%y = add i32 %x, %j";
+  const isHoisted = (store) => {
+    const body = checked(whileLoop(`${read}\n${store}`), "@shared = addrspace(3) global i32 poison\n");
+    return globalLoads(body).every(({ block }) => block.cycle === null);
+  };
+  assert.ok(isHoisted("store i32 %y, ptr addrspace(3) @shared"));
+  assert.ok(!isHoisted("store i32 %y, ptr addrspace(1) %third"));
+});
+
+test("a break goes straight to its target, unless lanes must stay in step", () => {
+  const loop = (before) => `%slot = alloca i32, addrspace(5)
+    ${whileLoop(`%stops = icmp eq i32 %j, %lane
+      br i1 %stops, label %break, label %stay
+    break:
+      ${before}
+      store i32 %j, ptr addrspace(1) %second
+      store i32 2, ptr addrspace(5) %slot
+      br label %cleanup
+    stay:
+      store i32 %j, ptr addrspace(1) %third
+      store i32 0, ptr addrspace(5) %slot
+      br label %cleanup
+    cleanup:
+      call void @llvm.lifetime.end.p5(ptr addrspace(5) %variable)
+      %destination = load i32, ptr addrspace(5) %slot
+      switch i32 %destination, label %end [i32 0, label %again]
+    again:`)}`;
+  const storesInLoop = (before) => find(checked(loop(before)), Op.Store).filter(({ block }) => block.cycle).length;
+  assert.equal(storesInLoop(""), 1);
+  const vote = "%lanes = call i32 @llvm.amdgcn.ballot.i32(i1 true)\nstore i32 %lanes, ptr addrspace(1) %p";
+  assert.equal(storesInLoop(vote), 3);
+});
+
+test("a kernel's attributes stand in for its hidden arguments", () => {
+  const source = (attributes, offset, version = 600) => `
+    define amdgpu_kernel void @k(ptr addrspace(1) %p) ${attributes} {
+      %variable = alloca i32, addrspace(5)
+      %hidden = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+      %field = getelementptr i8, ptr addrspace(4) %hidden, i32 ${offset}
+      %x = load i16, ptr addrspace(4) %field
+      store i16 %x, ptr addrspace(1) %p
+      ret void
+    }
+    !llvm.module.flags = !{!1}
+    !0 = !{i32 8, i32 4, i32 2}
+    !1 = !{i32 1, !"amdhsa_code_object_version", i32 ${version}}`;
+  const stored = (...args) => {
+    const [x] = find(lowered(source(...args)), Op.Store)[0].args;
+    return x.op === Op.Constant ? x.imm : "loaded";
+  };
+  const [sized, whole] = ["!reqd_work_group_size !0", '"uniform-work-group-size"="true"'];
+  assert.deepEqual([stored(sized, 14), stored(sized, 20), stored(sized, 14, 400)], [4, "loaded", "loaded"]);
+  assert.deepEqual([stored(whole, 14), stored(whole, 20), stored(whole, 20, 400)], ["loaded", 0, "loaded"]);
+});
+
 test("short ifs and conditions become selects", () => {
   for (const [first, second] of [
     ["label %both, label %other", "label %one, label %other"],

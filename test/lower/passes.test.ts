@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { WavecError } from "../../src/error.ts";
+import { compile } from "../../src/index.ts";
 import { Flag, Op } from "../../src/ir/ops.ts";
 import { readModule } from "../../src/ir/read.ts";
 import { AddressSpace, I64 } from "../../src/ir/types.ts";
@@ -171,4 +172,40 @@ test("inlining drops only the functions that nothing needs any more", () => {
     find(bodies.at(-1), Op.Call).map((call) => call.args.at(-1).data.name),
     names.slice(2),
   );
+});
+
+test("a test of the work-item id is a scalar branch if no wave straddles its limit", () => {
+  const masksLanes = (test) => {
+    const source = `define amdgpu_kernel void @k(ptr addrspace(1) %p) !reqd_work_group_size !0 {
+      %id = call i32 @llvm.amdgcn.workitem.id.x()
+      %c = icmp ${test}
+      br i1 %c, label %arm, label %end
+    arm:
+      store volatile i32 %id, ptr addrspace(1) %p
+      br label %end
+    end:
+      store volatile i32 0, ptr addrspace(1) %p
+      ret void
+    }
+    !0 = !{i32 256, i32 1, i32 1}`;
+    return compile(source, { cpu: "gfx900" }).output.includes("saveexec");
+  };
+  assert.deepEqual(["ult i32 %id, 64", "sgt i32 %id, 127"].map(masksLanes), [false, false]);
+  assert.deepEqual(["ult i32 %id, 32", "ugt i32 %id, 64", "eq i32 %id, 64"].map(masksLanes), [true, true, true]);
+});
+
+test("hoisting stops before it takes too many registers", () => {
+  const steps = Array.from(
+    { length: 40 },
+    (_, i) => `%m${i} = mul i32 %x, ${2 * i + 3}\nstore volatile i32 %m${i}, ptr %p`,
+  );
+  const body = lowered(`define void @f(i32 %x, ptr %p, i1 %c) {
+    br label %loop
+  loop:
+    ${steps.join("\n")}
+    br i1 %c, label %loop, label %end
+  end:
+    ret void
+  }`);
+  assert.equal(find(body, Op.Mul).filter(({ block }) => block.cycle === null).length, 16);
 });

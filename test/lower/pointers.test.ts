@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { compile } from "../../src/index.ts";
 import { Op } from "../../src/ir/ops.ts";
 import { AddressSpace } from "../../src/ir/types.ts";
 import { at, check, kernel } from "./programs.ts";
@@ -68,4 +69,21 @@ test("both halves of a dword are inserted into a vector in one pass over it", ()
     store <16 x i16> %whole, ptr addrspace(1) %from`;
   check(code);
   assert.equal(find(lowered(kernel(code)), Op.Select).length, 8);
+});
+
+test("the uniform terms of an address join its scalar base", () => {
+  const start = `%group = call i32 @llvm.amdgcn.workgroup.id.x()
+    %shifted = add i32 %group, 64
+    %uniform = sext i32 %shifted to i64
+    %index = zext i32 %lane to i64`;
+  for (const address of [
+    `%own = getelementptr i32, ptr addrspace(1) %io, i64 %index
+     %at = getelementptr i32, ptr addrspace(1) %own, i64 %uniform`,
+    `%sum = add i64 %uniform, %index
+     %at = getelementptr [3 x i32], ptr addrspace(1) %io, i64 %sum`,
+  ]) {
+    const code = `${start}\n${address}\nstore i32 %n, ptr addrspace(1) %at`;
+    check(code);
+    assert.match(compile(kernel(code), { cpu: "gfx1100" }).output, /global_store_b32 v\d+, v\d+, s\[/);
+  }
 });

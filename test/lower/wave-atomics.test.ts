@@ -87,6 +87,12 @@ test("a 64-bit counter is updated once too", () => {
   for (const options of TARGETS) checkLanes(kernel(code), options, OPERATIONS.add, () => operands[0]);
 });
 
+test("one lane runs the compare-and-swap loop that fine-grained memory needs", () => {
+  const source = (operand) => kernel(`%old = atomicrmw umax ptr addrspace(1) %cell, i32 ${operand} monotonic`);
+  for (const options of TARGETS) checkLanes(source("%divergent"), options, OPERATIONS.umax, (lane) => operands[lane]);
+  assert.match(compile(source("%uniform"), { cpu: "gfx1100" }).output, /v_mbcnt.*global_atomic_cmpswap/s);
+});
+
 test("an atomic stays as it is where combining is wrong or gains nothing", () => {
   assert.ok(!isCombined(kernel(update("add", "1", "%flag"))));
   assert.ok(!isCombined(kernel(update("volatile add", "1"))));

@@ -1,6 +1,6 @@
 // Address arithmetic in the form PtrAdd(PtrAdd(base, variable part), constant), and casts of pointers.
 import { leadingZeros, trailingZeros } from "../../analysis/known-bits.ts";
-import type { Value } from "../../ir/body.ts";
+import { Trait, type Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { AddressSpace, I32, I64, type Type, TypeKind } from "../../ir/types.ts";
 import type { Builder } from "../builder.ts";
@@ -141,6 +141,11 @@ export function offsetBy(b: Builder, pointer: Value, bytes: number, flags = Flag
   return b.make(Op.PtrAdd, pointer.type, [pointer, b.constant(offsetTypeOf(pointer.type), bytes)], flags);
 }
 
+function hasSeveralTerms(base: Value, offset: Value): boolean {
+  const index = offset.op === Op.Shl || offset.op === Op.Mul ? offset.args[0] : offset;
+  return base.op === Op.PtrAdd || index.op === Op.Add;
+}
+
 export function lowerPtrAdd(b: Builder, value: Value): Value {
   const { type } = value;
   const base = value.args[0];
@@ -152,6 +157,7 @@ export function lowerPtrAdd(b: Builder, value: Value): Value {
     // A variable's fixed address goes to the offset field.
     return b.make(Op.PtrAdd, type, [fromInteger(b, offset, type), toInteger(b, base)], value.flags & NO_WRAP);
   }
+  if (type.bits === 64 && !isConstant(offset) && hasSeveralTerms(base, offset)) b.body.traits |= Trait.AddressSums;
   if (base.op !== Op.PtrAdd) return b.place(value);
   const [root, first] = base.args;
   const shared = value.flags & base.flags;

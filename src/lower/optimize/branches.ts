@@ -100,6 +100,25 @@ function joinTests(body: Body, head: Block, side: number): boolean {
   return true;
 }
 
+/** An empty arm becomes an edge. */
+function skipEmptyArm(head: Block, side: number): boolean {
+  const arm = head.succs[side];
+  const [target] = arm.succs;
+  if (arm.terminator.op !== Op.Jump || costOfArm(head, arm) > 0 || arm.values.length > 1) return false;
+  if (head.succs.includes(target)) return false;
+  head.succs[side] = target;
+  target.preds[target.preds.indexOf(arm)] = head;
+  emptyInto(head, arm);
+  return true;
+}
+
+const shorten = (body: Body, head: Block): boolean =>
+  joinTests(body, head, 0) ||
+  joinTests(body, head, 1) ||
+  flattenIf(body, head) ||
+  skipEmptyArm(head, 0) ||
+  skipEmptyArm(head, 1);
+
 /** Finding an edge among this many takes too long. */
 const MAX_PREDECESSORS = 64;
 
@@ -113,9 +132,7 @@ function isPlainBranch({ terminator, succs }: Block): boolean {
 export function flattenBranches(body: Body): boolean {
   let changed = false;
   for (const head of body.blocks.toReversed()) {
-    while (isPlainBranch(head) && (joinTests(body, head, 0) || joinTests(body, head, 1) || flattenIf(body, head))) {
-      changed = true;
-    }
+    while (isPlainBranch(head) && shorten(body, head)) changed = true;
   }
   if (!changed) return false;
   reorder(body);

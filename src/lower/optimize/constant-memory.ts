@@ -1,8 +1,9 @@
 // What a load from a constant variable gives. Device libraries keep their options in such variables.
 import type { Body, Value } from "../../ir/body.ts";
 import type { Global, Module, VariableSymbol } from "../../ir/module.ts";
-import { Flag, Op } from "../../ir/ops.ts";
+import { Op } from "../../ir/ops.ts";
 import { I8, type Type, TypeKind } from "../../ir/types.ts";
+import { isPlainAccess } from "../effects.ts";
 import { isComposite, isWhole, memberOffset } from "../values.ts";
 import { constantOffset } from "./stack-objects.ts";
 
@@ -38,7 +39,7 @@ function scalarAt(body: Body, constant: Value, offset: number, type: Type): Valu
 
 /** `known` gives what is known to stand for a value. */
 export function evaluateLoad(body: Body, module: Module, load: Value, known: (value: Value) => Value): Value | null {
-  if (load.flags & Flag.Volatile || load.imm2 !== 0 || !isWhole(load.type)) return null;
+  if (!isPlainAccess(load) || !isWhole(load.type)) return null;
   let pointer = known(load.args[0]);
   let offset = 0;
   for (let depth = 0; depth < MAX_STEPS && pointer.op !== Op.Global; depth++, pointer = known(pointer.args[0])) {

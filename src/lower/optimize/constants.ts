@@ -10,6 +10,13 @@ import { current, removeDeadCode } from "../dead-code.ts";
 import { evaluate } from "../evaluate.ts";
 import { isConstant } from "../values.ts";
 import { evaluateLoad } from "./constant-memory.ts";
+import { evaluateLaunchFact } from "./launch-facts.ts";
+
+/** Where a branch or a switch goes for a constant. */
+export function takenSuccessor({ terminator: { op, args }, succs }: Block, condition: Value): Block {
+  const matches = (arg: Value, i: number) => i > 0 && sameValue(arg, condition);
+  return succs[op === Op.Branch ? 1 - condition.imm : Math.max(args.findIndex(matches), 0)];
+}
 
 /** Goes through blocks in order, and knows which of their edges can be taken. */
 export class Propagation {
@@ -45,9 +52,12 @@ export class Propagation {
   }
 
   private resultOf(value: Value): Value | null {
-    if (value.op === Op.Load) return evaluateLoad(this.body, this.module, value, this.known);
-    const mayFold = value.op > Op.Phi && value.op < Op.Alloca && isConstant(this.known(value.args[0]));
-    return mayFold ? evaluate(this.body, value, value.args.map(this.known)) : null;
+    const { body, module, known } = this;
+    const fact = value.op === Op.Load || value.op === Op.ICmp ? evaluateLaunchFact(body, module, value, known) : null;
+    if (fact !== null) return fact;
+    if (value.op === Op.Load) return evaluateLoad(body, module, value, known);
+    const mayFold = value.op > Op.Phi && value.op < Op.Alloca && isConstant(known(value.args[0]));
+    return mayFold ? evaluate(body, value, value.args.map(known)) : null;
   }
 
   /** Tells `found` each value of a block that another stands for. Gives the one successor it can go to, or null. */
@@ -56,11 +66,7 @@ export class Propagation {
     for (const value of block.values) found(value, this.resultOf(value));
     const { op, args } = block.terminator;
     const condition = op === Op.Branch || op === Op.Switch ? this.known(args[0]) : null;
-    let taken: Block | null = null;
-    if (condition !== null && isConstant(condition)) {
-      const matches = (arg: Value, i: number) => i > 0 && sameValue(arg, condition);
-      taken = block.succs[op === Op.Branch ? 1 - condition.imm : Math.max(args.findIndex(matches), 0)];
-    }
+    const taken = condition !== null && isConstant(condition) ? takenSuccessor(block, condition) : null;
     this.taken.set(block, taken);
     return taken;
   }

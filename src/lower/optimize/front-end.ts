@@ -7,7 +7,7 @@ import { promoteAllocas } from "./allocas.ts";
 import { flattenBranches } from "./branches.ts";
 import { propagateConstants } from "./constants.ts";
 import { removeRedundancy } from "./redundancy.ts";
-import { rotateLoops } from "./rotate.ts";
+import { rotateLoops, threadScopeExits } from "./reshape.ts";
 import { unrollLoops } from "./unroll.ts";
 
 /** A round unrolls one more level of nested loops. */
@@ -23,6 +23,7 @@ export function simplifyFrontEndCode(body: Body, module: Module): void {
   const mayUnroll = !body.symbol.attributes.has("optnone");
   // Where a waterfall region ends depends on where its values are used.
   const mayMove = mayUnroll && !hasMarkers(body);
+  if (mayMove) threadScopeExits(body);
   if (mayMove) rotateLoops(body);
   if (promoteAllocas(body, false)) body.isUnoptimized = true;
   for (let round = 0; body.isUnoptimized; round++) {

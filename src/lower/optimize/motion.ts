@@ -3,9 +3,10 @@ import { IntTable } from "../../analysis/int-table.ts";
 import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { Op } from "../../ir/ops.ts";
-import { isMovable } from "../effects.ts";
 import { I1 } from "../../ir/types.ts";
+import { isMovable } from "../effects.ts";
 import { dwordCount, isConstant } from "../values.ts";
+import { InvariantLoads } from "./invariant-loads.ts";
 
 /** Makes no instruction of its own, so moving it alone would only hold a register for longer. */
 function isFree({ op, args }: Value): boolean {
@@ -58,7 +59,11 @@ const unusedTable = new IntTable();
 function cycleAfter(block: Block, bound: number): Cycle | null {
   let outermost: Cycle | null = null;
   // The preheader of an irreducible cycle is not the only way in.
-  for (let cycle = block.cycle; cycle !== null && !cycle.irreducible && cycle.header.index > bound; cycle = cycle.parent) {
+  for (
+    let cycle = block.cycle;
+    cycle !== null && !cycle.irreducible && cycle.header.index > bound;
+    cycle = cycle.parent
+  ) {
     outermost = cycle;
   }
   return outermost;
@@ -78,14 +83,16 @@ export function hoistInvariants(body: Body): void {
   // By the index of a header, the registers of what has left its cycle; by id, those of a hoisted value not used yet.
   const held = heldTable.filled(body.blocks.length, 0);
   const unused = unusedTable.filled(body.valueCount, 0);
+  // An optimizer has moved the loads that can be.
+  const loads = body.isUnoptimized ? new InvariantLoads(body) : null;
   let hasMoved = false;
   for (const block of body.blocks) {
     for (const phi of block.phis) earliest[phi.id] = block.index;
     for (const value of block.values) {
       earliest[value.id] = block.index;
-      if (block.cycle === null || !isMovable(value)) continue;
+      if (block.cycle === null) continue;
       const { args } = value;
-      let bound = 0;
+      let bound = isMovable(value) ? 0 : (loads?.boundOf(value) ?? block.index);
       for (let i = 0; i < args.length; i++) bound = Math.max(bound, earliest[args[i].id]);
       const left = cycleAfter(block, bound);
       if (left === null) continue;

@@ -1,10 +1,10 @@
 // Computes each value once, and loads it once. It runs on source IR, so that unrolling sees what a loop really costs.
 import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
 import type { Global } from "../../ir/module.ts";
-import { Flag, Op } from "../../ir/ops.ts";
+import { Op } from "../../ir/ops.ts";
 import { AddressSpace, type Type } from "../../ir/types.ts";
 import { current, removeDeadCode } from "../dead-code.ts";
-import { isMovable, mayWrite } from "../effects.ts";
+import { isMovable, isPlainAccess, mayShareMemory, mayWrite } from "../effects.ts";
 import { reaches, ValueTable } from "../value-table.ts";
 import { shortenIdiom } from "./idioms.ts";
 import { constantOffset } from "./stack-objects.ts";
@@ -38,14 +38,6 @@ class Access {
   }
 }
 
-/** Memory that only pointers of its own space, and flat ones, can reach. */
-const isSegment = (space: AddressSpace): boolean => space === AddressSpace.Local || space === AddressSpace.Private;
-
-function mayShareMemory(first: AddressSpace, second: AddressSpace): boolean {
-  if (first === second || first === AddressSpace.Flat || second === AddressSpace.Flat) return true;
-  return !isSegment(first) && !isSegment(second);
-}
-
 /** External LDS variables all start at one address. */
 function isOwnObject(body: Body, { op, data, imm }: Value): boolean {
   if (op === Op.Global) return (data as Global).kind === "variable" && (data as Global).isDefinition;
@@ -61,9 +53,6 @@ function mayOverlap(body: Body, first: Access, second: Access): boolean {
     return false;
   return mayShareMemory(first.base.type.space, second.base.type.space);
 }
-
-const isPlainAccess = ({ op, flags, imm2 }: Value): boolean =>
-  (op === Op.Load || op === Op.Store) && imm2 === 0 && (flags & Flag.Volatile) === 0;
 
 /**
  * What memory is known to hold. Every path between two blocks stays between them in block order, or inside a cycle

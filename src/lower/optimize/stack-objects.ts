@@ -155,7 +155,8 @@ function holdAsVector(object: StackObject): boolean {
     (Number.isNaN(offset) ? user.op !== Op.Intrinsic && user.imm >= size : offset % size === 0);
   const count = Math.floor(object.size / size);
   if (!isPowerOfTwo(size) || count === 0 || count > MAX_INDEXED_ELEMENTS || !accesses.every(fits)) return false;
-  const selects = (offset: number, type: Type) => (Number.isNaN(offset) ? count * Math.max(type.storeSize / size, dwordCount(type)) : 0);
+  const selects = (offset: number, type: Type) =>
+    Number.isNaN(offset) ? count * Math.max(type.storeSize / size, dwordCount(type)) : 0;
   const cost = accesses.reduce((sum, { offset, type }) => sum + selects(offset, type), 0);
   if (cost > SELECTS_PER_ACCESS * accesses.length) return false;
   const variable = new Variable(vectorType(smallest.isFloat ? smallest : integerOf(8 * size), count));

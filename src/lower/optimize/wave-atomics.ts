@@ -3,30 +3,17 @@ import { hasMarkers } from "../../analysis/regions/markers.ts";
 import { variesAt } from "../../analysis/uniformity.ts";
 import type { Block, Body, Value } from "../../ir/body.ts";
 import { type Intrinsic, intrinsic } from "../../ir/intrinsics.ts";
-import { AtomicOp, atomicOpOf, Flag, IntPredicate, Op } from "../../ir/ops.ts";
-import { AddressSpace, I1, I32, TypeKind } from "../../ir/types.ts";
+import { atomicOpOf, IntPredicate, Op } from "../../ir/ops.ts";
+import { AddressSpace, I1, I32 } from "../../ir/types.ts";
 import { workItemDimension } from "../../ir/work-group.ts";
 import { Feature } from "../../isa/features.ts";
-import { BINARY_OPS } from "../atomics.ts";
-import { Builder } from "../builder.ts";
+import { BINARY_OPS, expandAtomicRmw, IDENTITIES, isCombinable, needsSwapLoop } from "../atomics.ts";
+import { Builder, type Rule } from "../builder.ts";
 import type { LowerContext } from "../context.ts";
 import { activeLanes, countLanesBelow, laneMaskType } from "../expand/wave.ts";
 import { handOver, ifElse } from "../flow.ts";
 import { applyRule } from "../rules.ts";
 import { isZero } from "../values.ts";
-
-/** The operations whose operands can be combined, each with the 32-bit operand that changes nothing. */
-const IDENTITIES: Partial<Record<AtomicOp, number>> = {
-  [AtomicOp.Add]: 0,
-  [AtomicOp.Sub]: 0,
-  [AtomicOp.Or]: 0,
-  [AtomicOp.Xor]: 0,
-  [AtomicOp.UMax]: 0,
-  [AtomicOp.And]: -1,
-  [AtomicOp.UMin]: -1,
-  [AtomicOp.Max]: -(2 ** 31),
-  [AtomicOp.Min]: 2 ** 31 - 1,
-};
 
 const ROW_LANES = 16;
 const DPP_ROW_SHIFT_RIGHT = 0x110;
@@ -61,12 +48,10 @@ function runsInOneLane(start: Block): boolean {
 }
 
 function gainsByCombining(atomic: Value, { target, kernel }: LowerContext): boolean {
-  const { type, flags, imm2, block } = atomic;
+  const { type, block } = atomic;
   const [pointer, operand] = atomic.args;
   const { space } = pointer.type;
-  if (type.kind !== TypeKind.Int || flags & Flag.Volatile || IDENTITIES[atomicOpOf(imm2)] === undefined) return false;
-  if ((space !== AddressSpace.Global && space !== AddressSpace.Local) || variesAt(pointer, block!)) return false;
-  if (isZero(operand) || runsInOneLane(block!)) return false;
+  if (variesAt(pointer, block!) || isZero(operand) || runsInOneLane(block!)) return false;
   if (!variesAt(operand, block!)) return true;
   // LDS takes the lanes in turn about as fast as a scan does, and other functions would have to save whole VGPRs.
   return space === AddressSpace.Global && type === I32 && kernel !== null && target.has(Feature.Dpp);
@@ -114,27 +99,36 @@ function combine(b: Builder, atomic: Value): Value {
   const seen = ifElse(
     b,
     isFirst,
-    () => b.append(b.copy(atomic, type, [args[0], all])),
+    () => expandAtomicRmw(b, b.copy(atomic, type, [args[0], all])),
     () => b.undefined(type),
   );
   const old = b.call(intrinsic("amdgcn.readfirstlane"), type, [seen]);
   return below === null ? b.select(isFirst, old, b.binary(op, old, all)) : b.binary(op, old, below);
 }
 
-/** Needs uniformity. Says whether it changed anything; the new blocks are in no order. */
+/**
+ * Also makes the compare-and-swap loops that legalization has put off. Needs uniformity. Says whether it changed
+ * anything; the new blocks are in no order.
+ */
 export function combineAtomics(body: Body, context: LowerContext): boolean {
   // The first lane of a pixel shader may be a helper, whose atomics do nothing.
-  if (body.symbol.convention === "amdgpu_ps" || body.gainsLanes || hasMarkers(body)) return false;
-  const isChosen = (value: Value) => value.op === Op.AtomicRmw && gainsByCombining(value, context);
-  const chosen = new Set(body.blocks.flatMap((block) => block.values.filter(isChosen)));
-  if (chosen.size === 0) return false;
+  const mayCombine = body.symbol.convention !== "amdgpu_ps" && !body.gainsLanes && !hasMarkers(body);
+  const rules = new Map<Value, Rule>();
+  for (const { values } of body.blocks) {
+    for (const value of values) {
+      if (value.op !== Op.AtomicRmw || !isCombinable(value)) continue;
+      if (mayCombine && gainsByCombining(value, context)) rules.set(value, combine);
+      else if (needsSwapLoop(context, value)) rules.set(value, expandAtomicRmw);
+    }
+  }
+  if (rules.size === 0) return false;
   const b = new Builder(body, context, applyRule);
-  for (const block of new Set([...chosen].map((atomic) => atomic.block!))) {
+  for (const block of new Set([...rules.keys()].map((atomic) => atomic.block!))) {
     b.block = block;
     for (const value of block.values.splice(0)) {
       b.position = value.position;
-      if (chosen.has(value)) value.replacement = combine(b, value);
-      else b.append(value);
+      value.replacement = rules.get(value)?.(b, value) ?? null;
+      if (value.replacement === null) b.append(value);
     }
     handOver(block, b.block);
   }

@@ -6,9 +6,11 @@ import { analyzeUniformity, variesAt } from "../../analysis/uniformity.ts";
 import { waveShapeOf } from "../../analysis/wave-shape.ts";
 import { type Body, type Cycle, Trait, type Value } from "../../ir/body.ts";
 import { I1 } from "../../ir/types.ts";
+import { Feature } from "../../isa/features.ts";
 import type { LowerContext } from "../context.ts";
 import { reorder, shapeControlFlow } from "../control-flow.ts";
 import { removeDeadCode } from "../dead-code.ts";
+import { findScalarBases } from "../optimize/scalar-bases.ts";
 import { combineAtomics } from "../optimize/wave-atomics.ts";
 import { addImplicitLoops } from "./implicit.ts";
 
@@ -29,6 +31,11 @@ export function settleUniformity(body: Body, context: LowerContext): void {
   analyzeUniformity(body, shape);
   if (dropUniformKeys(body)) {
     repair(body);
+    analyzeUniformity(body, shape);
+  }
+  const takesScalarBases = context.optimize > 0 && context.target.has(Feature.GlobalInstructions);
+  if (body.traits & Trait.AddressSums && takesScalarBases && findScalarBases(body, context)) {
+    removeDeadCode(body);
     analyzeUniformity(body, shape);
   }
   if (body.traits & Trait.Atomics && context.optimize > 0 && combineAtomics(body, context)) {
