@@ -30,6 +30,24 @@ const WITHOUT_OTHER_COMMANDS = {
   },
 };
 
+/**
+ * V8 assumes that any name at the top of a module may change, and so checks it at each use. Inside a function it
+ * knows better, and compiles functions, classes and tables in as constants.
+ */
+async function buildLibrary() {
+  const options = { ...COMMON, entryPoints: ["src/index.ts"], outfile: "dist/index.mjs" };
+  const { metafile } = await build({ ...options, format: "esm", metafile: true, write: false });
+  const { exports } = metafile.outputs[options.outfile];
+  await build({
+    ...options,
+    format: "iife",
+    globalName: "library",
+    footer: { js: `export const { ${exports.join(", ")} } = library;` },
+    // Short names keep the package under 3 MB. The command keeps its own, for stack traces and profiles.
+    minifyIdentifiers: true,
+  });
+}
+
 /** A script whose value is a function that returns the exports of `entry`. */
 async function bundleCommand(entry, plugins) {
   const { outputFiles } = await build({
@@ -98,14 +116,7 @@ for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${nam
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
 writeFileSync("dist/LICENSES.txt", BUNDLED_PACKAGES.map(noticeOf).join("\n"));
-// Short names keep the package under 3 MB. The command keeps its own, for stack traces and profiles.
-await build({
-  ...COMMON,
-  entryPoints: ["src/index.ts"],
-  outfile: "dist/index.mjs",
-  format: "esm",
-  minifyIdentifiers: true,
-});
+await buildLibrary();
 await buildCommand();
 trainCodeCache();
 await import("./build-playground.mjs");
