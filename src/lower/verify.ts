@@ -61,10 +61,7 @@ const CHECKS: [Op[], Check][] = [
     [Op.ExtractElement],
     (type, [x], { args }) => (type === I32 || type === I1) && args[1].op === Op.Constant && args[1].imm < x.count,
   ],
-  [
-    [Op.Alloca],
-    (type, _, value) => type.space === AddressSpace.Private && (value.imm2 < 0 || value.block!.index === 0),
-  ],
+  [[Op.Alloca], (type) => type.space === AddressSpace.Private],
   [[Op.Load], (type, [pointer]) => isStorable(type) && isPointer(pointer)],
   [[Op.Store], (_, [x, pointer]) => isStorable(x) && isPointer(pointer)],
   [

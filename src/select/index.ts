@@ -63,12 +63,12 @@ const RULES: (Rule | undefined)[] = Object.assign(
 export function selectInstructions(fn: MachineFunction, body: Body, context: SelectContext): void {
   planStations(fn, body);
   const s = new Selector(fn, body, context, RULES);
-  survey(s, body);
+  const stackObjects = survey(s, body);
   s.position = body.symbol.position;
   if (!fn.frame.isKernel || fn.frame.hasCalls) reserveForConventions(s, body);
   if (fn.frame.shader !== null) receiveShaderInputs(s, body);
   else if (!fn.frame.isKernel) receiveParameters(s, body);
-  for (const value of body.blocks[0].values) if (value.op === Op.Alloca && value.imm2 >= 0) placeAlloca(s, value);
+  for (const object of stackObjects) placeAlloca(s, object);
 
   for (const station of fn.stations) {
     // A function that never returns still has its last block.
@@ -87,8 +87,9 @@ export function selectInstructions(fn: MachineFunction, body: Body, context: Sel
   s.inputs.finish();
 }
 
-/** Counts uses and finds what the frame must allow for. */
-function survey(s: Selector, body: Body): void {
+/** Counts uses and finds what the frame must allow for. Returns the allocas that have a fixed place. */
+function survey(s: Selector, body: Body): Value[] {
+  const stackObjects: Value[] = [];
   const { uses, foldedUses } = s;
   const { frame } = s.fn;
   for (const block of body.blocks) {
@@ -100,6 +101,8 @@ function survey(s: Selector, body: Body): void {
       else if (op === Op.FAdd || op === Op.FSub) for (const arg of args) foldedUses[arg.id]++;
       else if (op === Op.Call) noteCall(s, value, body);
       else if (op === Op.Alloca && imm2 < 0) frame.hasDynamicStack = true;
+      else if (op === Op.Alloca) stackObjects.push(value);
     }
   }
+  return stackObjects;
 }

@@ -136,6 +136,11 @@ function emulate(codeObject: Uint8Array, { launch }: Case, expected?: Interpreta
   }
 }
 
+const isShortOfRegisters = ({ features }: Case, { maxVgprs }: Settings, error: unknown): boolean =>
+  Boolean(maxVgprs && features?.has("matrices")) &&
+  error instanceof WavecError &&
+  /needs more .*VGPRs/.test(error.message);
+
 export function judge(
   subject: Case,
   settings: Settings,
@@ -147,7 +152,9 @@ export function judge(
   try {
     codeObject = compiler(subject.source, settings);
   } catch (error) {
-    return caught("compile", error);
+    if (!isShortOfRegisters(subject, settings, error)) return caught("compile", error);
+    tally?.count("not run", "since matrices don't fit in the VGPR limit");
+    return null;
   }
   tally?.count("compiles", "in all");
   if (subject.oracle === "none") return null;

@@ -7,9 +7,10 @@ import { fromDwords } from "../dwords.ts";
 import { ifElse, repeat } from "../flow.ts";
 import { alignAt, integerOf, isConstant, isZero, offsetTypeOf, unsignedOf } from "../values.ts";
 import { offsetBy } from "./addresses.ts";
+import { isFat } from "./fat-pointers.ts";
 import { accessedPointer, load, store } from "./memory.ts";
 
-const { Ne, Ugt, Ult } = IntPredicate;
+const { Ne, Sgt, Ugt, Ult } = IntPredicate;
 
 const CHUNK = 16;
 const LONGEST_STRAIGHT = 256;
@@ -93,11 +94,33 @@ function lengthOf(b: Builder, length: Value, pointers: Value[]): Value {
   return b.resize(length, fits || pointers.some((pointer) => offsetTypeOf(pointer.type) === I32) ? I32 : I64);
 }
 
-/** The space in which two pointers could overlap, or null. A flat one that lies elsewhere may compare either way. */
-function sharedType(target: Type, source: Type): Type | null {
-  if (target === source || source.space === AddressSpace.Flat) return target;
-  if (target.space === AddressSpace.Global && source.space === AddressSpace.Constant) return target;
-  return target.space === AddressSpace.Flat ? source : null;
+const GLOBAL_SPACES = [
+  AddressSpace.Flat,
+  AddressSpace.Global,
+  AddressSpace.Constant,
+  AddressSpace.Constant32,
+  AddressSpace.BufferFat,
+];
+
+const reachesGlobal = ({ type }: Value): boolean => GLOBAL_SPACES.includes(type.space);
+
+const canOverlap = (x: Value, y: Value): boolean =>
+  x.type === y.type ||
+  x.type.space === AddressSpace.Flat ||
+  y.type.space === AddressSpace.Flat ||
+  (reachesGlobal(x) && reachesGlobal(y));
+
+/** A fat pointer is an offset, and then a resource that starts with its base. */
+const lowerAddress = (b: Builder, pointer: Value): Value =>
+  isFat(pointer.type) ? b.add(pointer.args[0], pointer.args[1]) : b.cast(Op.PtrToInt, I32, pointer);
+
+/** Where the two don't overlap, either answer will do. */
+function liesAbove(b: Builder, target: Value, source: Value): Value {
+  const isOffset = ({ type }: Value): boolean => isFat(type) || type.space === AddressSpace.Constant32;
+  if (isOffset(target) || isOffset(source))
+    return b.icmp(Sgt, b.sub(lowerAddress(b, target), lowerAddress(b, source)), 0);
+  const common = target.type.space === AddressSpace.Flat ? source.type : target.type;
+  return b.icmp(Ugt, b.cast(Op.AddrSpaceCast, common, target), b.cast(Op.AddrSpaceCast, common, source));
 }
 
 const flagsOf = (call: Value): number => (isZero(call.args[3]) ? 0 : Flag.Volatile);
@@ -115,12 +138,11 @@ export function lowerCopy(b: Builder, call: Value, mayOverlap: boolean): Value {
     read: (type, offset, step) => load(b, type, advance(b, source, offset), alignAt(call.imm2 || 1, step), flags),
   };
   const isShort = isConstant(length) && unsignedOf(length) <= LONGEST_STRAIGHT;
-  const common = mayOverlap ? sharedType(target.type, source.type) : null;
-  if (common === null || isShort) transferAll(b, transfer, length, false, common === null ? BATCH : LONGEST_STRAIGHT);
+  const overlaps = mayOverlap && canOverlap(target, source);
+  if (!overlaps || isShort) transferAll(b, transfer, length, false, overlaps ? LONGEST_STRAIGHT : BATCH);
   else {
-    const isAbove = b.icmp(Ugt, b.cast(Op.AddrSpaceCast, common, target), b.cast(Op.AddrSpaceCast, common, source));
     const move = (backwards: boolean) => () => transferAll(b, transfer, length, backwards, BATCH);
-    ifElse(b, isAbove, move(true), move(false));
+    ifElse(b, liesAbove(b, target, source), move(true), move(false));
   }
   return call;
 }
