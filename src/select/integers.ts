@@ -1,6 +1,7 @@
 // Integer arithmetic. An i8 or i16 has unspecified upper bits, so it is extended only where they matter.
 import { leadingZeros, signBits } from "../analysis/known-bits.ts";
 import type { Value } from "../ir/body.ts";
+import type { Intrinsic } from "../ir/intrinsics.ts";
 import { IntPredicate, Op } from "../ir/ops.ts";
 import { I1 } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
@@ -21,10 +22,12 @@ type WordOp = (s: Selector, x: Temp, y: Temp) => Temp;
 export function extended(s: Selector, value: Value, signed: boolean): Temp {
   const temp = s.get(value);
   const { bits } = value.type;
-  if (signed && bits < 32 && value.op === Op.Load && s.uses[value.id] === 1 && signExtendLoad(s.target, temp))
-    return temp;
-  return word.extend(s, temp, bits, signed);
+  const isOwnLoad = signed && bits < 32 && s.uses[value.id] === 1 && isLoad(value);
+  return isOwnLoad && signExtendLoad(s.target, temp) ? temp : word.extend(s, temp, bits, signed);
 }
+
+const isLoad = ({ op, data }: Value): boolean =>
+  op === Op.Load || (op === Op.Intrinsic && (data as Intrinsic).name.endsWith(".buffer.load"));
 
 function bitwise(operation: WordOp, scalar64: Mnemonic): Rule {
   return (s, value) => {

@@ -125,6 +125,8 @@ const VECTOR_ROWS = [
   ["v_mul_f64.* -v", "double", "x = fmul a, b; r = fneg x"],
   ["v_add_f16.* clamp", "half", "x = fadd a, b; y = maxnum x, 0.0; r = minnum y, 1.0"],
   ["v_med3(_num)?_f16", "half", "x = fadd a, b; y = maxnum x, -2.0; r = minnum y, -0.5"],
+  ["v_fmac_f16", "half", "r = fma a, b, c"],
+  ["v_fmac_f64", "double", "x = fma a, b, c; r = fma x, a, b"],
   ["v_min3_i16", "i16", "x = smin a, b; r = smin x, c"],
   ["v_max3_u16", "i16", "s = add a, b; t = sub a, b; x = umax s, t; r = umax c, x"],
   ["v_fma", "float", "x = fmul a, 2.0; r = fadd x, -1.0"],

@@ -136,3 +136,25 @@ ${lines(4, (k) => `%x${k} = load i32, ptr addrspace(3) %p${k}`)}
   (id) => (7 * id) ^ (8 * id * id),
   { gfx900: /(ds_write2_b32.*){2}(ds_read2_b32.*){2}/s },
 );
+
+const SHIFT_IN_ROWS = 0x111;
+
+for (const [operation, identity, combine] of [
+  ["umin", -1, Math.min],
+  ["smax", -(2 ** 31), Math.max],
+  ["umin", 5, Math.min],
+]) {
+  const own = (id) => (id * 7) % 23;
+  const hasSource = (id) => id % 16 > 0 && id % 32 < 16;
+  const folds = identity !== 5;
+  shortcut(
+    `a DPP move that leaves ${identity} in some lanes ${folds ? "folds into" : "stays before"} ${operation}`,
+    kernel(`
+  %product = mul i32 %id, 7
+  %own = urem i32 %product, 23
+  %other = call i32 @llvm.amdgcn.update.dpp.i32(i32 ${identity}, i32 %own, i32 ${SHIFT_IN_ROWS}, i32 5, i32 15, i1 false)
+  %result = call i32 @llvm.${operation}(i32 %own, i32 %other)`),
+    (id) => (hasSource(id) ? combine(own(id), own(id - 1)) : folds ? own(id) : combine(own(id), identity)),
+    { gfx900: folds ? /v_m(in|ax)_.32_dpp/ : /v_mov_b32_dpp/ },
+  );
+}

@@ -7,7 +7,7 @@ import { loadOpcode } from "../../isa/table.ts";
 import type { Target } from "../../isa/target.ts";
 import { commute } from "../commute.ts";
 import { removeDeadCode } from "../dead-code.ts";
-import { Bank, type Inst, Kind, type MachineFunction, Trait } from "../mir.ts";
+import { Bank, type Inst, isConstant, Kind, type MachineFunction, type Temp, Trait } from "../mir.ts";
 import { V } from "../mnemonics.ts";
 import type { Departures } from "./departures.ts";
 
@@ -41,10 +41,25 @@ function takesDpp({ kind, opcode, args, encoding, modifiers, traits, sdst }: Ins
   return (type === DataType.B32 || type === DataType.F32) && args.every((arg) => arg.bank === Bank.Vector);
 }
 
-/** The move that makes an operand, if that is its only use and it leaves no lane with an old value. */
+/** The value with which an operation leaves its other operand as it is. */
+const IDENTITIES = new Map([
+  ...[V.add_nc_u32, V.or_b32, V.xor_b32, V.max_u32].map((id) => [id, 0] as const),
+  [V.and_b32, -1],
+  [V.min_u32, -1],
+  [V.min_i32, 0x7fffffff],
+  [V.max_i32, 1 << 31],
+]);
+
+function isIdentity({ def }: Temp, user: Inst): boolean {
+  const identity = IDENTITIES.get(user.opcode.id);
+  return identity !== undefined && def!.opcode.id === V.mov_b32 && isConstant(def!.args[0], identity);
+}
+
+/** The move that makes an operand, if that is its only use, and the lanes that it leaves out can skip the user too. */
 function moveInto(user: Inst, slot: number): Inst | null {
   const { def, uses } = user.args[slot];
-  if (def!.opcode.id !== DPP_MOVE || uses !== 1 || def!.block !== user.block || def!.traits & Trait.Tied) return null;
+  if (def!.opcode.id !== DPP_MOVE || uses !== 1 || def!.block !== user.block) return null;
+  if (def!.traits & Trait.Tied) return isIdentity(def!.args[1], user) ? def : null;
   return def!.encoding === Encoding.Dpp8 || isUnmasked(def!) ? def : null;
 }
 
@@ -86,6 +101,7 @@ export function foldDppMoves(fn: MachineFunction): void {
       inst.encoding = move.encoding;
       inst.control = move.control;
       inst.traits = move.traits;
+      if (move.traits & Trait.Tied) inst.args.push(inst.args[1]);
       changed = true;
     }
   }

@@ -205,6 +205,6 @@ function locate(arg: Temp): Operand {
 
 /** A multiply-add that overwrites its addend has a shorter form. */
 function accumulatorOf({ opcode, args }: Inst): number {
-  if (opcode.id !== F.fma_f32 && opcode.id !== F.mad_f32) return -1;
+  if (opcode.id !== F.fma_f32 && opcode.id !== F.mad_f32 && opcode.id !== F.fma_f16) return -1;
   return args[2].bank === Bank.Vector ? args[2].reg : -1;
 }

@@ -1,8 +1,8 @@
 ; Offsets inside a dereferenceable parameter don't wrap, and a load may span the gaps between others, but not pass the last.
 ; chips: gfx900 gfx1100
-; has: s_load_(dwordx4|b128) .* 0x10
-; has: s_load_(dword|b32) .* 0x200
-; has: s_load_(dword|b32) .* 0x208
+; has: s_load_(dwordx4|b128) .*0x10\b
+; has: s_load_(dword|b32) .*0x200\b
+; has: s_load_(dword|b32) .*0x208\b
 ; lacks: s_add
 target triple = "amdgcn-mesa-mesa3d"
 define amdgpu_cs float @f(ptr addrspace(6) inreg dereferenceable(1024) %p) {
