@@ -93,11 +93,20 @@ function isLegalLeaf(body: Body, leaf: Value): boolean {
   return leaf.op === Op.Undef || leaf.op === Op.Metadata;
 }
 
+let checks: Map<Op, (typeof CHECKS)[number][1]> | undefined;
+
 function verifyValues(body: Body): void {
-  const checks = new Map(CHECKS.flatMap(([ops, check]) => ops.map((op) => [op, check] as const)));
-  const all = body.blocks.flatMap((block) => [...block.phis, ...block.values]);
-  const places = new Map(all.map((value, i) => [value, i]));
-  const used = new Set(all.flatMap((value) => value.args));
+  checks ??= new Map(CHECKS.flatMap(([ops, check]) => ops.map((op) => [op, check] as const)));
+  /** By id. A value that is in no block has the place 0. */
+  const places = new Int32Array(body.valueCount);
+  const used = new Uint8Array(body.valueCount);
+  let count = 0;
+  for (const block of body.blocks) {
+    for (const value of [...block.phis, ...block.values]) {
+      places[value.id] = ++count;
+      for (const arg of value.args) used[arg.id] = 1;
+    }
+  }
   for (const block of body.blocks) {
     for (const value of [...block.phis, ...block.values]) {
       const require = (holds: boolean, what: string) => holds || fail(body, block, `${describe(value)} ${what}`);
@@ -108,15 +117,17 @@ function verifyValues(body: Body): void {
       const packedOps = value.type.element === F16 ? PACKED_FLOAT_OPS : PACKED_INTEGER_OPS;
       const check = isPair(value.type) && packedOps.includes(value.op) ? uniform(isPair) : checks.get(value.op);
       require(check?.(value.type, types, value) === true, "is not a legal operation");
-      require(used.has(value) || hasSideEffects(value), "is dead");
+      require(used[value.id] === 1 || hasSideEffects(value), "is dead");
       for (const [i, arg] of value.args.entries()) {
         require(arg.replacement === null, "uses a replaced value");
         if (arg.block === null)
           require((isWhole(arg.type) || isPair(arg.type)) && isLegalLeaf(body, arg), "has an illegal operand");
         else if (value.op === Op.Phi)
-          require(places.has(arg) && arg.block.dominates(block.preds[i]), "has an input out of reach");
+          require(places[arg.id] > 0 && arg.block.dominates(block.preds[i]), "has an input out of reach");
         else
-          require(places.get(arg)! < places.get(value)! && arg.block.dominates(block), "has an operand out of reach");
+          require(places[arg.id] > 0 &&
+            places[arg.id] < places[value.id] &&
+            arg.block.dominates(block), "has an operand out of reach");
       }
       if (value.op !== Op.Phi) continue;
       const inputs = value.args.filter((arg) => arg !== value);

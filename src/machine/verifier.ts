@@ -14,25 +14,34 @@ export enum Stage {
   Spilled,
 }
 
+function fail(inst: Inst, problem: string): never {
+  throw new Error(`b${inst.block.index}: ${problem}: ${printInst(inst)}`);
+}
+
 export function verifyMachineFunction(fn: MachineFunction, stage: Stage): void {
-  const defined = new Set<Temp>();
+  /** By the id of a value. */
+  const defined = new Uint8Array(fn.tempCount);
   for (const block of fn.blocks) {
     verifyEdges(block, stage);
     let scc: Temp | null = null;
-    for (const inst of [...block.phis, ...block.insts, ...block.tail]) {
-      const fail = (problem: string): never => {
-        throw new Error(`b${block.index}: ${problem}: ${printInst(inst)}`);
-      };
-      if (inst.block !== block) fail("the instruction names another block");
-      if (inst.kind === Kind.Phi) verifyPhi(inst, stage, fail);
-      else if (inst.kind !== Kind.MaskPhi) verifyOperands(inst, stage, defined, scc, fail);
-      if (writesScc(inst)) scc = inst.sdst;
-      for (const part of [...(inst.dst?.parts ?? []), ...(inst.sdst?.parts ?? [])]) {
-        if (stage < Stage.Spilled && (defined.has(part) || part.def !== inst)) fail(`%${part.id} has two definitions`);
-        if (block.role === Role.Flow && part.bank === Bank.Vector) fail("a flow block has no lanes");
-        defined.add(part);
+    for (const list of [block.phis, block.insts, block.tail]) {
+      for (const inst of list) {
+        if (inst.block !== block) fail(inst, `the instruction lies in b${block.index}`);
+        if (inst.kind === Kind.Phi) verifyPhi(inst, stage);
+        else if (inst.kind !== Kind.MaskPhi) verifyOperands(inst, stage, defined, scc);
+        if (writesScc(inst)) scc = inst.sdst;
+        if (inst.dst !== null) verifyResult(inst, inst.dst, stage, defined);
+        if (inst.sdst !== null) verifyResult(inst, inst.sdst, stage, defined);
       }
     }
+  }
+}
+
+function verifyResult(inst: Inst, { parts }: Temp, stage: Stage, defined: Uint8Array): void {
+  for (const part of parts) {
+    if (stage < Stage.Spilled && (defined[part.id] || part.def !== inst)) fail(inst, `%${part.id} has two definitions`);
+    if (inst.block.role === Role.Flow && part.bank === Bank.Vector) fail(inst, "a flow block has no lanes");
+    defined[part.id] = 1;
   }
 }
 
@@ -52,31 +61,28 @@ function verifyEdges(block: Block, stage: Stage): void {
 const writesScc = ({ kind, opcode }: Inst): boolean =>
   kind === Kind.Op ? (opcode.flags & OpcodeFlag.WritesScc) !== 0 : kind >= Kind.Call && kind <= Kind.Address;
 
-function verifyPhi({ args, dst, block }: Inst, stage: Stage, fail: (problem: string) => never): void {
+function verifyPhi(phi: Inst, stage: Stage): void {
+  const { args, dst, block } = phi;
   if (args.length !== block.preds(stage >= Stage.Masked ? dst!.bank : Bank.Vector).length)
-    fail("not one operand an edge");
+    fail(phi, "not one operand an edge");
   if (stage >= Stage.Legal && args.some(({ bank }) => bank !== dst!.bank && bank !== Bank.Undefined)) {
-    fail("an operand is in another bank");
+    fail(phi, "an operand is in another bank");
   }
 }
 
-function verifyOperands(
-  inst: Inst,
-  stage: Stage,
-  defined: Set<Temp>,
-  scc: Temp | null,
-  fail: (problem: string) => never,
-): void {
-  inst.args.forEach((arg, slot) => {
-    if (arg.bank === Bank.Scc && arg !== scc) fail("SCC has been overwritten");
-    if (arg.bank === Bank.Mixed && stage >= Stage.Legal) fail("a tuple is not in one bank");
+function verifyOperands(inst: Inst, stage: Stage, defined: Uint8Array, scc: Temp | null): void {
+  for (let slot = 0; slot < inst.args.length; slot++) {
+    const arg = inst.args[slot];
+    if (arg.bank === Bank.Scc && arg !== scc) fail(inst, "SCC has been overwritten");
+    if (arg.bank === Bank.Mixed && stage >= Stage.Legal) fail(inst, "a tuple is not in one bank");
     const dwords = inst.kind === Kind.Op ? inst.opcode.sources[slot]?.dwords : undefined;
-    if (dwords && arg.dwords > 0 && arg.dwords !== dwords && !inst.data) fail(`operand ${slot} has the wrong size`);
+    if (dwords && arg.dwords > 0 && arg.dwords !== dwords && !inst.data)
+      fail(inst, `operand ${slot} has the wrong size`);
     for (const part of arg.parts) {
       if (part.bank > Bank.Vector) continue;
-      if (!defined.has(part)) fail(`%${part.id} is used before its definition`);
-      const home = part.def!.block;
-      if (part.bank === Bank.Vector && !home.source.dominates(inst.block.source)) fail(`%${part.id} may be undefined`);
+      if (!defined[part.id]) fail(inst, `%${part.id} is used before its definition`);
+      if (part.bank === Bank.Vector && !part.def!.block.source.dominates(inst.block.source))
+        fail(inst, `%${part.id} may be undefined`);
     }
-  });
+  }
 }

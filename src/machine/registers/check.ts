@@ -19,9 +19,11 @@ type Contents = Map<number, readonly Temp[]>;
 const SLOTS = 4096;
 
 export function checkAllocation(fn: MachineFunction): void {
+  const hasCycles = fn.blocks.some(({ source }) => source.cycle !== null);
   for (const bank of [Bank.Scalar, Bank.Vector]) {
     const exits: (Contents | undefined)[] = [];
-    for (let changed = true; changed; ) {
+    // Without cycles, the walk that judges finds each exit in time.
+    for (let changed = hasCycles; changed; ) {
       changed = false;
       for (const block of fn.blocks) {
         const exit = runBlock(fn, block, bank, entryOf(block, bank, exits), false);
@@ -29,7 +31,7 @@ export function checkAllocation(fn: MachineFunction): void {
         exits[block.index] = exit;
       }
     }
-    for (const block of fn.blocks) runBlock(fn, block, bank, entryOf(block, bank, exits), true);
+    for (const block of fn.blocks) exits[block.index] = runBlock(fn, block, bank, entryOf(block, bank, exits), true);
   }
 }
 
@@ -57,6 +59,7 @@ function entryOf(block: Block, bank: Bank, exits: (Contents | undefined)[]): Con
     });
     return [{ contents, skipped }];
   });
+  if (edges.length === 1) return edges[0].contents;
   const entry: Contents = new Map();
   for (const { contents } of edges) {
     for (const [place, temps] of contents) {
@@ -109,7 +112,7 @@ function runBlock(fn: MachineFunction, block: Block, bank: Bank, contents: Conte
         const code = codeOf(register) + index;
         if (!fn.frame.isAllocatable(code) && result.fixed < 0) fail(`register ${code} is reserved`);
         if (part.inAgpr !== code >= Reg.A0) fail(`%${part.id} is in the wrong file`);
-        if (part.def === inst) forget(contents, part);
+        if (part.def === inst && block.source.cycle !== null) forget(contents, part);
         contents.set(code, [part]);
       }
     };

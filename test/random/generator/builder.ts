@@ -54,6 +54,8 @@ export interface Context {
   palette: Palette;
   declarations: Set<string>;
   callees: Signature[];
+  /** A count for a program of full size, scaled down for a small one. */
+  few(count: number): number;
   /** Without one, a program has nothing that only some chips can run, but for flat pointers. */
   target?: Target;
 }

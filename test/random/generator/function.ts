@@ -113,7 +113,7 @@ class FunctionWriter {
   private start(): Phi[] {
     const { b } = this;
     const { random } = b;
-    const plain = times(random.between(1, 7), () => {
+    const plain = times(random.between(1, b.context.few(7)), () => {
       this.chooseUniformity();
       const pointer = random.chance(0.15) && b.find(isPointer);
       const { type, text } = pointer || b.pickOrConstant(random.pick([I1, I32, ...b.context.palette.all]));
@@ -127,7 +127,7 @@ class FunctionWriter {
       this.homes = this.variables.map(({ type }) =>
         fits(type) && random.chance(share) ? b.define(`alloca ${typeName(type)}, addrspace(5)`) : null,
       );
-      times(random.between(1, 2), () => declareArray(b));
+      times(random.between(1, b.context.few(2)), () => declareArray(b));
     }
     this.longLived = times(this.plan.pressure, () => {
       this.chooseUniformity();
@@ -224,7 +224,7 @@ class FunctionWriter {
       b.uniform = false;
       for (const value of [...this.variables.slice(1), ...this.longLived]) b.observe(value);
       for (const { pointer, element } of b.arrays) b.observe(b.emit(element, `load ${typeName(element)}, ${pointer}`));
-      for (const value of times(3, () => random.pick(b.scope))) b.observe(value);
+      for (const value of times(b.context.few(3), () => random.pick(b.scope))) b.observe(value);
       return this.plan.leave();
     }
     if (labels.length === 1) return `br ${labels[0]}`;

@@ -45,6 +45,12 @@ const ITEM_ID = "amdgcn.workitem.id.x";
 const GROUP_ID = "amdgcn.workgroup.id.x";
 
 function initialize(b: Builder, slot: Operand): Operand {
+  if (b.random.chance(0.6)) {
+    const [to, from] = [slot, TABLE].map(({ type, text }) => new Operand(type, `align ${SLOT_ALIGN} ${text}`, false));
+    const operands = [to, from, b.constant(I32, SLOT_BYTES), b.constant(I1, 0)];
+    b.lines.push(b.intrinsicCall("void", "memcpy", [to.type, from.type, I32], operands));
+    return b.keep(slot);
+  }
   for (let quad = 0; quad < SLOT_BYTES / QUAD.size; quad++) {
     const index = b.constant(I32, quad);
     const content = b.emit(QUAD, `load ${typeName(QUAD)}, ${advance(b, TABLE, QUAD.size, index)}, align ${SLOT_ALIGN}`);
@@ -76,10 +82,12 @@ function someAttribute(random: Random, type: Type): string {
   return [I1, I8, I16].includes(type) ? random.pick(["signext", "zeroext"]) : "";
 }
 
-function randomSignature({ random, features, palette, callees }: Context): Signature {
+function randomSignature({ random, features, palette, callees, few }: Context): Signature {
   const name = `@helper${callees.length}`;
   // Over 31 dwords of arguments go on the stack.
-  const params = times(random.pick([0, 2, 4, 8, 36]), () => random.pick(palette.all));
+  const params = times(random.chance(few(20) / 100) ? 36 : few(random.pick([0, 2, 4, 8])), () =>
+    random.pick(palette.all),
+  );
   const slots = slotTypes(features);
   const shapes = [
     "graph",
@@ -106,7 +114,7 @@ function randomSignature({ random, features, palette, callees }: Context): Signa
 }
 
 function writeHelper(context: Context, signature: Signature, name: string): string {
-  const { random, features } = context;
+  const { random, features, few } = context;
   const b = new Builder(context);
   b.checksum = new Operand(I32, "%checksum", false);
   b.input = new Operand(GLOBAL, "%input", false);
@@ -127,9 +135,10 @@ function writeHelper(context: Context, signature: Signature, name: string): stri
     const half = b.define(`insertvalue ${type} poison, ${b.checksum}, 0`);
     return `ret ${type} ${b.define(`insertvalue ${type} ${half}, ${result}, 1`)}`;
   };
-  const pressure = features.has("pressure") ? random.pick([0, 0, 40]) : 0;
+  const pressure = features.has("pressure") ? few(random.pick([0, 0, 40])) : 0;
   const blocks = {
-    graph: () => writeBlocks(b, { blocks: random.below(5), loops: 1, phases: 1, statements: 3, pressure, lane, leave }),
+    graph: () =>
+      writeBlocks(b, { blocks: random.below(few(5)), loops: 1, phases: 1, statements: few(3), pressure, lane, leave }),
     counted: () => countedLoop(b, leave),
     recursive: () => recursion(b, leave, signature, params),
   }[signature.shape]();
@@ -171,7 +180,7 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
   if (slotTypes(features).includes(FAT))
     b.keep(advance(b, fatPointer(b, slots, MOST_ITEMS * SLOT_BYTES), SLOT_BYTES, item));
   if (features.has("lds")) initialize(b, advance(b, new Operand(LOCAL, "@slots", true), SLOT_BYTES, lane));
-  if (features.has("private")) times(random.between(1, 2), () => allocate(b));
+  if (features.has("private")) times(random.between(1, context.few(2)), () => allocate(b));
   const owned = b.scope.filter(({ type }) => type === LOCAL || type === PRIVATE);
 
   const blocks = writeBlocks(b, {
@@ -209,8 +218,8 @@ function scalarArgument(random: Random, type: Type): Launch["args"][number] {
   return { value: `u${type.size * 8}`, data: [String(random.bits(type.bits))] };
 }
 
-function chooseFeatures(random: Random, without: readonly Feature[], target: Target | undefined): Features {
-  const share = random.pick([0.3, 0.6, 0.9]);
+function chooseFeatures(random: Random, { without = [], size = 1, target }: GeneratorOptions): Features {
+  const share = random.pick(size < 0.2 ? [0.2, 0.35, 0.5] : [0.3, 0.6, 0.9]);
   const isLikely = (feature: Feature): boolean => ["branches", "loops", "idioms"].includes(feature);
   const chosen = FEATURES.filter((feature) => random.chance(isLikely(feature) ? 0.9 : share));
   const features = new Set(chosen.filter((feature) => !without.includes(feature)));
@@ -228,9 +237,10 @@ function chooseFeatures(random: Random, without: readonly Feature[], target: Tar
 /** The same seed and options always give the same case. */
 export function generate(seed: number, { without = [], size = 1, target }: GeneratorOptions = {}): Case {
   const random = new Random(seed);
-  const features = chooseFeatures(random, without, target);
+  const few = (count: number): number => Math.ceil(count * Math.min(1, 3 * size));
+  const features = chooseFeatures(random, { without, size, target });
   const palette = new Palette(random, features, features.has("matrices") ? accumulatorOf(target!) : null);
-  const context: Context = { random, features, palette, declarations: new Set(), callees: [], target };
+  const context: Context = { random, features, palette, declarations: new Set(), callees: [], target, few };
 
   const functions: string[] = [];
   for (
@@ -242,7 +252,8 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
     functions.push(...signature.names.map((name) => writeHelper(context, signature, name)));
     context.callees.push(signature);
   }
-  const groupSizes = size < 1 ? [3, 4, 5, 7, 7, 11, 36] : [7, 32, 40, 64, 64, 70];
+  const groupSizes =
+    size < 1 ? [3, 4, 5, 5, 7, 7, 11, size < 0.2 && random.chance(0.5) ? 2 : 36] : [7, 32, 40, 64, 64, 70];
   const groupSize = features.has("matrices") ? target!.waveSize : random.pick(groupSizes);
   const items = groupSize * (groupSize > 40 * Math.min(size, 1) ? 1 : 2);
   const passable = [
@@ -250,7 +261,7 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
     ...palette.floats,
     ...palette.integers.filter((type) => [I8, I16, I32].includes(type) || type.bits === 64),
   ];
-  const scalars = [I32, ...times(random.below(6), () => random.pick(passable))];
+  const scalars = [I32, ...times(random.below(few(6)), () => random.pick(passable))];
   functions.push(writeKernel(context, size, groupSize, scalars));
 
   const words = (count: number): number[] => times(count, () => random.word());
