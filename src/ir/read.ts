@@ -4,6 +4,7 @@ import { BitcodeModule, isBitcode } from "./bitcode/bitcode-module.ts";
 import { checkGlobals } from "./check-globals.ts";
 import { MAX_SOURCE_BYTES } from "./limits.ts";
 import type { Module } from "./module.ts";
+import { overridden } from "./override.ts";
 import { TextModule } from "./text/text-module.ts";
 
 /** Indexes a module of LLVM IR, as text or as bitcode. */
@@ -14,4 +15,19 @@ export function readModule(source: string | Uint8Array): Module {
   );
   checkGlobals(module);
   return module;
+}
+
+/** Reads IR that wavec adds to a module. All of it is placed at `position`, that of what called for it there. */
+export function readAddedModule(text: string, position: number): Module {
+  const module = readModule(text);
+  for (const global of module.globals) global.position = position;
+  const readBody: Module["readBody"] = (symbol, spellings) => {
+    const body = module.readBody(symbol, spellings);
+    for (const block of body.blocks) {
+      for (const placed of [block, ...block.phis, ...block.values]) placed.position = position;
+    }
+    for (const param of body.params) param.position = position;
+    return body;
+  };
+  return overridden(module, { readBody });
 }

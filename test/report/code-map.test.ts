@@ -61,3 +61,22 @@ test("the same holds for real programs", needsCorpus, () => {
   assert.ok(small.length > 0);
   for (const { source } of small) checkAgainstAssembler(source, { cpu: "gfx1100", maxVgprs: 64 });
 });
+
+test("code that wavec adds has the line of what called for it", () => {
+  const source = `; ${"A comment that is longer than the added text. ".repeat(40)}
+    @format = addrspace(4) constant [3 x i8] c"hi\\00"
+    @llvm.global_ctors = appending addrspace(1) global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @f, ptr null }]
+    declare i32 @printf(ptr addrspace(4), ...)
+    define void @f() {
+      %r = call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) @format)
+      ret void
+    }`;
+  for (const optimize of [0, 2]) {
+    const { map } = compile(source, { cpu: "gfx1100", filetype: "hsaco", optimize, map: true });
+    const linesOf = (functions) =>
+      new Set(functions.flatMap(({ instructions }) => instructions.map(({ line }) => line)));
+    assert.deepEqual(linesOf(map.filter(({ name }) => name === "amdgcn.device.init")), new Set([3]));
+    assert.ok(linesOf(map).has(4), "the allocator is at printf's declaration");
+    assert.ok(Math.min(...linesOf(map)) >= 3);
+  }
+});

@@ -3,7 +3,7 @@
 import type { FunctionSymbol, Module, VariableSymbol } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { overridden } from "../../ir/override.ts";
-import { readModule } from "../../ir/read.ts";
+import { readAddedModule } from "../../ir/read.ts";
 import type { ProgramVariable } from "../../object/program.ts";
 import { evaluateConstant } from "./constants.ts";
 
@@ -47,7 +47,7 @@ export function withConstructorKernels(module: Module): Module {
   const kinds = listsOf(module).map(({ name }) => KINDS.get(name)!);
   const missing = kinds.filter((kind) => !module.globals.some(({ name }) => name === `amdgcn.device.${kind}`));
   if (missing.length === 0) return module;
-  const added = readModule(missing.map(kernelFor).join("\n"));
+  const added = readAddedModule(missing.map(kernelFor).join("\n"), listsOf(module)[0].position);
   const ownerOf = (symbol: FunctionSymbol): Module => (added.globals.includes(symbol) ? added : module);
   const features = module.globals.find((global) => global.kind === "function" && global.isDefinition);
   const inherited = (features as FunctionSymbol | undefined)?.attributes.get("target-features");

@@ -4,7 +4,7 @@ import type { Body, Value } from "../../ir/body.ts";
 import type { CallSite, FunctionSymbol, Global, Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { overridden } from "../../ir/override.ts";
-import { readModule } from "../../ir/read.ts";
+import { readAddedModule } from "../../ir/read.ts";
 import { withNamedMetadata } from "../defaults.ts";
 import { codeObjectVersion, tupleOf } from "../module/attributes.ts";
 import { RecordWriter } from "./records.ts";
@@ -80,7 +80,8 @@ export function bindPrintf(module: Module): Module {
   // OpenMP's runtime has a printf of its own.
   if (module.namedMetadata("llvm.module.flags").some((flag) => tupleOf(flag)[1] === "openmp")) return module;
   const known = functionNamed(module, ALLOCATOR);
-  const declared = functionNamed(readModule(`declare ptr addrspace(1) @${ALLOCATOR}(i32)`), ALLOCATOR)!;
+  const added = readAddedModule(`declare ptr addrspace(1) @${ALLOCATOR}(i32)`, printf.position);
+  const declared = functionNamed(added, ALLOCATOR)!;
   if (known !== undefined && known.valueType !== declared.valueType)
     throw module.error(known.position, `@${ALLOCATOR} must take an i32 and return a global pointer`);
   const allocator = known ?? declared;
@@ -118,13 +119,13 @@ export function bindPrintf(module: Module): Module {
 export function withPrintfAllocator(module: Module): Module {
   const declared = functionNamed(module, ALLOCATOR);
   if (declared === undefined || declared.isDefinition || module.namedMetadata(FORMATS).length === 0) return module;
-  const added = readModule(allocatorText(codeObjectVersion(module) >= 5 ? 72 : 24));
+  const added = readAddedModule(allocatorText(codeObjectVersion(module) >= 5 ? 72 : 24), declared.position);
   const own = functionNamed(added, ALLOCATOR)!;
   if (own.valueType !== declared.valueType) return module;
   const features = usersOf(module, declared)[0]?.attributes.get("target-features");
   if (features !== undefined) own.attributes = new Map([["target-features", features]]);
   // Bodies name the declaration, so that becomes the definition.
-  Object.assign(declared, own, { position: declared.position, addressTaken: declared.addressTaken });
+  Object.assign(declared, own, { addressTaken: declared.addressTaken });
   const ownerOf = (symbol: FunctionSymbol) => (symbol.name === ALLOCATOR ? added : module);
   const original = (symbol: FunctionSymbol) => (symbol === declared ? own : symbol);
   const readBody = (symbol: FunctionSymbol): Body => ownerOf(symbol).readBody(original(symbol));
