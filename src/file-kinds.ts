@@ -60,17 +60,19 @@ function signOf(input: string | Uint8Array): Sign | undefined {
   return SIGNS.find(({ pattern }) => pattern.test(text));
 }
 
+/** Throws if the input is plainly a file of another kind. */
+export function refuseKindsBut(expected: FileKind, input: string | Uint8Array, file?: string): void {
+  const sign = signOf(input);
+  if (sign === undefined || sign.what === expected) return;
+  throw new WavecError(`this is ${sign.what}, where ${expected} is expected`, { file }, sign.hint);
+}
+
 /** The result of `read`. If that fails on a file of another kind, the error names the kind. */
 export function refuseOtherKinds<Result>(input: string | Uint8Array, expected: FileKind, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    const sign = error instanceof WavecError ? signOf(input) : undefined;
-    if (sign === undefined || sign.what === expected) throw error;
-    throw new WavecError(
-      `this is ${sign.what}, where ${expected} is expected`,
-      { file: (error as WavecError).file },
-      sign.hint,
-    );
+    if (error instanceof WavecError) refuseKindsBut(expected, input, error.file);
+    throw error;
   }
 }

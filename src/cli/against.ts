@@ -1,8 +1,9 @@
 // `wavec run A --against B`.
 import { type CompareOptions, type Costs, type Coverage, compare, type KernelComparison } from "../compare/index.ts";
+import { counted } from "../words.ts";
 import { print, printJson } from "./files.ts";
 import type { CommandLine } from "./flags.ts";
-import { counted, printable } from "./messages.ts";
+import { printable } from "./messages.ts";
 import { FEATURES, JSON_REPORT, SEED, STACK_BYTES, STEP_LIMIT, TRIES } from "./table.ts";
 
 const SHOWN_MESSAGES = 5;

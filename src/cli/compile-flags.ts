@@ -1,7 +1,7 @@
 import { compile } from "../compile.ts";
 import type { CompileOptions, FileType } from "../options.ts";
 import { PASS_NAMES } from "../pipeline.ts";
-import { defaultOutput, type Input, printError } from "./files.ts";
+import { defaultOutput, elfTypeOf, type Input, printError } from "./files.ts";
 import { type CommandLine, requireChoice } from "./flags.ts";
 import { printRemarks, remarkPattern } from "./remarks.ts";
 import * as table from "./table.ts";
@@ -10,7 +10,7 @@ import { targetOptions } from "./target-flags.ts";
 const EXTENSIONS = { asm: ".s", obj: ".o", hsaco: ".hsaco" };
 
 export function compiledType(line: CommandLine): FileType {
-  const filetype = line.get(table.COMPILED_TYPE) ?? "asm";
+  const filetype = line.get(table.COMPILED_TYPE) ?? elfTypeOf(line.get(table.OUTPUT)) ?? "asm";
   return filetype === "null" ? "obj" : (filetype as FileType);
 }
 

@@ -1,7 +1,17 @@
-import { closeSync, fstatSync, openSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
 import { WavecError } from "../error.ts";
 import { type CommandLine, UsageError } from "./flags.ts";
-import { replaceFile } from "./replace-file.ts";
+import { replaceFile, withoutInterruption } from "./replace-file.ts";
 import { fileError, inputPieces, isTerminal, Stream, writeStream } from "./streams.ts";
 
 export const ASSEMBLY_EXTENSION = /\.(s|asm)$/i;
@@ -24,6 +34,7 @@ function readWhole(descriptor: number, name: string): Buffer {
     if (size > MAX_INPUT_MIB << 20) throw new WavecError(`it is larger than ${MAX_INPUT_MIB} MiB`, { file: name });
   };
   const status = fstatSync(descriptor);
+  if (status.isDirectory()) throw new WavecError("this is a folder", { file: name }, "name a file in it");
   checkSize(status.size);
   if (status.isFile() && descriptor !== Stream.Input) return readFileSync(descriptor);
   const pieces: Buffer[] = [];
@@ -50,8 +61,8 @@ export function readInput(path: string): Input {
 }
 
 /** The one file that a command line names, or else standard input. */
-export function readSoleInput({ inputs }: CommandLine): Input {
-  if (inputs.length > 1) throw new UsageError(`there is more than one input: ${inputs[0]}, ${inputs[1]}`);
+export function readSoleInput({ inputs }: CommandLine, hintForMore?: string): Input {
+  if (inputs.length > 1) throw new UsageError(`there is more than one input: ${inputs[0]}, ${inputs[1]}`, hintForMore);
   if (inputs.length === 0 && isTerminal(Stream.Input))
     throw new UsageError("there is no input", "name a file, or - for standard input");
   return readInput(inputs[0] ?? "-");
@@ -63,29 +74,35 @@ export const printJson = (report: unknown): void => print(`${JSON.stringify(repo
 
 export const isStandardOutput = (path: string): boolean => path === "-" || path === "/dev/stdout";
 
+/** The kind of ELF file that an output's name stands for. */
+export function elfTypeOf(path = ""): "obj" | "hsaco" | undefined {
+  if (/\.(hsaco|co)$/i.test(path)) return "hsaco";
+  return /\.o$/i.test(path) ? "obj" : undefined;
+}
+
 /** As llc names it: beside the input, with `extension` in place of one of the `replaced`. */
 export const defaultOutput = ({ path }: Pick<Input, "path">, replaced: RegExp, extension: string): string =>
   path === "-" ? "-" : path.replace(replaced, "") + extension;
 
 /** A file ends up with all of `content`, or stays as it was. */
-export function writeOutput(path: string, content: string | Uint8Array, input: Pick<Input, "path">): void {
+export async function writeOutput(path: string, content: string | Uint8Array, input: Pick<Input, "path">) {
   try {
     if (isStandardOutput(path)) writeStream(Stream.Output, content);
-    else writeFile(path, content, input.path);
+    else await writeFile(path, content, input.path);
   } catch (error) {
-    throw error instanceof WavecError ? error : fileError("write", path, error);
+    if (error instanceof WavecError) throw error;
+    const folder = dirname(path);
+    throw fileError("write", path, error, existsSync(folder) ? undefined : `make the folder ${folder} first`);
   }
 }
 
-function writeFile(path: string, content: string | Uint8Array, inputPath: string): void {
+async function writeFile(path: string, content: string | Uint8Array, inputPath: string): Promise<void> {
   const old = statSync(path, { throwIfNoEntry: false });
-  if (!old) replaceFile(path, content);
-  else if (!old.isFile()) writeFileSync(path, content);
-  else {
-    const source = inputPath === "-" ? fstatSync(Stream.Input) : statSync(inputPath);
-    if (old.ino === source.ino && old.dev === source.dev) {
-      throw new UsageError(`the output ${path} would replace the input`, "name another file with -o");
-    }
-    replaceFile(realpathSync.native(path), content, old.mode);
+  if (!old) return withoutInterruption(() => replaceFile(path, content));
+  if (!old.isFile()) return writeFileSync(path, content);
+  const source = inputPath === "-" ? fstatSync(Stream.Input) : statSync(inputPath);
+  if (old.ino === source.ino && old.dev === source.dev) {
+    throw new UsageError(`the output ${path} would replace the input`, "name another file with -o");
   }
+  return withoutInterruption(() => replaceFile(realpathSync.native(path), content, old.mode));
 }

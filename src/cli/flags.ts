@@ -1,5 +1,6 @@
 // Flags as LLVM's tools spell them: one or two dashes, and a value after "=" or a space.
 import { WavecError } from "../error.ts";
+import { bare, suggestion } from "./suggestions.ts";
 
 /** The command line is wrong, as opposed to an input. */
 export class UsageError extends WavecError {
@@ -21,29 +22,15 @@ export interface Flag {
   help: string;
 }
 
-const bare = (name: string): string => name.replace(/^--?/, "");
-
-function editDistance(a: string, b: string): number {
-  let row = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 0; i < a.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < b.length; j++) next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + Number(a[i] !== b[j])));
-    row = next;
-  }
-  return row[b.length];
-}
-
-/** A hint that names the choice closest to a misspelt word, if one is close. */
-export function suggestion(word: string, choices: readonly string[]): string | undefined {
-  const distance = (choice: string): number => editDistance(bare(word).slice(0, 80), bare(choice));
-  const [nearest] = choices.toSorted((a, b) => distance(a) - distance(b));
-  const isClose = distance(nearest) <= Math.ceil(Math.min(bare(word).length, bare(nearest).length) / 2);
-  return isClose ? `did you mean ${nearest}?` : undefined;
-}
-
 export function requireChoice(flag: Flag, value: string, choices: readonly string[]): void {
   if (!choices.includes(value))
     throw new UsageError(`${flag.name} can't be "${value}"`, `it takes ${choices.join(", ")}`);
+}
+
+/** The next word, unless that is another flag. A value may start with a dash, as in `-mattr -xnack`. */
+function takeValue(rest: string[], flags: readonly Flag[]): string | undefined {
+  const name = /^--?([^=]+)/.exec(rest[0] ?? "")?.[1];
+  return flags.some((flag) => flag.help !== "" && bare(flag.name) === name) ? undefined : rest.shift();
 }
 
 export class CommandLine {
@@ -98,7 +85,7 @@ export class CommandLine {
       else this.values.set(flag, "");
       return;
     }
-    const value = attached ?? (flag.isValueOptional ? "" : rest.shift());
+    const value = attached ?? (flag.isValueOptional ? "" : takeValue(rest, flags));
     if (value === undefined) throw new UsageError(`${flag.name} needs a value`);
     if (typeof flag.value !== "string") requireChoice(flag, value, flag.value);
     this.given.push({ flag, value });

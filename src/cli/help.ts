@@ -1,3 +1,4 @@
+import { wrapped } from "../words.ts";
 import type { Flag } from "./flags.ts";
 import { COMMANDS, type Command, OPTIMIZE } from "./table.ts";
 
@@ -16,22 +17,26 @@ function spelling(flag: Flag): string {
   return `${flag.name}${flag.name.startsWith("--") || flag.name.length === 2 ? " " : "="}${value}`;
 }
 
+function otherCommands(): string {
+  const rows = COMMANDS.slice(1).map(({ name, summary }): [string, string] => [`wavec ${name}`, summary]);
+  return `Other commands, each with its own --help:\n${columns(rows)}`;
+}
+
+function acceptedFlags(flags: readonly Flag[]): string {
+  const names = flags.filter(({ help }) => help === "").map(({ name }) => name);
+  return `Flags of llc that are accepted, and have no effect:\n${wrapped(names.join(" "), 96).replace(/^/gm, "  ")}\n`;
+}
+
 export function helpText({ name, summary, operands, example, flags }: Command): string {
   const program = `wavec ${name}`.trim();
+  const isMain = name === "";
   const sections = [
     `${summary}\n`,
     `Usage: ${`${program} ${operands ?? "FILE"}`.trim()} [flags]\n`,
     `Example:\n  ${program} ${example}\n`,
+    isMain && otherCommands(),
     `Flags:\n${columns(flags.filter(({ help }) => help !== "").map((flag) => [spelling(flag), flag.help]))}`,
+    isMain && acceptedFlags(flags),
   ];
-  const accepted = flags.flatMap((flag) => (flag.help === "" ? [flag.name] : [])).join(" ");
-  if (accepted !== "")
-    sections.push(
-      `Flags of llc that are accepted, and have no effect:\n${accepted.replace(/(.{1,96})(?: |$)/g, "  $1\n")}`,
-    );
-  if (name === "") {
-    const others = COMMANDS.slice(1).map((command): [string, string] => [`wavec ${command.name}`, command.summary]);
-    sections.push(`Other commands, each with its own --help:\n${columns(others)}`);
-  }
-  return sections.join("\n");
+  return sections.filter(Boolean).join("\n");
 }

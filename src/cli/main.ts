@@ -3,9 +3,10 @@ import { WavecError } from "../error.ts";
 import { allowTuning } from "./engine.ts";
 import { failureOf, Status } from "./failure.ts";
 import { inputName, print, printError, printJson, readInput } from "./files.ts";
-import { CommandLine, suggestion, UsageError } from "./flags.ts";
+import { CommandLine, UsageError } from "./flags.ts";
 import { helpText } from "./help.ts";
 import { hasColour, Stream } from "./streams.ts";
+import { suggestion } from "./suggestions.ts";
 import { COMMANDS, FLAG_FILE, HELP, JSON_REPORT, PERSISTENT_WORKER, VERSION } from "./table.ts";
 
 /** From package.json, by the bundler. */
@@ -16,6 +17,7 @@ function refuseMisspeltCommand(word = ""): void {
   if (!/^[a-z]+$/.test(word) || existsSync(word)) return;
   const names = COMMANDS.slice(1).map(({ name }) => name);
   if (names.includes(word)) throw new UsageError(`the command ${word} must come before any flag`);
+  if (word === "compile") throw new UsageError("compiling needs no command", "write wavec FILE -mcpu=CHIP");
   throw new UsageError(`${word} is no command and no file`, suggestion(word, names) ?? "--help lists the commands");
 }
 
@@ -41,11 +43,17 @@ function expandFlagFiles(words: readonly string[]): string[] {
   return [...expanded, rest].flat();
 }
 
+/** `wavec help run` is `wavec run --help`, and likewise `wavec version`. */
+function withWordAsFlag(words: string[]): string[] {
+  const [first, ...rest] = words;
+  return (first === "help" || first === "version") && !existsSync(first) ? [...rest, `--${first}`] : words;
+}
+
 /** Runs a command line, and returns its exit status. */
 async function main(given: readonly string[]): Promise<Status> {
   let line: CommandLine | undefined;
   try {
-    const words = expandFlagFiles(given);
+    const words = withWordAsFlag(expandFlagFiles(given));
     const named = COMMANDS.slice(1).find(({ name }) => name === words[0]);
     const command = named ?? COMMANDS[0];
     if (words.length === 0) {

@@ -32,5 +32,3 @@ export function formatError(
   if (error.hint) lines.push(show(error.hint.replace(/^/gm, "  "), "cyan"));
   return `${lines.join("\n")}\n`;
 }
-
-export { counted } from "../words.ts";

@@ -13,3 +13,21 @@ export function replaceFile(path: string, content: string | Uint8Array, mode?: n
     throw error;
   }
 }
+
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+/** Node looks for signals, and for other threads' messages, between two turns of its loop. */
+export const nextTurn = (): Promise<void> => new Promise((resume) => setImmediate(resume));
+
+/** Holds Ctrl-C back while files are replaced, so that it leaves no temporary one. */
+export async function withoutInterruption(write: () => void): Promise<void> {
+  const passOn = (signal: NodeJS.Signals): boolean => process.kill(process.pid, signal);
+  for (const signal of SIGNALS) process.once(signal, passOn);
+  try {
+    write();
+  } finally {
+    await nextTurn();
+    await nextTurn();
+    for (const signal of SIGNALS) process.off(signal, passOn);
+  }
+}

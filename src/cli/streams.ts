@@ -16,10 +16,10 @@ let captured: string[] | undefined;
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
-export function fileError(verb: string, file: string, error: unknown): WavecError {
+export function fileError(verb: string, file: string, error: unknown, hint?: string): WavecError {
   // Node says "ENOENT: no such file or directory, open 'name'".
   const reason = (error as Error).message.replace(/^[A-Z]+: ([^,]*).*/s, "$1");
-  return new WavecError(`can't ${verb} it: ${reason}`, { file });
+  return new WavecError(`can't ${verb} it: ${reason}`, { file }, hint);
 }
 
 const objectOf = (stream: Stream) => process[(["stdin", "stdout", "stderr"] as const)[stream]];

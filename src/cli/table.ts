@@ -7,7 +7,7 @@ export const HELP: Flag = { name: "--help", help: "show this text" };
 export const VERSION: Flag = { name: "--version", help: "show wavec's version" };
 export const JSON_REPORT: Flag = { name: "--json", help: "report in JSON on standard output" };
 export const OUTPUT: Flag = { name: "-o", value: "FILE", help: "where to write; - is standard output" };
-export const THREADS: Flag = { name: "-j", value: "N", help: "threads that share many inputs" };
+export const THREADS: Flag = { name: "-j", value: "N", help: "threads to compile many inputs on" };
 export const FLAG_FILE: Flag = { name: "--flagfile", value: "FILE", help: "more words of the command, one a line" };
 export const PERSISTENT_WORKER: Flag = { name: "--persistent_worker", help: "serve Bazel's JSON worker protocol" };
 
@@ -27,16 +27,20 @@ export const TRIPLE: Flag = { name: "-mtriple", value: "TRIPLE", help: "the IR's
 export const OPTIMIZE: Flag = { name: "-O", value: ["0", "1", "2", "3"], help: "how hard to optimize; 2 by default" };
 export const FP_CONTRACT: Flag = { name: "-fp-contract", value: ["fast", "on", "off"], help: "when to fuse a*b+c" };
 const DENORMAL_MODES = ["ieee", "preserve-sign", "positive-zero", "dynamic"];
-export const DENORMALS: Flag = { name: "-denormal-fp-math", value: DENORMAL_MODES, help: "unless a function says" };
+export const DENORMALS: Flag = {
+  name: "-denormal-fp-math",
+  value: DENORMAL_MODES,
+  help: "ieee or preserve-sign (flush), unless a function says",
+};
 export const DENORMALS_32: Flag = {
   name: "-denormal-fp-math-f32",
   value: DENORMAL_MODES,
-  help: "the same, for floats",
+  help: "the same, for f32 alone",
 };
 export const CODE_OBJECT_VERSION: Flag = {
   name: "-amdhsa-code-object-version",
   value: ["4", "5", "6"],
-  help: "unless the module says",
+  help: "the ABI's version, unless the module names one",
 };
 export const MAX_VGPRS: Flag = { name: "-max-vgprs", value: "N", help: "spill rather than use more VGPRs" };
 export const MAX_SGPRS: Flag = { name: "-max-sgprs", value: "N", help: "spill rather than use more SGPRs" };
@@ -68,17 +72,21 @@ export const PORT: Flag = { name: "--port", value: "N", help: "8464 by default; 
 export const COMPILED_TYPE: Flag = {
   name: "-filetype",
   value: ["asm", "obj", "hsaco", "null"],
-  help: "assembly (default), object, code object or nothing",
+  help: "assembly, object, code object or nothing; as -o ends, or asm",
 };
 export const ASSEMBLED_TYPE: Flag = {
   name: "-filetype",
   value: ["obj", "hsaco", "raw"],
-  help: "object (default), code object or bare code bytes",
+  help: "object, code object or bare code bytes; as -o ends, or obj",
 };
 
 export const LAUNCH: Flag = { name: "--launch", value: "FILE", help: "a launch file, in place of --grid and --arg" };
 export const GRID: Flag = { name: "--grid", value: "X,Y,Z", help: "work-items along one to three axes" };
-export const WORKGROUP: Flag = { name: "--workgroup", value: "X,Y,Z", help: "as the kernel requires, or up to 64" };
+export const WORKGROUP: Flag = {
+  name: "--workgroup",
+  value: "X,Y,Z",
+  help: "work-items in a group; as the kernel requires, or up to 64",
+};
 export const KERNEL: Flag = { name: "--kernel", value: "NAME", help: "which kernel, if there are several" };
 export const LDS: Flag = { name: "--lds", value: "BYTES", help: "dynamic LDS" };
 export const ARGUMENT: Flag = {
@@ -222,7 +230,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "asm",
-    summary: "Assemble.",
+    summary: "Assemble llvm-mc's syntax into an object, a code object or bare code bytes.",
     example: "kernel.s -mcpu=gfx1100 -filetype=hsaco",
     flags: [OUTPUT, ASSEMBLED_TYPE, ...TARGET, HELP],
     load: () => import("./commands/asm.ts"),

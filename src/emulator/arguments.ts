@@ -1,17 +1,20 @@
 // Lays a launch out in memory, as a runtime would: buffers, kernel arguments, the dispatch packet and the queue.
 import { alignUp, setInt64 } from "../object/elf.ts";
 import { readMetadata } from "../object/kernels.ts";
+import { counted } from "../words.ts";
 import { ELEMENT_SIZES, fillElements } from "./elements.ts";
 import { needsResources, type ResourceArgument } from "./graphics/launch.ts";
 import { Resources } from "./graphics/resources.ts";
 import type { Kernel } from "./kernel.ts";
 import { bufferCount, type Launch, type LaunchArgument, launchError } from "./launch.ts";
 import { type Memory, PRIVATE_APERTURE, type Region, SHARED_APERTURE } from "./memory.ts";
+import { plainName } from "./places.ts";
 import { PrintfBuffer } from "./printf/buffer.ts";
 import { Hostcalls, makesHostcalls } from "./printf/hostcall.ts";
 
 /** Compilers widen loads of arguments, so this much past the last may be read. */
 const KERNARG_PADDING = 64;
+const LISTED_PARAMETERS = 64;
 const MAX_KERNARG_BYTES = 2 ** 24;
 /** LDS for a `local` argument is aligned for any type where the metadata names none. */
 const LOCAL_ALIGNMENT = 16;
@@ -21,6 +24,13 @@ interface Parameter {
   offset: number;
   size: number;
   pointeeAlign: number;
+}
+
+/** What a launch must give for a parameter. */
+function wanted({ kind, size }: Parameter): string {
+  if (kind === "global_buffer") return "a buffer";
+  if (kind === "dynamic_shared_pointer") return "a pointer to LDS (local)";
+  return `${kind === "by_value" ? "a value" : plainName(kind)} of ${counted(size, "byte")}`;
 }
 
 export class LaunchMemory {
@@ -47,7 +57,9 @@ export class LaunchMemory {
     const parameters = this.readParameters();
     const explicit = parameters.filter(({ kind }) => !kind.startsWith("hidden_"));
     if (explicit.length !== launch.args.length) {
-      this.fail(`${kernel.name} takes ${explicit.length} arguments, but args has ${launch.args.length}`);
+      const message = `${kernel.name} takes ${counted(explicit.length, "argument")}, but gets ${launch.args.length}`;
+      const list = explicit.slice(0, LISTED_PARAMETERS).map((each, index) => `args[${index}]: ${wanted(each)}`);
+      throw launchError(launch, message, list.join("\n") || undefined);
     }
     const size = parameters.reduce(
       (end, { offset, size }) => Math.max(end, offset + size),
@@ -102,7 +114,7 @@ export class LaunchMemory {
   private pass(argument: LaunchArgument, parameter: Parameter, index: number): Region | null {
     const { kind, offset, size } = parameter;
     const mismatch = (given: string): never =>
-      this.fail(`args[${index}] is ${given}, but ${this.kernel.name} takes ${size} bytes there, as ${kind}`);
+      this.fail(`args[${index}] is ${given}, but ${this.kernel.name} takes ${wanted(parameter)} there`);
     if (needsResources(argument)) {
       const bytes = new Uint8Array(this.resources.encode(argument as ResourceArgument, `args[${index}]`).buffer);
       if (bytes.length !== size) mismatch(`a descriptor or pointer of ${bytes.length} bytes`);
@@ -116,7 +128,7 @@ export class LaunchMemory {
       const bytes = argument.data.length * ELEMENT_SIZES[argument.value];
       // A vector of three takes the room of four.
       const isPadded = argument.data.length === 3 && bytes * 4 === size * 3;
-      if (bytes !== size && !isPadded) mismatch(`a value of ${bytes} bytes`);
+      if (bytes !== size && !isPadded) mismatch(`a value of ${counted(bytes, "byte")}`);
       fillElements(this.kernarg.bytes.subarray(offset, offset + bytes), argument.value, argument.data);
     } else if ("buffer" in argument) {
       if (size !== 8) mismatch("a buffer");

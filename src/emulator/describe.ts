@@ -14,6 +14,7 @@ type AnyLaunch = Launch | ShaderLaunch;
 
 const SHOWN_PROBLEMS = 10;
 const SHOWN_ELEMENTS = 16;
+const CHANNELS = 4;
 const EXCERPT_WIDTH = 160;
 
 function spell(value: number | bigint, type: ElementType = "f32"): Element {
@@ -64,7 +65,7 @@ export function reportOf(launch: AnyLaunch, result: RunResult): object {
 }
 
 export interface DescribeOptions {
-  /** How many elements of each buffer, and pixels of each export. 16 by default. */
+  /** How many elements of each buffer and export, where a pixel counts as four. 16 by default. */
   elements?: number;
   /** The IR that the run's `map` refers to. A finding then quotes its line. */
   source?: string;
@@ -101,7 +102,7 @@ function describeOutputs(launch: AnyLaunch, result: RunResult, limit: number): s
   return [
     ...result.buffers.flatMap((bytes, at) => (bytes ? [buffer(`args[${at}]`, bufferTypeOf(launch, at)!, bytes)] : [])),
     ...result.tables.map(({ path, type, bytes }) => buffer(path, type, bytes)),
-    ...exportedValues(launch, result, limit, showElement).map(([name, pixels]) =>
+    ...exportedValues(launch, result, Math.ceil(limit / CHANNELS), showElement).map(([name, pixels]) =>
       row(name, pixels.map(pixel), result.exports[name].length, "in all"),
     ),
   ];

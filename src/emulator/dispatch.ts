@@ -132,8 +132,10 @@ export class Dispatch {
       while (this.ready.length > 0) this.takeTurn();
     } catch (error) {
       // A finding explains whatever went wrong after it.
-      if (error instanceof Halt || (error instanceof WavecError && this.findings.list.length > 0)) return;
-      throw error;
+      const isExplained = error instanceof Halt || (error instanceof WavecError && this.findings.list.length > 0);
+      if (!isExplained) throw error;
+      for (const wave of this.liveWaves()) this.cycles += wave.now;
+      return;
     }
     this.reportDeadlock();
   }
@@ -326,9 +328,11 @@ export class Dispatch {
     }
     const lines = [...byPlace].map(([place, waves]) => {
       const names = waves.slice(0, LISTED_WAVES).map(({ name }) => name);
-      return `\n  ${place}: ${names.join("; ")}${waves.length > names.length ? `; and ${waves.length - names.length} more` : ""}`;
+      if (waves.length > names.length) names.push(`and ${waves.length - names.length} more`);
+      return `\n  ${place}: ${names.join("; ")}`;
     });
-    const message = `${plainName(this.kernel.name)} has not ended after ${this.stepLimit} steps; its waves are${lines.join("")}`;
+    const where = lines.length > 0 ? `; its waves are${lines.join("")}` : "";
+    const message = `${plainName(this.kernel.name)} has not ended after ${this.stepLimit} steps${where}`;
     return launchError(this.launch, message, "if the launch is just long, raise the step limit");
   }
 }

@@ -10,7 +10,7 @@ import {
 } from "../object/elf.ts";
 import { type ElfFile, readElf } from "../object/elf-reader.ts";
 import { link } from "../object/linker.ts";
-import { SCRATCH_SYMBOLS } from "./graphics/scratch.ts";
+import { SCRATCH_SYMBOLS } from "./scratch.ts";
 
 const ABSOLUTE = [RelocationType.Abs32, RelocationType.Abs32Lo, RelocationType.Abs32Hi, RelocationType.Abs64];
 

@@ -6,14 +6,11 @@ import { clusterRegister, launchedId } from "./clusters.ts";
 import { lowMask } from "./meanings/bits.ts";
 import { SCRATCH_BASE } from "./memory.ts";
 import { REGISTERS, ROW, Slot, writeAddress } from "./registers.ts";
+import { scratchResource } from "./scratch.ts";
 import type { Wave } from "./wave.ts";
 
 /** Before gfx9, flat scratch is set from an offset into the private aperture. */
 export const FLAT_SCRATCH_OFFSET = 0x100000;
-const SWIZZLE_ENABLE = 1 << 31;
-const ADD_THREAD_ID = 1 << 23;
-/** Before gfx9, the size of a swizzled element is a field. */
-const DWORD_ELEMENTS = 1 << 19;
 
 /** `size` is the work-group's own, which at the grid's edge is less than the launch's. */
 export function setUpWave(wave: Wave, size: readonly number[]): void {
@@ -44,12 +41,7 @@ function setUserSgprs(wave: Wave): void {
   const { kernel, launchMemory, scratchBytes } = wave.dispatch;
   const { layout, descriptor, target } = kernel;
   if (layout.privateSegmentBuffer >= 0) {
-    const at = wave.base + layout.privateSegmentBuffer;
-    writeAddress(at, SCRATCH_BASE);
-    REGISTERS[at + 1] |= SWIZZLE_ENABLE;
-    REGISTERS[at + 2] = -1;
-    REGISTERS[at + 3] = ADD_THREAD_ID | ((target.waveSize === 64 ? 3 : 2) << 21);
-    if (target.generation < 9) REGISTERS[at + 3] |= DWORD_ELEMENTS;
+    REGISTERS.set(scratchResource(target.generation, target.waveSize), wave.base + layout.privateSegmentBuffer);
   }
   putAddress(wave, layout.dispatchPtr, launchMemory.packet.base);
   putAddress(wave, layout.queuePtr, launchMemory.queue.base);

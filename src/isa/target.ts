@@ -1,4 +1,5 @@
 import { WavecError } from "../error.ts";
+import { wrapped } from "../words.ts";
 import { CHIPS, type Chip, Family, findChip, inRange } from "./chips.ts";
 import { FEATURES, Feature } from "./features.ts";
 import type { Mnemonic, Opcode } from "./opcode.ts";
@@ -175,13 +176,16 @@ export function resolveTarget(cpu: string, features = ""): Target {
   return target;
 }
 
+function unknownChip(name: string): WavecError {
+  const meant = findChip(name.toLowerCase()) ?? findChip(`gfx${name}`);
+  const list = wrapped(`the chips are ${CHIPS.map((each) => each.name).join(", ")}`, 96);
+  return new WavecError(`unknown chip "${name}"`, {}, meant ? `did you mean ${meant.name}?` : list);
+}
+
 function createTarget(cpu: string, features: string): Target {
   const [name, ...settings] = cpu.split(":");
   const chip = findChip(name);
-  if (chip === undefined) {
-    const known = CHIPS.map((each) => each.name).join(", ");
-    throw new WavecError(`unknown chip "${name}"; the chips are ${known}`);
-  }
+  if (chip === undefined) throw unknownChip(name);
   const switches = new Map<string, boolean>();
   for (const word of features.split(",").map((each) => each.trim())) {
     const on = !word.startsWith("-");

@@ -1,4 +1,5 @@
 import { WavecError } from "../error.ts";
+import { FileKind, refuseKindsBut } from "../file-kinds.ts";
 import { resolveTarget } from "../isa/target.ts";
 import { decodeCode, printPiece } from "./decode-code.ts";
 import { isElf, readElf } from "./elf-reader.ts";
@@ -11,9 +12,13 @@ export interface DisassembleOptions {
   features?: string;
 }
 
+const isText = (byte: number): boolean => byte >= 9 && byte < 127;
+
 /** Text that assembles to the same code: of an object or code object, or of raw bytes as one instruction a line. */
 export function disassemble(bytes: Uint8Array, { cpu, features }: DisassembleOptions = {}): string {
   if (isElf(bytes)) return printElf(readElf(bytes), cpu, features);
+  // Any bytes can be taken for code, but the start of real code is never all plain text.
+  if (bytes.subarray(0, 256).every(isText)) refuseKindsBut(FileKind.Elf, bytes);
   if (cpu === undefined) throw new WavecError("these bytes are no ELF file, and no chip is named", {}, "give -mcpu");
   const target = resolveTarget(cpu, features);
   let text = "";

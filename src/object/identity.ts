@@ -68,3 +68,10 @@ export function targetOfElf(identity: ElfIdentity, features = ""): Target {
   };
   return resolveTarget(chip.name, feature("xnack", XNACK_SHIFT) + feature("sramecc", SRAMECC_SHIFT) + features);
 }
+
+/** Refuses finished code for another chip than the `cpu` that the user names. */
+export function requireChip({ chip }: Target, cpu: string | undefined): void {
+  if (cpu !== undefined && resolveTarget(cpu).chip !== chip) {
+    throw new WavecError(`this is code for ${chip.name}, not for ${cpu}`);
+  }
+}

@@ -1,7 +1,7 @@
 import { WavecError } from "../error.ts";
 import { CodeBlock } from "../isa/instruction.ts";
 import { printInstruction } from "../isa/printer.ts";
-import { resolveTarget, type Target } from "../isa/target.ts";
+import type { Target } from "../isa/target.ts";
 import {
   printAddend,
   printAlignment,
@@ -31,7 +31,7 @@ import {
   viewOf,
 } from "./elf.ts";
 import type { ElfFile } from "./elf-reader.ts";
-import { codeObjectVersionOf, fullTargetId, targetOfElf, tripleOf } from "./identity.ts";
+import { codeObjectVersionOf, fullTargetId, requireChip, targetOfElf, tripleOf } from "./identity.ts";
 import { type FoundKernel, findKernels, readMetadata } from "./kernels.ts";
 import { ListingNames } from "./listing-names.ts";
 import { printMetadata, printPalMetadata } from "./metadata.ts";
@@ -57,9 +57,7 @@ export function printElf(file: ElfFile, cpu: string | undefined, features = ""):
   const kernels = findKernels(file);
   const isWave64 = kernels.length > 0 && kernels.every(({ target }) => target.waveSize === 64);
   const target = targetOfElf(file, isWave64 ? `+wavefrontsize64,${features}` : features);
-  if (cpu !== undefined && resolveTarget(cpu).chip !== target.chip) {
-    throw new WavecError(`this is code for ${target.chip.name}, not for ${cpu}`);
-  }
+  requireChip(target, cpu);
   if (file.type === FileType.Shared) unlinkData(file);
   const head = printTarget(fullTargetId(tripleOf(file.osAbi), target), codeObjectVersionOf(file));
   const body = new Listing(file, target, kernels).print();

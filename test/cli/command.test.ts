@@ -30,6 +30,22 @@ test("each file type goes to llc's default name, with the library's bytes", () =
   }
 });
 
+test("without -filetype, the output's name decides it", () => {
+  const { wavec, path } = workspace();
+  const source = readFileSync(path("collatz.ll"));
+  for (const [words, filetype] of [
+    ["k.hsaco", "hsaco"],
+    ["k.o", "obj"],
+    ["k.txt", "asm"],
+    ["k.o -filetype=asm", "asm"],
+  ]) {
+    assert.equal(wavec(`${COMPILE} -o ${words}`).status, 0);
+    const { output } = compile(source, { cpu: "gfx1100", filetype });
+    assert.deepEqual(readFileSync(path(words.split(" ")[0])), Buffer.from(output), words);
+  }
+  assert.match(wavec(`run k.hsaco -mcpu=gfx900 ${LAUNCH}`).stderr, /code for gfx1100, not for gfx900/);
+});
+
 test("standard input goes to standard output", () => {
   const { wavec, path } = workspace();
   assert.match(wavec("-mcpu=gfx900 -", readFileSync(path("collatz.ll"))).stdout, /amdhsa--gfx900.*s_endpgm/s);
@@ -58,10 +74,15 @@ test("failures have their status and no stack trace", () => {
     ["disasm one.o other.o", 2, /more than one input/],
     [`${COMPILE} -o - --json`, 2, /share standard output/],
     [`${COMPILE} -o collatz.ll`, 2, /would replace the input/],
-    [`${COMPILE} -o missing/out.s`, 1, /^missing\/out\.s: error: can't write it: no such file/],
+    [`${COMPILE} -o missing/out.s`, 1, /^missing\/out\.s: error: can't write it: no such.*\n.* missing first/],
     ["missing.ll -mcpu=gfx900", 1, /^missing\.ll: error: can't read it: no such file/],
     ["asm /dev/zero", 1, /^\/dev\/zero: error: it is larger than 500 MiB/],
-    ["check .", 1, /^\.: error: can't read it: .*directory/],
+    ["check .", 1, /^\.: error: this is a folder/],
+    ["compile collatz.ll", 2, /needs no command/],
+    ["disasm collatz.ll -mcpu=gfx900", 1, /this is LLVM IR/],
+    [`${COMPILE} -mattr=+wave64`, 2, /did you mean \+wavefrontsize64/],
+    [`run ${COMPILE} --grid 8`, 1, /takes 2 arguments, but gets 0\n {2}args\[0\]: a buffer\n.* a value of 4 bytes/],
+    [`run ${COMPILE} ${LAUNCH} --tries 4`, 2, /goes with --against/],
     ["disam collatz.o", 2, /did you mean disasm/],
     [`run ${COMPILE}`, 2, /--launch/],
     [`run ${COMPILE} --launch collatz.ll`, 1, /^collatz\.ll: error: this is LLVM IR, where a launch file/],
@@ -155,13 +176,14 @@ test("each command's help has an example, and the manual has its flags", () => {
   const manual = ["command", "running"]
     .map((page) => readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), "utf8"))
     .join("");
+  const mainHelp = workspace().wavec("help").stdout;
   for (const { name, flags } of COMMANDS) {
     const { status, stdout } = workspace().wavec(`${name} --help`);
     assert.equal(status, 0);
     assert.match(stdout, new RegExp(`Example:\n  wavec ${name}`));
     // Flags without effect are listed by the help alone.
     for (const flag of flags)
-      assert.ok(flag.help === "" ? stdout.includes(` ${flag.name}`) : manual.includes(`\`${flag.name}`), flag.name);
+      assert.ok(flag.help === "" ? mainHelp.includes(` ${flag.name}`) : manual.includes(`\`${flag.name}`), flag.name);
   }
 });
 
@@ -174,4 +196,15 @@ test("a full disk leaves the old output as it was", () => {
   const { status, stderr } = spawnSync("sh", args, { cwd: folder, encoding: "utf8" });
   assert.deepEqual([status, stderr], [1, "collatz.s: error: can't write it: file too large\n"]);
   assert.deepEqual([readFileSync(path("collatz.s"), "utf8"), readdirSync(folder)], ["old", before]);
+});
+
+test("Ctrl-C in the middle of a write leaves no temporary file", () => {
+  const { path, folder } = workspace();
+  const interrupt = `const fs = require("node:fs"), { renameSync } = fs;
+    fs.renameSync = (...paths) => { process.kill(process.pid, "SIGINT"); renameSync(...paths); };`;
+  writeFileSync(path("interrupt.cjs"), interrupt);
+  const expected = [...readdirSync(folder), "collatz.s"].sort();
+  const args = ["--require", "./interrupt.cjs", COMMAND, ...COMPILE.split(" ")];
+  assert.equal(spawnSync(process.execPath, args, { cwd: folder }).signal, "SIGINT");
+  assert.deepEqual(readdirSync(folder).sort(), expected);
 });

@@ -30,6 +30,9 @@ test("bad flags say what would work", () => {
   assert.throws(() => parse("-mcup=gfx900"), { message: "unknown flag -mcup", hint: "did you mean -mcpu?" });
   assert.throws(() => parse("--file-type=obj"), { hint: "did you mean -filetype?" });
   assert.throws(() => parse("-regalloc"), { hint: "--help lists the flags" });
+  assert.throws(() => parse("-S"), { hint: "did you mean -filetype?" });
+  assert.throws(() => parse("-q"), { hint: "--help lists the flags" });
+  assert.throws(() => parse("-o -filetype=obj"), { message: "-o needs a value" });
   assert.throws(() => parse("-O4"), { message: '-O can\'t be "4"', hint: "it takes 0, 1, 2, 3" });
   assert.throws(() => parse("-mcpu"), { message: "-mcpu needs a value" });
   assert.throws(() => parse("-max-vgprs=1e3").integer(MAX_VGPRS), /whole number/);

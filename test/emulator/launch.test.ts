@@ -52,8 +52,8 @@ test("a launch that doesn't fit its kernel is refused", () => {
   const codeObject = kernelOf("gfx1100", "");
   const rows = [
     [{ kernel: "other" }, /no kernel other; it has k/],
-    [{ args: [] }, /k takes 1 arguments, but args has 0/],
-    [{ args: [{ value: "i32", data: [1] }] }, /args\[0\] is a value of 4 bytes, but k takes 8 bytes there/],
+    [{ args: [] }, /k takes 1 argument, but gets 0/],
+    [{ args: [{ value: "i32", data: [1] }] }, /args\[0\] is a value of 4 bytes, but k takes a buffer there/],
     [{ args: [{ local: 4 }] }, /args\[0\] is local/],
     [{ grid: [512], workgroup: [512] }, /k allows 256/],
     [{ lds: 65537 }, /65537 bytes of LDS; gfx1100 has 65536/],

@@ -77,3 +77,18 @@ test("a launch with more waves than steps is refused before it runs", () => {
   const ragged = { ...launch, grid: [50, 3], workgroup: [40, 2] };
   assert.throws(() => run(kernelOf("gfx1100", ""), ragged, { stepLimit: 6 }), /its 7 waves/);
 });
+
+test("special registers keep nothing of an earlier launch", () => {
+  for (const register of ["flat_scratch_lo", "xnack_mask_hi", "tba_lo", "tba_hi", "tma_lo", "tma_hi"]) {
+    const store = "v_mov_b32 v2, s4; v_mov_b32 v3, s5; flat_store_dword v[2:3], v1";
+    const reader = kernelOf("gfx801", `v_mov_b32 v1, ${register}; ${store}`);
+    const [before] = runKernel(reader).words;
+    runKernel(kernelOf("gfx801", `s_mov_b32 ${register}, ${(before + 1) | 0}`));
+    assert.equal(runKernel(reader).words[0], before, register);
+  }
+});
+
+test("a run that a finding stops still counts its cycles", () => {
+  const { findings, cycles } = runKernel(kernelOf("gfx1100", "s_branch 0; global_store_b32 v9, v0, s[4:5] offset:-4"));
+  assert.deepEqual([findings[0].kind, cycles > 40], ["access", true]);
+});

@@ -32,7 +32,8 @@ test("a switch takes features away, but adds no hardware", () => {
 
 test("bad targets say what is wrong", () => {
   const fails = (message, ...target) => assert.throws(() => resolveTarget(...target), { name: "WavecError", message });
-  fails(/unknown chip "gfx1300".*gfx600.*gfx1250/, "gfx1300");
+  assert.throws(() => resolveTarget("gfx1300"), { message: 'unknown chip "gfx1300"', hint: /gfx600.*gfx1250/s });
+  for (const name of ["GFX90A", "90a"]) assert.throws(() => resolveTarget(name), { hint: "did you mean gfx90a?" });
   fails(/gfx1100 has no xnack/, "gfx1100:xnack+");
   fails(/bad target ID/, "gfx900:xnack");
   fails(/gfx900 has no wave32/, "gfx900", "+wavefrontsize32");

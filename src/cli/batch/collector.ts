@@ -22,13 +22,13 @@ export class Collector {
     return this.finished === this.jobs.length;
   }
 
-  take({ index, printed, result }: Outcome): void {
+  async take({ index, printed, result }: Outcome): Promise<void> {
     const { input, output } = this.jobs[index];
     this.messages[index] = printed;
     try {
       if ("error" in result) this.fail(index, result);
       else {
-        if (output !== null) writeOutput(output, result.output, { path: input });
+        if (output !== null) await writeOutput(output, result.output, { path: input });
         this.reports[index] = { input, output, functions: result.functions, remarks: result.remarks };
       }
     } catch (error) {

@@ -6,6 +6,7 @@ import { tuneFor } from "../engine.ts";
 import type { Status } from "../failure.ts";
 import { printJson } from "../files.ts";
 import { type CommandLine, UsageError } from "../flags.ts";
+import { nextTurn } from "../replace-file.ts";
 import { hasColour, Stream } from "../streams.ts";
 import { JSON_REPORT, THREADS } from "../table.ts";
 import { targetOptions } from "../target-flags.ts";
@@ -18,7 +19,6 @@ const BYTES_A_THREAD = 4_000_000;
 /** V8 optimizes the compiler in threads of its own. */
 const CORES_A_THREAD = 2;
 const MAX_THREADS = 256;
-const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 async function threadCount(line: CommandLine, files: number, bytes: number): Promise<number> {
   const asked = line.integer(THREADS);
@@ -28,22 +28,6 @@ async function threadCount(line: CommandLine, files: number, bytes: number): Pro
   return Math.min(asked ?? Math.max(Math.floor(repaid), 1), files);
 }
 
-const nextTurn = (): Promise<void> => new Promise((resume) => setImmediate(resume));
-
-/** Holds Ctrl-C back while files are written, so that it leaves no temporary one. */
-async function withoutInterruption(write: () => void): Promise<void> {
-  const passOn = (signal: NodeJS.Signals): boolean => process.kill(process.pid, signal);
-  for (const signal of SIGNALS) process.once(signal, passOn);
-  try {
-    write();
-    // Node looks for signals, and for other threads' messages, between two turns.
-    await nextTurn();
-    await nextTurn();
-  } finally {
-    for (const signal of SIGNALS) process.off(signal, passOn);
-  }
-}
-
 async function compileInThreads(batch: Batch, count: number, collector: Collector): Promise<void> {
   const arrived: (Outcome | Error)[] = [];
   let wake = (): void => {};
@@ -51,13 +35,13 @@ async function compileInThreads(batch: Batch, count: number, collector: Collecto
     arrived.push(news);
     wake();
   };
-  const collect = (): Promise<void> =>
-    withoutInterruption(() => {
-      for (const news of arrived.splice(0)) {
-        if (news instanceof Error) throw news;
-        collector.take(news);
-      }
-    });
+  const collect = async (): Promise<void> => {
+    await nextTurn();
+    for (const news of arrived.splice(0)) {
+      if (news instanceof Error) throw news;
+      await collector.take(news);
+    }
+  };
 
   const threads: Worker[] = [];
   try {

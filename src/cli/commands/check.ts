@@ -1,7 +1,8 @@
 import { check } from "../../check/index.ts";
+import { counted } from "../../words.ts";
 import { print, printJson, readSoleInput } from "../files.ts";
 import type { CommandLine } from "../flags.ts";
-import { counted, formatError } from "../messages.ts";
+import { formatError } from "../messages.ts";
 import { hasColour, Stream } from "../streams.ts";
 import { JSON_REPORT } from "../table.ts";
 import { targetOptions } from "../target-flags.ts";

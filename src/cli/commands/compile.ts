@@ -25,7 +25,7 @@ export async function execute(line: CommandLine): Promise<boolean | Status> {
   return isBatch ? compileBatch(line) : compileOne(line);
 }
 
-function compileOne(line: CommandLine): boolean {
+async function compileOne(line: CommandLine): Promise<boolean> {
   const input = readSoleInput(line);
   const beside = outputBeside(input.path, line);
   const path = beside === null ? null : (line.get(OUTPUT) ?? beside);
@@ -37,7 +37,7 @@ function compileOne(line: CommandLine): boolean {
   }
   tuneFor(input.bytes.length);
   const { output, functions, remarks } = compileInput(input, line, compiledType(line));
-  if (path !== null) writeOutput(path, output, input);
+  if (path !== null) await writeOutput(path, output, input);
   if (line.has(JSON_REPORT)) printJson({ output: path, functions, remarks });
   return true;
 }

@@ -4,8 +4,8 @@ import type { CommandLine } from "../flags.ts";
 import { OUTPUT } from "../table.ts";
 import { targetOptions } from "../target-flags.ts";
 
-export function execute(line: CommandLine): boolean {
+export async function execute(line: CommandLine): Promise<boolean> {
   const input = readSoleInput(line);
-  writeOutput(line.get(OUTPUT) ?? "-", disassemble(input.bytes, targetOptions(line)), input);
+  await writeOutput(line.get(OUTPUT) ?? "-", disassemble(input.bytes, targetOptions(line)), input);
   return true;
 }

@@ -11,7 +11,8 @@ import {
   type ShaderLaunch,
 } from "../../emulator/index.ts";
 import { WavecError } from "../../error.ts";
-import { isElf } from "../../object/elf-reader.ts";
+import { isElf, readElf } from "../../object/elf-reader.ts";
+import { requireChip, targetOfElf } from "../../object/identity.ts";
 import type { FunctionMap } from "../../report/code-map.ts";
 import {
   ASSEMBLY_EXTENSION,
@@ -30,6 +31,7 @@ import { ProgressLine } from "../progress.ts";
 import { type Saved, savedFiles } from "../save-flags.ts";
 import { hasColour, Stream } from "../streams.ts";
 import * as table from "../table.ts";
+import { targetOptions } from "../target-flags.ts";
 
 type AnyLaunch = Launch | ShaderLaunch;
 
@@ -108,12 +110,14 @@ async function save(files: readonly Saved[], result: RunResult, input: Input): P
     return;
   }
   const contents = await Promise.all(files.map((file) => file.content(result)));
-  for (const [index, { path }] of files.entries()) writeOutput(path, contents[index], input);
+  for (const [index, { path }] of files.entries()) await writeOutput(path, contents[index], input);
 }
 
 export async function execute(line: CommandLine): Promise<boolean> {
   refuseTogether(line, table.LAUNCH, LAUNCH_FLAGS);
-  const input = readSoleInput(line);
+  if (line.has(table.TRIES) && !line.has(table.AGAINST)) throw new UsageError("--tries goes with --against");
+  const input = readSoleInput(line, "a launch file goes after --launch, and each argument after an --arg of its own");
+  if (isElf(input.bytes)) requireChip(targetOfElf(readElf(input.bytes)), targetOptions(line).cpu);
   const against = line.get(table.AGAINST);
   if ([input.path, line.get(table.LAUNCH), against].filter((each) => each === "-").length > 1)
     throw new UsageError("only one file can be standard input");

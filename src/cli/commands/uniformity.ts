@@ -9,7 +9,7 @@ import { targetOptions } from "../target-flags.ts";
 export function execute(line: CommandLine): boolean {
   const subject = line.get(EXPLAIN);
   if (subject === undefined && line.has(FUNCTION)) throw new UsageError(`${FUNCTION.name} goes with ${EXPLAIN.name}`);
-  const input = readSoleInput(line);
+  const input = readSoleInput(line, "a value to explain goes after --explain");
   if (subject === undefined) {
     const report = uniformity(input.bytes, targetOptions(line));
     if (line.has(JSON_REPORT)) printJson(report);

@@ -4,7 +4,8 @@ import { WavecError } from "../../error.ts";
 import { assemble, disassemble } from "../../object/index.ts";
 import type { CompileOptions } from "../../options.ts";
 import { failureOf } from "../failure.ts";
-import { type CommandLine, suggestion, UsageError } from "../flags.ts";
+import { type CommandLine, UsageError } from "../flags.ts";
+import { suggestion } from "../suggestions.ts";
 import { type Message, serve } from "../worker/lines.ts";
 
 type Types = Record<string, "string" | "number" | "boolean">;

@@ -1,4 +1,5 @@
 // The `wavec` program. It is built as CommonJS, since Node takes 8 ms to start its loader of ES modules.
+import { withoutInterruption } from "../replace-file.ts";
 import { CodeCache } from "./code-cache.ts";
 
 /** By the bundler. */
@@ -6,7 +7,7 @@ declare const COMMAND_NAMES: string[];
 
 /** Each job has a code cache of its own. */
 function jobOf(words: string[]): string {
-  if (words.some((word) => /^--?(h|help|version)$/.test(word))) return "help";
+  if (words.some((word) => /^(--?h|-{0,2}(help|version))$/.test(word))) return "help";
   if (words.some((word) => /^--?(flagfile|persistent_worker)\b/.test(word))) return "any";
   return COMMAND_NAMES.includes(words[0]) ? words[0] : "compile";
 }
@@ -14,8 +15,8 @@ function jobOf(words: string[]): string {
 const words = process.argv.slice(2);
 const cache = new CodeCache(jobOf(words));
 
-cache.command.start(words, cache.isLearning).then((status) => {
-  if (status === 0 && cache.isLearning) cache.save();
+cache.command.start(words, cache.isLearning).then(async (status) => {
+  if (status === 0 && cache.isLearning) await withoutInterruption(() => cache.save());
   // An ordinary end would wait for all the functions that V8 has queued to optimize.
   process.once("beforeExit", () => process.exit(status));
 });

@@ -2,7 +2,7 @@
 import { IMAGE_TYPES } from "../../emulator/graphics/descriptors.ts";
 import type { ImageView, ResourceArgument, ShaderArgument } from "../../emulator/graphics/launch.ts";
 import { surfaceOf } from "../../emulator/graphics/resources.ts";
-import { scratchResource } from "../../emulator/graphics/scratch.ts";
+import { scratchResource } from "../../emulator/scratch.ts";
 import { Input, Use } from "./input.ts";
 import { RECORD_BYTES, TEXEL_BYTES } from "./trace.ts";
 

@@ -4,7 +4,6 @@ import type { Site } from "../bind/site.ts";
 import { ELEMENT_SIZES, matches, readElement, showElement } from "../elements.ts";
 import { halt } from "../findings.ts";
 import type { Mismatch } from "../judge.ts";
-import { launchError } from "../launch.ts";
 import { hasLane, REGISTERS, ROW, Slot } from "../registers.ts";
 import type { Step } from "../step.ts";
 import { LANES, listLanes } from "../transfer.ts";
@@ -90,9 +89,6 @@ export class ExportBuffer {
   private takeReturned(wave: Wave, name: string): void {
     const [, bank, number] = RETURNED_REGISTER.exec(name) ?? [];
     if (bank === undefined) return;
-    const { sgprs, vgprs } = wave.dispatch.kernel;
-    if (Number(number) >= (bank === "v" ? vgprs : sgprs))
-      throw launchError(this.launch, `exports.${name} is no register that the shader has`);
     const place = (lane: number): number =>
       bank === "v" ? Slot.Vectors + Number(number) * ROW + lane : Number(number);
     this.record(wave, name, (lane) => [REGISTERS[wave.base + place(lane)] >>> 0]);

@@ -6,12 +6,12 @@ import { hex } from "../findings.ts";
 import { launchError } from "../launch.ts";
 import { IMAGE_BASE } from "../memory.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
+import { scratchResource } from "../scratch.ts";
 import type { Wave } from "../wave.ts";
 import { ExportBuffer } from "./exports.ts";
 import { quadsOf, RETURNED_REGISTER, type ResourceArgument, type ShaderLaunch, type SystemValue } from "./launch.ts";
 import { Rasterizer } from "./pixels.ts";
 import { dwordsOf } from "./resources.ts";
-import { scratchResource } from "./scratch.ts";
 import { loadShader, type Shader } from "./shader.ts";
 
 /** Where two stages are merged, the hardware puts the wave's scratch offset here. */

@@ -122,3 +122,9 @@ test("a launch that doesn't fit its shader is refused", () => {
   for (const [changes, message, enabled] of cases)
     assert.throws(() => run(shaderOf(EXPORT, { enabled }), { ...LAUNCH, ...changes }), { name: "WavecError", message });
 });
+
+test("a launch can't read a returned register that the shader lacks", () => {
+  const reading = (name) => () => run(shaderOf(EXPORT), { ...LAUNCH, exports: { [name]: {} } });
+  assert.doesNotThrow(reading("v7"));
+  for (const name of ["v8", "v999", "s999"]) assert.throws(reading(name), /is a register that main doesn't have/);
+});
