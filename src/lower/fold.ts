@@ -11,6 +11,8 @@ const { Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle } = IntPredicate;
 const INVERSE = [Ne, Eq, Ule, Ult, Uge, Ugt, Sle, Slt, Sge, Sgt];
 const SWAPPED = [Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge];
 
+const NO_WRAP = Flag.NoUnsignedWrap | Flag.NoSignedWrap;
+
 export const unsignedPredicate = (predicate: IntPredicate): IntPredicate =>
   predicate >= Sgt ? predicate - Sgt + Ugt : predicate;
 
@@ -60,7 +62,7 @@ function foldWithConstant(b: Builder, value: Value, x: Value, y: Value): Value |
       return b.add(x, b.negate(y));
     case Op.Mul:
       if (y.imm2 !== 0 || !isPowerOfTwo(y.imm)) return null;
-      return b.binary(Op.Shl, x, log2(y.imm), value.flags & Flag.NoUnsignedWrap);
+      return b.binary(Op.Shl, x, log2(y.imm), value.flags & (signedOf(y) > 0 ? NO_WRAP : Flag.NoUnsignedWrap));
     case Op.And:
       if (isAllOnes(y)) return x;
       if (type !== I32) return null;

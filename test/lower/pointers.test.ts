@@ -87,3 +87,19 @@ test("the uniform terms of an address join its scalar base", () => {
     assert.match(compile(kernel(code), { cpu: "gfx1100" }).output, /global_store_b32 v\d+, v\d+, s\[/);
   }
 });
+
+test("a loop steps the address of `p[8 * i]`", () => {
+  const code = `br label %loop
+  loop:
+    %i = phi i32 [-2, %entry], [%j, %loop]
+    %index = mul nsw i32 %i, 8
+    ${at("middle", 128)}
+    %at = getelementptr i32, ptr addrspace(1) %middle, i32 %index
+    store i32 %i, ptr addrspace(1) %at
+    %j = add nsw i32 %i, 1
+    %more = icmp slt i32 %j, 5
+    br i1 %more, label %loop, label %end
+  end:`;
+  check(code);
+  assert.ok(lowered(kernel(code)).cycles[0].header.phis.some(({ type }) => type.bits === 64));
+});

@@ -13,11 +13,20 @@ import { lowerCopy, lowerFill, lowerPatternFill } from "./bulk-memory.ts";
 import { CONSTRAINED_RULES } from "./constrained.ts";
 import { saturateToInt } from "./conversions.ts";
 import { isFat, loadFatToLds } from "./fat-pointers.ts";
-import { isInClass, isPromoted, propagateNaN, roundHalfAway, splitFloat } from "./floats.ts";
+import { isInClass, isPromoted, keepsDenormals32, propagateNaN, roundHalfAway, splitFloat } from "./floats.ts";
 import { compareLanes, makeBufferResource } from "./graphics.ts";
 import { limitToward, overflowOfSum } from "./integers.ts";
 import { load, store } from "./memory.ts";
-import { COSINE, constantPower, exponential, logarithm, power, SINE, trigonometric } from "./transcendentals.ts";
+import {
+  COSINE,
+  constantPower,
+  exponential,
+  logarithm,
+  type Precision,
+  power,
+  SINE,
+  trigonometric,
+} from "./transcendentals.ts";
 import { copyVariadics, startVariadics } from "./variadics.ts";
 import { laneArgs } from "./vectors.ts";
 import { WAVE_RULES } from "./wave.ts";
@@ -53,11 +62,12 @@ function lanewise(rule: (b: Builder, args: Value[], type: Type, call: Value) => 
 }
 
 /** A library function that exists for floats only. Smaller types borrow it, and need less accuracy. */
-const floatFunction = (rule: (b: Builder, x: Value, flags: number, y: Value) => Value): Rule =>
+const floatFunction = (rule: (b: Builder, x: Value, precision: Precision, y: Value) => Value): Rule =>
   lanewise((b, args, type, call) => {
     if (type === F64) throw b.error(`llvm.${rowOf(call).name} has no double form on AMD GPUs`, "link a math library");
     const [x, y] = args.map((arg) => b.convert(arg, F32));
-    return b.convert(rule(b, x, type === F32 ? call.flags : call.flags | Flag.Approximate, y), type);
+    const flags = type === F32 ? call.flags : call.flags | Flag.Approximate;
+    return b.convert(rule(b, x, { flags, hasDenormals: type !== F16 && keepsDenormals32(b) }, y), type);
   });
 
 function orHalfInstruction(name: string, otherwise: Rule): Rule {
@@ -65,8 +75,9 @@ function orHalfInstruction(name: string, otherwise: Rule): Rule {
   return (b, call) => (laneType(call.type) === F16 && !isPromoted(b, F16) ? direct : otherwise)(b, call);
 }
 
-const exponentialOf = (log2OfBase: number) => floatFunction((b, x, flags) => exponential(b, x, log2OfBase, flags));
-const logarithmOf = (logOfTwo: number) => floatFunction((b, x, flags) => logarithm(b, x, logOfTwo, flags));
+const exponentialOf = (log2OfBase: number) =>
+  floatFunction((b, x, precision) => exponential(b, x, log2OfBase, precision));
+const logarithmOf = (logOfTwo: number) => floatFunction((b, x, precision) => logarithm(b, x, logOfTwo, precision));
 
 const binary = (op: Op): Rule => lanewise((b, [x, y], _, call) => b.binary(op, x, y, call.flags));
 const nanPropagating = (op: Op): Rule => lanewise((b, [x, y], _, call) => propagateNaN(b, op, x, y, call.flags));
@@ -277,7 +288,7 @@ const makeRules = (): Record<string, Rule> => ({
   log10: logarithmOf(Math.log10(2)),
   sin: floatFunction((b, x) => trigonometric(b, SINE, x)),
   cos: floatFunction((b, x) => trigonometric(b, COSINE, x)),
-  pow: floatFunction((b, x, _, y) => power(b, x, y)),
+  pow: floatFunction((b, x, precision, y) => power(b, x, y, precision)),
   powi: lanewise((b, [x, exponent], type) => {
     const product = constantPower(b, x, exponent);
     return product ?? b.call(intrinsic("pow"), type, [x, b.cast(Op.SIToFP, type, exponent)]);

@@ -6,7 +6,6 @@ import { F32, I32 } from "../../ir/types.ts";
 import { Feature } from "../../isa/chips.ts";
 import type { Builder } from "../builder.ts";
 import { isConstant, signedOf } from "../values.ts";
-import { keepsDenormals32 } from "./floats.ts";
 
 const { Oeq, Ogt, Olt, One } = FloatPredicate;
 
@@ -16,17 +15,24 @@ const FRACT = intrinsic("amdgcn.fract");
 export const SINE = intrinsic("amdgcn.sin");
 export const COSINE = intrinsic("amdgcn.cos");
 
-function exp2(b: Builder, x: Value): Value {
-  if (!keepsDenormals32(b)) return b.call(EXP2, F32, [x]);
+export interface Precision {
+  flags: number;
+  /** A float denormal can come in, or must come out. A half is never that small. */
+  hasDenormals: boolean;
+}
+
+function exp2(b: Builder, x: Value, { hasDenormals }: Precision): Value {
+  if (!hasDenormals) return b.call(EXP2, F32, [x]);
   const isTiny = b.fcmp(Olt, x, -126);
   const power = b.call(EXP2, F32, [b.fadd(x, b.choose(isTiny, F32, 64, 0))]);
   return b.ldexp(power, b.choose(isTiny, I32, -64, 0));
 }
 
 /** base^x, given the base-2 logarithm of the base. */
-export function exponential(b: Builder, x: Value, log2OfBase: number, flags: number): Value {
-  if (log2OfBase === 1) return exp2(b, x);
-  if (flags & Flag.Approximate) return exp2(b, b.fmul(x, log2OfBase));
+export function exponential(b: Builder, x: Value, log2OfBase: number, precision: Precision): Value {
+  const { flags } = precision;
+  if (log2OfBase === 1) return exp2(b, x, precision);
+  if (flags & Flag.Approximate) return exp2(b, b.fmul(x, log2OfBase), precision);
   // The exponent in two floats, less its whole part.
   const head = Math.fround(log2OfBase);
   const whole = b.unary(Op.RoundEven, b.fmul(x, head));
@@ -38,8 +44,8 @@ export function exponential(b: Builder, x: Value, log2OfBase: number, flags: num
 }
 
 /** The logarithm to a base, given that of 2. */
-export function logarithm(b: Builder, x: Value, logOfTwo: number, flags: number): Value {
-  const isTiny = keepsDenormals32(b) ? b.fcmp(Olt, x, 2 ** -126) : null;
+export function logarithm(b: Builder, x: Value, logOfTwo: number, { flags, hasDenormals }: Precision): Value {
+  const isTiny = hasDenormals ? b.fcmp(Olt, x, 2 ** -126) : null;
   const log2 = b.call(LOG2, F32, [isTiny === null ? x : b.ldexp(x, b.choose(isTiny, I32, 32, 0))]);
   const offset = isTiny === null ? null : b.choose(isTiny, F32, -32 * logOfTwo, 0);
   if (logOfTwo === 1) return offset === null ? log2 : b.fadd(log2, offset);
@@ -56,10 +62,11 @@ export function trigonometric(b: Builder, row: Intrinsic, x: Value): Value {
 }
 
 /** As accurate as `exp2(y * log2(x))`, with the signs and special cases of C's `pow`. */
-export function power(b: Builder, x: Value, y: Value): Value {
+export function power(b: Builder, x: Value, y: Value, precision: Precision): Value {
   const size = b.fabs(x);
   const isOne = b.or(b.fcmp(Oeq, size, 1), b.fcmp(Oeq, y, 0));
-  const magnitude = b.select(isOne, b.constant(F32, 1), exp2(b, b.fmul(y, logarithm(b, size, 1, 0))));
+  const exponent = b.fmul(y, logarithm(b, size, 1, precision));
+  const magnitude = b.select(isOne, b.constant(F32, 1), exp2(b, exponent, precision));
   const isFractional = (number: Value) => b.fcmp(FloatPredicate.Une, b.unary(Op.FTrunc, number), number);
   const isOdd = b.and(isFractional(b.fmul(y, 0.5)), b.not(isFractional(y)));
   const signed = b.select(isOdd, b.binary(Op.CopySign, magnitude, x), magnitude);
