@@ -89,9 +89,9 @@ test("the uniform terms of an address join its scalar base", () => {
 });
 
 test("a loop steps the address of `p[8 * i]`", () => {
-  const code = `br label %loop
+  const loopFrom = (start) => `br label %loop
   loop:
-    %i = phi i32 [-2, %entry], [%j, %loop]
+    %i = phi i32 [${start}, %entry], [%j, %loop]
     %index = mul nsw i32 %i, 8
     ${at("middle", 128)}
     %at = getelementptr i32, ptr addrspace(1) %middle, i32 %index
@@ -100,6 +100,8 @@ test("a loop steps the address of `p[8 * i]`", () => {
     %more = icmp slt i32 %j, 5
     br i1 %more, label %loop, label %end
   end:`;
-  check(code);
-  assert.ok(lowered(kernel(code)).cycles[0].header.phis.some(({ type }) => type.bits === 64));
+  for (const code of [-2, 0].map(loopFrom)) {
+    check(code);
+    assert.ok(lowered(kernel(code)).cycles[0].header.phis.some(({ type }) => type.bits === 64));
+  }
 });

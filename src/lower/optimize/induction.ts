@@ -1,4 +1,5 @@
 // A 64-bit address that a loop computes from its counter becomes a pointer that the loop steps.
+import { leadingZeros } from "../../analysis/known-bits.ts";
 import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { I64 } from "../../ir/types.ts";
@@ -16,8 +17,10 @@ const MAX_DEPTH = 6;
 const isInvariant = (cycle: Cycle, { block }: Value): boolean => block === null || !cycle.contains(block);
 
 /** The wrap flag under which an extension passes through the operations below it. */
-const flagFor = ({ op, flags }: Value): Flag =>
-  op === Op.SExt || flags & Flag.NonNegative ? Flag.NoSignedWrap : Flag.NoUnsignedWrap;
+function flagFor({ op, flags, args: [x] }: Value): Flag {
+  const isSigned = op === Op.SExt || flags & Flag.NonNegative || (x.flags & Flag.NoSignedWrap && leadingZeros(x) > 0);
+  return isSigned ? Flag.NoSignedWrap : Flag.NoUnsignedWrap;
+}
 
 /** The operand of a sum or product that changes in the cycle, if just one does. */
 function varyingOperand(cycle: Cycle, { op, args }: Value): Value | null {
