@@ -25,6 +25,7 @@ import { MachineFunction } from "./machine/mir.ts";
 import { OsAbi } from "./object/elf.ts";
 import { osAbiOf } from "./object/identity.ts";
 import { layoutOf } from "./object/kernel-inputs.ts";
+import { totalVgprs } from "./object/kernel-records.ts";
 import { KernelInput, type ProgramFunction, type Resources, type Shader } from "./object/program.ts";
 import type { CompileOptions } from "./options.ts";
 import { runPasses, timed, type Unit, type Witness } from "./pipeline.ts";
@@ -47,6 +48,7 @@ export interface FunctionReport {
   /** The hardware starts it: a kernel or a shader. */
   isKernel: boolean;
   sgprs: number;
+  /** With the AGPRs where they share the file. */
   vgprs: number;
   /** Bytes a lane. */
   scratch: number;
@@ -210,7 +212,8 @@ function workitemVgprs(inputs: number, target: Target): number {
 }
 
 function reportOf({ name, kernel, shader, target, resources }: ProgramFunction, workgroupSize: number): FunctionReport {
-  const { vgprs, scratch, lds, spilledSgprs, spilledVgprs } = resources;
+  const { scratch, lds, spilledSgprs, spilledVgprs } = resources;
+  const vgprs = totalVgprs(resources, target);
   const sgprs = resources.sgprs + extraSgprs(target, resources.usesVcc, resources.usesFlatScratch);
   const waves = occupancy(target, vgprs, sgprs, lds, workgroupSize);
   return {

@@ -3,7 +3,7 @@
 import { NO_ARGS, type Value } from "../ir/body.ts";
 import { type CallSite, type InlineAsm, type ParamInfo, PLAIN_PARAM } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
-import { AddressSpace, I1, I32, pointerType, type Type, TypeKind, VOID } from "../ir/types.ts";
+import { AddressSpace, BF16, F16, F32, I1, I32, pointerType, type Type, TypeKind, VOID } from "../ir/types.ts";
 import { Feature } from "../isa/chips.ts";
 import { tabulate } from "../lists.ts";
 import { type Builder, tupleType } from "./builder.ts";
@@ -37,6 +37,19 @@ const PRIVATE_POINTER = pointerType(AddressSpace.Private);
 const isSpread = (b: Pick<Builder, "has">, type: Type): boolean =>
   isComposite(type) || (type.kind === TypeKind.Vector && !(type.element.bits === 16 && b.has(Feature.Insts16Bit)));
 
+/** Chips without 16-bit instructions pass a 16-bit float as an f32. */
+const isWidened = (b: Builder, type: Type): boolean => (type === F16 || type === BF16) && !b.has(Feature.Insts16Bit);
+
+function widened(b: Builder, x: Value): Value {
+  if (x.type === F16) return toInteger(b, b.cast(Op.FPExt, F32, x));
+  return b.binary(Op.Shl, b.resize(toInteger(b, x), I32, false), 16);
+}
+
+function narrowed(b: Builder, type: Type, dword: Value): Value {
+  if (type === F16) return b.cast(Op.FPTrunc, F16, fromDwords(b, F32, [dword]));
+  return fromDwords(b, type, [b.binary(Op.LShr, dword, 16)]);
+}
+
 export function pieceCount(b: Pick<Builder, "has">, type: Type): number {
   if (!isSpread(b, type)) return dwordCount(type);
   let count = 0;
@@ -49,6 +62,7 @@ function toPieces(b: Builder, x: Value, info: ParamInfo, out: Value[]): Value[] 
   const signed = info.attributes.has("signext");
   if (isSpread(b, type)) for (const part of x.args) toPieces(b, part, info, out);
   else if (isFat(type)) out.push(...x.args.slice(1), x.args[0]);
+  else if (isWidened(b, type)) out.push(widened(b, x));
   else if (type.kind !== TypeKind.Int || type.bits >= 32) toDwords(b, x, out);
   else if (signed || info.attributes.has("zeroext")) out.push(b.resize(x, I32, signed));
   else toDwords(b, x, out);
@@ -62,6 +76,7 @@ function fromPieces(b: Builder, type: Type, reversed: Value[]): Value {
     const [offset, ...resource] = reversed.splice(-dwordCount(type));
     return fromDwords(b, type, [offset, ...resource.reverse()]);
   }
+  if (isWidened(b, type)) return narrowed(b, type, reversed.pop()!);
   if (!isSpread(b, type)) return fromDwords(b, type, reversed.splice(-dwordCount(type)).reverse());
   const parts: Value[] = [];
   for (let i = 0; i < partCount(type); i++) parts.push(fromPieces(b, partType(type, i), reversed));

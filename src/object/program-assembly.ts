@@ -48,13 +48,14 @@ export function writeAssembly(program: Program): string {
   if (program.assembly) text += `\t.text\n${program.assembly}\n`;
   const lines = new LineTable(code.functions);
   text += `\t.text\n${printFiles(lines)}`;
-  const configured = new Map(isHsa || osAbi === OsAbi.Pal ? [] : kernels.map((record) => [record.source, record]));
+  const hasConfig = !isHsa && osAbi !== OsAbi.Pal;
+  const configured = new Map(hasConfig ? kernels.map((record) => [record.source, record]) : []);
   let number = 0;
   for (const { section, functions, padding } of code.sections) {
     if (section.name !== ".text") text += `\n${printSection(section)}`;
     for (const placed of functions) {
       const record = configured.get(placed.source);
-      if (record) text += `\n${CONFIG_SECTION}${printWords(configWords(record))}${printSection(section)}`;
+      if (hasConfig) text += `\n${CONFIG_SECTION}${printWords(configWords(record))}${printSection(section)}`;
       const header = placed.header ? printHeader(record!) : "";
       text += printFunction(placed, header, prefix, number++, lines.rows.get(placed));
     }

@@ -1,6 +1,6 @@
 import { WavecError } from "../error.ts";
 import type { SymbolReference } from "../isa/instruction.ts";
-import { layOutCode } from "./code-layout.ts";
+import { layOutCode, type PlacedCode } from "./code-layout.ts";
 import { DESCRIPTOR_SIZE, ENTRY_OFFSET_FIELD, packDescriptor } from "./descriptor.ts";
 import {
   alignUp,
@@ -106,7 +106,7 @@ export function objectOf(program: Program): ObjectFile {
     if (bytes) section.bytes.set(bytes, starts[index]);
     for (const relocation of relocations) symbols.refer(section, starts[index] + relocation.offset, relocation);
   });
-  sections.push(...describingSections(program, identity.osAbi, kernels));
+  sections.push(...describingSections(program, identity.osAbi, kernels, code));
   const lines = new LineTable(code.functions);
   if (lines.rows.size > 0) sections.push(lineSection(lines, symbols));
   return Object.assign(identity, { sections, symbols: symbols.list() });
@@ -144,15 +144,22 @@ export const isaNote = (id: string): Uint8Array => noteBytes("AMD", NOTE_ISA_NAM
 export const noteSection = (osAbi: OsAbi): Section =>
   new Section(".note", SectionType.Note, osAbi === OsAbi.Hsa ? SectionFlag.Alloc : 0, 4);
 
-function describingSections(program: Program, osAbi: OsAbi, kernels: readonly KernelRecord[]): Section[] {
+function describingSections(
+  program: Program,
+  osAbi: OsAbi,
+  kernels: readonly KernelRecord[],
+  code: PlacedCode,
+): Section[] {
   if (osAbi === OsAbi.Hsa) return [fill(noteSection(osAbi), metadataNote(programMetadata(program, kernels)))];
   const pal = osAbi === OsAbi.Pal ? palMetadata(program, kernels) : null;
   const noteOf = (document: PalMap) => (program.hasOldPalFormat ? palPairsNote(palPairs(document)) : palNote(document));
   const isa = isaNote(fullTargetId(program.triple, program.target));
   const note = fill(noteSection(osAbi), pal === null ? isa : Uint8Array.from([...isa, ...noteOf(pal)]));
   if (osAbi === OsAbi.Pal) return [note];
-  const config = new Uint8Array(Uint32Array.from(kernels.flatMap(configWords)).buffer);
-  return kernels.length > 0 ? [fill(sectionNamed(".AMDGPU.config"), config), note] : [note];
+  const records = new Map(kernels.map((record) => [record.source, record]));
+  const words = code.functions.flatMap(({ source }) => configWords(records.get(source)));
+  const config = new Uint8Array(Uint32Array.from(words).buffer);
+  return words.length > 0 ? [fill(sectionNamed(".AMDGPU.config"), config), note] : [note];
 }
 
 class Symbols {

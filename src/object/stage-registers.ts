@@ -51,8 +51,18 @@ export function resourceRegisters({ source, descriptor }: KernelRecord): [number
   return [(first & COMMON_BITS) | ordered | wgp, descriptor.enable_private_segment | extraLds];
 }
 
-/** An entry's part of `.AMDGPU.config`: pairs of a register and its value. */
-export function configWords(record: KernelRecord): number[] {
+/** Nothing but its place says which function a part describes, so one that is only called has a part too. */
+const CALLED_CONFIG = [
+  RESOURCE_REGISTERS.cs,
+  RESOURCE_REGISTERS.cs + 4,
+  COMPUTE_TMPRING_SIZE,
+  SPILLED_SGPRS,
+  SPILLED_VGPRS,
+];
+
+/** A function's part of `.AMDGPU.config`: pairs of a register and its value. */
+export function configWords(record: KernelRecord | undefined): number[] {
+  if (record === undefined) return CALLED_CONFIG.flatMap((address) => [address, 0]);
   const { source, descriptor } = record;
   const { target, resources, shader } = source;
   const stage = stageOf(source);

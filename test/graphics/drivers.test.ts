@@ -70,6 +70,13 @@ for (const cpu of ["gfx700", "gfx900", "gfx1030", "gfx1100", "gfx1201"]) {
   });
 }
 
+test("a function that is only called has its part of .AMDGPU.config", needsLlvm, () => {
+  const source = `define void @before() { ret void }\n${STAGES}\ndefine void @after() { ret void }`;
+  const expected = configOf(llc(source, "gfx900", MESA, "obj"));
+  assert.deepEqual(configOf(objectOf(source, "gfx900", MESA)), expected);
+  assert.deepEqual(configOf(assemble(assemblyOf(source, "gfx900", MESA), { cpu: "gfx900" })), expected);
+});
+
 test("PAL metadata is the same through assembly and from bitcode", needsLlvm, () => {
   const source = DOCUMENTS["version 2"];
   const text = assemblyOf(source, "gfx1100");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile } from "../../src/index.ts";
+import { compile, stats } from "../../src/index.ts";
 import { compileAndRun, kernel, lines, perLane } from "./support.ts";
 
 const TILE = "<16 x float>";
@@ -94,4 +94,12 @@ test("amdgpu-agpr-alloc sets the fewest and the most AGPRs", () => {
   const shared = compile(limited("32"), { cpu: "gfx942", maxVgprs: 128 }).output;
   assert.deepEqual([field(shared, "accum_offset"), field(shared, "agpr_count")], [96, 32]);
   assert.deepEqual(compileAndRun(limited("32"), { cpu: "gfx942", maxVgprs: 128 }), expected);
+});
+
+test("a function's report counts its AGPRs, as its statistics do", () => {
+  const { output, functions } = compile(products(18).source, { cpu: "gfx942", filetype: "obj" });
+  const named = ({ name }) => name === "k";
+  const [report, found] = [functions.find(named), stats(output).find(named)];
+  assert.ok(found.agprs > 0);
+  assert.deepEqual([report.vgprs, report.occupancy], [found.vgprs, found.occupancy.waves]);
 });

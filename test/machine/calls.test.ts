@@ -95,3 +95,29 @@ for (const cpu of [...CHIPS, "gfx803", "gfx942", "gfx1201"]) {
     assert.deepEqual(runCode(link([theirs(roomy), ours(CALLEE)])), EXPECTED);
   });
 }
+
+test("16-bit floats pass between wavec and llc on a chip that has no instructions for them", needsLlvm, () => {
+  const cpu = "gfx700";
+  const signature = "hidden { half, bfloat } @pick(half %a, <2 x half> %pair, bfloat %b)";
+  const callee = `define ${signature} {
+  %second = extractelement <2 x half> %pair, i32 1
+  %sum = fadd half %a, %second
+  %negated = fneg bfloat %b
+  %one = insertvalue { half, bfloat } poison, half %sum, 0
+  %both = insertvalue { half, bfloat } %one, bfloat %negated, 1
+  ret { half, bfloat } %both
+}`;
+  const caller = `declare ${signature}\n${kernel(`
+  %a = uitofp i32 %id to half
+  %both = call { half, bfloat } @pick(half %a, <2 x half> <half 1.0, half 8.0>, bfloat 0xRC380)
+  %sum = extractvalue { half, bfloat } %both, 0
+  %negated = extractvalue { half, bfloat } %both, 1
+  %low = fptoui half %sum to i32
+  %high = fptoui bfloat %negated to i32
+  %result = add i32 %low, %high`)}`;
+  const ours = (source) => compile(source, { cpu, filetype: "obj", verify: true }).output;
+  const theirs = (source) => llvm("llc", ["-mtriple=amdgcn-amd-amdhsa", `-mcpu=${cpu}`, "-filetype=obj"], source);
+  const expected = perLane((id) => id + 8 + 256);
+  assert.deepEqual(runCode(link([ours(caller), theirs(callee)])), expected);
+  assert.deepEqual(runCode(link([theirs(caller), ours(callee)])), expected);
+});

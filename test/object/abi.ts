@@ -52,7 +52,7 @@ function addConfig(facts: Facts, file: ElfFile, ignored: number): void {
   for (let at = 0; at < words.length; at += 2) {
     const address = words[at];
     const value = registerFact(address, words[at + 1], ignored);
-    // llc also lists zeros for functions that are no entry points.
+    // A function that is only called has zeros.
     if (value === 0) continue;
     seen.set(address, (seen.get(address) ?? 0) + 1);
     facts.set(`config/${seen.get(address)}/0x${address.toString(16)}`, value);

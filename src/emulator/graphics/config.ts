@@ -37,7 +37,6 @@ export const RSRC1 = {
   ieee: new BitField(23, 1),
   wgpMode: new BitField(29, 1),
 };
-const ENTRY_ALIGNMENT = 256;
 const COMPUTE_LDS_BLOCKS = new BitField(15, 9);
 const PIXEL_LDS_BLOCKS = new BitField(8, 8);
 const SCRATCH_BLOCKS = new BitField(12, 18);
@@ -91,11 +90,9 @@ function fromSection(bytes: Uint8Array, symbol: ElfSymbol, functions: ElfSymbol[
     if (stage !== undefined) runs.push({ stage, values: new Map() });
     runs.at(-1)?.values.set(address, view.getUint32(at + 4, true));
   }
-  const all = [...new Set(functions.map(({ value }) => value))].sort((a, b) => a - b);
-  // Functions that are only called may have no run, and they lack an entry's alignment.
-  const starts = all.length === runs.length ? all : all.filter((start) => start % ENTRY_ALIGNMENT === 0);
+  const starts = [...new Set(functions.map(({ value }) => value))].sort((a, b) => a - b);
   if (runs.length !== starts.length)
-    throw new WavecError(`.AMDGPU.config describes ${runs.length} functions, but the object has ${all.length}`);
+    throw new WavecError(`.AMDGPU.config describes ${runs.length} functions, but the object has ${starts.length}`);
   if (!starts.includes(symbol.value)) throw new WavecError(`${symbol.name} is no shader`);
   const { stage, values } = runs[starts.indexOf(symbol.value)];
   return fromRegisters(stage, (address) => values.get(address) ?? 0, target);
