@@ -6,11 +6,12 @@ import { Format } from "../isa/opcode.ts";
 import { accessOf, conflict, shareBase } from "./aliasing.ts";
 import { Builder } from "./builder.ts";
 import { removeDeadCode } from "./dead-code.ts";
-import { dataSlot, memoryOp, Transfer } from "./memory-ops.ts";
-import { dataOf, isCandidate, setResult } from "./merging/accesses.ts";
+import { dataSlot } from "./memory-ops.ts";
+import { dataOf, isCandidate, opcodeForSize, setResult } from "./merging/accesses.ts";
 import { isHalfAccess, mergeHalves } from "./merging/halves.ts";
 import { mergePair, rebase } from "./merging/lds-pairs.ts";
 import { EarlierLoads, mergeScalarLoads } from "./merging/scalar-loads.ts";
+import { trimLoad } from "./merging/trimming.ts";
 import { type Block, type Inst, type MachineFunction, Trait } from "./mir.ts";
 import { joinedFormat } from "./typed-buffers.ts";
 
@@ -84,6 +85,7 @@ class Merger {
       if (first.opcode.format === Format.Smem) this.mergeScalar(index);
       else if (accessOf(first).space !== AddressSpace.Private || !fn.frame.usesBuffer) this.mergeVector(index);
     }
+    for (const access of run) if (access.mark !== merged) trimLoad(fn, access);
     run.length = 0;
   }
 
@@ -163,10 +165,7 @@ function mergeAdjacent(fn: MachineFunction, kept: Inst, gone: Inst): boolean {
   const bytes = lowerBytes + accessOf(upper).bytes;
   if (lower.immediate + lowerBytes !== upper.immediate || bytes > 16 || Math.min(align, accessOf(upper).align) < 4)
     return false;
-  const mayBeLds = format === Format.Ds || accessOf(kept).space === AddressSpace.Flat;
-  if (mayBeLds && align < (bytes === 12 ? 16 : bytes)) return false;
-  if (bytes === 12 && !fn.target.has(Feature.Dwordx3)) return false;
-  const opcode = fn.target.opcode(memoryOp(format, isStore ? Transfer.Store : Transfer.Load, bytes));
+  const opcode = opcodeForSize(fn, kept, bytes, align);
   const control = format === Format.Mtbuf ? joinedFormat(fn.target, kept.control, gone.control, bytes / 4) : 0;
   if (opcode === undefined || control < 0) return false;
 

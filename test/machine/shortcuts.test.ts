@@ -158,3 +158,45 @@ for (const [operation, identity, combine] of [
     { gfx900: folds ? /v_m(in|ax)_.32_dpp/ : /v_mov_b32_dpp/ },
   );
 }
+
+for (const [dwords, form] of [
+  [[0], /ds_read_b32 v\d+, v\d+\n/],
+  [[2, 3], /ds_read_b64 .* offset:8/],
+  [[1, 2], /ds_read_b128/],
+]) {
+  shortcut(
+    `a load of which dwords ${dwords} are used is as narrow as its alignment allows`,
+    LDS +
+      kernel(`
+  %mine = getelementptr <4 x i32>, ptr addrspace(3) @lds, i32 %id
+  %data = insertelement <4 x i32> <i32 3, i32 50, i32 poison, i32 7000>, i32 %id, i32 2
+  store <4 x i32> %data, ptr addrspace(3) %mine
+  ${fence}
+  %back = load <4 x i32>, ptr addrspace(3) %mine
+  %x = extractelement <4 x i32> %back, i32 ${dwords[0]}
+  %y = extractelement <4 x i32> %back, i32 ${dwords.at(-1)}
+  %result = add i32 %x, %y`),
+    (id) => [3, 50, id, 7000][dwords[0]] + [3, 50, id, 7000][dwords.at(-1)],
+    { gfx900: form },
+  );
+}
+
+shortcut(
+  "two halves and the dword after them are one load",
+  LDS +
+    kernel(`
+  %mine = getelementptr <2 x i32>, ptr addrspace(3) @lds, i32 %id
+  %data = insertelement <2 x i32> <i32 196615, i32 poison>, i32 %id, i32 1
+  store <2 x i32> %data, ptr addrspace(3) %mine
+  ${fence}
+  %second = getelementptr i8, ptr addrspace(3) %mine, i32 2
+  %third = getelementptr i8, ptr addrspace(3) %mine, i32 4
+  %x = load i16, ptr addrspace(3) %mine, align 8
+  %y = load i16, ptr addrspace(3) %second
+  %z = load i32, ptr addrspace(3) %third
+  %difference = sub i16 %x, %y
+  %wide = zext i16 %difference to i32
+  %result = add i32 %wide, %z`),
+  (id) => id + 4,
+  { gfx900: /ds_read_b64/ },
+);

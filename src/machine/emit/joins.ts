@@ -10,8 +10,8 @@ import { F, V } from "../mnemonics.ts";
 type Join = (low: Instruction, high: Instruction, dst: Operand, target: Target) => Instruction | null;
 
 export function joinNeighbours(instructions: Instruction[], target: Target): void {
-  // Chips that issue two instructions at once do better with that.
-  if (target.has(Feature.Vopd) || target.opcode(V.lshrrev_b64) === undefined) return;
+  // Chips that issue two instructions at once do better with that, and before gfx9 a 64-bit shift can be slow.
+  if (target.has(Feature.Vopd) || target.generation < 9) return;
   const packs = target.opcode(PACKED_FMA) !== undefined;
   let kept = 0;
   for (let index = 0; index < instructions.length; index++) {

@@ -35,6 +35,7 @@ export function mergeHalves(fn: MachineFunction, kept: Inst, gone: Inst, builder
   } else {
     const [low, high] = [lower.dst!, upper.dst!];
     const whole = fn.temp(Bank.Vector);
+    whole.uses = 2;
     setResult(fn, kept, [whole]);
     extract(builder(), low, whole, 0);
     extract(builder(), high, whole, 16);
