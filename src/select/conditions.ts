@@ -75,17 +75,17 @@ export function invertsFreely(s: Selector, condition: Value, depth = 0): boolean
   return invertsFreely(s, args[0], depth + 1) || invertsFreely(s, args[1], depth + 1);
 }
 
-export function invertedMask(s: Selector, condition: Value): Temp {
+export function invertedMask(s: Selector, condition: Value, depth = 0): Temp {
   const { op, args } = condition;
   if (isNot(condition)) return s.get(args[0]);
-  if (!invertsFreely(s, condition)) return s.op(s.fn.maskOps.not, [s.get(condition)]);
+  if (!invertsFreely(s, condition, depth)) return s.op(s.fn.maskOps.not, [s.get(condition)]);
   if (op === Op.ICmp) return toMask(s, compareIntegers(s, condition, true));
   if (op === Op.FCmp) return compareFloats(s, condition, true);
   const { and, andNot, or, orNot } = s.fn.maskOps;
-  const [free, other] = invertsFreely(s, args[0]) ? args : args.toReversed();
-  const first = invertedMask(s, free);
-  if (invertsFreely(s, other)) return s.op(op === Op.And ? or : and, [first, invertedMask(s, other)]);
-  return s.op(op === Op.And ? orNot : andNot, [first, s.get(other)]);
+  const [free, other] = invertsFreely(s, args[0], depth + 1) ? args : args.toReversed();
+  const first = invertedMask(s, free, depth + 1);
+  if (!invertsFreely(s, other, depth + 1)) return s.op(op === Op.And ? orNot : andNot, [first, s.get(other)]);
+  return s.op(op === Op.And ? or : and, [first, invertedMask(s, other, depth + 1)]);
 }
 
 /** A uniform condition as SCC, just written, if a scalar compare gives it. Else as a mask. */

@@ -200,3 +200,17 @@ shortcut(
   (id) => id + 4,
   { gfx900: /ds_read_b64/ },
 );
+
+const CHAIN = 12000;
+
+test("a long chain of conditions is inverted without recursion", () => {
+  const source = kernel(`
+  %all0 = icmp ne i32 %id, 3
+${lines(CHAIN, (k) => `%c${k} = icmp ne i32 %id, ${k + 60}\n%all${k + 1} = and i1 %all${k}, %c${k}`)}
+  %some = xor i1 %all${CHAIN}, true
+  %result = zext i1 %some to i32`);
+  assert.deepEqual(
+    compileAndRun(source, { cpu: "gfx1100" }),
+    perLane((id) => Number(id === 3 || id >= 60)),
+  );
+});

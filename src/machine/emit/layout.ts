@@ -21,6 +21,8 @@ export class Piece {
   next: Piece | null = null;
   /** It holds inline assembly, whose branches stay and which must not run without lanes. */
   isVerbatim = false;
+  /** The first thing that runs from here sets exec. */
+  ignoresExec = false;
   /** Its place among the pieces that are kept, or -1. */
   index = -1;
   /** How many edges lead to it. */
@@ -103,12 +105,13 @@ function setsExec(instruction: Instruction | undefined): boolean {
   return !sources.some((source) => codeOf(source) >> 1 === Reg.ExecLo >> 1);
 }
 
-/** Where two joins meet, only the outer one need set exec. */
+/** Where two joins meet, only the outer one need set exec. Later pieces have been through this. */
 function dropRestore(piece: Piece): void {
   const { instructions, taken, next } = piece;
-  if (piece.isVerbatim || taken !== null || next === null || !setsExec(instructions[instructions.length - 1])) return;
-  const following = resolve(next);
-  if (!following.isVerbatim && setsExec(following.instructions[0])) instructions.pop();
+  if (piece.isVerbatim) return;
+  const nextIgnoresExec = taken === null && next?.ignoresExec === true;
+  if (nextIgnoresExec && setsExec(instructions[instructions.length - 1])) instructions.pop();
+  piece.ignoresExec = instructions.length === 0 ? nextIgnoresExec : setsExec(instructions[0]);
 }
 
 function dropSkip(pieces: Piece[], piece: Piece, longest: number): void {
