@@ -1,10 +1,10 @@
 // Buffer resources: the fat pointers that they make, and their intrinsics.
 import { AddressSpace, I16, I32, I64, pointerType, vectorType } from "../../../src/ir/types.ts";
 import { type Builder, INPUT_WORDS, type Operand, SLOT_BYTES, type Statement } from "./builder.ts";
+import { GLOBAL } from "./types.ts";
 
 export const FAT = pointerType(AddressSpace.BufferFat);
 const RESOURCE = pointerType(AddressSpace.BufferResource);
-const GLOBAL = pointerType(AddressSpace.Global);
 
 /** The last dword of a raw buffer's descriptor: a format, and from gfx10 how its bounds are checked. */
 const rawFlags = (generation: number): number => (generation >= 10 ? 0x31016000 : 0x27000);

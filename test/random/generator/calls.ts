@@ -1,7 +1,8 @@
 import { typeName } from "../../../src/ir/type-name.ts";
-import { AddressSpace, I1, I32, pointerType, type Type } from "../../../src/ir/types.ts";
+import { I1, I32, type Type } from "../../../src/ir/types.ts";
 import type { Builder, Operand, Signature, Statement } from "./builder.ts";
 import { isPointer } from "./memory.ts";
+import { PRIVATE } from "./types.ts";
 
 export const resultText = ({ result }: Signature): string => (result ? `{ i32, ${typeName(result)} }` : "i32");
 
@@ -60,7 +61,7 @@ export function tailCall(b: Builder, own: Signature, name: string, params: Opera
 }
 
 export function readVariadics(b: Builder, types: Type[]): void {
-  const list = b.emit(pointerType(AddressSpace.Private), "alloca ptr, addrspace(5)");
+  const list = b.emit(PRIVATE, "alloca ptr, addrspace(5)");
   b.lines.push(b.intrinsicCall("void", "va_start", [list.type], [list]));
   for (const type of types) b.observe(b.keep(b.emit(type, `va_arg ${list}, ${typeName(type)}`)));
   b.lines.push(b.intrinsicCall("void", "va_end", [list.type], [list]));

@@ -36,6 +36,7 @@ export const FEATURES = [
   "tail-calls",
   "variadics",
   "preload",
+  "far-offsets",
   "front-end",
   "block-order",
   "buffers",

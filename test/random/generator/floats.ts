@@ -63,6 +63,7 @@ export const FLOAT_STATEMENTS: Statement[] = [
   typed(9, (b, type) => b.binary(b.random.pick(["fadd", "fsub", "fmul"]), source(b, type), modified(b, type))),
   typed(3, (b, type) => b.intrinsic(type, "fma", [modified(b, type), source(b, type), source(b, type)])),
   typed(2, (b, type) => b.binary("fdiv", source(b, type), source(b, type))),
+  typed(1, (b, type) => b.binary("frem", source(b, type), source(b, type))),
   typed(1, (b, type) => b.intrinsic(type, "sqrt", [modified(b, type)])),
   typed(1, modified),
   typed(3, (b, type) => b.compare(b.random.pick(PREDICATES), modified(b, type), source(b, type))),

@@ -1,5 +1,6 @@
 import { typeName } from "../../../src/ir/type-name.ts";
 import { I1, I32, type Type } from "../../../src/ir/types.ts";
+import { ATOMIC_STATEMENTS } from "./atomics.ts";
 import { BUFFER_STATEMENT } from "./buffers.ts";
 import { type Builder, Operand, type Statement } from "./builder.ts";
 import { CALL_STATEMENT } from "./calls.ts";
@@ -19,6 +20,7 @@ const STATEMENTS = [
   ...FLOAT_STATEMENTS,
   ...COMPOSITE_STATEMENTS,
   ...MEMORY_STATEMENTS,
+  ...ATOMIC_STATEMENTS,
   ...LANE_STATEMENTS,
   ...FRAME_STATEMENTS,
   ...IDIOM_STATEMENTS,
@@ -113,21 +115,26 @@ class FunctionWriter {
   private start(): Phi[] {
     const { b } = this;
     const { random } = b;
-    const plain = times(random.between(1, b.context.few(7)), () => {
+    const { features, palette, few } = b.context;
+    // Under pressure, there may be more phis than registers.
+    const count = random.between(1, few(7)) + (random.chance(0.4) ? Math.min(this.plan.pressure, 40) : 0);
+    const plain = times(count, () => {
       this.chooseUniformity();
-      const pointer = random.chance(0.15) && b.find(isPointer);
-      const { type, text } = pointer || b.pickOrConstant(random.pick([I1, I32, ...b.context.palette.all]));
+      const pointer = random.chance(features.has("flat") ? 0.3 : 0.15) && b.find(isPointer);
+      const { type, text } = pointer || b.pickOrConstant(random.pick([I1, I32, ...palette.all]));
       return new Operand(type, text, b.uniform);
     });
+    b.uniform = false;
+    if (palette.accumulator) plain.push(b.pickOrConstant(palette.accumulator));
     this.variables = [b.checksum, ...this.latches.map(() => b.constant(I32, 0)), ...plain];
-    if (b.context.features.has("front-end")) {
+    if (features.has("front-end")) {
       const share = random.pick([0.5, 1]);
       // A float may be a NaN, whose bits are open.
       const fits = ({ element }: Type): boolean => !element.isFloat;
       this.homes = this.variables.map(({ type }) =>
         fits(type) && random.chance(share) ? b.define(`alloca ${typeName(type)}, addrspace(5)`) : null,
       );
-      times(random.between(1, b.context.few(2)), () => declareArray(b));
+      times(random.between(1, few(2)), () => declareArray(b));
     }
     this.longLived = times(this.plan.pressure, () => {
       this.chooseUniformity();

@@ -72,6 +72,7 @@ const INTEGER_IDIOMS = [
   ...["(or (or (zext8 x) (shl (zext8 y) 8)) (shl z 16))", "(sub (umax x y) (umin x y))", "(sub (xor x (ashr x 31)) z)"],
   ...["(eq x 0 1 x)", "(? (and x k) 0 y z)", "(? x y x y)", "(? x k x j)", "(? x y (xor z -2147483648) z)"],
   ...["(? x y (sub x y) 0)", "(? (add x y) x -1 (add x y))", "(slt x 0 (sub 0 x) x)", "(? z y (? x k) x)"],
+  ...["(or (and (or x y) z) (and x y))", "(xor (and (xor x y) z) (and x y))", "(mul (div x y) (? z k))"],
   ...["(? x (flag y z))", "(? x (mask y z))", "(xor y (and (xor x y) (mask x y)))", "(ashr (mask x y) s)"],
   ...["(? (flag x y) 0 y z)", "(? (mask x y) 0 y z)", "(? (? (flag x y) (flag y z)) 0 x z)"],
 ].map(parse);
@@ -82,7 +83,7 @@ const SHIFTS = [1, 2, 3, 4, 8, 8, 15, 16, 16, 16, 24, 24, 31, 32, 48, 63];
 const INTEGER_OPS = [
   [],
   ["not", "ctpop", "zext8", "sext8", "zext16", "sext16", "zext24", "sext24", "zext32", "sext32"],
-  "add add sub mul and and or or xor xor shl lshr ashr smin smax umin umax flag mask".split(" "),
+  "add add sub mul and and or or xor xor shl lshr ashr smin smax umin umax flag mask div".split(" "),
   [],
   INTEGER_PREDICATES,
 ];
@@ -107,6 +108,11 @@ function applyInteger(b: Builder, op: string, [x, y, ...choices]: Operand[]): Op
   if (/sh[lr]/.test(op)) {
     const mask = 2 ** Math.floor(Math.log2(width)) - 1;
     return b.binary(op, x, y.number === undefined ? b.binary("and", y, mask) : y.number & BigInt(mask));
+  }
+  if (op === "div") {
+    const divisor = b.random.chance(0.7) ? b.random.pick([2, 3, 4, 10]) : b.binary("add", b.binary("and", y, 1), 2);
+    // Narrower types can't hold these divisors.
+    return width < 8 ? x : b.binary(b.random.pick(["udiv", "sdiv", "urem", "srem"]), x, divisor);
   }
   if (y) return b.binary(op, x, y);
   return b.resize(b.resize(x, shapedLike(type, intType(Number(op.slice(4))))), type, op.slice(0, 4));

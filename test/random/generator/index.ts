@@ -1,18 +1,20 @@
 import type { Launch } from "../../../src/emulator/index.ts";
 import { typeName } from "../../../src/ir/type-name.ts";
-import { AddressSpace, I1, I8, I16, I32, pointerType, type Type, vectorType } from "../../../src/ir/types.ts";
+import { I1, I8, I16, I32, type Type, vectorType } from "../../../src/ir/types.ts";
 import { Feature as ChipFeature } from "../../../src/isa/features.ts";
 import type { Target } from "../../../src/isa/target.ts";
+import { COUNTER_WORDS } from "./atomics.ts";
 import { FAT, fatPointer } from "./buffers.ts";
 import { Builder, type Context, INPUT_WORDS, Operand, type Signature, SLOT_ALIGN, SLOT_BYTES } from "./builder.ts";
 import { parameterList, readVariadics, resultText, tailCall } from "./calls.ts";
 import { FEATURES, type Feature, type Features } from "./features.ts";
+import { launchFact, padFrame } from "./frames.ts";
 import { writeBlocks } from "./function.ts";
-import { advance, COUNTER_WORDS, loadInput, TABLE } from "./memory.ts";
+import { advance, loadInput, TABLE } from "./memory.ts";
 import { accumulatorOf } from "./permutes.ts";
 import { Random, times } from "./random.ts";
 import { countedLoop, recursion } from "./routines.ts";
-import { Palette, suffix } from "./types.ts";
+import { FLAT, GLOBAL, LOCAL, Palette, PRIVATE, suffix } from "./types.ts";
 
 /** A kernel and a launch for it. */
 export interface Case {
@@ -34,15 +36,19 @@ export interface GeneratorOptions {
   target?: Target;
 }
 
-const GLOBAL = pointerType(AddressSpace.Global);
-const LOCAL = pointerType(AddressSpace.Local);
-const PRIVATE = pointerType(AddressSpace.Private);
-const FLAT = pointerType(AddressSpace.Flat);
 const QUAD = vectorType(I32, 4);
 
 const MOST_ITEMS = 128;
 const ITEM_ID = "amdgcn.workitem.id.x";
 const GROUP_ID = "amdgcn.workgroup.id.x";
+
+const ldsPadding = (features: Features): number => (features.has("far-offsets") ? 20_000 : 0);
+
+/** Only the exact arithmetic of fast-math idioms has no denormals. */
+const floatMode = ({ features, palette }: Context): string =>
+  palette.floats.length === 0 && features.has("fast-math")
+    ? '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'
+    : "";
 
 function initialize(b: Builder, slot: Operand): Operand {
   if (b.random.chance(0.6)) {
@@ -66,7 +72,9 @@ function seedScope(b: Builder): void {
   b.uniform = true;
   b.keep(b.intrinsic(I32, GROUP_ID, [], []));
   b.keep(loadInput(b, I32));
+  if (b.random.chance(0.15)) b.keep(launchFact(b));
   b.uniform = false;
+  if (b.context.features.has("far-offsets") && b.random.chance(0.5)) padFrame(b);
 }
 
 function slotTypes(features: Features): Type[] {
@@ -92,6 +100,7 @@ function randomSignature({ random, features, palette, callees, few }: Context): 
   const shapes = [
     "graph",
     "graph",
+    features.has("loops") && "counted",
     features.has("loops") && "counted",
     features.has("dynamic-stack") && "recursive",
   ] as const;
@@ -143,7 +152,7 @@ function writeHelper(context: Context, signature: Signature, name: string): stri
     recursive: () => recursion(b, leave, signature, params),
   }[signature.shape]();
   const attributes = random.pick(["noinline", "noinline", "noinline", "alwaysinline", ""]);
-  return `define ${random.pick(["internal", "hidden"])} ${header} ${attributes} {\n${blocks}\n}`;
+  return `define ${random.pick(["internal", "hidden"])} ${header} ${attributes} ${floatMode(context)} {\n${blocks}\n}`;
 }
 
 /** Each work-item publishes a value, and reads another's between two barriers. */
@@ -179,9 +188,19 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
   if (features.has("global")) b.keep(advance(b, slots, SLOT_BYTES, item));
   if (slotTypes(features).includes(FAT))
     b.keep(advance(b, fatPointer(b, slots, MOST_ITEMS * SLOT_BYTES), SLOT_BYTES, item));
-  if (features.has("lds")) initialize(b, advance(b, new Operand(LOCAL, "@slots", true), SLOT_BYTES, lane));
+  if (features.has("lds")) {
+    const own = advance(b, new Operand(LOCAL, "@slots", true), SLOT_BYTES, lane);
+    initialize(b, advance(b, own, 1, b.constant(I32, ldsPadding(features))));
+  }
   if (features.has("private")) times(random.between(1, context.few(2)), () => allocate(b));
   const owned = b.scope.filter(({ type }) => type === LOCAL || type === PRIVATE);
+
+  if (features.has("flat") && random.chance(0.5)) {
+    // As in HIP and C, where every pointer is flat.
+    b.scope = b.scope.map((value) =>
+      [GLOBAL, LOCAL, PRIVATE].includes(value.type) ? b.cast("addrspacecast", value, FLAT) : value,
+    );
+  }
 
   const blocks = writeBlocks(b, {
     blocks: Math.ceil(random.pick([1, 4, 8, 14, 24]) * size),
@@ -209,8 +228,10 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
     const noalias = type === GLOBAL && random.chance(0.5);
     return `${typeName(type)} ${noalias ? "noalias " : ""}${index < preloaded ? "inreg " : ""}${text}`;
   });
-  const attributes = `"amdgpu-flat-work-group-size"="1,${random.pick([groupSize, 256, 1024])}"`;
-  return `define amdgpu_kernel void @main(${list.join(", ")}) ${attributes} {\n${blocks}\n}`;
+  const attributes = [`"amdgpu-flat-work-group-size"="1,${random.pick([groupSize, 256, 1024])}"`, floatMode(context)];
+  if (random.chance(0.3)) attributes.push('"uniform-work-group-size"="true"');
+  if (random.chance(0.2)) attributes.push(`!reqd_work_group_size !{i32 ${groupSize}, i32 1, i32 1}`);
+  return `define amdgpu_kernel void @main(${list.join(", ")}) ${attributes.join(" ")} {\n${blocks}\n}`;
 }
 
 function scalarArgument(random: Random, type: Type): Launch["args"][number] {
@@ -269,7 +290,7 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
   const source = [
     'target triple = "amdgcn-amd-amdhsa"',
     `@table = internal addrspace(4) constant [${INPUT_WORDS} x i32] [${table.join(", ")}], align ${SLOT_ALIGN}`,
-    `@slots = internal addrspace(3) global [${groupSize * SLOT_BYTES} x i8] poison, align ${SLOT_ALIGN}`,
+    `@slots = internal addrspace(3) global [${groupSize * SLOT_BYTES + ldsPadding(features)} x i8] poison, align ${SLOT_ALIGN}`,
     `@mailboxes = internal addrspace(3) global [${groupSize} x i32] poison, align 4`,
     ...functions,
     ...context.declarations,

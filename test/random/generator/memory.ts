@@ -1,15 +1,18 @@
 import { typeName } from "../../../src/ir/type-name.ts";
-import { AddressSpace, I1, I8, I32, I64, intType, pointerType, type Type, TypeKind } from "../../../src/ir/types.ts";
+import {
+  AddressSpace,
+  I1,
+  I8,
+  I16,
+  I32,
+  I64,
+  intType,
+  pointerType,
+  type Type,
+  TypeKind,
+} from "../../../src/ir/types.ts";
 import { type Builder, type Context, INPUT_WORDS, Operand, SLOT_ALIGN, SLOT_BYTES, type Statement } from "./builder.ts";
-
-const INTEGER_ATOMICS = ["xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin"];
-const WRAPPING_ATOMICS = ["uinc_wrap", "udec_wrap", "usub_cond", "usub_sat"];
-/** Of the shared counters. Their order does not change the final value. */
-const COUNTER_OPS = ["add", "sub", "xor", "and", "or", "max", "min", "umax", "umin"];
-/** A counter takes two words. Each operation has a plain one, and one of each width whose old values are read. */
-export const COUNTER_WORDS = 2 * 3 * COUNTER_OPS.length;
-const SCOPES = ["", 'syncscope("agent") ', 'syncscope("workgroup") ', 'syncscope("wavefront") '];
-const ORDERINGS = ["monotonic", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
+import { FLAT, PRIVATE } from "./types.ts";
 
 export const TABLE = new Operand(pointerType(AddressSpace.Constant), "@table", true);
 
@@ -26,7 +29,7 @@ export function advance(b: Builder, pointer: Operand, stride: number, index: Ope
 }
 
 /** Somewhere in the `room` bytes at `base` that leaves space for `size`, by a variable and a constant offset. */
-function within(b: Builder, base: Operand, room: number, size: number, align: number): Operand {
+export function within(b: Builder, base: Operand, room: number, size: number, align: number): Operand {
   const { random } = b;
   let steps = Math.floor((room - size) / align);
   let pointer = base;
@@ -75,21 +78,28 @@ function store(b: Builder): undefined {
 }
 
 /** Neighbouring accesses in any order, which a compiler may merge if nothing between them aliases. */
-function neighbours(b: Builder): undefined {
-  const type = b.random.pick([
-    I32,
-    I32,
-    ...b.context.palette.integers.filter(({ bits }) => bits === 16 || bits === 64),
-  ]);
-  const base = within(b, somePointer(b), SLOT_BYTES, 4 * type.size, b.random.pick([type.size, SLOT_ALIGN]));
-  const storeShare = b.random.pick([0, 0.5, 1]);
-  const first = b.random.below(4);
-  for (let step = b.random.between(2, 5); step > 0; step--) {
-    const pointer = advance(b, base, type.size, b.constant(I32, (first + 8 - step) % 4));
-    if (b.random.chance(storeShare)) b.lines.push(`store ${b.pickOrConstant(type)}, ${pointer}, align ${type.size}`);
-    else b.keep(b.emit(type, `load ${typeName(type)}, ${pointer}, align ${type.size}`));
-    if (b.random.chance(0.2)) store(b);
+function neighbours(b: Builder, mayStore: boolean): undefined {
+  const { random } = b;
+  const type = random.pick([I32, I32, I16, ...b.context.palette.integers.filter(({ bits }) => [8, 64].includes(bits))]);
+  const baseAlign = random.pick([type.size, SLOT_ALIGN]);
+  const base = within(b, mayStore ? somePointer(b) : b.input, SLOT_BYTES, 4 * type.size, baseAlign);
+  const storeShare = mayStore ? random.pick([0, 0.5, 1]) : 0;
+  const [first, direction] = [random.below(4), random.pick([1, 3])];
+  const loaded: Operand[] = [];
+  for (let step = random.between(2, 5); step > 0; step--) {
+    const index = (first + direction * step) % 4;
+    const offset = (index * type.size) | baseAlign;
+    const place = `${advance(b, base, type.size, b.constant(I32, index))}, align ${offset & -offset}`;
+    if (random.chance(storeShare)) b.lines.push(`store ${b.pickOrConstant(type)}, ${place}`);
+    else loaded.push(b.emit(type, `load ${typeName(type)}, ${place}`));
+    if (mayStore && random.chance(0.2)) store(b);
   }
+  if (type === I16 && loaded.length > 1 && random.chance(0.5)) {
+    const [low, high] = loaded.splice(0, 2).map((half) => b.resize(half, I32));
+    b.keep(b.binary("or", low, b.binary("shl", high, 16)));
+  }
+  for (const value of loaded)
+    b.keep(type.bits < 32 && random.chance(0.5) ? b.resize(value, I32, random.pick(["zext", "sext"])) : value);
 }
 
 /** Stores a whole struct, and reads a field back by its address or with the whole. */
@@ -123,7 +133,7 @@ function derivePointer(b: Builder): Operand {
   const pointer = somePointer(b);
   const isPlain = pointer.type.space !== AddressSpace.BufferFat;
   if (isPlain && b.context.features.has("flat") && b.random.chance(0.6)) {
-    const flat = b.cast("addrspacecast", pointer, pointerType(AddressSpace.Flat));
+    const flat = b.cast("addrspacecast", pointer, FLAT);
     return b.random.chance(0.2) ? b.cast("addrspacecast", flat, pointer.type) : flat;
   }
   if (isPlain && b.random.chance(0.2))
@@ -131,76 +141,11 @@ function derivePointer(b: Builder): Operand {
   return b.select(b.pick(I1), pointer, b.find((type) => type === pointer.type)!);
 }
 
-function atomicPlace(b: Builder, type: Type): Operand {
-  return within(b, somePointer(b), SLOT_BYTES, type.size, type.size);
-}
-
-function atomic(b: Builder): Operand | undefined {
-  const { random } = b;
-  const type = random.pick(b.context.palette.integers.filter(({ bits }) => [8, 16, 32, 64].includes(bits)));
-  const pointer = atomicPlace(b, type);
-  const how = (orderings: string[]): string => `${random.pick(SCOPES)}${random.pick(orderings)}`;
-  const align = `align ${type.size}`;
-  const kind = random.pick(["rmw", "rmw", "rmw", "cmpxchg", "load", "store", "fence"]);
-  if (kind === "rmw") {
-    const op = random.pick(random.chance(0.8) ? INTEGER_ATOMICS : WRAPPING_ATOMICS);
-    const old = b.emit(type, `atomicrmw ${op} ${pointer}, ${b.pickOrConstant(type)} ${how(ORDERINGS)}, ${align}`);
-    return random.chance(0.7) ? old : undefined;
-  }
-  if (kind === "cmpxchg") {
-    const expected = b.select(b.pick(I1), b.emit(type, `load ${typeName(type)}, ${pointer}, ${align}`), b.pick(type));
-    const pair = b.define(`cmpxchg ${pointer}, ${expected}, ${b.pick(type)} ${how(ORDERINGS)} monotonic, ${align}`);
-    b.keep(b.emit(I1, `extractvalue { ${typeName(type)}, i1 } ${pair}, 1`));
-    return b.emit(type, `extractvalue { ${typeName(type)}, i1 } ${pair}, 0`);
-  }
-  if (kind === "load") {
-    return b.emit(
-      type,
-      `load atomic ${typeName(type)}, ${pointer} ${how(["monotonic", "acquire", "seq_cst"])}, ${align}`,
-    );
-  }
-  if (kind === "fence") b.lines.push(`fence ${how(ORDERINGS.slice(2))}`);
-  else b.lines.push(`store atomic ${b.pick(type)}, ${pointer} ${how(["monotonic", "release", "seq_cst"])}, ${align}`);
-}
-
-/** On small whole numbers, where neither NaNs nor denormal modes matter. */
-function floatAtomic(b: Builder): Operand {
-  const type = b.random.pick(b.context.palette.floats);
-  const pointer = atomicPlace(b, type);
-  const small = (): Operand => b.cast("sitofp", b.binary("ashr", b.pick(I32), 25), type);
-  const op = b.random.pick(["fadd", "fadd", "fsub", "fmax", "fmin"]);
-  b.lines.push(`store ${small()}, ${pointer}, align ${type.size}`);
-  return b.emit(type, `atomicrmw ${op} ${pointer}, ${small()} ${b.random.pick(SCOPES)}monotonic, align ${type.size}`);
-}
-
-/** The counters follow the input in its buffer. */
-function updateCounter(b: Builder, bank: number, op: string, operand: Operand): Operand {
-  const counter = INPUT_WORDS / 2 + bank * COUNTER_OPS.length + COUNTER_OPS.indexOf(op);
-  const pointer = advance(b, b.input, 8, b.constant(I32, counter));
-  return b.emit(operand.type, `atomicrmw ${op} ${pointer}, ${operand} syncscope("agent") monotonic, align 8`);
-}
-
-function count(b: Builder): undefined {
-  updateCounter(b, 0, b.random.pick(COUNTER_OPS), b.pickOrConstant(I32));
-}
-
-/** Sums `f(new) - f(old)`. In whatever order the updates come, each one's new value is the next one's old value. */
-function countAndRead(b: Builder): undefined {
-  const op = b.random.pick(COUNTER_OPS);
-  const operand = b.pickOrConstant(b.random.pick([I32, I32, I64]));
-  const old = updateCounter(b, operand.type.bits / 32, op, operand);
-  const updated = /m(in|ax)/.test(op)
-    ? b.intrinsic(old.type, op.padStart(4, "s"), [old, operand])
-    : b.binary(op, old, operand);
-  const [before, after] = [old, updated].map((value) => b.binary("mul", value, b.binary("lshr", value, 7)));
-  updateCounter(b, 0, "add", b.resize(b.binary("sub", after, before), I32));
-}
-
 /** As a front end declares one. It goes in a function's entry. */
 export function declareArray(b: Builder): void {
   const [element, count] = [storableType(b), b.random.pick([1, 2, 4, 8, 16])];
   const type = `[${count} x ${typeName(element)}]`;
-  const pointer = b.emit(pointerType(AddressSpace.Private), `alloca ${type}, addrspace(5)`);
+  const pointer = b.emit(PRIVATE, `alloca ${type}, addrspace(5)`);
   const clearing = [pointer, b.constant(I8, b.random.pick([0, 0, 1])), b.constant(I32, count * element.size)];
   b.lines.push(b.intrinsicCall("void", "memset", [pointer.type, I32], [...clearing, b.constant(I1, 0)]));
   b.arrays.push({ pointer, element, count });
@@ -214,11 +159,10 @@ function useArray(b: Builder): Operand | undefined {
   b.lines.push(`store ${b.withoutNaN(b.pickOrConstant(element))}, ${place}`);
 }
 
-const hasSlots = ({ features }: Context): boolean =>
+export const hasSlots = ({ features }: Context): boolean =>
   (["global", "lds", "private"] as const).some((f) => features.has(f));
-const hasAtomics = (context: Context): boolean => hasSlots(context) && context.features.has("atomics");
 
-const onSlots = (weight: number, write: Statement["write"], needs = hasSlots): Statement => ({
+export const onSlots = (weight: number, write: Statement["write"], needs = hasSlots): Statement => ({
   weight,
   needs,
   divergent: true,
@@ -227,15 +171,12 @@ const onSlots = (weight: number, write: Statement["write"], needs = hasSlots): S
 
 export const MEMORY_STATEMENTS: Statement[] = [
   { weight: 6, write: loadInput },
-  { weight: 1, needs: ({ features }) => features.has("atomics"), write: count },
-  { weight: 2, needs: ({ features }) => features.has("atomics"), write: countAndRead },
   { weight: 8, needs: ({ features }) => features.has("front-end"), divergent: true, write: useArray },
   onSlots(8, (b) => loadFrom(b, somePointer(b), SLOT_BYTES)),
   onSlots(8, store),
-  onSlots(2, neighbours),
+  onSlots(4, (b) => neighbours(b, true)),
+  { weight: 2, write: (b) => neighbours(b, false) },
   onSlots(4, derivePointer),
   onSlots(1, throughMemory, (context) => hasSlots(context) && context.features.has("aggregates")),
   onSlots(1, transfer, (context) => hasSlots(context) && context.features.has("transfers")),
-  onSlots(4, atomic, hasAtomics),
-  onSlots(1, floatAtomic, (context) => hasAtomics(context) && context.palette.floats.length > 0),
 ];

@@ -85,7 +85,7 @@ function accumulate(b: Builder): Operand | undefined {
   // Every lane of the wave must bring its factors, and a helper may start without some.
   if (!b.isKernel) return;
   const target = b.context.target!;
-  const type = accumulatorOf(target)!;
+  const type = b.context.palette.accumulator!;
   const [sums, no, zero] = [b.pick(type), b.constant(I1, 0), b.constant(I32, 0)];
   if (!target.has(ChipFeature.Agprs)) {
     const factor = new Operand(vectorType(I32, target.generation === 11 ? 4 : 2), "zeroinitializer", true);
@@ -112,5 +112,5 @@ export const PERMUTE_STATEMENTS: Statement[] = [
   permute(1, writeLane),
   permute(1, reduceWave),
   { weight: 3, needs: ({ features }) => features.has("whole-wave"), divergent: true, write: scanWholeWave },
-  { weight: 6, needs: ({ features }) => features.has("matrices"), divergent: true, write: accumulate },
+  { weight: 30, needs: ({ features }) => features.has("matrices"), divergent: true, write: accumulate },
 ];

@@ -4,6 +4,7 @@ import { typeName } from "../../../src/ir/type-name.ts";
 import { I1, I8, I16, I32, I64, type Type } from "../../../src/ir/types.ts";
 import { type Builder, Operand, type Signature, SLOT_BYTES } from "./builder.ts";
 import { advance, isPointer, TABLE } from "./memory.ts";
+import { FLAT, PRIVATE } from "./types.ts";
 
 const MOST_TRIPS = 4;
 
@@ -15,9 +16,10 @@ const block = (b: Builder, label: string, terminator: string): string =>
 export function countedLoop(b: Builder, leave: () => string): string {
   const { random } = b;
   const type: Type = random.pick([I32, I32, I64, I64, I16, I8]);
+  const constantShare = random.pick([0.3, 0.3, 0.9]);
   const small = (mask: number): Operand => {
     b.uniform = random.chance(0.5);
-    const value = random.chance(0.3)
+    const value = random.chance(constantShare)
       ? b.constant(type, random.word() & mask)
       : b.resize(b.binary("and", b.pick(I32), mask), type);
     b.uniform = false;
@@ -30,15 +32,27 @@ export function countedLoop(b: Builder, leave: () => string): string {
   const [offset, factor] = [small(3), small(3)];
   const [counter, checksum] = [type, I32].map((each) => new Operand(each, b.name(), false));
   const first = b.checksum;
+  const array = random.pick([b.input, TABLE]);
+  const firstCursor = b.context.features.has("flat") ? b.cast("addrspacecast", array, FLAT) : array;
+  const cursor = new Operand(firstCursor.type, b.name(), false);
+  // A front end keeps the loop's variables in memory, and tests at the top.
+  const variables = [counter, checksum, cursor];
+  const homes = b.context.features.has("front-end")
+    ? variables.map(({ type }) => b.emit(PRIVATE, `alloca ${typeName(type)}, addrspace(5)`))
+    : [];
+  const firstValues = [start, first, firstCursor];
+  for (const [index, home] of homes.entries()) b.lines.push(`store ${firstValues[index]}, ${home}`);
   const entry = block(b, "b0", "br label %b1");
 
+  const scopeBefore = b.scope.length;
   const flags = (): string => random.pick(["", " nsw", " nuw", " nuw nsw"]);
   const element = (base: Operand, stride: number): Operand => {
-    let index = counter;
+    let index = random.chance(0.3) ? b.binary(`add${flags()}`, counter, 1) : counter;
     const scaling = random.pick(["mul", "mul", "shl", "none"]);
     if (scaling === "mul") index = b.binary(`mul${flags()}`, index, random.chance(0.5) ? factor : 3);
     if (scaling === "shl") index = b.binary(`shl${flags()}`, index, 1);
-    if (random.chance(0.6)) index = b.binary(`add${flags()}`, index, random.chance(0.5) ? offset : random.below(4));
+    if (random.chance(0.6))
+      index = b.binary(`add${flags()}`, index, random.chance(0.5) ? b.binary("and", offset, 1) : random.below(2));
     return advance(b, base, stride, b.resize(index, random.pick([I32, I64]), random.pick(["zext", "sext"])));
   };
   b.checksum = checksum;
@@ -53,15 +67,28 @@ export function countedLoop(b: Builder, leave: () => string): string {
   }
   b.observe(b.keep(b.binary("mul", counter, b.pickOrConstant(type))));
   const next = b.binary(step > 0 ? `add${flags()}` : random.pick(["add", "add nsw"]), counter, step);
-  let repeats = b.compare(random.pick(step > 0 ? ["ne", "ult", "slt"] : ["ne", "ugt", "sgt"]), next, end);
-  if (random.chance(0.2)) repeats = b.binary("and", repeats, b.pick(I1));
-  b.lines.unshift(
-    `${counter.text} = phi ${typeName(type)} [ ${start.text}, %b0 ], [ ${next.text}, %b1 ]`,
-    `${checksum.text} = phi i32 [ ${first.text}, %b0 ], [ ${b.checksum.text}, %b1 ]`,
-  );
-  const loop = block(b, "b1", `br ${repeats}, label %b1, label %b2`);
-  if (random.chance(0.5)) b.observe(random.pick([counter, next]));
-  return [entry, loop, block(b, "b2", leave())].join("\n");
+  if (random.chance(0.5)) b.observe(b.emit(I32, `load i32, ${cursor}, align 4`));
+  const nextValues = [next, b.checksum, advance(b, cursor, 4, b.constant(I32, random.between(1, 3)))];
+  const test = (value: Operand): string => {
+    const repeats = b.compare(random.pick(step > 0 ? ["ne", "ult", "slt"] : ["ne", "ugt", "sgt"]), value, end);
+    return String(random.chance(0.2) ? b.binary("and", repeats, b.pick(I1)) : repeats);
+  };
+  const blocks = [entry];
+  if (homes.length > 0) {
+    for (const [index, home] of homes.entries()) b.lines.push(`store ${nextValues[index]}, ${home}`);
+    const body = block(b, "b3", "br label %b1");
+    b.lines = variables.map(({ text, type }, index) => `${text} = load ${typeName(type)}, ${homes[index]}`);
+    b.scope.length = scopeBefore;
+    b.checksum = checksum;
+    blocks.push(block(b, "b1", `br ${test(counter)}, label %b3, label %b2`), body);
+  } else {
+    const phi = ({ text, type }: Operand, index: number): string =>
+      `${text} = phi ${typeName(type)} [ ${firstValues[index].text}, %b0 ], [ ${nextValues[index].text}, %b1 ]`;
+    b.lines.unshift(...variables.map(phi));
+    blocks.push(block(b, "b1", `br ${test(next)}, label %b1, label %b2`));
+  }
+  if (random.chance(0.5)) b.observe(homes.length > 0 || random.chance(0.5) ? counter : next);
+  return [...blocks, block(b, "b2", leave())].join("\n");
 }
 
 /** Calls itself up to three deep, as its first plain parameter says, and keeps values alive across that. */

@@ -1,4 +1,5 @@
 import {
+  AddressSpace,
   BF16,
   F16,
   F32,
@@ -9,12 +10,18 @@ import {
   I32,
   I64,
   intType,
+  pointerType,
   type Type,
   TypeKind,
   vectorType,
 } from "../../../src/ir/types.ts";
 import type { Features } from "./features.ts";
 import { type Random, times } from "./random.ts";
+
+export const GLOBAL = pointerType(AddressSpace.Global);
+export const LOCAL = pointerType(AddressSpace.Local);
+export const PRIVATE = pointerType(AddressSpace.Private);
+export const FLAT = pointerType(AddressSpace.Flat);
 
 /** A type as it appears in the name of an intrinsic. */
 export function suffix(type: Type): string {
@@ -30,6 +37,8 @@ export class Palette {
   readonly integers: Type[] = [I32, I32];
   readonly floats: Type[] = [];
   readonly vectors: Type[] = [];
+  /** Of the matrix instructions, if the program has any. */
+  readonly accumulator: Type | null;
   readonly all: Type[];
 
   constructor(random: Random, features: Features, accumulator: Type | null) {
@@ -49,6 +58,7 @@ export class Palette {
     for (let made = 0; features.has("vectors") && made < 4; made++) {
       this.vectors.push(vectorType(random.pick(elements), random.pick([2, 2, 2, 3, 4, 4, 5, 8])));
     }
+    this.accumulator = accumulator;
     if (accumulator) this.vectors.push(accumulator);
     this.all = [...this.integers, ...this.floats, ...this.vectors, I1];
   }
