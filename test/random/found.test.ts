@@ -1,6 +1,9 @@
 // Faults that the fuzzer has found, each in all its kinds.
+import assert from "node:assert/strict";
 import { test } from "node:test";
 import { at, check } from "../lower/programs.ts";
+import { judge } from "./trial.ts";
+import { wavec } from "./wavec.ts";
 
 const resource = (base) =>
   `call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) ${base}, i16 0, i64 512, i32 159744)`;
@@ -36,5 +39,29 @@ test("an alloca after something that splits the entry block", () => {
       %back = load volatile i32, ptr addrspace(5) %object
       store i32 %back, ptr addrspace(1) %p`;
     check(`${splitter}\n${use}`, "", ["gfx900"]);
+  }
+});
+
+test("a scalar matrix factor reaches the lanes that branched away", () => {
+  for (const factor of ["0", "%zero"]) {
+    const source = `define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %zero) {
+      entry:
+        %lane = call i32 @llvm.amdgcn.workitem.id.x()
+        %place = getelementptr <4 x i32>, ptr addrspace(1) %out, i32 %lane
+        %isChosen = icmp eq i32 %lane, 5
+        br i1 %isChosen, label %multiply, label %done
+      multiply:
+        %sums = call <4 x i32> @llvm.amdgcn.mfma.i32.16x16x16i8(i32 ${factor}, i32 ${factor}, <4 x i32> splat (i32 7), i32 0, i32 0, i32 0)
+        store <4 x i32> %sums, ptr addrspace(1) %place
+        br label %done
+      done:
+        ret void
+      }`;
+    const args = [
+      { buffer: "u32", count: 256 },
+      { value: "u32", data: [0] },
+    ];
+    const launch = { kernel: "k", grid: [64], workgroup: [64], args };
+    for (const cpu of ["gfx908", "gfx90a"]) assert.equal(judge({ source, launch }, { cpu, optimize: 2 }, wavec), null);
   }
 });

@@ -107,7 +107,8 @@ class Reducer {
   }
 
   private shrinkLaunch(): void {
-    const { launch } = this.best;
+    const { launch, features } = this.best;
+    if (features?.has("matrices")) return;
     const sizes = [1, 2, 4, 8, 33, launch.workgroup[0]].filter(
       (size) => size < launch.grid[0] && size <= launch.workgroup[0],
     );

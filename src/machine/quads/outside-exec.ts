@@ -100,7 +100,12 @@ export class OutsideExec {
   private needsPin(arg: Temp, user: Inst): boolean {
     if (arg.bank !== Bank.Vector) return false;
     const isApart = (part: Temp): boolean => this.departures.between(part.def!.block.source, user.block.source);
-    return arg.parts.some((part) => this.placeOf(part, user) !== undefined || isApart(part));
+    // A scalar factor is copied to a VGPR where it is used, so only in the lanes that came there.
+    const lacksLanes = (user.opcode.flags & OpcodeFlag.Matrix) !== 0 && this.departures.othersWait(user.block.source);
+    return arg.parts.some(
+      (part) =>
+        this.placeOf(part, user) !== undefined || isApart(part) || (lacksLanes && uniformSourceOf(part) !== null),
+    );
   }
 
   /** After a cycle a pin has only the last trip's value, so each lane's own is in the ordinary copy. */
