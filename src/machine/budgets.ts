@@ -17,12 +17,13 @@ const LONG_WAIT = { share: 1.4, least: 48 };
 /** The share of its waves that a function keeps. */
 const KEPT_WAVES = 0.8;
 const CHEAP_SGPRS = 72;
+/** VGPRs that allocation needs free to build tuples without moves. */
+export const TUPLE_GAPS = 2;
 
 export function budgetsOf({ target, frame, vectorDemand, scalarDemand }: MachineFunction): Budgets {
   const waves = occupancy(target, vectorDemand, 0);
-  // Near the limit, tuples need gaps to be built in.
-  const unspilled = frame.maxVgprs - 2 - (frame.maxVgprs >> 5);
-  const roomFor = (count: number): number => Math.min(maxVgprsForOccupancy(target, count), unspilled);
+  const unspilled = frame.maxVgprs - (frame.maxVgprs >> 5);
+  const roomFor = (count: number): number => Math.min(maxVgprsForOccupancy(target, count), unspilled) - TUPLE_GAPS;
   const allowance = ({ share, least }: typeof LONG_WAIT): number =>
     Math.max(Math.floor(vectorDemand * share) + 2, least);
   return {

@@ -1,8 +1,9 @@
 // Hides memory latency. It follows each block with a clock. Later loads start as soon as they can, with the arithmetic
 // for their addresses, and other work fills the time that an instruction would wait, all as far as registers allow.
 import { accessOf, conflict } from "./aliasing.ts";
-import { type Budgets, budgetsOf } from "./budgets.ts";
+import { type Budgets, budgetsOf, TUPLE_GAPS } from "./budgets.ts";
 import { Clock, isLoad, LONG_LATENCY, latencyOf, SHORT_LATENCY } from "./clock.ts";
+import { Headroom } from "./headroom.ts";
 import { measureBlock, summarizePressure } from "./liveness.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, readsScc, type Temp, Trait } from "./mir.ts";
 import { V } from "./mnemonics.ts";
@@ -17,8 +18,6 @@ const MOST_PASSED = 16;
 
 /** A wait below this is not worth a search. */
 const NOTICED_WAIT = 12;
-/** Arithmetic that only fills time leaves these VGPRs free. */
-const TUPLE_GAPS = 2;
 
 const LANE_TRAITS = Trait.Convergent | Trait.Derivatives | Trait.ReadsOutsideExec | Trait.WritesOutsideExec;
 /** Only barriers change the lanes. */
@@ -38,7 +37,7 @@ export function schedule(fn: MachineFunction): void {
   for (const block of fn.blocks) {
     if (block.insts.length < 3 || !block.insts.some(isLoad)) continue;
     scheduler ??= new Scheduler(fn);
-    if (scheduler.run(block)) measureBlock(fn, block);
+    scheduler.run(block);
   }
   if (scheduler !== null) summarizePressure(fn);
 }
@@ -48,7 +47,10 @@ class Scheduler {
   private readonly budgets: Budgets;
   /** Grows with what waits have been worth. */
   private freeVgprs: number;
+  /** Caps all budgets of VGPRs in the current block. */
+  private ceiling = 0;
   private readonly clock: Clock;
+  private readonly headroom: Headroom;
   /** The mark of instructions that are in `out`. */
   private placed = 0;
   private insts: Inst[] = [];
@@ -67,22 +69,33 @@ class Scheduler {
   private blocker: Temp | undefined;
   private readonly chain: Inst[] = [];
   private readonly passed: Inst[] = [];
-  /** The highest demand among the instructions that a search has passed, and where that of VGPRs is. */
-  private vectorPeak = 0;
-  private scalarPeak = 0;
-  private peakIndex = 0;
-  /** Triples of an index, and the VGPRs and SGPRs that pulling it up adds to all before it. */
-  private readonly growth: number[] = [];
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
     this.clock = new Clock(fn);
+    this.headroom = new Headroom(fn);
     const budgets = budgetsOf(fn);
     this.freeVgprs = budgets.free;
     this.budgets = budgets;
   }
 
-  run(block: Block): boolean {
+  /** It only estimates the demand as it goes, and no wait is worth a spill. So it may have to try again with less. */
+  run(block: Block): void {
+    const { fn } = this;
+    const { insts } = block;
+    const unspilled = Math.max(block.vectorDemand, fn.frame.maxVgprs - TUPLE_GAPS);
+    this.ceiling = fn.frame.maxVgprs;
+    for (let attempt = 0; attempt < 2 && this.reorder(block); attempt++) {
+      measureBlock(fn, block);
+      if (block.vectorDemand <= unspilled) return;
+      this.ceiling = this.budgets.forLongWait - 2 * (block.vectorDemand - unspilled) - TUPLE_GAPS;
+      block.insts = insts;
+      measureBlock(fn, block);
+      for (const inst of insts) this.headroom.countUses(inst, -1);
+    }
+  }
+
+  private reorder(block: Block): boolean {
     const { insts } = block;
     this.insts = insts;
     this.out = [];
@@ -120,6 +133,7 @@ class Scheduler {
 
   private place(inst: Inst): void {
     this.clock.issue(inst);
+    this.headroom.countUses(inst, 1);
     inst.mark = this.placed;
     this.out.push(inst);
     if (readsScc(inst)) this.sccReadersToCome--;
@@ -139,40 +153,47 @@ class Scheduler {
     const { insts, passed, chain } = this;
     const last = Math.min(this.lastLoad, this.start + WINDOW);
     const wait = ready - this.clock.now;
+    const shortBudget = wait > 0 ? this.budgets.forShortWait : this.freeVgprs;
+    const longBudget = wait > 2 * SHORT_LATENCY ? this.budgets.forLongWait : Math.max(shortBudget, this.freeVgprs);
     this.missedLoads = false;
-    this.beginSearch();
+    this.headroom.beginSearch(insts, this.start);
     this.nextSearch = this.start + WINDOW / 2;
     passed.length = 0;
     for (let index = this.start, pulled = 0; index <= last && pulled < MOST_LOADS; index++) {
       const inst = insts[index];
       if (inst.mark === this.placed) continue;
       if (isBoundary(inst) || passed.length > MOST_PASSED) {
-        this.nextSearch = index + 1;
+        this.nextSearch = Math.min(this.nextSearch, index + 1);
         break;
       }
       const isWanted = isLoad(inst) && (wait > 0 || !this.clock.delaysOthers(inst));
       if (!isWanted || !this.findChain(index, deadline)) {
         this.missedLoads ||= isLoad(inst);
-        if (inst.traits & Trait.Memory && (accessOf(inst).isStore || !accessOf(inst).plain)) passed.push(inst);
-        this.pass(inst, index);
+        this.passOver(inst, index);
         continue;
       }
-      const savesLongWait = wait > 2 * SHORT_LATENCY && latencyOf(inst) === LONG_LATENCY;
-      const budget = savesLongWait ? this.budgets.forLongWait : wait > 0 ? this.budgets.forShortWait : this.freeVgprs;
-      if (!this.pull(chain, index, budget)) {
-        this.nextSearch = Math.max(this.peakIndex + 1, this.start + 4);
-        break;
+      const isLong = latencyOf(inst) === LONG_LATENCY;
+      if (this.pull(chain, index, isLong ? longBudget : shortBudget)) {
+        pulled++;
+        continue;
       }
-      pulled++;
+      this.nextSearch = Math.min(this.nextSearch, Math.max(this.headroom.peakIndex + 1, this.start + 4));
+      if (isLong || longBudget <= shortBudget) break;
+      this.passOver(inst, index);
     }
-    this.endSearch();
+    this.headroom.endSearch();
+  }
+
+  private passOver(inst: Inst, index: number): void {
+    if (inst.traits & Trait.Memory && (accessOf(inst).isStore || !accessOf(inst).plain)) this.passed.push(inst);
+    this.headroom.pass(inst, index);
   }
 
   /** Spends the time until `ready` on later arithmetic. */
   private fill(ready: number): void {
     const { insts, chain } = this;
     const last = Math.min(insts.length - 1, this.start + WINDOW, this.start + 4 * (ready - this.clock.now));
-    this.beginSearch();
+    this.headroom.beginSearch(insts, this.start);
     chain.length = 1;
     for (let index = this.start; index <= last && this.clock.now < ready; index++) {
       const inst = insts[index];
@@ -180,9 +201,9 @@ class Scheduler {
       if (isBoundary(inst)) break;
       chain[0] = inst;
       const canStart = isFiller(inst) && this.hasOperands(inst);
-      if (!canStart || !this.pull(chain, index, this.freeVgprs - TUPLE_GAPS)) this.pass(inst, index);
+      if (!canStart || !this.pull(chain, index, this.freeVgprs - TUPLE_GAPS)) this.headroom.pass(inst, index);
     }
-    this.endSearch();
+    this.headroom.endSearch();
   }
 
   private hasOperands({ args }: Inst): boolean {
@@ -200,64 +221,17 @@ class Scheduler {
     return def!.mark === this.placed || def!.block !== this.insts[0].block || def!.kind === Kind.Phi;
   }
 
-  private beginSearch(): void {
-    this.vectorPeak = 0;
-    this.scalarPeak = 0;
-    this.peakIndex = this.start;
-  }
-
-  private pass({ vectorDemand, scalarDemand }: Inst, index: number): void {
-    if (vectorDemand >= this.vectorPeak) this.peakIndex = index;
-    this.vectorPeak = Math.max(this.vectorPeak, vectorDemand);
-    this.scalarPeak = Math.max(this.scalarPeak, scalarDemand);
-  }
-
   /** Places a chain that ends at `index`, if the instructions that it passes have registers for its results. */
   private pull(chain: Inst[], index: number, budget: number): boolean {
     if (index > this.start) {
-      const vectors = this.growthOf(chain, Bank.Vector);
-      const scalars = this.growthOf(chain, Bank.Scalar);
-      if (vectors > 0 && this.vectorPeak + vectors > budget) return false;
-      if (scalars > 0 && this.scalarPeak + scalars > this.budgets.sgprs) return false;
-      this.vectorPeak += vectors;
-      this.scalarPeak += scalars;
-      if (vectors > 0) this.freeVgprs = Math.max(this.freeVgprs, this.vectorPeak);
-      this.growth.push(index, vectors, scalars);
+      const { headroom } = this;
+      const before = headroom.vectorPeak;
+      if (!headroom.admit(chain, index, Math.min(budget, this.ceiling), this.budgets.sgprs)) return false;
+      if (headroom.vectorPeak > before) this.freeVgprs = Math.max(this.freeVgprs, headroom.vectorPeak);
       this.hasMoved = true;
     }
     for (let at = 0; at < chain.length; at++) this.place(chain[at]);
     return true;
-  }
-
-  /** Adds what was pulled up to the demand of the instructions that it passed. */
-  private endSearch(): void {
-    const { growth, insts } = this;
-    let vectors = 0;
-    let scalars = 0;
-    while (growth.length > 0) {
-      scalars += growth.pop()!;
-      vectors += growth.pop()!;
-      const end = growth.pop()!;
-      for (let index = growth.length > 0 ? growth[growth.length - 3] : this.start; index < end; index++) {
-        insts[index].vectorDemand += vectors;
-        insts[index].scalarDemand += scalars;
-      }
-    }
-  }
-
-  /** How many more dwords are live where a chain has been moved across. */
-  private growthOf(chain: Inst[], bank: Bank): number {
-    let count = 0;
-    for (let at = 0; at < chain.length; at++) {
-      const { dst, sdst, args } = chain[at];
-      if (dst?.bank === bank) count += dst.dwords;
-      if (sdst?.bank === bank && sdst.parts[0].uses > 0) count += sdst.dwords;
-      for (let slot = 0; slot < args.length; slot++) {
-        if (args[slot].bank !== bank) continue;
-        for (const { uses, def } of args[slot].parts) if (uses === 1 && def!.block === chain[at].block) count--;
-      }
-    }
-    return count;
   }
 
   /** Fills `chain` with a load and what it depends on that is not placed yet, if all that can start by then. */

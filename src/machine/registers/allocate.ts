@@ -2,6 +2,7 @@
 import { Feature } from "../../isa/features.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { NONE, type Operand, operand, Reg } from "../../isa/operand.ts";
+import { isLoad } from "../clock.ts";
 import { isCalleeSaved } from "../frame.ts";
 import {
   Bank,
@@ -112,7 +113,11 @@ class Allocator {
     if (moves !== null) this.out.push(copyOf(this.fn, inst.block, moves));
     this.out.push(inst);
     for (let index = 0; index < unusedCount; index++) {
-      if (unused[index].reg >= 0) placer.fileOf(unused[index]).free(unused[index].reg);
+      const { reg } = unused[index];
+      if (reg < 0) continue;
+      const file = placer.fileOf(unused[index]);
+      file.free(reg);
+      if (isLoad(inst)) file.markBusy(reg, this.time.firstUseOf(inst.dst!));
     }
   }
 

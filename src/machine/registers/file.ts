@@ -13,6 +13,10 @@ export const CODES = Reg.A0 + 256;
 const SIZE = 256;
 const WORDS = SIZE / 32;
 
+/** In place of the position until which a register is needed: it may break a promise, or even wait for a load. */
+export const ANY_PROMISE = 1;
+const ANY_LOAD = 0;
+
 const wordOf = (code: number): number => (code >> 5) & (WORDS - 1);
 
 const CALLEE_SAVED = new Int32Array(CODES / 32);
@@ -20,6 +24,9 @@ for (let code = 0; code < Reg.V0 + SIZE; code++) if (isCalleeSaved(code)) CALLEE
 
 /** By `Reg` code: the position at which a tuple or a phi will want it. Each file clears its own part. */
 const promisedFor = new Int32Array(CODES);
+
+/** By `Reg` code: until when a load is on its way to it, though nothing will use that dword. */
+const busyUntil = new Int32Array(CODES);
 
 /** One register file. Registers are `Reg` codes. */
 export class RegisterFile {
@@ -30,6 +37,8 @@ export class RegisterFile {
   used: number;
   /** Callee-saved registers would have to be saved. */
   readonly avoidsSaved: boolean;
+  /** One past the registers that cost no wave. */
+  readonly roomy: number;
   /** Registers below this cost nothing: the function needs that many anyway. */
   private readonly wanted: number;
   /** Up to here a tuple takes new registers rather than move other values aside. */
@@ -51,11 +60,13 @@ export class RegisterFile {
     this.used = first;
     this.wanted = first + demand;
     const sameOccupancy = maxVgprsForOccupancy(target, occupancy(target, demand, 0));
-    this.growthLimit = this.isScalar ? this.end : first + Math.min(sameOccupancy, demand + 2 + (demand >> 3));
+    this.roomy = this.isScalar ? this.end : first + Math.min(sameOccupancy, count);
+    this.growthLimit = this.isScalar ? this.end : Math.min(this.roomy, first + demand + 2 + (demand >> 3));
     this.alignsPairs = this.isScalar || target.has(Feature.AlignedVgprs);
     this.avoidsSaved = !frame.isKernel;
     this.holders = new Array(this.isScalar ? Reg.VccHi + 1 : SIZE);
     promisedFor.fill(0, first, first + this.holders.length);
+    busyUntil.fill(0, first, first + this.holders.length);
     for (let code = first; code < this.end; code++) {
       if (frame.isAllocatable(code)) this.blocked[wordOf(code)] &= ~(1 << code);
     }
@@ -90,7 +101,10 @@ export class RegisterFile {
 
   /** Whether a value that stayed there until that position would be in the way. */
   isPromisedBefore(code: number, position: number): boolean {
-    return promisedFor[code] > this.time.now && promisedFor[code] < position;
+    const { now } = this.time;
+    return (
+      (promisedFor[code] > now && promisedFor[code] < position) || (busyUntil[code] > now && position !== ANY_LOAD)
+    );
   }
 
   wasWritten(code: number): boolean {
@@ -117,7 +131,16 @@ export class RegisterFile {
 
   /** Keeps a register, where possible, for a value that starts at a later position. */
   promise(code: number, position: number): void {
-    if (!this.isPromisedBefore(code, position)) promisedFor[code] = position;
+    if (promisedFor[code] <= this.time.now || promisedFor[code] > position) promisedFor[code] = position;
+  }
+
+  /** To write it before that position would be to wait for a load. */
+  markBusy(code: number, position: number): void {
+    busyUntil[code] = position;
+  }
+
+  isBusy(code: number): boolean {
+    return busyUntil[code] > this.time.now;
   }
 
   alignment(dwords: number): number {
@@ -139,11 +162,12 @@ export class RegisterFile {
     let code = -1;
     if (temp.crossesCall || this.avoidsSaved) code = this.lowest(temp.crossesCall ? ~0 : 0, true, this.end, until);
     if (code < 0) code = this.lowest(0, false, this.limit, until);
-    return code >= 0 ? code : this.lowest(0, false, this.end, 0);
+    if (code < 0) code = this.lowest(0, false, Math.max(this.roomy, this.limit), ANY_PROMISE);
+    return code >= 0 ? code : this.lowest(0, false, this.end, ANY_LOAD);
   }
 
   findSaved(): number {
-    return this.lowest(~0, true, this.end, 0);
+    return this.lowest(~0, true, this.end, ANY_LOAD);
   }
 
   private lowest(savedBits: number, bySaved: boolean, limit: number, until: number): number {

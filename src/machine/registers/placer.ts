@@ -2,7 +2,7 @@
 import { Reg } from "../../isa/operand.ts";
 import { isCalleeSaved } from "../frame.ts";
 import { Bank, type Inst, Kind, type MachineFunction, type Move, type Temp } from "../mir.ts";
-import { CODES, RegisterFile } from "./file.ts";
+import { ANY_PROMISE, CODES, RegisterFile } from "./file.ts";
 import { webOf } from "./hints.ts";
 import type { Timeline } from "./timeline.ts";
 import { wishInTuple, wishOf } from "./wishes.ts";
@@ -15,6 +15,7 @@ const SPARE_SGPRS = 8;
 
 /** In moves: to move the result of a load is to wait for it. */
 const STALL_COST = 8;
+const WAVE_COST = 100;
 
 export class Placer {
   readonly scalars: RegisterFile;
@@ -143,7 +144,7 @@ export class Placer {
     }
     if (start < 0 && this.isOpen(file, preferred, dwords)) start = preferred;
     if (start < 0) start = file.findRun(dwords, file.limit, until);
-    if (start < 0) start = file.findRun(dwords, file.limit, 0);
+    if (start < 0) start = file.findRun(dwords, file.limit, ANY_PROMISE);
     if (!this.isOpen(file, start, dwords)) start = this.cheapestWindow(file, result, false);
     return this.placeAt(result, start);
   }
@@ -284,13 +285,14 @@ export class Placer {
   /** The window for a tuple that takes the fewest moves. */
   private cheapestWindow(file: RegisterFile, tuple: Temp, isOperand: boolean): number {
     const { parts, dwords } = tuple;
-    const { cheap, limit } = file;
+    const { cheap, limit, roomy } = file;
     let best = -1;
     let bestCost = Infinity;
     for (let start = file.first; start + dwords <= file.end; start += file.alignment(dwords)) {
       if (start > limit && best >= 0) break;
       if (!file.fits(start, dwords)) continue;
-      let cost = start + dwords > limit ? 100 : start + dwords > cheap ? 0.75 : 0;
+      const end = start + dwords;
+      let cost = end <= cheap ? 0 : end <= limit ? 0.75 : end <= roomy ? 3 : WAVE_COST;
       for (let index = 0; index < dwords && cost < bestCost; index++) {
         const holder = file.holder(start + index);
         const pin = pinnedFor[start + index];
@@ -300,6 +302,7 @@ export class Placer {
         if (isOperand) cost += 1;
         if (holder !== null && !(isOperand && parts.includes(holder)))
           cost += this.time.isLoading(holder) ? STALL_COST : 1.25;
+        else if (file.isBusy(start + index)) cost += STALL_COST;
         else if (file.isPromisedBefore(start + index, this.time.blockEnd + 1)) cost += 0.25;
       }
       if (cost < bestCost) {

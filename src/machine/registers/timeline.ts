@@ -84,6 +84,16 @@ export class Timeline {
     return def!.block === this.block && isLoad(def!) && this.spans[FIELDS * id + FIRST_USE] > this.now;
   }
 
+  /** Where the block first uses some part of a result. */
+  firstUseOf({ parts }: Temp): number {
+    let first = this.blockEnd;
+    for (const { id } of parts) {
+      const use = this.spans[FIELDS * id + FIRST_USE];
+      if (use > this.now && use < first) first = use;
+    }
+    return first;
+  }
+
   isInLaterTuple({ id }: Temp): boolean {
     return this.spans[FIELDS * id + LAST_TUPLE] > this.now;
   }
