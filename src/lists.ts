@@ -18,6 +18,7 @@ export function tabulate<T>(length: number, make: (index: number) => T): T[] {
 
 /** A list of `length` items to be overwritten. Short ones get no spare room, and none has holes, which slow every loop. */
 export function slotsFor<T>(length: number, item: T): T[] {
+  if (length === 1) return [item];
   if (length === 2) return [item, item];
   if (length === 3) return [item, item, item];
   if (length === 4) return [item, item, item, item];

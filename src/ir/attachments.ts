@@ -1,6 +1,6 @@
 import { boundBits, Value } from "./body.ts";
 import { floatValue } from "./floats.ts";
-import type { Metadata, ParamInfo } from "./module.ts";
+import { type Metadata, type ParamInfo, PLAIN_PARAM } from "./module.ts";
 import { Flag, Op } from "./ops.ts";
 import { AddressSpace, scalarOf, TypeKind } from "./types.ts";
 
@@ -51,7 +51,7 @@ function boundByRange(value: Value, low: number, high: number): void {
 
 /** Applies the `range(i32 0, 64)` of a call's result. False if it is of another type. */
 export function applyResultRange(call: Value, result: ParamInfo): boolean {
-  const range = result.attributes.size > 0 ? result.attributes.get("range") : undefined;
+  const range = result === PLAIN_PARAM ? undefined : result.attributes.get("range");
   if (!range) return true;
   if (Number.parseInt(range.trimStart().slice(1), 10) !== scalarOf(call.type).bits) return false;
   const comma = range.indexOf(",");

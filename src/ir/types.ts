@@ -56,6 +56,8 @@ export class Type {
   name = "";
   /** How many arrays, structs and function types lie within each other in it. */
   depth = 0;
+  /** The vectors of it that have been made, by their length. */
+  vectors: Type[] | null = null;
 
   constructor(kind: TypeKind) {
     this.kind = kind;
@@ -81,15 +83,15 @@ function scalar(kind: TypeKind, bits: number, align: number): Type {
 
 const powerOfTwoBytes = (bits: number): number => 2 ** Math.max(0, Math.ceil(Math.log2(bits / 8)));
 
-const integers = new Map<number, Type>();
-const pointers = new Map<number, Type>();
-const vectors = new WeakMap<Type, Type[]>();
+/** By width and by address space. The engine keeps sparse lists as dictionaries. */
+const integers: Type[] = new Array(129);
+const pointers: Type[] = [];
 
 export function intType(bits: number): Type {
-  let type = integers.get(bits);
+  let type = integers[bits];
   if (!type) {
     type = scalar(TypeKind.Int, bits, Math.min(powerOfTwoBytes(bits), 8));
-    integers.set(bits, type);
+    integers[bits] = type;
   }
   return type;
 }
@@ -97,28 +99,24 @@ export function intType(bits: number): Type {
 const POINTER_BITS = [64, 64, 32, 32, 64, 32, 32, 160, 128, 192];
 
 export function pointerType(space: AddressSpace): Type {
-  let type = pointers.get(space);
+  let type = pointers[space];
   if (!type) {
     const bits = POINTER_BITS[space] ?? 64;
     type = scalar(TypeKind.Pointer, bits, powerOfTwoBytes(bits));
     type.space = space;
-    pointers.set(space, type);
+    pointers[space] = type;
   }
   return type;
 }
 
 export function vectorType(element: Type, count: number): Type {
-  let byCount = vectors.get(element);
-  if (!byCount) {
-    byCount = [];
-    vectors.set(element, byCount);
-  }
-  let type = byCount[count];
+  element.vectors ??= [];
+  let type = element.vectors[count];
   if (!type) {
     type = scalar(TypeKind.Vector, element.bits * count, powerOfTwoBytes(element.bits * count));
     type.element = element;
     type.count = count;
-    byCount[count] = type;
+    element.vectors[count] = type;
   }
   return type;
 }
@@ -147,9 +145,18 @@ export function arrayType(element: Type, count: number): Type {
 /** Interns lists of types. Its keys are weak, so what a module's named structs lead to goes with that module. */
 class TypeList {
   private longer: WeakMap<Type, TypeList> | null = null;
+  /** Most lists go on in only one way, with a type of no module's own. */
+  private likelyMember: Type | null = null;
+  private likelyList: TypeList = this;
   type: Type | null = null;
 
   with(member: Type): TypeList {
+    if (member === this.likelyMember) return this.likelyList;
+    if (this.likelyMember === null && member.kind <= TypeKind.Vector) {
+      this.likelyMember = member;
+      this.likelyList = new TypeList();
+      return this.likelyList;
+    }
     this.longer ??= new WeakMap();
     let list = this.longer.get(member);
     if (!list) {

@@ -17,7 +17,9 @@ export function verifyBody(body: Body, module: Module): void {
       seen[phi.id] = 1;
     }
     for (const value of block.values) {
-      for (const arg of value.args) {
+      const { args } = value;
+      for (let i = 0; i < args.length; i++) {
+        const arg = args[i];
         const home = arg.block;
         if (home !== null && (home === block ? seen[arg.id] === 0 : !home.dominates(block))) {
           throw dominanceError(value, arg, module);

@@ -52,14 +52,13 @@ export function encode(inst: Instruction, target: Target, out: Int32Array, at: n
   const encoding = firstForm(inst);
   const form = requireForm(inst, encoding, target);
   const dwords = form.dwords + (inst.opcode.format === Format.Image ? addressDwords(inst, target) : 0);
-  for (let index = 0; index < dwords; index++) out[at + index] = form.template[index];
+  for (let index = 0; index < dwords; index++) out[at + index] = 0;
   loadValues(inst, form, target);
   packValues(form, out, at, dwords);
 
   let owner = inst;
   if (inst.paired !== null) {
     const second = requireForm(inst.paired, encoding + 1, target);
-    for (let index = 0; index < dwords; index++) out[at + index] |= second.template[index];
     loadValues(inst.paired, second, target);
     packValues(second, out, at, dwords);
     if (literalDwords(inst) === 0) owner = inst.paired;

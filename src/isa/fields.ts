@@ -2,7 +2,7 @@
 import { Family } from "./chips.ts";
 import { DPP8, EXPORT, SMEM } from "./controls.ts";
 import { Feature } from "./features.ts";
-import type { Form } from "./forms.ts";
+import { type Form, maskOf, positionOf, shiftOf, sourceOf } from "./forms.ts";
 import { Encoding, type Instruction, Modifier } from "./instruction.ts";
 import { Slot } from "./layouts.ts";
 import { Format } from "./opcode.ts";
@@ -49,7 +49,7 @@ export function loadValues(inst: Instruction, form: Form, target: Target): void 
   for (let index = 0; index < sources.length; index++) {
     values[slot++] = sources[index] === NONE ? 0 : numbers[codeOf(sources[index])];
   }
-  while (slot < form.held.length) values[slot++] = 0;
+  while (slot < form.slots) values[slot++] = 0;
 
   const format = inst.opcode.format;
   if (format === Format.Smem) loadSmem(inst, form, target);
@@ -118,25 +118,29 @@ function loadMemory(inst: Instruction, form: Form, target: Target): void {
   }
 }
 
-/** Adds the fields of `values` to `dwords` of `out`. */
-export function packValues(form: Form, out: Int32Array, at: number, dwords: number): void {
-  const { moves } = form;
-  const limit = dwords << 5;
-  for (let index = 0; index < moves.length; index += 4) {
-    const position = moves[index + 3];
-    const bits = (values[moves[index]] >> moves[index + 1]) & moves[index + 2];
-    if (position < limit) out[at + (position >> 5)] |= bits << (position & 31);
+/** Adds the template and the fields of `values` to `dwords` of `out`. */
+export function packValues({ moves, template }: Form, out: Int32Array, at: number, dwords: number): void {
+  // Most fields are in the first dword, and a variable takes them faster than memory does.
+  let first = template[0];
+  for (let index = 1; index < dwords; index++) out[at + index] |= template[index];
+  for (let index = 0; index < moves.length; index++) {
+    const move = moves[index];
+    const position = positionOf(move);
+    const bits = ((values[sourceOf(move)] >> shiftOf(move)) & maskOf(move)) << (position & 31);
+    if (position < 32) first |= bits;
+    else if (position < dwords << 5) out[at + (position >> 5)] |= bits;
   }
+  out[at] |= first;
 }
 
 /** Sets `values` from the fields in `dwords` of `words`. */
 export function unpackValues(form: Form, words: Int32Array, at: number, dwords: number): void {
   const { moves } = form;
   for (let slot = 0; slot < values.length; slot++) values[slot] = 0;
-  for (let index = 0; index < moves.length; index += 4) {
-    const position = moves[index + 3];
+  for (const move of moves) {
+    const position = positionOf(move);
     if (position >= dwords << 5) continue;
-    const bits = (words[at + (position >> 5)] >>> (position & 31)) & moves[index + 2];
-    values[moves[index]] |= bits << moves[index + 1];
+    const bits = (words[at + (position >> 5)] >>> (position & 31)) & maskOf(move);
+    values[sourceOf(move)] |= bits << shiftOf(move);
   }
 }

@@ -27,6 +27,14 @@ export interface Move {
   readonly position: number;
 }
 
+/** One number for all of a move, since encoding reads several for each instruction. */
+const packMove = (slot: number, { shift, mask, position }: Move): number =>
+  position | (shift << 8) | (Math.clz32(mask) << 13) | (slot << 18);
+export const positionOf = (move: number): number => move & 255;
+export const shiftOf = (move: number): number => (move >> 8) & 31;
+export const maskOf = (move: number): number => ~(-1 << (32 - ((move >> 13) & 31)));
+export const sourceOf = (move: number): Slot => move >> 18;
+
 /** The slot of constant bits, whose value is the move's mask. */
 const CONSTANT = -1;
 
@@ -38,10 +46,12 @@ export class Form {
   dwords = 1;
   /** The constant bits and the opcode. */
   readonly template = [0, 0, 0, 0, 0];
-  /** Four numbers for each field, as in `Move`. */
+  /** A `Move` for each field, packed by `packMove`. */
   readonly moves: number[] = [];
   /** By `Slot`, the bits that some field holds. */
   readonly held: number[] = [];
+  /** The length of `held`. */
+  slots = 0;
   /** The `Modifier`s or `MemoryModifier`s that it can hold. */
   modifiers = 0;
   /** The `Kind`s that each source can be. */
@@ -157,12 +167,13 @@ function buildForm(opcode: Opcode, encoding: number, target: Target): Form {
     }
     const slot = slotOf(move.slot, opcode);
     if (slot < 0) continue;
-    form.moves.push(slot, move.shift, move.mask, move.position);
+    form.moves.push(packMove(slot, move));
     while (form.held.length <= slot) form.held.push(0);
     form.held[slot] |= move.mask << move.shift;
   }
   while (form.held.length < Slot.Source0 + opcode.sources.length) form.held.push(0);
 
+  form.slots = form.held.length;
   form.modifiers = form.held[Slot.Modifiers];
   for (const source of opcode.sources) form.kinds.push(source?.kinds ?? 0);
   if (isVectorAlu(opcode.format)) restrictVectorForm(form, opcode, encoding, target);

@@ -13,6 +13,7 @@ import { alignUp, OsAbi } from "./elf.ts";
 import { fullTargetId } from "./identity.ts";
 import { layoutOf } from "./kernel-inputs.ts";
 import type { MetadataMap } from "./kernels.ts";
+import { mergeSorted } from "./metadata.ts";
 import { KernelInput, type Program, type ProgramFunction, type Resources, type Shader } from "./program.ts";
 
 /** A kernel or a shader. A shader has no descriptor in memory, but its registers have the same fields. */
@@ -95,7 +96,7 @@ function checkLimit({ name, target, error }: ProgramFunction, needed: number, li
   if (needed > limit) throw error(`@${name} needs ${needed} ${what}, but ${target.chip.name} allows ${limit}`);
 }
 
-/** The document of an amdhsa program's metadata note. */
+/** The document of an amdhsa program's metadata note, with sorted keys. */
 export function programMetadata(program: Program, kernels: readonly KernelRecord[]): MetadataMap {
   const isVersion4 = program.codeObjectVersion === 4;
   const entries = kernels.map(({ source: { kernel, resources, target }, descriptor }) => {
@@ -111,13 +112,11 @@ export function programMetadata(program: Program, kernels: readonly KernelRecord
     if (target.has(Feature.Agprs)) entry[".agpr_count"] = resources.agprs;
     if (!isVersion4) entry[".uses_dynamic_stack"] = resources.dynamicStack;
     if (!isVersion4 && hasWgpMode(target)) entry[".workgroup_processor_mode"] = descriptor.workgroup_processor_mode;
-    return Object.assign(entry, kernel!.metadata);
+    return mergeSorted(entry, kernel!.metadata);
   });
-  const document: MetadataMap = {
-    "amdhsa.kernels": entries,
-    "amdhsa.target": fullTargetId(program.triple, program.target),
-    "amdhsa.version": [1, isVersion4 ? 1 : 2],
-  };
+  const document: MetadataMap = { "amdhsa.kernels": entries };
   if (program.printfFormats?.length) document["amdhsa.printf"] = program.printfFormats;
+  document["amdhsa.target"] = fullTargetId(program.triple, program.target);
+  document["amdhsa.version"] = [1, isVersion4 ? 1 : 2];
   return document;
 }

@@ -1,14 +1,27 @@
-import { Encoder } from "@msgpack/msgpack";
+import { Encoder, encode } from "@msgpack/msgpack";
 import { NOTE_AMDGPU_METADATA } from "./elf.ts";
 import { noteBytes } from "./elf-writer.ts";
+import type { MetadataMap } from "./kernels.ts";
 import { Float } from "./pal-document.ts";
 
 let encoder: Encoder | undefined;
 
-/** The note that holds a metadata document. Keys are sorted, as in LLVM's. */
+/** The note that holds a metadata document. For the bytes that LLVM writes, the keys of each map must be sorted. */
 export function metadataNote(document: unknown): Uint8Array {
-  encoder ??= new Encoder({ sortKeys: true });
-  return noteBytes("AMDGPU", NOTE_AMDGPU_METADATA, encoder.encodeSharedRef(document));
+  encoder ??= new Encoder();
+  return noteOf(encoder.encodeSharedRef(document));
+}
+
+/** The same for a document whose keys are in any order, which takes twice as long. */
+export const sortedMetadataNote = (document: unknown): Uint8Array => noteOf(encode(document, { sortKeys: true }));
+
+const noteOf = (content: Uint8Array): Uint8Array => noteBytes("AMDGPU", NOTE_AMDGPU_METADATA, content);
+
+/** The members of two maps in one, with sorted keys. */
+export function mergeSorted(first: MetadataMap, second: MetadataMap): MetadataMap {
+  const merged: MetadataMap = {};
+  for (const key of [...Object.keys(first), ...Object.keys(second)].sort()) merged[key] = second[key] ?? first[key];
+  return merged;
 }
 
 /** The `.amdgpu_metadata` block. It doesn't use the `yaml` package, which takes longer to load than a compile. */

@@ -6,7 +6,7 @@ import { CHIPS } from "../../src/isa/chips.ts";
 import { inlineConstant } from "../../src/isa/constants.ts";
 import { decode } from "../../src/isa/decoder.ts";
 import { pairEncoding, pickEncoding } from "../../src/isa/encoder.ts";
-import { formOf } from "../../src/isa/forms.ts";
+import { formOf, maskOf, positionOf } from "../../src/isa/forms.ts";
 import { Encoding, Instruction } from "../../src/isa/instruction.ts";
 import { DataType, Format, Kind, OpcodeFlag } from "../../src/isa/opcode.ts";
 import { NONE, operand, Reg, sgpr, vgpr } from "../../src/isa/operand.ts";
@@ -121,9 +121,9 @@ for (const [cpu, features] of TARGETS) {
           const words = Int32Array.from({ length: 8 }, (_, index) =>
             index < form.dwords ? form.template[index] : random.bits(),
           );
-          for (let field = 0; field < form.moves.length; field += 4) {
-            const [, , mask, position] = form.moves.slice(field);
-            words[position >> 5] |= (random.bits() & random.bits() & mask) << (position & 31);
+          for (const move of form.moves) {
+            const position = positionOf(move);
+            words[position >> 5] |= (random.bits() & random.bits() & maskOf(move)) << (position & 31);
           }
           const decoded = decode(words, 0, target);
           const text = decoded && printInstruction(decoded.instruction, target);

@@ -122,6 +122,8 @@ function checkKernels(source, cpu) {
     const ours = describeKernel(module, node.symbol, target, HSA).finish(use);
     const fromIr = Object.entries(metadata).filter(([key]) => !/_count|_fixed_size|_stack|wavefront|_mode/.test(key));
     assert.deepEqual(ours.metadata, Object.fromEntries(fromIr));
+    // The note keeps the order of their keys.
+    assert.equal(JSON.stringify(ours.metadata[".args"]), JSON.stringify(metadata[".args"]));
     const { denormals32, denormals16And64, ieee } = floatModeOf(node.symbol);
     const mode = [descriptor.float_denorm_mode_32, descriptor.float_denorm_mode_16_64, descriptor.ieee_mode];
     assert.deepEqual([denormals32, denormals16And64, Number(ieee)], mode);

@@ -11,14 +11,18 @@ import { readInstruction } from "./instruction-syntax.ts";
 import { Word } from "./keywords.ts";
 import { Token } from "./lexer.ts";
 import { readAttachments } from "./metadata-syntax.ts";
-import { type Name, NameTable } from "./names.ts";
+import { type NameKey, NameTable } from "./names.ts";
 import type { GlobalEntry, Parser } from "./parser.ts";
 import { readType } from "./type-syntax.ts";
 
-type Local = Name<Value | Block>;
+type Local = NameKey<Value | Block>;
+
+/** False for what stands in for a name that has only been used. */
+const isDefined = (local: Value | Block): boolean =>
+  local instanceof Block ? local.index >= 0 : local.block !== null || local.op === Op.Argument;
 
 /** Sizes the table of numbered names. */
-const BYTES_PER_VALUE = 32;
+const BYTES_PER_VALUE = 40;
 
 /** Reads one definition as it is written: its blocks are in source order, and each phi's `data` lists its blocks. */
 export class BodyReader {
@@ -43,9 +47,7 @@ export class BodyReader {
     p.expect(Token.OpenBrace);
     do this.readBlock();
     while (!p.at(Token.CloseBrace) && p.word !== Word.uselistorder);
-    for (const name of p.forward) {
-      if (!name.defined) p.fail(`${p.spellingAt(name.value!.position)} is not defined`);
-    }
+    for (const local of p.forward) if (!isDefined(local)) p.fail(`${p.spellingAt(local.position)} is not defined`);
     return this.body;
   }
 
@@ -53,7 +55,8 @@ export class BodyReader {
   private newName(): Local {
     const p = this.p;
     const name = p.locals.current(p);
-    if (name.defined) p.fail(`${p.spellingAt(p.start)} is defined twice`);
+    const known = p.locals.get(name);
+    if (known !== undefined && isDefined(known)) p.fail(`${p.spellingAt(p.start)} is defined twice`);
     if (p.number >= 0) {
       if (p.number < this.nextNumber) p.fail(`unnamed values must count up: expected %${this.nextNumber} or more`);
       this.nextNumber = p.number + 1;
@@ -68,7 +71,7 @@ export class BodyReader {
   }
 
   private implicitName(): Local {
-    return this.p.locals.byNumber(this.nextNumber++);
+    return this.nextNumber++;
   }
 
   private readParams(): void {
@@ -83,10 +86,7 @@ export class BodyReader {
       readType(p);
       skipParamInfo(p);
       const start = p.start;
-      const named = p.at(Token.Local);
-      const name = named ? this.takeName() : this.implicitName();
-      name.value = param;
-      name.defined = true;
+      p.locals.set(p.at(Token.Local) ? this.takeName() : this.implicitName(), param);
       if (this.spellings) {
         const spelled = paramNames[i] ? p.source.slice(start, p.previousEnd) : `%${this.nextNumber - 1}`;
         this.spellings.set(param, `${typeName(param.type)} ${spelled}`);
@@ -99,10 +99,9 @@ export class BodyReader {
     const start = p.start;
     const named = p.at(Token.Label);
     const name = named ? this.takeName() : this.implicitName();
-    const block = name.value ?? new Block(0, start);
+    const block = p.locals.get(name) ?? new Block(0, start);
     if (!(block instanceof Block)) return p.fail("this label is used as a value", start);
-    name.value = block;
-    name.defined = true;
+    p.locals.set(name, block);
     block.index = body.blocks.length;
     block.position = start;
     body.blocks.push(block);
@@ -126,7 +125,7 @@ export class BodyReader {
       let value = readInstruction(p, block);
       if (p.take(Token.Comma) || p.at(Token.MetadataName)) readAttachments(p, value);
       if (value.type !== VOID) value = this.define(name ?? this.implicitName(), value);
-      else if (name) p.fail("this instruction has no result to name", start);
+      else if (name !== null) p.fail("this instruction has no result to name", start);
       else if (value.op === Op.Intrinsic && (value.data as Intrinsic).isDebug) continue;
       if (this.spellings) this.spell(value, start, name !== null);
       value.block = block;
@@ -139,13 +138,12 @@ export class BodyReader {
 
   /** Returns the value that the name stands for: the one that earlier uses hold, if there were any. */
   private define(name: Local, value: Value): Value {
-    const used = name.value;
-    name.defined = true;
-    if (used === null) {
-      name.value = value;
+    const p: Parser = this.p;
+    const used = p.locals.get(name);
+    if (used === undefined) {
+      p.locals.set(name, value);
       return value;
     }
-    const p: Parser = this.p;
     if (!(used instanceof Value)) p.fail(`${p.spellingAt(used.position)} is a value, not a label`);
     if (used.type !== value.type) {
       p.fail(

@@ -1,7 +1,16 @@
-import { isNameByte, Token } from "./lexer.ts";
+import { Char, isNameByte, Token } from "./lexer.ts";
 import type { Parser } from "./parser.ts";
 
 const BEFORE_ASSEMBLY = /[ \t](asm|sideeffect|alignstack|inteldialect|unwind)[ \t]*$/;
+
+/** Whether the "ca" at `at` starts the keyword `call`. */
+function isCall(bytes: Uint8Array, at: number): boolean {
+  if (bytes[at + 2] !== Char.LowerL || bytes[at + 3] !== Char.LowerL) return false;
+  const before = bytes[at - 1];
+  const after = bytes[at + 4];
+  const startsWord = !isNameByte(before) && before !== Token.Local && before !== Token.Global && before !== Token.Bang;
+  return startsWord && !isNameByte(after) && after !== Token.Colon;
+}
 
 /**
  * Finds the end of a body or an attribute group without lexing it. Only a few characters matter, and a native search
@@ -15,8 +24,8 @@ export class BraceScanner {
   private semicolon = -1;
   private slash = -1;
   private global = -1;
-  private call = -1;
-  private cast = -1;
+  /** One search serves for both "call" and "addrspacecast". */
+  private word = -1;
   /** What the last skipped text held. */
   calls = 0;
   casts = false;
@@ -55,15 +64,11 @@ export class BraceScanner {
 
   private countWords(start: number, end: number): void {
     const { source, bytes } = this.p;
-    if (this.cast < start) this.cast = source.find("addrspacecast", start);
-    if (this.cast < end) this.casts = true;
-    if (this.call < start) this.call = source.find("call", start);
-    for (; this.call < end; this.call = source.find("call", this.call + 4)) {
-      const before = bytes[this.call - 1];
-      const after = bytes[this.call + 4];
-      const startsWord =
-        !isNameByte(before) && before !== Token.Local && before !== Token.Global && before !== Token.Bang;
-      if (startsWord && !isNameByte(after) && after !== Token.Colon) this.calls++;
+    if (this.word < start) this.word = source.find("ca", start);
+    for (; this.word < end; this.word = source.find("ca", this.word + 2)) {
+      const at = this.word;
+      if (isCall(bytes, at)) this.calls++;
+      else if (bytes[at - 1] === Char.LowerE) this.casts ||= source.text.endsWith("addrspacecast", at + "cast".length);
     }
   }
 

@@ -1,3 +1,4 @@
+import { slotsFor } from "../../lists.ts";
 import { applyResultRange, BAD_RANGE } from "../attachments.ts";
 import { NO_ARGS, type Value } from "../body.ts";
 import { bindCall, type IntrinsicCallee, intrinsicCallee } from "../callee.ts";
@@ -83,9 +84,6 @@ function calleeOf(p: Parser, entry: GlobalEntry): IntrinsicCallee {
   return entry.intrinsic;
 }
 
-/** Collects the arguments of a call, so that its own list can be made at its exact size. */
-const pending: Value[] = [];
-
 /** Its attributes say nothing that the intrinsic's row does not, apart from alignment. */
 function readIntrinsicCall(p: Parser, entry: GlobalEntry, type: Type, start: number): Value {
   const callee = calleeOf(p, entry);
@@ -95,6 +93,7 @@ function readIntrinsicCall(p: Parser, entry: GlobalEntry, type: Type, start: num
     call.data = callee.current;
     p.skipGroup();
   } else {
+    const args = slotsFor(entry.symbol.valueType.members.length, call);
     let count = 0;
     p.expect(Token.OpenParen);
     if (!p.at(Token.CloseParen)) {
@@ -105,11 +104,11 @@ function readIntrinsicCall(p: Parser, entry: GlobalEntry, type: Type, start: num
           if (count === 0) call.imm = align;
           if (count === 1) call.imm2 = align;
         }
-        pending[count++] = argumentType === METADATA ? readMetadataArgument(p) : readValue(p, argumentType);
+        args[count++] = argumentType === METADATA ? readMetadataArgument(p) : readValue(p, argumentType);
       } while (p.take(Token.Comma));
     }
     p.expect(Token.CloseParen);
-    call.args = pending.slice(0, count);
+    call.args = count < args.length ? args.slice(0, count) : args;
     const fault = bindCall(call, callee);
     if (fault !== null) p.fail(fault, start);
     if (entry.paramsAt > 0 && !callee.old && !fitsDeclaration(call, entry.symbol.valueType))

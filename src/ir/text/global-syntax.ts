@@ -11,7 +11,7 @@ import {
 import { Role, Word } from "./keywords.ts";
 import { Token } from "./lexer.ts";
 import { skipMetadata } from "./metadata-syntax.ts";
-import type { Name } from "./names.ts";
+import type { NameKey } from "./names.ts";
 import { GlobalEntry, type Parser } from "./parser.ts";
 import { readAddressSpace, readSizedType, readType, takeEllipsis } from "./type-syntax.ts";
 
@@ -31,14 +31,16 @@ function readQualifiers(p: Parser): Qualifiers {
   return qualifiers;
 }
 
+const NO_SIGNATURE = functionType(VOID, []);
+
 export function functionSymbol(name: string, position: number, qualifiers: Qualifiers): FunctionSymbol {
-  return createSymbol("function" as const, name, position, qualifiers, functionType(VOID, []));
+  return createSymbol("function" as const, name, position, qualifiers, NO_SIGNATURE);
 }
 
-function newName(p: Parser): Name<GlobalEntry> {
+function newName(p: Parser): NameKey<GlobalEntry> {
   if (!p.at(Token.Global)) p.expected("a global's name");
   const name = p.globals.current(p);
-  if (name.value) p.fail(`${p.spellingAt(p.start)} is defined twice`);
+  if (p.globals.get(name)) p.fail(`${p.spellingAt(p.start)} is defined twice`);
   return name;
 }
 
@@ -54,9 +56,12 @@ function takeProperty(p: Parser, symbol: Global): boolean {
   return true;
 }
 
-function skipAttachments(p: Parser, entry: GlobalEntry | null): void {
-  if (entry && p.at(Token.MetadataName)) entry.attachmentsAt = p.start;
-  while (p.take(Token.MetadataName)) skipMetadata(p);
+function skipAttachments(p: Parser, names: number[] | null): void {
+  while (p.at(Token.MetadataName)) {
+    names?.push(p.nameStart, p.nameEnd);
+    p.next();
+    skipMetadata(p);
+  }
 }
 
 /** Reads `define` or `declare` up to the body. */
@@ -71,7 +76,7 @@ export function readFunctionHeader(p: Parser): GlobalEntry {
   const name = newName(p);
   const symbol = functionSymbol(symbolName(p), p.start, qualifiers);
   const entry = new GlobalEntry(symbol);
-  name.value = entry;
+  p.globals.set(name, entry);
   const isIntrinsic = symbol.name.startsWith("llvm.");
   if (isIntrinsic && isDefinition) p.fail("an intrinsic cannot be defined");
   symbol.isDefinition = isDefinition;
@@ -88,7 +93,7 @@ export function readFunctionHeader(p: Parser): GlobalEntry {
   if (p.word === Word.prefix || p.word === Word.prologue || p.word === Word.personality) {
     p.fail(`${p.word.text} is not supported on AMD GPUs`);
   }
-  if (isDefinition) skipAttachments(p, entry);
+  if (isDefinition) skipAttachments(p, entry.attachmentNames);
   return entry;
 }
 
@@ -146,7 +151,7 @@ export function readVariable(p: Parser): GlobalEntry {
     definitionAt = p.start;
   }
   const entry = new GlobalEntry(symbol);
-  name.value = entry;
+  p.globals.set(name, entry);
   entry.definitionAt = definitionAt;
   if (symbol.isDefinition) skipConstant(p, symbol);
   while (p.take(Token.Comma)) {

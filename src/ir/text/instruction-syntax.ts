@@ -151,11 +151,11 @@ function takeType(p: Parser, type: Type): boolean {
 function readBlockName(p: Parser): Block {
   if (!p.at(Token.Local)) p.expected("a label");
   const name = p.locals.current(p);
-  let block = name.value;
-  if (block === null) {
+  let block = p.locals.get(name);
+  if (block === undefined) {
     block = new Block(-1, p.start);
-    name.value = block;
-    p.forward.push(name);
+    p.locals.set(name, block);
+    p.forward.push(block);
   } else if (!(block instanceof Block)) {
     p.fail(`${p.spellingAt(p.start)} is a value, not a label`);
   }

@@ -45,11 +45,16 @@ export enum Role {
   Ignored,
 }
 
+const spellings = new DataView(new ArrayBuffer(8192));
+let spelled = 0;
+
 /** A word and all its meanings. -1 stands for a meaning that it lacks. */
 export class Keyword {
   readonly text: string;
   readonly length: number;
   readonly hash: number;
+  /** Where its bytes are in `spellings`. */
+  readonly offset: number;
   /** The next in its bucket. */
   next: Keyword | null = null;
   syntax = Syntax.None;
@@ -67,8 +72,12 @@ export class Keyword {
   constructor(text: string) {
     this.text = text;
     this.length = text.length;
+    this.offset = spelled;
     let hash = 0;
-    for (let i = 0; i < text.length; i++) hash = hashStep(hash, text.charCodeAt(i));
+    for (let i = 0; i < text.length; i++) {
+      hash = hashStep(hash, text.charCodeAt(i));
+      spellings.setUint8(spelled++, text.charCodeAt(i));
+    }
     this.hash = hash;
   }
 }
@@ -83,13 +92,17 @@ const byText = new Map<string, Keyword>();
 /** Stands for every word that is not in the table, and for tokens that are not words. */
 export const NOT_A_KEYWORD = new Keyword("");
 
-export function findKeyword(bytes: Uint8Array, start: number, length: number, hash: number): Keyword {
+/** Whether the text at `start` has the first `length` bytes of a word, counted up to a multiple of four. */
+export function startsLike(view: DataView, start: number, { offset }: Keyword, length: number): boolean {
+  for (let at = 0; at < length; at += 4) {
+    if (view.getInt32(start + at, true) !== spellings.getInt32(offset + at, true)) return false;
+  }
+  return true;
+}
+
+export function findKeyword(view: DataView, start: number, length: number, hash: number): Keyword {
   for (let word = buckets[hash & (BUCKETS - 1)]; word !== null; word = word.next) {
-    const text = word.text;
-    if (word.hash !== hash || word.length !== length) continue;
-    let unchecked = length - 4;
-    while (unchecked > 0 && bytes[start + unchecked - 1] === text.charCodeAt(unchecked - 1)) unchecked--;
-    if (unchecked <= 0) return word;
+    if (word.hash === hash && word.length === length && startsLike(view, start, word, length - 4)) return word;
   }
   return NOT_A_KEYWORD;
 }
@@ -204,7 +217,8 @@ for (const bits of [1, 8, 16, 32, 64]) keyword(`i${bits}`).type = intType(bits);
 for (const word of keywords("fp128 ppc_fp128 x86_fp80")) word.type = foreignType(word.text, 16);
 
 // The lexer takes these types as single words, when they are spaced as LLVM prints them.
-for (let space = 0; space < 10; space++) keyword(`ptr addrspace(${space})`).type = pointerType(space);
+export const POINTER_WORDS = Array.from({ length: 10 }, (_, space) => keyword(`ptr addrspace(${space})`));
+for (const [space, word] of POINTER_WORDS.entries()) word.type = pointerType(space);
 for (const element of keywords("i8 i16 i32 i64 half bfloat float double")) {
   for (const count of [2, 3, 4, 8, 16]) keyword(`<${count} x ${element.text}>`).type = vectorType(element.type!, count);
 }

@@ -1,4 +1,4 @@
-import { findKeyword, hashStep, type Keyword, NOT_A_KEYWORD, Word } from "./keywords.ts";
+import { findKeyword, hashStep, type Keyword, NOT_A_KEYWORD, POINTER_WORDS, startsLike, Word } from "./keywords.ts";
 import { type Source, utf8 } from "./source.ts";
 
 /** Punctuation is its own character code. */
@@ -51,6 +51,7 @@ export enum Char {
   LowerA = 97,
   LowerE = 101,
   LowerI = 105,
+  LowerL = 108,
   LowerX = 120,
 }
 
@@ -98,11 +99,13 @@ export function hexDigit(byte: number): number {
 export const EXACT_DIGITS = 15;
 const MAX_NUMBERED_DIGITS = 9;
 const LONGEST_TYPE_WORD = 16;
+const SPACE_DIGIT = "ptr addrspace(".length;
 
 /** Holds one token at a time, as offsets into the bytes. */
 export class Lexer {
   readonly source: Source;
   readonly bytes: Uint8Array;
+  readonly view: DataView;
   token = Token.End;
   start = 0;
   end = 0;
@@ -120,6 +123,7 @@ export class Lexer {
   constructor(source: Source) {
     this.source = source;
     this.bytes = source.bytes;
+    this.view = source.view;
   }
 
   seek(position: number): void {
@@ -144,7 +148,7 @@ export class Lexer {
     if (kind === Class.Punctuation) {
       this.token = byte;
       this.end = at + 1;
-      if (byte === Token.OpenAngle) this.tryTypeWord(at, 0, Token.CloseAngle);
+      if (byte === Token.OpenAngle && isDigit(bytes[at + 1])) this.tryVectorWord();
     } else if (kind === Class.Letter) {
       const end = this.scanName(at);
       if (bytes[end] === Token.Colon) {
@@ -152,10 +156,9 @@ export class Lexer {
         this.end = end + 1;
       } else {
         this.token = Token.Word;
-        this.word = findKeyword(bytes, at, end - at, this.hash);
+        this.word = findKeyword(this.view, at, end - at, this.hash);
         this.end = end;
-        if (this.word === Word.ptr && bytes[end + 1] === Char.LowerA)
-          this.tryTypeWord(end, this.hash, Token.CloseParen);
+        if (this.word === Word.ptr && bytes[end + 1] === Char.LowerA) this.tryPointerWord();
       }
     } else if (kind === Class.Sigil) {
       this.token = byte;
@@ -168,18 +171,28 @@ export class Lexer {
     }
   }
 
-  /** Extends the token through `closer` if that makes it a type in the keyword table. `hash` covers it up to `from`. */
-  private tryTypeWord(from: number, hash: number, closer: Token): void {
+  /** Extends a `ptr` through its address space, if that is in the keyword table. */
+  private tryPointerWord(): void {
+    const digit = this.bytes[this.start + SPACE_DIGIT];
+    if (!isDigit(digit)) return;
+    const word = POINTER_WORDS[digit - Char.Zero];
+    if (!startsLike(this.view, this.start, word, word.length)) return;
+    this.word = word;
+    this.end = this.start + word.length;
+  }
+
+  /** Extends a "<" through its ">", if that makes it a type in the keyword table. */
+  private tryVectorWord(): void {
     const { bytes, start } = this;
-    let at = from;
-    let extended = hash;
+    let at = start;
+    let hash = 0;
     let byte: number;
     do {
       byte = bytes[at++];
-      if (byte === 0 || byte > Token.CloseBrace || at - start > LONGEST_TYPE_WORD) return;
-      extended = hashStep(extended, byte);
-    } while (byte !== closer);
-    const word = findKeyword(bytes, start, at - start, extended);
+      if (byte > Token.CloseBrace || at - start > LONGEST_TYPE_WORD) return;
+      hash = hashStep(hash, byte);
+    } while (byte !== Token.CloseAngle);
+    const word = findKeyword(this.view, start, at - start, hash);
     if (word === NOT_A_KEYWORD) return;
     this.token = Token.Word;
     this.word = word;
@@ -259,7 +272,7 @@ export class Lexer {
     if (CLASSES[this.bytes[start]] < Class.Letter) return;
     this.token = Token.MetadataName;
     this.end = this.scanAnyName(start);
-    if (this.number < 0) this.word = findKeyword(this.bytes, start, this.end - start, this.hash);
+    if (this.number < 0) this.word = findKeyword(this.view, start, this.end - start, this.hash);
   }
 
   private scanNumber(start: number): void {

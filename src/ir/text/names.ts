@@ -1,10 +1,8 @@
 import type { Lexer } from "./lexer.ts";
 
-/** What one name stands for. */
-export class Name<T> {
-  value: T | null = null;
-  /** False while it has only been used. */
-  defined = false;
+/** A name that is not a number. */
+class Name<T> {
+  value: T | undefined = undefined;
   readonly start: number;
   readonly length: number;
   readonly hash: number;
@@ -18,13 +16,23 @@ export class Name<T> {
   }
 }
 
+/** A name's place in its table. */
+export type NameKey<T> = Name<T> | number;
+
+function sameBytes({ bytes, view }: Lexer, a: number, b: number, length: number): boolean {
+  let at = 0;
+  for (; at + 4 <= length; at += 4) if (view.getInt32(a + at, true) !== view.getInt32(b + at, true)) return false;
+  for (; at < length; at++) if (bytes[a + at] !== bytes[b + at]) return false;
+  return true;
+}
+
 /** Spreads the high bits, since generated names differ only in a few digits. */
 const bucketOf = (hash: number, buckets: number): number => (Math.imul(hash, 0x9e3779b1) >>> 8) & (buckets - 1);
 
 /** Maps names to values without making strings of them. */
 export class NameTable<T> {
   private buckets: (Name<T> | undefined)[];
-  private readonly numbered: (Name<T> | undefined)[];
+  private readonly numbered: (T | undefined)[];
   private count = 0;
 
   /** `expected` is a guess at the number of names. */
@@ -33,30 +41,30 @@ export class NameTable<T> {
     this.numbered = new Array(expected);
   }
 
-  /** The entry of the lexer's current name, made if it is new. */
-  current(lexer: Lexer): Name<T> {
-    if (lexer.number >= 0) return this.byNumber(lexer.number);
-    const { bytes, hash, nameStart: start } = lexer;
+  /** The key of the lexer's current name. */
+  current(lexer: Lexer): NameKey<T> {
+    return lexer.number >= 0 ? lexer.number : this.named(lexer);
+  }
+
+  get(key: NameKey<T>): T | undefined {
+    if (typeof key !== "number") return key.value;
+    return key < this.numbered.length ? this.numbered[key] : undefined;
+  }
+
+  set(key: NameKey<T>, value: T): void {
+    if (typeof key === "number") this.numbered[key] = value;
+    else key.value = value;
+  }
+
+  private named(lexer: Lexer): Name<T> {
+    const { hash, nameStart: start } = lexer;
     const length = lexer.nameEnd - start;
     for (let name = this.buckets[bucketOf(hash, this.buckets.length)] ?? null; name !== null; name = name.next) {
-      if (name.hash !== hash || name.length !== length) continue;
-      const other = name.start;
-      let i = 0;
-      while (i < length && bytes[start + i] === bytes[other + i]) i++;
-      if (i === length) return name;
+      if (name.hash === hash && name.length === length && sameBytes(lexer, start, name.start, length)) return name;
     }
     if (++this.count > this.buckets.length) this.grow();
     const name = new Name<T>(start, length, hash);
     this.link(name);
-    return name;
-  }
-
-  byNumber(number: number): Name<T> {
-    let name = this.numbered[number];
-    if (name === undefined) {
-      name = new Name<T>(0, 0, 0);
-      this.numbered[number] = name;
-    }
     return name;
   }
 

@@ -4,7 +4,7 @@ import { MAX_NESTING } from "../limits.ts";
 import type { Attributes, Global, Metadata } from "../module.ts";
 import type { Type } from "../types.ts";
 import { Lexer, Token } from "./lexer.ts";
-import { type Name, NameTable } from "./names.ts";
+import { NameTable } from "./names.ts";
 
 /** A definition that is read when it is first needed. */
 export class Deferred<T> {
@@ -25,9 +25,10 @@ export class GlobalEntry {
   /** The body, the initializer or the alias's target. */
   definitionAt = 0;
   definitionEnd = 0;
-  /** The first function attribute, and the first attachment; 0 for none. */
+  /** The first function attribute; 0 for none. */
   attributesAt = 0;
-  attachmentsAt = 0;
+  /** Where the name of each attachment starts and ends. */
+  readonly attachmentNames: number[] = [];
   /** Its run in `Parser.mentions`. */
   firstMention = 0;
   lastMention = 0;
@@ -58,7 +59,7 @@ export class Parser extends Lexer {
   pool = new ValuePool();
   locals = NO_LOCALS;
   /** Locals that were used before their definition. */
-  forward: Name<Value | Block>[] = [];
+  forward: (Value | Block)[] = [];
   /** The body has something that `upgradeBody` rewrites. */
   needsUpgrade = false;
   private depth = 0;

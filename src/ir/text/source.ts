@@ -1,7 +1,7 @@
 import { WavecError } from "../../error.ts";
 
 /** Zero bytes after the text, so that the lexer can look ahead with no bounds test. */
-const PADDING = 8;
+const PADDING = 24;
 const LINE_END = /\r\n?|\n/g;
 const MAX_EXCERPT = 400;
 
@@ -11,6 +11,8 @@ export const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 /** IR text twice over: bytes to lex, and a string with the same offsets for native searches and slices. */
 export class Source {
   readonly bytes: Uint8Array;
+  /** The same bytes, to compare four at a time. */
+  readonly view: DataView;
   /** One character per byte. Only its ASCII means anything. */
   readonly text: string;
   private readonly isAscii: boolean;
@@ -22,6 +24,7 @@ export class Source {
     const text = typeof input === "string" ? input : utf8.decode(input);
     this.bytes = new Uint8Array(raw.length + PADDING);
     this.bytes.set(raw);
+    this.view = new DataView(this.bytes.buffer);
     this.isAscii = text.length === raw.length;
     this.text = this.isAscii ? text : utf8.decode(Uint8Array.from(raw, (byte) => (byte < 128 ? byte : 63)));
     this.hasReturns = this.text.includes("\r");

@@ -29,6 +29,15 @@ import { readConstant } from "./value-syntax.ts";
 const startsWithByteOrderMark = (bytes: Uint8Array): boolean =>
   bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
 
+interface NamedMetadata {
+  /** The offset of each list that has the name. */
+  starts: number[];
+  /** Null until they are read. */
+  nodes: Metadata[] | null;
+}
+
+const NO_NODES: readonly Metadata[] = [];
+
 /** A module of IR text. Making one indexes it. */
 export class TextModule implements Module {
   triple: string | null = null;
@@ -36,8 +45,7 @@ export class TextModule implements Module {
   moduleAsm = "";
   readonly globals: Global[] = [];
   private readonly entries = new Map<Global, GlobalEntry>();
-  /** Offsets of the lists of named metadata. */
-  private readonly lists = new Map<string, number[]>();
+  private readonly lists = new Map<string, NamedMetadata>();
   private readonly p: Parser;
   private debugLines: DebugLines | null = null;
 
@@ -117,8 +125,8 @@ export class TextModule implements Module {
     p.next();
     p.expect(Token.Equals);
     const list = this.lists.get(name);
-    if (list) list.push(p.start);
-    else this.lists.set(name, [p.start]);
+    if (list) list.starts.push(p.start);
+    else this.lists.set(name, { starts: [p.start], nodes: null });
     skipMetadata(p);
   }
 
@@ -141,9 +149,7 @@ export class TextModule implements Module {
     let directCalls = 0;
     for (let i = entry.firstMention; i < entry.lastMention; i++) {
       p.seek(p.mentions[i]);
-      const name = p.globals.current(p);
-      name.value ??= this.declareIntrinsic();
-      const target = name.value;
+      const target = p.globals.get(p.globals.current(p)) ?? this.declareIntrinsic();
       if (target.namedBy !== entry) symbol.references.push(target.symbol);
       target.namedBy = entry;
       p.next();
@@ -158,6 +164,7 @@ export class TextModule implements Module {
     const p = this.p;
     if (!p.name().startsWith("llvm.")) p.fail(`${p.spellingAt(p.start)} is not defined`);
     const entry = new GlobalEntry(functionSymbol(p.name(), p.start, EXTERNAL));
+    p.globals.set(p.globals.current(p), entry);
     this.add(entry, p.mentions.length);
     return entry;
   }
@@ -177,24 +184,24 @@ export class TextModule implements Module {
 
   attachment(symbol: FunctionSymbol, name: string): Metadata | undefined {
     const p = this.p;
-    const start = this.entries.get(symbol)?.attachmentsAt;
-    if (!start) return undefined;
-    for (p.begin(start, p.pool); p.at(Token.MetadataName); skipMetadata(p)) {
-      const found = p.nameEnd - p.nameStart === name.length && p.source.text.startsWith(name, p.nameStart);
-      p.next();
-      if (found) return readMetadata(p);
+    const names = this.entries.get(symbol)?.attachmentNames ?? [];
+    for (let i = 0; i < names.length; i += 2) {
+      if (names[i + 1] - names[i] !== name.length || !p.source.text.startsWith(name, names[i])) continue;
+      p.begin(names[i + 1], p.pool);
+      return readMetadata(p);
     }
     return undefined;
   }
 
   namedMetadata(name: string): readonly Metadata[] {
-    const nodes: Metadata[] = [];
-    for (const start of this.lists.get(name) ?? []) {
+    const list = this.lists.get(name);
+    if (list === undefined) return NO_NODES;
+    list.nodes ??= list.starts.flatMap((start) => {
       this.p.begin(start, this.p.pool);
-      const list = readMetadata(this.p);
-      if (Array.isArray(list)) for (const node of list) nodes.push(node);
-    }
-    return nodes;
+      const nodes = readMetadata(this.p);
+      return Array.isArray(nodes) ? nodes : NO_NODES;
+    });
+    return list.nodes;
   }
 
   sourceLines(): ((position: number) => SourceLine | null) | null {

@@ -187,8 +187,8 @@ function readMembers(p: Parser, packed: boolean): Type[] {
 function readNamedType(p: Parser): Type {
   const start = p.start;
   const name = p.types.current(p);
-  if (!name.value && !p.allTypesIndexed) indexLaterTypes(p);
-  const definition = name.value ?? p.fail(`the type ${p.spellingAt(start)} is not defined`);
+  if (!p.types.get(name) && !p.allTypesIndexed) indexLaterTypes(p);
+  const definition = p.types.get(name) ?? p.fail(`the type ${p.spellingAt(start)} is not defined`);
   p.next();
   // What a typed pointer points to does not matter, and may be the struct that holds it.
   if (p.at(Token.Star) || p.word === Word.addrspace) return POINTERS[0];
@@ -196,12 +196,20 @@ function readNamedType(p: Parser): Type {
   return p.resolve(definition, readTypeDefinition);
 }
 
+/** Returns the first definition of the current name, which is this one if there is none yet. */
+function noteType(p: Parser): Deferred<Type> {
+  const name = p.types.current(p);
+  const first = p.types.get(name) ?? new Deferred(p.start);
+  p.types.set(name, first);
+  return first;
+}
+
 /** For a type that is used above its definition, which is rare. */
 function indexLaterTypes(p: Parser): void {
   const start = p.start;
   for (const match of p.source.text.matchAll(/^[ \t]*%(?:"[^"\n]*"|[-\w$.]+)[ \t]*=\s*type\b/gm)) {
     p.seek(match.index);
-    p.types.current(p).value ??= new Deferred(p.start);
+    noteType(p);
   }
   p.allTypesIndexed = true;
   p.seek(start);
@@ -223,10 +231,7 @@ function readTypeDefinition(p: Parser): Type {
 /** Notes where `%name = type ...` is, and skips it. */
 export function indexType(p: Parser): void {
   const start = p.start;
-  const name = p.types.current(p);
-  if (name.defined) p.fail(`the type ${p.spellingAt(start)} is defined twice`);
-  name.defined = true;
-  name.value ??= new Deferred(start);
+  if (noteType(p).position !== start) p.fail(`the type ${p.spellingAt(start)} is defined twice`);
   p.next();
   p.expect(Token.Equals);
   p.expectWord(Word.type);

@@ -18,12 +18,12 @@ export function readValue(p: Parser, type: Type): Value {
   if (p.token !== Token.Local) return readConstant(p, type);
   if (!p.inBody) p.expected("a constant");
   const name = p.locals.current(p);
-  let value = name.value;
-  if (value === null) {
+  let value = p.locals.get(name);
+  if (value === undefined) {
     // Its definition will fill this in.
     value = p.pool.create(Op.Undef, type, NO_ARGS, p.start);
-    name.value = value;
-    p.forward.push(name);
+    p.locals.set(name, value);
+    p.forward.push(value);
   } else if (!(value instanceof Value)) {
     p.fail(`${p.spellingAt(p.start)} is a label, not a value`);
   } else if (value.type !== type) {
@@ -67,7 +67,7 @@ export function readConstant(p: Parser, type: Type): Value {
 }
 
 export function currentGlobal(p: Parser): GlobalEntry {
-  return p.globals.current(p).value ?? p.fail(`${p.spellingAt(p.start)} is not defined`);
+  return p.globals.get(p.globals.current(p)) ?? p.fail(`${p.spellingAt(p.start)} is not defined`);
 }
 
 export function globalAddress(p: Parser, entry: GlobalEntry): Value {

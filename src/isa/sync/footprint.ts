@@ -162,8 +162,9 @@ export class Footprint {
     let dstHalf = this.aluHalves ? fixedHalf(opcode) : Half.Both;
     if (this.aluHalves && opcode.dst?.isHalf) dstHalf = modifiers & Modifier.OpSelDst ? Half.High : Half.Low;
     for (let slot = 0; slot < sources.length; slot++) {
-      const info = opcode.sources[slot];
       let place = Role.Source0 << Math.min(slot, 3);
+      // An operand's description is slow to reach, and says nothing of a whole VGPR.
+      const info = this.aluHalves || codeOf(sources[slot]) < Reg.V0 ? opcode.sources[slot] : null;
       if (info?.type === DataType.LaneMask) place |= Role.LaneMask;
       let half = Half.Both;
       if (this.aluHalves && info != null) {

@@ -59,6 +59,7 @@ export class HazardRule {
 
 /** Stands for a model's rule in a set. The last bit serves for all that have none of their own. */
 export const ruleBit = (number: number): number => 1 << Math.min(number, 29);
+const ALL_RULES = 2 ** 30 - 1;
 
 function namesSgpr(sources: readonly Operand[]): boolean {
   for (let i = 0; i < sources.length; i++) if (codeOf(sources[i]) < Reg.M0 && sources[i] !== NONE) return true;
@@ -71,16 +72,20 @@ export class HazardModel {
   readonly primer: Primer | null;
   /** Some instruction of these kinds can start a hazard. */
   readonly firstKinds: number;
-  /** The `ruleBit`s of those that an instruction with no scalar result can start. */
+  /** The `ruleBit`s of those that can start where no hazard is open. */
+  readonly unlinked: number;
+  /** The `ruleBit`s of those of them that an instruction with no scalar result can start. */
   private readonly withoutScalarResult: number;
 
   constructor(rules: readonly HazardRule[], primer: Primer | null) {
     this.rules = rules;
     this.primer = primer;
-    this.firstKinds = this.withoutScalarResult = 0;
+    this.firstKinds = this.unlinked = this.withoutScalarResult = 0;
     for (let number = 0; number < rules.length; number++) {
       const { kinds, roles } = rules[number].first;
       this.firstKinds |= kinds;
+      if (rules[number].link !== Link.None) continue;
+      this.unlinked |= ruleBit(number);
       if (roles === 0 || roles & ~Role.WriteScalar) this.withoutScalarResult |= ruleBit(number);
     }
   }
@@ -91,7 +96,7 @@ export class HazardModel {
    */
   mayStart({ opcode, dst, sdst, sources, paired }: Instruction, ruleBits: number): boolean {
     const hasOnlyVectorResult = isVgpr(dst) && sdst === NONE && (opcode.flags & OpcodeFlag.WritesExec) === 0;
-    if (!hasOnlyVectorResult) return ruleBits !== 0 || this.primer !== null;
+    if (!hasOnlyVectorResult) return (ruleBits & this.unlinked) !== 0 || this.primer !== null;
     if (ruleBits & this.withoutScalarResult) return true;
     return this.primer !== null && (namesSgpr(sources) || (paired !== null && namesSgpr(paired.sources)));
   }
@@ -254,13 +259,15 @@ export class OpenHazards {
   }
 
   /** Moves past an instruction. `site` is how the caller knows it, such as by its address. */
-  advance(footprint: Footprint, site: number, ruleBits = -1): void {
-    const { rules, primer, firstKinds } = this.model;
+  advance(footprint: Footprint, site: number, ruleBits = ALL_RULES): void {
+    const { rules, primer, firstKinds, unlinked } = this.model;
     const { kinds, roles } = footprint;
     if (primer?.lasting) this.prime(primer, footprint);
-    if (kinds & firstKinds && ruleBits !== 0) {
-      for (let i = 0; i < rules.length; i++) {
-        if ((ruleBits & ruleBit(i)) === 0) continue;
+    const candidates = this.open.length > 0 ? ruleBits : ruleBits & unlinked;
+    if (kinds & firstKinds && candidates !== 0) {
+      const lowest = 31 - Math.clz32(candidates & -candidates);
+      for (let i = lowest; i < rules.length && ruleBit(i) <= candidates; i++) {
+        if ((candidates & ruleBit(i)) === 0) continue;
         const { first } = rules[i];
         if (first.kinds & kinds && (first.roles === 0 || first.roles & roles)) this.start(rules[i], footprint, site);
       }

@@ -17,7 +17,9 @@ type Row = readonly [offset: number, size: number, kind: string, condition?: key
 const axes = (offset: number, size: number, kind: string): Row[] =>
   ["x", "y", "z"].map((axis, index) => [offset + index * size, size, `${kind}_${axis}`]);
 
-const VERSION_4: readonly Row[] = [
+const table = (rows: Row[]) => rows.map(([offset, size, kind, condition]) => ({ offset, size, kind, condition }));
+
+const VERSION_4 = table([
   ...axes(0, 8, "hidden_global_offset"),
   [24, 8, "hidden_printf_buffer", "printf"],
   [24, 8, "hidden_hostcall_buffer", "amdgpu-no-hostcall-ptr"],
@@ -28,9 +30,9 @@ const VERSION_4: readonly Row[] = [
   [40, 8, "hidden_none"],
   [48, 8, "hidden_multigrid_sync_arg", "amdgpu-no-multigrid-sync-arg"],
   [48, 8, "hidden_none"],
-];
+]);
 
-const VERSION_5: readonly Row[] = [
+const VERSION_5 = table([
   ...axes(0, 4, "hidden_block_count"),
   ...axes(12, 2, "hidden_group_size"),
   ...axes(18, 2, "hidden_remainder"),
@@ -46,7 +48,7 @@ const VERSION_5: readonly Row[] = [
   [192, 4, "hidden_private_base", "apertures"],
   [196, 4, "hidden_shared_base", "apertures"],
   [200, 8, "hidden_queue_ptr", "queue"],
-];
+]);
 
 /** The size of the hidden arguments of a kernel that uses them. */
 export function hiddenBytes(module: Module, symbol: FunctionSymbol, osAbi: OsAbi, version: number): number {
@@ -64,7 +66,7 @@ export function hiddenArguments(
 ): MetadataMap[] {
   const entries: MetadataMap[] = [];
   let end = 0;
-  for (const [offset, size, kind, condition] of version >= 5 ? VERSION_5 : VERSION_4) {
+  for (const { offset, size, kind, condition } of version >= 5 ? VERSION_5 : VERSION_4) {
     if (offset < end || offset + size > bytes) continue;
     if (condition && !(reasons[condition as keyof Reasons] ?? !symbol.attributes.has(condition))) continue;
     entries.push({ ".offset": start + offset, ".size": size, ".value_kind": kind });

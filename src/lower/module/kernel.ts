@@ -1,6 +1,6 @@
 import { Value } from "../../ir/body.ts";
-import type { FunctionSymbol, Metadata, Module } from "../../ir/module.ts";
-import { AddressSpace, type Type, TypeKind } from "../../ir/types.ts";
+import type { FunctionSymbol, Module } from "../../ir/module.ts";
+import { type Type, TypeKind } from "../../ir/types.ts";
 import { maxWorkGroupSize } from "../../ir/work-group.ts";
 import { Feature } from "../../isa/chips.ts";
 import type { Target } from "../../isa/target.ts";
@@ -16,6 +16,7 @@ import {
   maxWorkgroupSize,
   tupleOf,
 } from "./attributes.ts";
+import { argumentType, describeArguments } from "./explicit-arguments.ts";
 import { hiddenArguments, hiddenBytes } from "./hidden-arguments.ts";
 
 /** What a kernel's code, with all that it calls, turned out to use. */
@@ -80,7 +81,7 @@ export function describeKernel(
       use.usesImplicitArguments || hiddenSize > 0 || !symbol.attributes.has("amdgpu-no-implicitarg-ptr");
     const hidden = hasHidden ? hiddenBytes(module, symbol, osAbi, version) : 0;
     const kernargSize = alignUp(hidden ? implicitOffset + hidden : base + size, 4);
-    const args = describeArguments(module, symbol, offsets).slice(0, explicit.length);
+    const args = describeArguments(module, symbol, offsets, explicit.length);
     if (hidden) {
       const present = {
         printf: module.namedMetadata("llvm.printf.fmts").length > 0,
@@ -110,59 +111,6 @@ const mayUseQueue = ({ attributes, references }: FunctionSymbol, { inputs }: Ker
   !attributes.has("amdgpu-no-queue-ptr") ||
   (inputs & KernelInput.QueuePtr) !== 0 ||
   (!target.has(Feature.ApertureRegisters) && references.some(({ name }) => name === "llvm.trap"));
-
-/** A `byref` argument lies in the segment itself. */
-function argumentType(symbol: FunctionSymbol, index: number): Type {
-  const { attributes, pointee } = symbol.params[index];
-  return pointee && attributes.has("byref") ? pointee : symbol.valueType.members[index];
-}
-
-const SPACE_NAMES = ["generic", "global", "region", "local", "constant", "private"];
-const ACCESSES = new Set(["read_only", "write_only", "read_write"]);
-const QUALIFIERS = new Map(["const", "restrict", "volatile", "pipe"].map((word) => [word, `.is_${word}`]));
-
-function valueKind(type: Type, baseType: string, qualifiers: string): string {
-  if (qualifiers.includes("pipe")) return "pipe";
-  if (/^image[123]d\w*_t$/.test(baseType)) return "image";
-  if (baseType === "sampler_t") return "sampler";
-  if (baseType === "queue_t") return "queue";
-  if (type.kind !== TypeKind.Pointer) return "by_value";
-  return type.space === AddressSpace.Local ? "dynamic_shared_pointer" : "global_buffer";
-}
-
-function describeArguments(module: Module, symbol: FunctionSymbol, offsets: number[]): MetadataMap[] {
-  const [names, types, baseTypes, accesses, qualifiers] = [
-    "kernel_arg_name",
-    "kernel_arg_type",
-    "kernel_arg_base_type",
-    "kernel_arg_access_qual",
-    "kernel_arg_type_qual",
-  ].map((name) => tupleOf(module.attachment(symbol, name)));
-
-  return symbol.params.map(({ attributes }, index) => {
-    const text = (list: readonly Metadata[]): string => (typeof list[index] === "string" ? list[index] : "");
-    const type = argumentType(symbol, index);
-    const kind = valueKind(type, text(baseTypes), text(qualifiers));
-    const entry: MetadataMap = { ".offset": offsets[index], ".size": type.size, ".value_kind": kind };
-    const name = index < names.length ? text(names) : symbol.paramNames[index];
-    if (name) entry[".name"] = name;
-    if (text(types)) entry[".type_name"] = text(types);
-    if (ACCESSES.has(text(accesses))) entry[".access"] = text(accesses);
-    for (const word of text(qualifiers) ? text(qualifiers).split(" ") : []) {
-      const key = QUALIFIERS.get(word);
-      if (key) entry[key] = true;
-    }
-    if (symbol.valueType.members[index].kind === TypeKind.Pointer && attributes.has("noalias")) {
-      if (attributes.has("readonly") || attributes.has("readnone")) entry[".actual_access"] = "read_only";
-      else if (attributes.has("writeonly")) entry[".actual_access"] = "write_only";
-    }
-    if (type.kind !== TypeKind.Pointer) return entry;
-    if (type.space === AddressSpace.Local) entry[".pointee_align"] = Number(attributes.get("align") ?? 1);
-    const isBuffer = kind === "global_buffer" || kind === "dynamic_shared_pointer";
-    if (isBuffer && type.space < SPACE_NAMES.length) entry[".address_space"] = SPACE_NAMES[type.space];
-    return entry;
-  });
-}
 
 const INTEGER_NAMES: Record<number, string> = { 8: "char", 16: "short", 32: "int", 64: "long" };
 const FLOAT_NAMES: Partial<Record<TypeKind, string>> = {

@@ -38,30 +38,35 @@ export class HazardReach {
   readonly allKinds: number;
   /** By block: the kinds that may run after it. */
   private readonly kindsAfter: number[];
+  /** By block: its own kinds. */
+  private readonly kindsWithin: number[];
 
   constructor(blocks: readonly CodeBlock[]) {
     for (const { instructions, index } of blocks) this.starts.push(this.starts[index] + instructions.length);
     this.kinds = kindTable.sized(this.starts[blocks.length]);
     this.kindsAfter = this.starts.slice();
+    this.kindsWithin = this.starts.slice();
     let later = FIX_KINDS;
     let earliestTarget = blocks.length;
     for (let index = blocks.length - 1; index >= 0; index--) {
       const { instructions } = blocks[index];
-      const after = later;
+      let within = 0;
       for (let i = 0; i < instructions.length; i++) {
         const kinds = allKindsOf(instructions[i]);
         this.kinds[this.starts[index] + i] = kinds;
-        later |= kinds;
+        within |= kinds;
         if (kinds & Kind.Branch) earliestTarget = Math.min(earliestTarget, instructions[i].target?.index ?? 0);
       }
-      this.kindsAfter[index] = earliestTarget <= index ? -1 : after;
+      this.kindsAfter[index] = earliestTarget <= index ? -1 : later;
+      this.kindsWithin[index] = within;
+      later |= within;
     }
     this.allKinds = later;
   }
 
   /** For each of `kinds`, the `ruleBit`s of the hazards that it may start close enough to what they bear on. */
   rulesToStart(rules: readonly HazardRule[]): Int32Array {
-    const { kinds, starts, kindsAfter } = this;
+    const { kinds, starts, kindsAfter, kindsWithin } = this;
     const toStart = ruleTable.filled(starts[starts.length - 1], 0);
     for (let number = 0; number < rules.length; number++) {
       const { first, distance, counts } = rules[number];
@@ -69,6 +74,7 @@ export class HazardReach {
       const bit = ruleBit(number);
       for (let block = 0; block + 1 < starts.length; block++) {
         const goesOn = (kindsAfter[block] & affected) !== 0;
+        if ((kindsWithin[block] & first.kinds) === 0 || (!goesOn && (kindsWithin[block] & affected) === 0)) continue;
         const restarts = goesOn ? affected | Kind.Branch : affected;
         let left = goesOn ? distance : 0;
         for (let at = starts[block + 1] - 1; at >= starts[block]; at--) {

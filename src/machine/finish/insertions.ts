@@ -14,7 +14,7 @@ export function replaceInstructions(block: CodeBlock, instructions: Instruction[
   if (instructions === old) return;
   block.instructions = instructions;
   for (let i = 0; i < instructions.length; i++) {
-    if (instructions[i].opcode.id !== S_GETPC) continue;
+    if (instructions[i].reference === null) continue;
     shiftAddends(old, -1, target);
     shiftAddends(instructions, 1, target);
     return;

@@ -7,6 +7,7 @@ import { COUNTERS, Counter, NOT_LDS, queuesOf, UNORDERED, Wait } from "../../isa
 import { Footprint } from "../../isa/sync/footprint.ts";
 import { CounterModel, InFlight, type Pending } from "../../isa/sync/in-flight.ts";
 import { Kind, kindsOf, Trait, traitsOf } from "../../isa/sync/kinds.ts";
+import { AwaitedRegisters } from "./awaited.ts";
 import { fallsThrough, isCall, perTarget } from "./code.ts";
 import type { FinishInput } from "./input.ts";
 import { InsertingWalk } from "./inserting-walk.ts";
@@ -19,6 +20,7 @@ const toolsOf = perTarget((target) => ({
   model: new CounterModel(target, true),
   footprint: new Footprint(target, true),
   ahead: new Footprint(target, true),
+  awaited: new AwaitedRegisters(),
   wait: new Wait(),
   existing: new Wait(),
 }));
@@ -50,8 +52,9 @@ class WaitInserter extends InsertingWalk<InFlight> {
 
   protected visit(block: CodeBlock, state: InFlight): void {
     const { instructions } = block;
-    const { footprint } = this.tools;
+    const { footprint, awaited } = this.tools;
     const wait = this.tools.wait.clear();
+    awaited.update(state);
     const out: Instruction[] = [];
     for (let i = 0; i < instructions.length; i++) {
       const instruction = instructions[i];
@@ -60,14 +63,17 @@ class WaitInserter extends InsertingWalk<InFlight> {
 
       const mayIssue = kinds & (Kind.Memory | Kind.Message | Kind.Barrier) || traitsOf(instruction.opcode) !== 0;
       if (state.busy !== 0 || mayIssue) {
-        const isExempt = state.pending.length === 0 && !mayIssue && (kinds & Kind.ReadsVccz) === 0;
-        if (!isExempt) state.demand(footprint.of(instruction), wait, null);
+        const mayWait = kinds & Kind.ReadsVccz || (state.pending.length > 0 && awaited.mayDelay(instruction, kinds));
+        if (mayIssue || mayWait) state.demand(footprint.of(instruction), wait, null);
         if (kinds & Kind.Transfer && !isCall(instruction)) state.demandAtReturn(wait);
         if (instruction.target !== null) this.waitBeforeLoop(block, instruction.target, state);
       }
       if (wait.counters !== 0) this.flush(state, instruction, out);
       out.push(instruction);
-      if (mayIssue) state.issue(footprint, 0);
+      if (mayIssue) {
+        state.issue(footprint, 0);
+        awaited.update(state);
+      }
       if (kinds & Kind.Transfer && isCall(instruction)) state.returnFromCall();
       else if (instruction.target !== null) this.reach(instruction.target, state);
       // Nothing may run while an operation on the whole device's GDS is under way.
@@ -102,6 +108,7 @@ class WaitInserter extends InsertingWalk<InFlight> {
     const { wait } = this.tools;
     state.dropImplied(wait);
     state.retire(wait);
+    this.tools.awaited.update(state);
     if (next !== null && next.opcode.format === Format.Vinterp && wait.counters & (1 << Counter.Export)) {
       const count = Math.min(wait.counts[Counter.Export], INTERP.waitExp.get(next.control));
       next.control = INTERP.waitExp.set(next.control, count);

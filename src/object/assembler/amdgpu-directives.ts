@@ -16,7 +16,7 @@ import {
 import { alignUp, Binding, LDS_SECTION, RelocationType, SymbolType, Visibility } from "../elf.ts";
 import { CODE_OBJECT_VERSIONS } from "../identity.ts";
 import { kernelRegisterLayout } from "../kernel-inputs.ts";
-import { metadataNote } from "../metadata.ts";
+import { sortedMetadataNote } from "../metadata.ts";
 import { isPalMap, palNodeOfYaml } from "../pal-document.ts";
 import { palNote } from "../pal-metadata.ts";
 import { palPairsNote } from "../pal-pairs.ts";
@@ -129,7 +129,7 @@ const NIL_TAG = { tag: "!nil", resolve: () => null };
 function hsaNote(document: Record<string, unknown> | null): Uint8Array {
   const missing = ["amdhsa.version", "amdhsa.kernels"].find((key) => !Array.isArray(document?.[key]));
   if (missing) throw new WavecError(`it needs the list ${missing}`);
-  return metadataNote(document);
+  return sortedMetadataNote(document);
 }
 
 function palNoteOfYaml(yaml: unknown): Uint8Array {
