@@ -6,6 +6,7 @@ import { csmithAttempts } from "../foreign/csmith.ts";
 import { stressAttempts } from "../foreign/stress.ts";
 import type { Feature } from "./generator/features.ts";
 import type { Case } from "./generator/index.ts";
+import { rangeAttempts } from "./ranges.ts";
 import { reduce } from "./reduce.ts";
 import { Tally } from "./tally.ts";
 import * as trial from "./trial.ts";
@@ -34,6 +35,7 @@ export const ORIGINS = {
   generator: (seed: number, chips: readonly string[], campaign: Campaign) => [trial.generated(seed, chips, campaign)],
   csmith: csmithAttempts,
   "llvm-stress": stressAttempts,
+  ranges: (seed: number, chips: readonly string[]) => rangeAttempts(seed, chips),
 };
 
 /** The launch with the interpreter's buffers as its expected values. */
@@ -88,7 +90,7 @@ export function runCampaign(campaign: Campaign): Tally {
   const tally = new Tally();
   for (const seed of campaign.seeds) {
     const attempts = ORIGINS[campaign.origin](seed, campaign.chips, campaign);
-    tally.count("programs", attempts.length > 0 ? "tried" : "skipped, since they don't end");
+    tally.count("programs", attempts.length > 0 ? "tried" : "skipped");
     for (const attempt of attempts) {
       const { subject, settings } = attempt;
       const failure = trial.judge(subject, settings, COMPILERS[campaign.compiler], campaign.checksUniformity, tally);

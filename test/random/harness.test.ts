@@ -6,6 +6,7 @@ import { llvm, needsLlvm } from "../support/environment.ts";
 import { FEATURES } from "./generator/features.ts";
 import { generate } from "./generator/index.ts";
 import { times } from "./generator/random.ts";
+import { firstWorkItem, NOT_NATIVE, runNatively } from "./native.ts";
 import { reduce } from "./reduce.ts";
 import { expectedBuffers, judge, llc } from "./trial.ts";
 
@@ -62,6 +63,14 @@ test("LLVM accepts the programs", needsLlvm, () => {
 test("llc's code agrees with the interpreter", needsLlvm, () => {
   for (const seed of [0, 1, 2, 3, 5, 6, 7])
     assert.equal(judge(generate(seed, FOR_LLVM), SETTINGS, llc), null, `seed ${seed}`);
+});
+
+test("lli agrees with the interpreter on one work-item", needsLlvm, () => {
+  for (let seed = 0; seed < Number(process.env.WAVEC_LLI_SEEDS ?? 12); seed++) {
+    const subject = firstWorkItem(generate(seed, { without: NOT_NATIVE, size: 0.3 }));
+    const expected = Buffer.concat(expectedBuffers(subject, SETTINGS).filter(Boolean));
+    assert.ok(runNatively(subject).equals(expected), `seed ${seed}`);
+  }
 });
 
 test("a planted miscompile is found and reduced", needsLlvm, () => {
