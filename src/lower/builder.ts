@@ -91,6 +91,12 @@ export class Builder {
     return this.table.findOrAdd(value, this.block) ?? this.append(value);
   }
 
+  /** The result of a legal operation, if it has been computed already and promises nothing by its flags. */
+  atHand(op: Op, x: Value, y: Value): Value | null {
+    const known = this.table.find(this.create(op, x.type, [x, y]), this.block);
+    return known?.flags === 0 ? known : null;
+  }
+
   make(op: Op, type: Type, args: Value[], flags = 0): Value {
     const value = this.create(op, type, args);
     value.flags = flags;

@@ -61,7 +61,7 @@ function foldWithConstant(b: Builder, value: Value, x: Value, y: Value): Value |
     case Op.Sub:
       return b.add(x, b.negate(y));
     case Op.Mul:
-      if (y.imm2 !== 0 || !isPowerOfTwo(y.imm)) return null;
+      if (y.imm2 !== 0 || !isPowerOfTwo(y.imm)) return nextMultiple(b, value, x, y);
       return b.binary(Op.Shl, x, log2(y.imm), value.flags & (signedOf(y) > 0 ? NO_WRAP : Flag.NoUnsignedWrap));
     case Op.And:
       if (isAllOnes(y)) return x;
@@ -83,6 +83,13 @@ function foldWithConstant(b: Builder, value: Value, x: Value, y: Value): Value |
     default:
       return null;
   }
+}
+
+/** `(i + k) * y` is one addition past `i * y`. With flags it stays, since they let constants leave an address. */
+function nextMultiple(b: Builder, { flags }: Value, x: Value, y: Value): Value | null {
+  if (flags !== 0 || x.type !== I32 || x.op !== Op.Add || !isConstant(x.args[1])) return null;
+  const product = b.atHand(Op.Mul, x.args[0], y);
+  return product === null ? null : b.add(product, b.mul(x.args[1], y));
 }
 
 function foldShift(b: Builder, value: Value, x: Value, amount: number): Value | null {

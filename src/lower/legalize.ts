@@ -12,6 +12,7 @@ import { reorder } from "./control-flow.ts";
 import { fromInteger, withRegisters } from "./dwords.ts";
 import { addPhi, atEndOf, fromLeaves, handOver, leafTypes, leavesOf } from "./flow.ts";
 import { findReadUpperHalves, lowerLowHalf } from "./optimize/narrow.ts";
+import { LastScratchLoad } from "./optimize/scratch-loads.ts";
 import { applyRule } from "./rules.ts";
 import { lowerSwitch } from "./switches.ts";
 import { bigOf, integerOf, isSame, isWhole } from "./values.ts";
@@ -143,6 +144,7 @@ export function legalize(body: Body, context: LowerContext): void {
   const sourceCount = blocks.length;
   const needsHigh = context.optimize > 0 ? findReadUpperHalves(body) : null;
   const open: OpenPhis = { whole: [], split: [] };
+  const scratch = new LastScratchLoad();
   const switches: Block[] = [];
   // By source block, where its code ends if expansions have split it.
   const tails: Block[] = [];
@@ -151,6 +153,7 @@ export function legalize(body: Body, context: LowerContext): void {
     const { values } = block;
     block.values = [];
     b.block = block;
+    if (block.cycle?.header === block) scratch.forget();
     if (index === 0) lowerParameters(b);
     if (block.phis.length > 0) lowerPhis(b, block, block.cycle?.header === block ? open : null);
     for (let i = 0; i < values.length; i++) {
@@ -161,7 +164,8 @@ export function legalize(body: Body, context: LowerContext): void {
         for (let k = 0; k < args.length; k++) args[k] = resolveForOtherLanes(b, args[k], block, tails);
       } else for (let k = 0; k < args.length; k++) args[k] = resolve(b, args[k]);
       const isHalfRead = value.type === I64 && needsHigh !== null && needsHigh[value.id] === 0;
-      const result = (isHalfRead ? lowerLowHalf(b, value) : null) ?? applyRule(b, value);
+      const known = value.op >= Op.Load && value.op < Op.Jump && needsHigh !== null ? scratch.visit(value) : null;
+      const result = known ?? (isHalfRead ? lowerLowHalf(b, value) : null) ?? applyRule(b, value);
       if (result !== value) value.replacement = result;
     }
     const tail = b.block;

@@ -40,6 +40,12 @@ export class ValueTable {
     this.slots = sharedSlots.filled(1 << (32 - this.shift), 0);
   }
 
+  /** An equal instruction that `block` can use, or null. */
+  find(value: Value, block: Block): Value | null {
+    const place = this.slots[this.slotOf(value)];
+    return place !== 0 && reaches(this.values[place - 1].block!, block) ? this.values[place - 1] : null;
+  }
+
   /** An equal instruction that `block` can use; else null, and `value` is remembered. */
   findOrAdd(value: Value, block: Block): Value | null {
     const { values } = this;

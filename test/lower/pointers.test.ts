@@ -105,3 +105,29 @@ test("a loop steps the address of `p[8 * i]`", () => {
     assert.ok(lowered(kernel(code)).cycles[0].header.phis.some(({ type }) => type.bits === 64));
   }
 });
+
+test("scratch is loaded once at an address that is spelled in two ways, unless a store comes between", () => {
+  const code = (between) => `%array = alloca [64 x i32], addrspace(5)
+    call void @llvm.memcpy(ptr addrspace(5) align 4 %array, ptr addrspace(1) align 4 %p, i32 256, i1 false)
+    %low = and i32 %n, 7
+    %i = or i32 %low, 8
+    %product = mul i32 %i, 12
+    %offset = add i32 %product, -12
+    %first = getelementptr i8, ptr addrspace(5) %array, i32 %offset
+    %x = load i32, ptr addrspace(5) %first
+    ${between}
+    %previous = add i32 %i, -1
+    %again = mul i32 %previous, 12
+    %second = getelementptr i8, ptr addrspace(5) %array, i32 %again
+    %y = load i32, ptr addrspace(5) %second
+    %sum = add i32 %x, %y
+    store i32 %sum, ptr addrspace(1) %p`;
+  for (const [between, count] of [
+    ["", 1],
+    ["store i32 5, ptr addrspace(5) %first", 2],
+  ]) {
+    check(code(between));
+    const loads = find(lowered(kernel(code(between))), Op.Load);
+    assert.equal(loads.filter(({ args }) => args[0].type.space === AddressSpace.Private).length, count);
+  }
+});
