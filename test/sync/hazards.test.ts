@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { HAZARDS } from "../../src/isa/sync/hazard-table.ts";
+import { HAZARDS } from "../../src/isa/sync/hazard-table/index.ts";
 import { SyncTracker } from "../../src/isa/sync/index.ts";
 import { fixHazards } from "../../src/machine/finish/hazards.ts";
 import { assertAdds, blocksOf, finish, targetOf, violationsOf } from "./support.ts";

@@ -5,7 +5,7 @@ import { codeOf, isVgpr, NONE, type Operand, Reg } from "../operand.ts";
 import type { Target } from "../target.ts";
 import { ALL_HALVES, type Footprint, Role } from "./footprint.ts";
 import { type Distance, Fix, type HazardRow, Link, type Primer, type Side, side } from "./hazard-rule.ts";
-import { HAZARDS, PRIMERS } from "./hazard-table.ts";
+import { HAZARDS, PRIMERS } from "./hazard-table/index.ts";
 import { Kind } from "./kinds.ts";
 
 const S_NOP = mnemonic("s_nop");
