@@ -1,4 +1,5 @@
 // Compiles a module: what concerns all of it first, then one function at a time, callees before their callers.
+import { checkOptions } from "./arguments.ts";
 import { type CompiledFunction, FunctionCompiler, type FunctionReport, type ModuleState } from "./compile-function.ts";
 import { WavecError } from "./error.ts";
 import type { FunctionSymbol, Global, Module } from "./ir/module.ts";
@@ -14,8 +15,9 @@ import {
   withConstructorKernels,
 } from "./lower/module/index.ts";
 import { bindPrintf, withPrintfAllocator } from "./lower/printf/index.ts";
+import { DEFAULT_TRIPLE } from "./object/identity.ts";
 import { writeAssembly, writeCodeObject, writeObject } from "./object/index.ts";
-import { type CompileOptions, checkOptions } from "./options.ts";
+import { COMPILE_RULES, type CompileOptions } from "./options.ts";
 import { timed } from "./pipeline.ts";
 import { Reporter, type Reports } from "./report/reporter.ts";
 
@@ -27,7 +29,6 @@ export interface CompileResult<Output = string | Uint8Array> extends Reports {
 }
 
 const WRITERS = { asm: writeAssembly, obj: writeObject, hsaco: writeCodeObject };
-const DEFAULT_TRIPLE = "amdgcn-amd-amdhsa";
 
 export function compile(
   source: string | Uint8Array,
@@ -39,8 +40,8 @@ export function compile(
 ): CompileResult<string>;
 export function compile(source: string | Uint8Array, options?: CompileOptions): CompileResult;
 export function compile(source: string | Uint8Array, options: CompileOptions = {}): CompileResult {
+  checkOptions(options, COMPILE_RULES);
   try {
-    checkOptions(options);
     return new ModuleCompiler(source, options).run();
   } catch (error) {
     if (error instanceof WavecError) error.file ??= options.file;
@@ -68,7 +69,8 @@ class ModuleCompiler {
     this.module = withConstructorKernels(options.optimize === 0 ? module : inlineCalls(module));
     const named = module.globals.filter(isDefinedFunction).find(({ attributes }) => attributes.get("target-cpu"));
     const cpu = options.cpu ?? named?.attributes.get("target-cpu");
-    if (cpu === undefined) throw new WavecError("no chip is given", {}, "name one with -mcpu, such as -mcpu=gfx1100");
+    if (cpu === undefined)
+      throw new WavecError("no chip is given", {}, "name one, as in -mcpu=gfx1100 or the option cpu");
     this.cpu = cpu;
     this.features = [sharedSettings(module), options.features].filter(Boolean).join();
   }

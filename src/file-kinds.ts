@@ -48,6 +48,7 @@ const SIGNS: readonly Sign[] = [
     what: "C source",
     hint: FROM_CLANG,
   },
+  { pattern: /^[^\n;]{1,255}\.(ll|bc)$/, what: "a file's name", hint: "read the file, and pass what it holds" },
   { pattern: /^(\xef\xbb\xbf)?\s*\[\s*\{/, what: FileKind.Launches, hint: "give it to wavec run with --launch" },
 ];
 

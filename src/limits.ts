@@ -5,7 +5,7 @@ import { extraSgprs, maxSgprsForOccupancy, maxVgprsForOccupancy, type Target } f
 import { integerAttribute } from "./lower/module/attributes.ts";
 import type { CallNode } from "./lower/module/index.ts";
 import { FIRST_SAVED_AGPR } from "./machine/frame.ts";
-import { alignUp } from "./object/elf.ts";
+import { alignUp } from "./numbers.ts";
 import type { Resources } from "./object/program.ts";
 
 /** Below these, one instruction's operands or a call's arguments might not fit. */

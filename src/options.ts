@@ -1,4 +1,4 @@
-import { WavecError } from "./error.ts";
+import { COUNT, OBJECT, oneOf, type Rules, SWITCH, TEXT } from "./arguments.ts";
 import { DENORMAL_MODES, type Defaults } from "./lower/defaults.ts";
 import type { Observer } from "./pipeline.ts";
 
@@ -33,15 +33,23 @@ export interface CompileOptions extends Defaults {
   observer?: Observer;
 }
 
-export function checkOptions(options: CompileOptions): void {
-  const { filetype = "asm", optimize = 2, fpContract = "on", denormals = "ieee", denormals32 = "ieee" } = options;
-  const require = (name: string, value: unknown, choices: readonly unknown[]): void => {
-    if (!choices.includes(value))
-      throw new WavecError(`${name} is ${String(value)}; it must be one of ${choices.join(", ")}`);
-  };
-  require("filetype", filetype, ["asm", "obj", "hsaco"]);
-  require("optimize", optimize, [0, 1, 2, 3]);
-  require("fpContract", fpContract, ["fast", "on", "off"]);
-  require("denormals", denormals, DENORMAL_MODES);
-  require("denormals32", denormals32, DENORMAL_MODES);
-}
+export const COMPILE_RULES: Rules<CompileOptions> = {
+  cpu: TEXT,
+  triple: TEXT,
+  features: TEXT,
+  filetype: oneOf("asm", "obj", "hsaco"),
+  assembly: SWITCH,
+  optimize: oneOf(0, 1, 2, 3),
+  fpContract: oneOf("fast", "on", "off"),
+  denormals: oneOf(...DENORMAL_MODES),
+  denormals32: oneOf(...DENORMAL_MODES),
+  codeObjectVersion: COUNT,
+  file: TEXT,
+  verify: SWITCH,
+  maxVgprs: COUNT,
+  maxSgprs: COUNT,
+  map: SWITCH,
+  remarks: SWITCH,
+  stats: SWITCH,
+  observer: OBJECT,
+};

@@ -1,12 +1,12 @@
 // `wavec check`: the wait and hazard rules, applied along every path of an object or of assembly text.
+import { checkArgument, TEXT_OR_BYTES } from "../arguments.ts";
 import { WavecError } from "../error.ts";
 import type { Instruction } from "../isa/instruction.ts";
 import { printInstruction } from "../isa/printer.ts";
 import { describeViolation } from "../isa/sync/tracker.ts";
-import { resolveTarget } from "../isa/target.ts";
 import { assemble } from "../object/assemble.ts";
 import { isElf, readElf } from "../object/elf-reader.ts";
-import { targetOfElf } from "../object/identity.ts";
+import { requireChip, targetOfElf } from "../object/identity.ts";
 import { type DecodedFunction, readFunctions } from "./functions.ts";
 import { findViolations } from "./violations.ts";
 
@@ -54,14 +54,13 @@ type Lines = Map<string, Map<number, number>>;
 
 /** Checks an ELF object or code object, or assembly text as a string or as bytes. */
 export function check(input: string | Uint8Array, options: CheckOptions = {}): CheckResult {
+  checkArgument("the input", input, TEXT_OR_BYTES);
   try {
     const lines: Lines = new Map();
     const isObject = typeof input !== "string" && isElf(input);
     const file = readElf(isObject ? input : assembleText(input, options, lines));
-    const { chip } = targetOfElf(file);
-    const [cpu, ...settings] = options.cpu?.split(":") ?? [chip.name];
-    if (resolveTarget(options.cpu ?? cpu).chip !== chip)
-      throw new WavecError(`this is code for ${chip.name}, not for ${cpu}`);
+    requireChip(targetOfElf(file), options.cpu);
+    const settings = options.cpu?.split(":").slice(1) ?? [];
     // Only amdhsa's header keeps a target ID's settings.
     const features = [options.features ?? "", ...settings.map((each) => each.slice(-1) + each.slice(0, -1))].join();
     const functions = readFunctions(file, features);

@@ -8,7 +8,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { WavecError } from "../error.ts";
 import { type CommandLine, UsageError } from "./flags.ts";
 import { replaceFile, withoutInterruption } from "./replace-file.ts";
@@ -73,6 +73,24 @@ export const printError = (text: string): void => void writeStream(Stream.Error,
 export const printJson = (report: unknown): void => print(`${JSON.stringify(report)}\n`);
 
 export const isStandardOutput = (path: string): boolean => path === "-" || path === "/dev/stdout";
+
+/** What can't be looked at is no folder, and fails when it is opened. */
+export function isFolder(path: string): boolean {
+  try {
+    return path !== "-" && statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+  } catch {
+    return false;
+  }
+}
+
+/** The same for all names of one file, whether it exists yet or not. */
+export function fileIdentity(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? resolve(path) : join(fileIdentity(dirname(path)), basename(path));
+  }
+}
 
 /** The kind of ELF file that an output's name stands for. */
 export function elfTypeOf(path = ""): "obj" | "hsaco" | undefined {

@@ -1,10 +1,10 @@
 // The files that `wavec run --save` writes.
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
+
 import { isShaderLaunch } from "../emulator/graphics/launch.ts";
 import { pictureOf } from "../emulator/graphics/picture.ts";
 import { type Launch, type RunResult, type ShaderLaunch, writeNpy } from "../emulator/index.ts";
 import { WavecError } from "../error.ts";
+import { fileIdentity } from "./files.ts";
 import { type CommandLine, UsageError } from "./flags.ts";
 import { arrayFiles, bufferAt, shapes, splitPair } from "./launch-flags.ts";
 import { SAVE } from "./table.ts";
@@ -34,25 +34,16 @@ function savedOf(launch: Launch | ShaderLaunch, key: string, path: string): Save
   return { path, content: ({ buffers }) => writeNpy(argument.buffer, buffers[Number(key)]!, shapes.get(argument)) };
 }
 
-function identityOf(path: string): string {
-  try {
-    const { dev, ino } = statSync(path);
-    return `${dev} ${ino}`;
-  } catch {
-    return resolve(path);
-  }
-}
-
 /** Checks the flags before anything runs. */
 export function savedFiles(line: CommandLine, launches: readonly (Launch | ShaderLaunch)[]): Saved[] {
   if (line.has(SAVE) && launches.length > 1)
     throw new UsageError(`${SAVE.name} takes one launch, but the file has ${launches.length}`);
   const saved = line.all(SAVE).map((each) => savedOf(launches[0], ...splitPair(SAVE, each)));
-  const taken = new Set(arrayFiles(line).map(identityOf));
+  const taken = new Set(arrayFiles(line).map(fileIdentity));
   for (const { path } of saved) {
-    if (taken.has(identityOf(path)))
+    if (taken.has(fileIdentity(path)))
       throw new UsageError(`${SAVE.name} would replace ${path}, which this run uses`, "name another file");
-    taken.add(identityOf(path));
+    taken.add(fileIdentity(path));
   }
   return saved;
 }

@@ -1,4 +1,15 @@
 // Runs two compilers' code on the same launches, and compares all that it writes.
+import {
+  BYTES,
+  CALLBACK,
+  COUNT,
+  checkArgument,
+  checkOptions,
+  LIST,
+  type Rules,
+  TEXT,
+  TEXT_OR_BYTES,
+} from "../arguments.ts";
 import { isShaderLaunch } from "../emulator/graphics/launch.ts";
 import { Image } from "../emulator/image.ts";
 import { validateLaunch } from "../emulator/launch.ts";
@@ -68,9 +79,10 @@ const DEFAULT_STEP_LIMIT = 1_000_000;
 const STEP_ALLOWANCE = 50;
 
 export function compare(code: Uint8Array, reference: Uint8Array, options: CompareOptions = {}): Comparison {
-  if (!(code instanceof Uint8Array && reference instanceof Uint8Array))
-    throw new WavecError("the code and the reference must each be a Uint8Array");
-  validateOptions(options);
+  checkArgument("the code", code, BYTES);
+  checkArgument("the reference", reference, BYTES);
+  checkOptions(options, COMPARE_RULES);
+  for (const launch of options.launches ?? []) validateLaunch(launch);
   const { seed = 0, tries = DEFAULT_TRIES, stackBytes, launches, source, features = "" } = options;
   const stepLimit = options.stepLimit ?? (launches ? undefined : DEFAULT_STEP_LIMIT);
   const [ours, theirs] = [new Image(code), new Image(reference)];
@@ -152,23 +164,17 @@ const totalCosts = (parts: Costs[]): Costs => ({
   referenceCost: totalCost(parts.map(({ referenceCost }) => referenceCost)),
 });
 
-function validateOptions(options: CompareOptions): void {
-  if (typeof options !== "object" || options === null) throw new WavecError("the options must be an object");
-  for (const name of ["seed", "tries", "stepLimit", "stackBytes"] as const) {
-    const value = options[name];
-    if (value !== undefined && !(Number.isSafeInteger(value) && value >= 0))
-      throw new WavecError(`${name} must be an integer that is not negative, but is ${String(value)}`);
-  }
-  for (const name of ["launches", "kernels"] as const)
-    if (!Array.isArray(options[name] ?? [])) throw new WavecError(`${name} must be an array`);
-  const { source = "", features = "" } = options;
-  if (typeof source !== "string" && !(source instanceof Uint8Array))
-    throw new WavecError("source must be a string or a Uint8Array");
-  if (typeof features !== "string") throw new WavecError("features must be a string");
-  if (options.onLaunch !== undefined && typeof options.onLaunch !== "function")
-    throw new WavecError("onLaunch must be a function");
-  for (const launch of options.launches ?? []) validateLaunch(launch);
-}
+const COMPARE_RULES: Rules<CompareOptions> = {
+  seed: COUNT,
+  tries: COUNT,
+  stepLimit: COUNT,
+  stackBytes: COUNT,
+  launches: LIST,
+  kernels: LIST,
+  source: TEXT_OR_BYTES,
+  features: TEXT,
+  onLaunch: CALLBACK,
+};
 
 const nameOf = (launch: AnyLaunch): string => (isShaderLaunch(launch) ? launch.shader : launch.kernel) ?? "the shader";
 

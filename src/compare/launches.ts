@@ -1,8 +1,10 @@
 // Makes launches up from a kernel's metadata, and varies them.
+
 import type { Finding } from "../emulator/findings.ts";
 import type { Kernel } from "../emulator/kernel.ts";
 import { type Launch, type LaunchArgument, MAX_WORKGROUP } from "../emulator/launch.ts";
 import type { Noise } from "../emulator/noise.ts";
+import { product } from "../numbers.ts";
 import type { Maker } from "./search.ts";
 import { drawDwords, isKnownType, pick, type Style, stylesOf } from "./values.ts";
 
@@ -39,8 +41,6 @@ interface Parameter {
   size: number;
   typeName: string;
 }
-
-const product = (sizes: readonly number[]): number => sizes.reduce((a, b) => a * b, 1);
 
 /** C++ passes iterators and spans of one pointer by value. */
 const mayBePointer = ({ kind, size, typeName }: Parameter): boolean =>

@@ -1,5 +1,7 @@
 // Lays a launch out in memory, as a runtime would: buffers, kernel arguments, the dispatch packet and the queue.
-import { alignUp, setInt64 } from "../object/elf.ts";
+
+import { alignUp } from "../numbers.ts";
+import { setInt64 } from "../object/elf.ts";
 import { readMetadata } from "../object/kernels.ts";
 import { counted } from "../words.ts";
 import { ELEMENT_SIZES, fillElements } from "./elements.ts";

@@ -1,8 +1,9 @@
 // A run's result, in words and as a launch file would spell it.
+
+import { hex } from "../numbers.ts";
 import { viewOf } from "../object/elf.ts";
 import { counted } from "../words.ts";
 import { ELEMENT_SIZES, type Element, type ElementType, readElement, showElement } from "./elements.ts";
-import { hex } from "./findings.ts";
 import { exportedElements } from "./graphics/exports.ts";
 import { isShaderLaunch, type ShaderLaunch } from "./graphics/launch.ts";
 import type { RunResult } from "./index.ts";
@@ -33,7 +34,7 @@ export const bufferElements = (type: ElementType, bytes: Uint8Array, limit = Inf
   valuesIn(type, bytes, limit).map((value) => spell(value, type));
 
 /** The type of the buffer that an argument is, or null. */
-export function bufferTypeOf({ args }: AnyLaunch, position: number): ElementType | null {
+function bufferTypeOf({ args }: AnyLaunch, position: number): ElementType | null {
   const argument = args[position] ?? {};
   return ("buffer" in argument && argument.buffer) || null;
 }

@@ -1,7 +1,8 @@
 // Runs the waves of one launch, in a seeded order.
+
 import { WavecError } from "../error.ts";
 import { Feature } from "../isa/features.ts";
-import { alignUp } from "../object/elf.ts";
+import { alignUp, hex, product } from "../numbers.ts";
 import { LaunchMemory } from "./arguments.ts";
 import type { Block } from "./block.ts";
 import { MAX_CLUSTER } from "./clusters.ts";
@@ -9,7 +10,7 @@ import { Node } from "./core/control.ts";
 import { At, HEAP, MAX_RESIDENT_WAVES } from "./core/heap.ts";
 import { runPaths } from "./core/index.ts";
 import { ownerOf } from "./core/records.ts";
-import { Findings, Halt, hex } from "./findings.ts";
+import { Findings, Halt } from "./findings.ts";
 import type { Pipeline } from "./graphics/pipeline.ts";
 import type { Kernel } from "./kernel.ts";
 import { type Launch, launchError } from "./launch.ts";
@@ -336,5 +337,3 @@ export class Dispatch {
     return launchError(this.launch, message, "if the launch is just long, raise the step limit");
   }
 }
-
-const product = (sizes: readonly number[]): number => sizes.reduce((a, b) => a * b, 1);

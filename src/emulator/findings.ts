@@ -16,9 +16,7 @@ export interface Finding extends Place {
 /** Thrown after a finding that leaves nothing sensible to do next. */
 export class Halt extends Error {}
 
-export const MAX_FINDINGS = 100;
-
-export const hex = (value: number): string => `${value < 0 ? "-" : ""}0x${Math.abs(value).toString(16)}`;
+const MAX_FINDINGS = 100;
 
 /** Keeps the first finding of each kind at each instruction. */
 export class Findings {

@@ -29,7 +29,7 @@ export const current = { rounding: Rounding.Nearest };
 /** One double seen three ways, for moving between values and bits. */
 export const DOUBLE = new Float64Array(1);
 export const WORDS = new Int32Array(DOUBLE.buffer);
-export const SINGLE = new Float32Array(DOUBLE.buffer);
+const SINGLE = new Float32Array(DOUBLE.buffer);
 
 export function singleOf(bits: number): number {
   WORDS[0] = bits;

@@ -1,18 +1,9 @@
 // A code object as the loader leaves it.
 import { WavecError } from "../error.ts";
-import {
-  alignUp,
-  Binding,
-  FileType,
-  RelocationType,
-  SegmentFlag,
-  SegmentType,
-  SymbolType,
-  setInt64,
-} from "../object/elf.ts";
+import { alignUp, hex } from "../numbers.ts";
+import { Binding, FileType, RelocationType, SegmentFlag, SegmentType, SymbolType, setInt64 } from "../object/elf.ts";
 import { type ElfFile, readElf } from "../object/elf-reader.ts";
 import { type FoundKernel, findKernels } from "../object/kernels.ts";
-import { hex } from "./findings.ts";
 import { MAX_BUFFER_BYTES } from "./launch.ts";
 import { IMAGE_BASE, type Memory, Region } from "./memory.ts";
 import { Noise } from "./noise.ts";

@@ -1,4 +1,4 @@
-import { WavecError } from "../error.ts";
+import { BYTES, checkArgument, checkOptions } from "../arguments.ts";
 import { Dispatch } from "./dispatch.ts";
 import type { ElementType } from "./elements.ts";
 import type { Finding } from "./findings.ts";
@@ -8,7 +8,7 @@ import { Pipeline } from "./graphics/pipeline.ts";
 import { Judge, type Mismatch } from "./judge.ts";
 import { loadKernel } from "./kernel.ts";
 import { type Launch, validateLaunch } from "./launch.ts";
-import { type RunOptions, validateOptions } from "./options.ts";
+import { RUN_RULES, type RunOptions } from "./options.ts";
 import type { ProfileRow } from "./profile.ts";
 
 export { bufferElements, type DescribeOptions, describeRun } from "./describe.ts";
@@ -51,9 +51,9 @@ export interface RunResult {
 
 /** Runs one launch of a kernel or a shader, and checks the code as it goes. */
 export function run(codeObject: Uint8Array, launch: Launch | ShaderLaunch, options: RunOptions = {}): RunResult {
-  if (!(codeObject instanceof Uint8Array)) throw new WavecError("the code object must be a Uint8Array");
+  checkArgument("the code object", codeObject, BYTES);
   validateLaunch(launch);
-  validateOptions(options);
+  checkOptions(options, RUN_RULES);
   const dispatch = isShaderLaunch(launch)
     ? new Pipeline(codeObject, launch, options).dispatch
     : new Dispatch(loadKernel(codeObject, launch.kernel), launch, options);

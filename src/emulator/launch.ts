@@ -39,7 +39,7 @@ export interface Launch {
 
 export const MAX_BUFFER_BYTES = 2 ** 28;
 export const MAX_WORKGROUP = 1024;
-export const MAX_WORKITEMS = 2 ** 28;
+const MAX_WORKITEMS = 2 ** 28;
 
 export type Fields = Record<string, unknown>;
 
@@ -213,7 +213,8 @@ export function parseLaunches(source: string | Uint8Array, file?: string): (Laun
   const launches = refuseOtherKinds(source, FileKind.Launches, () =>
     parseJson(textOf(source).replace(/^\uFEFF/, ""), file),
   );
-  if (!Array.isArray(launches)) throw new WavecError("a launch file must be a JSON array of launches", { file });
+  if (!Array.isArray(launches))
+    throw new WavecError("a launch file must be a JSON array of launches", { file }, "put [ and ] around a single one");
   for (const [index, launch] of launches.entries()) {
     try {
       validateLaunch(launch);
@@ -225,14 +226,16 @@ export function parseLaunches(source: string | Uint8Array, file?: string): (Laun
   return launches;
 }
 
+const JSON_HINT = 'JSON has no comments or trailing commas; write NaN and Infinity as "nan" and "inf"';
+
 function parseJson(text: string, file: string | undefined): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
     const [, reason, position] = /^(.*?)(?: in JSON at position (\d+).*)?$/s.exec((error as Error).message)!;
     const message = `not valid JSON: ${reason.replace(/\s+/g, " ")}`;
-    if (position === undefined) throw new WavecError(message, { file });
+    if (position === undefined) throw new WavecError(message, { file }, JSON_HINT);
     const before = text.slice(0, Number(position)).split("\n");
-    throw new WavecError(message, { file, line: before.length, column: before.at(-1)!.length + 1 });
+    throw new WavecError(message, { file, line: before.length, column: before.at(-1)!.length + 1 }, JSON_HINT);
   }
 }

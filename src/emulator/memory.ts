@@ -1,7 +1,7 @@
 // The address space of one launch.
 
 import { WavecError } from "../error.ts";
-import { alignUp } from "../object/elf.ts";
+import { alignUp } from "../numbers.ts";
 import { ARENA_BYTES, MEMORY, reserve, startLaunch } from "./core/heap.ts";
 import type { Noise } from "./noise.ts";
 import { PAGE_BITS, Shadow } from "./shadow.ts";

@@ -1,6 +1,7 @@
 // NumPy's files of one array.
 import { WavecError } from "../error.ts";
-import { alignUp, viewOf } from "../object/elf.ts";
+import { alignUp } from "../numbers.ts";
+import { viewOf } from "../object/elf.ts";
 import { ARRAY_CLASSES, ELEMENT_SIZES, type ElementArray, type ElementType } from "./elements.ts";
 
 export interface NpyArray {

@@ -1,4 +1,4 @@
-import { WavecError } from "../error.ts";
+import { CALLBACK, COUNT, type Rules, SWITCH } from "../arguments.ts";
 import type { FunctionMap } from "../report/code-map.ts";
 
 export interface RunOptions {
@@ -29,13 +29,7 @@ export interface Progress {
   instructions: number;
 }
 
-type Rule = [wanted: string, holds: (value: unknown) => boolean];
-
-const COUNT: Rule = ["an integer that is not negative", (value) => Number.isSafeInteger(value) && Number(value) >= 0];
-const SWITCH: Rule = ["true or false", (value) => typeof value === "boolean"];
-const CALLBACK: Rule = ["a function", (value) => typeof value === "function"];
-
-const RULES: Record<keyof RunOptions, Rule> = {
+export const RUN_RULES: Rules<RunOptions> = {
   seed: COUNT,
   stepLimit: COUNT,
   stackBytes: COUNT,
@@ -49,12 +43,3 @@ const RULES: Record<keyof RunOptions, Rule> = {
   profile: SWITCH,
   progress: CALLBACK,
 };
-
-export function validateOptions(options: RunOptions): void {
-  if (typeof options !== "object" || options === null) throw new WavecError("the options must be an object");
-  for (const [name, value] of Object.entries(options)) {
-    if (value === undefined || !Object.hasOwn(RULES, name)) continue;
-    const [wanted, holds] = RULES[name as keyof RunOptions];
-    if (!holds(value)) throw new WavecError(`${name} must be ${wanted}, but is ${String(value).slice(0, 40)}`);
-  }
-}

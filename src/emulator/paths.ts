@@ -1,11 +1,12 @@
 // Waits and hazards depend only on the way that a wave took. So the checker runs once for each block and each state in
 // which it is entered, and a wave just follows the graph of those pairs.
 import { describeViolation, SyncTracker } from "../isa/sync/index.ts";
+import { hex } from "../numbers.ts";
 import { Block } from "./block.ts";
 import { Node } from "./core/control.ts";
 import { HEAP } from "./core/heap.ts";
 import { newRecord, setOwner } from "./core/records.ts";
-import { type FindingKind, hex } from "./findings.ts";
+import type { FindingKind } from "./findings.ts";
 import type { Kernel } from "./kernel.ts";
 
 export interface PathFinding {

@@ -1,7 +1,7 @@
 // Says where an address of the code lies, in the code object and in the IR.
 import type { SourceLine } from "../ir/module.ts";
+import { hex } from "../numbers.ts";
 import type { FunctionMap } from "../report/code-map.ts";
-import { hex } from "./findings.ts";
 import type { Image } from "./image.ts";
 
 export interface Place {

@@ -1,7 +1,8 @@
 // Loads an object that was never linked. It may hold what no code object can: absolute addresses and LDS symbols.
+
+import { alignUp } from "../numbers.ts";
 import {
   ABSOLUTE_SECTION,
-  alignUp,
   ElfSymbol,
   LDS_SECTION,
   type Relocation,

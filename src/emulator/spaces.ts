@@ -1,8 +1,9 @@
 // Finds where each listed lane's access lands in global memory, LDS or scratch, checks it, and has it done.
 
+import { alignUp, hex } from "../numbers.ts";
 import { At, HEAP, State, Window } from "./core/heap.ts";
 import { core } from "./core/index.ts";
-import { halt, hex } from "./findings.ts";
+import { halt } from "./findings.ts";
 import type { Region } from "./memory.ts";
 import { checkRaces } from "./races.ts";
 import { writeAddress } from "./registers.ts";
@@ -16,7 +17,7 @@ export const ADDRESSES = new Float64Array(64);
 
 /** Whether a load that passes the end stays in an aligned block with a valid byte. */
 export const overrunsHarmlessly = (offset: number, size: number, block: number, limit: number): boolean =>
-  offset >= 0 && offset + size <= Math.ceil(limit / block) * block;
+  offset >= 0 && offset + size <= alignUp(limit, block);
 
 function checkEdge(wave: Wave, step: Step, transfer: Transfer, index: number, offset: number, space: Space): void {
   const { direction, size, block, alignment } = transfer;

@@ -66,7 +66,7 @@ export class Outlook {
 }
 
 /** On these chips L2 is not coherent across the device, and the cache bits are a scope. */
-export const hasPartitionedL2 = ({ family }: Target): boolean => family === Family.Gfx942 || family === Family.Gfx950;
+const hasPartitionedL2 = ({ family }: Target): boolean => family === Family.Gfx942 || family === Family.Gfx950;
 
 export function reachOf({ modifiers, opcode }: Instruction, target: Target): Reach {
   if (opcode.flags & OpcodeFlag.Atomic) return Reach.Device;

@@ -9,7 +9,7 @@ export function doubleWords(value: number): Int32Array {
   return DOUBLE_WORDS;
 }
 
-export function doubleOf(low: number, high: number): number {
+function doubleOf(low: number, high: number): number {
   DOUBLE_WORDS[0] = low;
   DOUBLE_WORDS[1] = high;
   return DOUBLE[0];

@@ -1,3 +1,4 @@
+import { checkArgument, TEXT_OR_BYTES } from "../arguments.ts";
 import { WavecError } from "../error.ts";
 import { FileKind, refuseOtherKinds } from "../file-kinds.ts";
 import { BitcodeModule, isBitcode } from "./bitcode/bitcode-module.ts";
@@ -9,6 +10,7 @@ import { TextModule } from "./text/text-module.ts";
 
 /** Indexes a module of LLVM IR, as text or as bitcode. */
 export function readModule(source: string | Uint8Array): Module {
+  checkArgument("the source", source, TEXT_OR_BYTES);
   if (source.length > MAX_SOURCE_BYTES) throw new WavecError(`the input is larger than ${MAX_SOURCE_BYTES >> 20} MiB`);
   const module = refuseOtherKinds(source, FileKind.Ir, () =>
     typeof source !== "string" && isBitcode(source) ? new BitcodeModule(source) : new TextModule(source),

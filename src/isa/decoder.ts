@@ -19,7 +19,7 @@ import { DualForm, Slot, SPACES, vop3Base } from "./layouts.ts";
 import { DataType, Format, Kind, type Opcode, type OperandInfo } from "./opcode.ts";
 import { codeOf, NONE, type Operand, operand, Reg } from "./operand.ts";
 import { ACCUMULATOR_BIT, KIND_OF, registerNumbers, SCALAR_BIT, VECTOR_BIT } from "./registers.ts";
-import { isBuffer, isFlat, isVectorAlu } from "./rows.ts";
+import { isBuffer, isFlat, runsOnVectorUnit } from "./rows.ts";
 import { isDppPattern } from "./syntax/lanes.ts";
 import { exportTargetNames } from "./syntax/memory.ts";
 import { opcodeByCode, opcodeByDualCode, prefixedCode } from "./table.ts";
@@ -182,7 +182,7 @@ function build(opcode: Opcode, encoding: Encoding, form: Form, target: Target): 
   inst.immediate = values[Slot.Immediate];
   inst.modifiers = values[Slot.Modifiers];
   inst.control = values[Slot.Control];
-  if (isVectorAlu(format) && !readVectorControls(inst, form, target)) return null;
+  if (runsOnVectorUnit(format) && !readVectorControls(inst, form, target)) return null;
 
   const reader = new OperandReader(form, target);
   const dwords = resultDwords(inst, target);

@@ -15,7 +15,7 @@ import {
 } from "./layouts.ts";
 import { DataType, Format, Kind, type Opcode, type OperandInfo } from "./opcode.ts";
 import { registerNumbers } from "./registers.ts";
-import { isVectorAlu } from "./rows.ts";
+import { runsOnVectorUnit } from "./rows.ts";
 import type { Syntax } from "./syntax/parts.ts";
 import type { Target } from "./target.ts";
 
@@ -113,7 +113,7 @@ function hasEncoding(opcode: Opcode, encoding: number, target: Target): boolean 
   if (encoding >= DualForm.X) return hasDualForm(opcode, encoding, target);
   if (traits.has("onlydual")) return false;
   if (encoding === Encoding.Short) return true;
-  if (!isVectorAlu(format) || (isWide(encoding) && traits.has("novop3") && hasShortForm(opcode))) return false;
+  if (!runsOnVectorUnit(format) || (isWide(encoding) && traits.has("novop3") && hasShortForm(opcode))) return false;
   if (encoding === Encoding.Vop3) return true;
 
   const isNarrow = [opcode.dst, ...opcode.sources].every(
@@ -176,7 +176,7 @@ function buildForm(opcode: Opcode, encoding: number, target: Target): Form {
   form.slots = form.held.length;
   form.modifiers = form.held[Slot.Modifiers];
   for (const source of opcode.sources) form.kinds.push(source?.kinds ?? 0);
-  if (isVectorAlu(opcode.format)) restrictVectorForm(form, opcode, encoding, target);
+  if (runsOnVectorUnit(opcode.format)) restrictVectorForm(form, opcode, encoding, target);
   return form;
 }
 

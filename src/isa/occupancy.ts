@@ -1,3 +1,4 @@
+import { alignUp } from "../numbers.ts";
 import { Feature } from "./features.ts";
 import type { Target } from "./target.ts";
 
@@ -6,7 +7,6 @@ const SGPR_LIMITS_GFX6 = [48, 56, 64, 72, 80];
 const SGPR_LIMITS_GFX8 = [80, 88, 100];
 
 const sgprLimits = (target: Target): number[] => (target.generation < 8 ? SGPR_LIMITS_GFX6 : SGPR_LIMITS_GFX8);
-const roundUp = (value: number, granule: number): number => Math.ceil(value / granule) * granule;
 
 /** SGPRs that a wave is charged beyond its numbered ones: vcc, the xnack mask and flat_scratch. */
 export function extraSgprs(target: Target, usesVcc: boolean, usesFlatScratch: boolean): number {
@@ -19,7 +19,7 @@ export function extraSgprs(target: Target, usesVcc: boolean, usesFlatScratch: bo
 
 /** Waves that fit on one SIMD. `sgprs` includes `extraSgprs`; `vgprs` includes AGPRs where they share the file. */
 export function occupancy(target: Target, vgprs: number, sgprs: number, lds = 0, workgroupSize = 64): number {
-  const byVgprs = Math.floor(target.totalVgprs / roundUp(Math.max(vgprs, 1), target.vgprGranule));
+  const byVgprs = Math.floor(target.totalVgprs / alignUp(Math.max(vgprs, 1), target.vgprGranule));
   const byWorkgroups = occupancyOfWorkgroups(target, lds, workgroupSize);
   return Math.max(1, Math.min(target.maxWavesPerSimd, byVgprs, occupancyOfSgprs(target, sgprs), byWorkgroups));
 }
@@ -36,7 +36,7 @@ function occupancyOfWorkgroups(target: Target, lds: number, workgroupSize: numbe
   let groups = Math.floor((target.maxWavesPerSimd * target.simdsPerUnit) / wavesPerGroup);
   // A workgroup of several waves holds one of the unit's barriers.
   if (wavesPerGroup > 1) groups = Math.min(groups, target.cumode ? 16 : 32);
-  if (lds > 0) groups = Math.min(groups, Math.floor(target.totalLds / roundUp(lds, target.ldsGranule)));
+  if (lds > 0) groups = Math.min(groups, Math.floor(target.totalLds / alignUp(lds, target.ldsGranule)));
   return Math.ceil((groups * wavesPerGroup) / target.simdsPerUnit);
 }
 

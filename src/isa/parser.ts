@@ -8,7 +8,7 @@ import { DualForm, isWide } from "./layouts.ts";
 import { DataType, Format, type Opcode, OpcodeFlag } from "./opcode.ts";
 import { codeOf, NONE, type Operand, operand, Reg } from "./operand.ts";
 import { restrictionBroken } from "./restrictions.ts";
-import { isBuffer, isFlat, isVectorAlu } from "./rows.ts";
+import { isBuffer, isFlat, runsOnVectorUnit } from "./rows.ts";
 import { pairEncoding, pairProblem, vectorProblem } from "./rules.ts";
 import { syntaxOf } from "./syntax/index.ts";
 import { DPP_PATTERN_NAMES } from "./syntax/lanes.ts";
@@ -79,7 +79,7 @@ function parseSingle(scanner: Scanner, target: Target): Instruction {
   const start = scanner.position;
   const written = scanner.word();
   const { opcode, suffix } = meaningOf(scanner, written, start, target);
-  const isVector = isVectorAlu(opcode.format);
+  const isVector = runsOnVectorUnit(opcode.format);
   let encodings = isVector || suffix !== "" ? candidateEncodings(scanner.text, suffix) : [Encoding.Short];
   encodings = encodings.filter((encoding) => formOf(opcode, encoding, target) !== null);
   if (encodings.length === 0 || (suffix === "e32" && isVector && !hasShortForm(opcode))) {

@@ -82,7 +82,7 @@ KIND_OF[Reg.LdsDirect] = Kind.LdsDirect;
 export const KIND_NAMES = ["an SGPR", "a VGPR", "an AGPR", "an inline constant", "a literal", "src_lds_direct"];
 
 /** One chip's numbers for operands. */
-export class RegisterNumbers {
+class RegisterNumbers {
   /** By `Reg` code; -1 for what the chip lacks. */
   readonly numbers = new Int16Array(CODES).fill(-1);
   /** The `Reg` code of each scalar number, or -1. */

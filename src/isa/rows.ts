@@ -52,7 +52,8 @@ const FLAGS: Record<string, number> = {
   swaps: OpcodeFlag.WritesSource,
 };
 
-export const isVectorAlu = (format: Format): boolean => format >= Format.Vop1 && format <= Format.Vinterp;
+/** Arithmetic, and interpolation too. */
+export const runsOnVectorUnit = (format: Format): boolean => format >= Format.Vop1 && format <= Format.Vinterp;
 export const isFlat = (format: Format): boolean => format >= Format.Flat && format <= Format.Scratch;
 export const isBuffer = (format: Format): boolean => format === Format.Mubuf || format === Format.Mtbuf;
 
@@ -86,7 +87,7 @@ export function buildOpcode(id: Mnemonic, placement: Placement, target: Target):
   );
   const sources = fillSlots(listed, format, traits, target);
 
-  const modifiers = isVectorAlu(format) ? aluModifiers(format, dst, sdst, sources, traits, target) : 0;
+  const modifiers = runsOnVectorUnit(format) ? aluModifiers(format, dst, sdst, sources, traits, target) : 0;
   const defaultModifiers = traits.has("mix") || traits.has("selectsbytes") ? 0 : modifiers & (7 * Modifier.OpSelHi);
   const flags = flagsOf(format, dst, sources, traits, target);
   const dualCode = traits.has("dual") && target.has(Feature.Vopd) ? Number.parseInt(traits.get("dual")!, 16) : -1;
@@ -129,7 +130,7 @@ function readOperand(word: string, slot: string, format: Format, traits: Traits,
   const [, letters, typeName, inWave32, inWave64] = /^(?:([svack]+)\.?)?(p?b?[bif]\d\d)?x?(\d+)?\/?(\d+)?$/.exec(word)!;
   const [type, typeDwords] = typeName === undefined ? [DataType.Raw, 0] : TYPES[typeName];
   const dwords = Number((target.waveSize === 64 ? inWave64 : undefined) ?? inWave32 ?? typeDwords);
-  const vector = isVectorAlu(format);
+  const vector = runsOnVectorUnit(format);
   const usual = slot === "d" ? (vector ? "v" : "s") : vector ? "svck" : "sck";
   let kinds = 0;
   for (const letter of letters ?? usual) kinds |= KINDS[letter];

@@ -9,7 +9,7 @@ import { DualForm } from "./layouts.ts";
 import { DataType, Format, Kind, OpcodeFlag } from "./opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand, operand, Reg } from "./operand.ts";
 import { KIND_NAMES, KIND_OF } from "./registers.ts";
-import { isVectorAlu } from "./rows.ts";
+import { runsOnVectorUnit } from "./rows.ts";
 import type { Target } from "./target.ts";
 
 /** The longer encoding to try where one fails. */
@@ -30,7 +30,7 @@ const SHORTER = [
  */
 export function pickEncoding(inst: Instruction, target: Target): boolean {
   const { format } = inst.opcode;
-  if (isVectorAlu(format)) {
+  if (runsOnVectorUnit(format)) {
     inst.encoding = SHORTER[inst.encoding];
     if (vectorProblem(inst, inst.encoding, target) !== null) {
       inst.encoding = WIDER[inst.encoding];

@@ -40,8 +40,6 @@ export class Target {
   readonly totalVgprs: number;
   /** A wave's VGPRs are allocated in multiples of this. */
   readonly vgprGranule: number;
-  /** The unit of the VGPR count in a kernel descriptor. */
-  readonly vgprEncodingGranule: number;
   readonly maxUserSgprs: number;
   readonly maxWavesPerSimd: number;
   /** SIMDs over which a workgroup spreads. */
@@ -86,7 +84,6 @@ export class Target {
     this.maxSgprs = generation >= 10 ? 106 : generation < 8 ? 104 : this.has(Feature.SgprInitBug) ? 96 : 102;
     this.totalVgprs = (generation >= 10 || unified ? 512 : 256) * vgprScale;
     this.vgprGranule = (family >= Family.Gfx103 || unified ? 8 : 4) * vgprScale;
-    this.vgprEncodingGranule = this.has(Feature.VgprMsb) ? 16 : unified || this.waveSize === 32 ? 8 : 4;
     this.maxUserSgprs = family === Family.Gfx125 ? 32 : 16;
     this.maxWavesPerSimd = unified ? 8 : generation < 10 ? 10 : family === Family.Gfx101 ? 20 : 16;
     this.simdsPerUnit = generation >= 10 && this.cumode && family !== Family.Gfx125 ? 2 : 4;

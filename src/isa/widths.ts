@@ -12,7 +12,7 @@ const COORDINATES = [1, 2, 3, 3, 2, 3, 3, 4];
 const GRADIENT_AXES = [1, 2, 3, 2, 1, 2, 2, 2];
 
 /** The dwords of an image operation's addresses. Before gfx10 the encoding doesn't say, and this is the least. */
-export function imageAddressDwords(opcode: Opcode, control: number, target: Target): number {
+function imageAddressDwords(opcode: Opcode, control: number, target: Target): number {
   if (opcode.traits.has("ray")) return rayAddresses(opcode, control).reduce((sum, dwords) => sum + dwords);
   // An operation's name lists what its address holds.
   const parts = opcode.name.split("_");

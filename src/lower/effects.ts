@@ -17,7 +17,7 @@ export function promisesNoEffect({ args, data }: Value): boolean {
 }
 
 /** The cache policy of a buffer or image access, whose top bit makes it volatile; 0 for another intrinsic. */
-export function policyOf({ args, data }: Value): number {
+function policyOf({ args, data }: Value): number {
   const last = args[args.length - 1];
   return (data as Intrinsic).scalarOperands.length > 0 && last.op === Op.Constant ? last.imm : 0;
 }

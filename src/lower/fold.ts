@@ -21,7 +21,7 @@ const isShift = (op: Op): boolean => op === Op.Shl || op === Op.LShr || op === O
 const isCommutative = (op: Op): boolean => !isShift(op) && op !== Op.Sub && op !== Op.USubSat && op !== Op.SSubSat;
 
 /** These look at an i64's outermost operation only: narrowing leaves an extension there. */
-export const isUnsigned32 = (x: Value): boolean => x.op === Op.ZExt || (x.op === Op.Constant && x.imm2 === 0);
+const isUnsigned32 = (x: Value): boolean => x.op === Op.ZExt || (x.op === Op.Constant && x.imm2 === 0);
 const isSigned32 = (x: Value): boolean => x.op === Op.SExt || (x.op === Op.Constant && x.imm2 === x.imm >> 31);
 
 const isJoin = (x: Value): boolean => x.op === Op.BitCast && x.args[0].op === Op.Aggregate;

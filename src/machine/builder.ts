@@ -20,7 +20,7 @@ import { S, V } from "./mnemonics.ts";
 export const isVectorAlu = (opcode: Opcode): boolean => opcode.format >= Format.Vop1 && opcode.format <= Format.Vop3p;
 export const isScalarAlu = (opcode: Opcode): boolean => opcode.format <= Format.Sopp;
 
-export function resultBank(opcode: Opcode): Bank {
+function resultBank(opcode: Opcode): Bank {
   if (opcode.format <= Format.Smem || opcode.dst!.type === DataType.LaneMask) return Bank.Scalar;
   return opcode.id === V.readfirstlane_b32 || opcode.id === V.readlane_b32 ? Bank.Scalar : Bank.Vector;
 }

@@ -3,7 +3,7 @@
 import { Feature } from "../isa/features.ts";
 import { Reg } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
-import { alignUp } from "../object/elf.ts";
+import { alignUp } from "../numbers.ts";
 import type { Shader } from "../object/program.ts";
 
 export const SCRATCH_RESOURCE = 0;

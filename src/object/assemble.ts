@@ -1,3 +1,4 @@
+import { checkArgument, TEXT_OR_BYTES } from "../arguments.ts";
 import { WavecError } from "../error.ts";
 import { FileKind, refuseOtherKinds, textOf } from "../file-kinds.ts";
 import { resolveTarget, type Target } from "../isa/target.ts";
@@ -25,6 +26,7 @@ export interface AssembleOptions {
 }
 
 export function assemble(source: string | Uint8Array, options: AssembleOptions = {}): Uint8Array {
+  checkArgument("the source", source, TEXT_OR_BYTES);
   const { filetype = "obj", onInstruction } = options;
   try {
     if (!["obj", "hsaco", "raw"].includes(filetype)) {

@@ -4,8 +4,9 @@ import type { CodeBlock, Instruction, SymbolReference } from "../isa/instruction
 import { mnemonic } from "../isa/opcode.ts";
 import { codeOf, Reg } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
+import { alignUp } from "../numbers.ts";
 import { KERNEL_ALIGNMENT, KERNEL_HEADER_SIZE } from "./descriptor.ts";
-import { alignUp, OsAbi, type Section, SectionFlag, sectionNamed } from "./elf.ts";
+import { OsAbi, type Section, SectionFlag, sectionNamed } from "./elf.ts";
 import { osAbiOf } from "./identity.ts";
 import { type LongBranch, longBranch, withImmediate } from "./long-branch.ts";
 import type { Program, ProgramFunction } from "./program.ts";

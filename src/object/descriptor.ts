@@ -1,7 +1,8 @@
 import { Family, Feature } from "../isa/chips.ts";
 import { extraSgprs } from "../isa/occupancy.ts";
 import type { Target } from "../isa/target.ts";
-import { alignUp, getInt64, viewOf } from "./elf.ts";
+import { alignUp } from "../numbers.ts";
+import { getInt64, viewOf } from "./elf.ts";
 import { KernelInput } from "./program.ts";
 
 export const DESCRIPTOR_SIZE = 64;

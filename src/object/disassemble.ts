@@ -1,3 +1,4 @@
+import { BYTES, checkArgument } from "../arguments.ts";
 import { WavecError } from "../error.ts";
 import { FileKind, refuseKindsBut } from "../file-kinds.ts";
 import { resolveTarget } from "../isa/target.ts";
@@ -16,6 +17,7 @@ const isText = (byte: number): boolean => byte >= 9 && byte < 127;
 
 /** Text that assembles to the same code: of an object or code object, or of raw bytes as one instruction a line. */
 export function disassemble(bytes: Uint8Array, { cpu, features }: DisassembleOptions = {}): string {
+  checkArgument("the code", bytes, BYTES);
   if (isElf(bytes)) return printElf(readElf(bytes), cpu, features);
   // Any bytes can be taken for code, but the start of real code is never all plain text.
   if (bytes.subarray(0, 256).every(isText)) refuseKindsBut(FileKind.Elf, bytes);

@@ -1,7 +1,7 @@
 import { WavecError } from "../error.ts";
 import { FileKind, refuseOtherKinds } from "../file-kinds.ts";
+import { alignUp } from "../numbers.ts";
 import {
-  alignUp,
   ELF_MAGIC,
   ElfSymbol,
   type FileType,

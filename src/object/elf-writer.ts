@@ -1,6 +1,6 @@
 import { WavecError } from "../error.ts";
+import { alignUp } from "../numbers.ts";
 import {
-  alignUp,
   Binding,
   ELF_MAGIC,
   type ElfIdentity,

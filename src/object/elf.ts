@@ -252,8 +252,6 @@ export interface ObjectFile extends ElfIdentity {
   symbols: ElfSymbol[];
 }
 
-export const alignUp = (value: number, align: number): number => Math.ceil(value / align) * align;
-
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
 /** A signed 64-bit field. Exact to 53 bits, which holds every size and address. */

@@ -1,5 +1,6 @@
 import { Feature } from "../isa/chips.ts";
 import type { Target } from "../isa/target.ts";
+import { alignUp } from "../numbers.ts";
 import type { PlacedCode, PlacedFunction } from "./code-layout.ts";
 import {
   defaultDescriptor,
@@ -9,7 +10,7 @@ import {
   sgprLimit,
   totalSgprs,
 } from "./descriptor.ts";
-import { alignUp, OsAbi } from "./elf.ts";
+import { OsAbi } from "./elf.ts";
 import { fullTargetId } from "./identity.ts";
 import { layoutOf } from "./kernel-inputs.ts";
 import type { MetadataMap } from "./kernels.ts";

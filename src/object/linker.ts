@@ -1,6 +1,6 @@
 import { WavecError } from "../error.ts";
+import { alignUp } from "../numbers.ts";
 import {
-  alignUp,
   Binding,
   type ElfSymbol,
   FileType,

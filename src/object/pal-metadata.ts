@@ -1,7 +1,8 @@
 // What PAL, the layer under AMD's Vulkan and Direct3D drivers, is told of a program. It joins what the front end wrote.
 import { Feature } from "../isa/features.ts";
+import { alignUp } from "../numbers.ts";
 import { totalSgprs } from "./descriptor.ts";
-import { alignUp, NOTE_AMDGPU_METADATA } from "./elf.ts";
+import { NOTE_AMDGPU_METADATA } from "./elf.ts";
 import { noteBytes } from "./elf-writer.ts";
 import { type KernelRecord, totalVgprs } from "./kernel-records.ts";
 import { isPalMap, type PalMap, writePalDocument } from "./pal-document.ts";

@@ -1,9 +1,9 @@
 import { WavecError } from "../error.ts";
 import type { SymbolReference } from "../isa/instruction.ts";
+import { alignUp } from "../numbers.ts";
 import { layOutCode, type PlacedCode } from "./code-layout.ts";
 import { DESCRIPTOR_SIZE, ENTRY_OFFSET_FIELD, packDescriptor } from "./descriptor.ts";
 import {
-  alignUp,
   Binding,
   ElfSymbol,
   LDS_SECTION,

@@ -1,5 +1,5 @@
+import { alignUp } from "../numbers.ts";
 import {
-  alignUp,
   HEADER_SIZE,
   SEGMENT_HEADER_SIZE,
   Section,

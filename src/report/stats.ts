@@ -1,6 +1,9 @@
 // `wavec stats`: what each function needs, and what limits its occupancy.
+
+import { checkArgument, TEXT_OR_BYTES } from "../arguments.ts";
 import { compile } from "../compile.ts";
 import { WavecError } from "../error.ts";
+import { textOf } from "../file-kinds.ts";
 import { assemble } from "../object/assemble.ts";
 import { isElf } from "../object/elf-reader.ts";
 import type { CompileOptions } from "../options.ts";
@@ -14,6 +17,7 @@ export interface StatsOptions extends CompileOptions {
 
 /** Of LLVM IR, which it compiles; of assembly; or of an object or code object from any compiler. */
 export function stats(input: string | Uint8Array, options: StatsOptions = {}): FunctionStats[] {
+  checkArgument("the input", input, TEXT_OR_BYTES);
   const { language = "ir", ...rest } = options;
   try {
     if (typeof input !== "string" && isElf(input)) return statsOfObject(input, options.features);
@@ -26,7 +30,7 @@ export function stats(input: string | Uint8Array, options: StatsOptions = {}): F
 }
 
 function statsOfAssembly(input: string | Uint8Array, { cpu, features }: StatsOptions): FunctionStats[] {
-  const text = typeof input === "string" ? input : new TextDecoder().decode(input);
+  const text = textOf(input);
   const lines = new Map<string, number>();
   const onInstruction = (section: string, offset: number, line: number) => void lines.set(`${offset} ${section}`, line);
   const object = assemble(text, { cpu, features, onInstruction });

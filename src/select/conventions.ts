@@ -5,7 +5,7 @@ import type { CallSite, ParamInfo } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { Reg } from "../isa/operand.ts";
 import { FUNCTION_SPARE, OTHER_SPARE, RETURN_ADDRESS, WORKITEM_IDS } from "../machine/frame.ts";
-import { alignUp } from "../object/elf.ts";
+import { alignUp } from "../numbers.ts";
 import { DISPATCH } from "./inputs.ts";
 import type { Selector } from "./selector.ts";
 

@@ -66,12 +66,7 @@ function pieceSize(s: Selector, space: AddressSpace, bytes: number, align: numbe
   return size === 3 || (size === 12 && !target.has(Feature.Dwordx3)) ? (size * 2) / 3 : size;
 }
 
-export function rulesFor(
-  s: Selector,
-  value: Value,
-  kind: "load" | "store" | "rmw" | "fence",
-  space: number,
-): MemoryRules {
+function rulesFor(s: Selector, value: Value, kind: "load" | "store" | "rmw" | "fence", space: number): MemoryRules {
   const returns = s.uses[value.id] > 0;
   return memoryRules(s.target, {
     kind,
@@ -83,7 +78,7 @@ export function rulesFor(
   });
 }
 
-export const isPlain = ({ flags, imm2 }: Value): boolean => imm2 === 0 && !(flags & Flag.Volatile);
+const isPlain = ({ flags, imm2 }: Value): boolean => imm2 === 0 && !(flags & Flag.Volatile);
 
 /** The hardware's own blocks of arguments have room after them. */
 function isPadded(pointer: Value): boolean {

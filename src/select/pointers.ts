@@ -11,7 +11,7 @@ import { isPreemptible } from "../lower/module/index.ts";
 import { STACK_ALIGNMENT, STACK_POINTER } from "../machine/frame.ts";
 import { Bank, Kind, type Temp } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
-import { alignUp } from "../object/elf.ts";
+import { alignUp } from "../numbers.ts";
 import { highBitsOfShortPointers, scalarAddressOf } from "./addresses.ts";
 import { chooseByCompare, maskOfCompare } from "./conditions.ts";
 import { QUEUE } from "./inputs.ts";

@@ -51,7 +51,7 @@ test("a failed request gets its reason, and changes no later answer", () => {
     ["[1]", /not a JSON object/],
     [{ cpu }, /either "source" or "base64"/],
     [{ base64: "?", cpu }, /not base64/],
-    [{ source, cpu: 1100 }, /"cpu" must be a string/],
+    [{ source, cpu: 1100 }, /cpu must be a string/],
     [{ source, cpu, fileType: "obj" }, /unknown option "fileType".*did you mean filetype/s],
     [{ source, command: "constructor" }, /unknown command/],
     [{ source, cpu, filetype: "exe" }, /one of asm, obj, hsaco/],

@@ -1,7 +1,9 @@
 // Decides where each input's code goes, and refuses a batch that would lose a file.
-import { mkdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+
+import { mkdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { outputBeside } from "../compile-flags.ts";
+import { fileIdentity } from "../files.ts";
 import { type CommandLine, UsageError } from "../flags.ts";
 import { fileError } from "../streams.ts";
 import { OUTPUT } from "../table.ts";
@@ -10,15 +12,6 @@ export interface Job {
   input: string;
   output: string | null;
   bytes: number;
-}
-
-/** The same for all names of one file, whether it exists yet or not. */
-function identity(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? resolve(path) : join(identity(dirname(path)), basename(path));
-  }
 }
 
 /** A file that can't be read fails in its turn. */
@@ -41,10 +34,10 @@ export function planJobs(line: CommandLine): Job[] {
     return { input, output, bytes: sizeOf(input) };
   });
 
-  const uses = new Map(jobs.map(({ input }) => [identity(input), `the input ${input}`]));
+  const uses = new Map(jobs.map(({ input }) => [fileIdentity(input), `the input ${input}`]));
   for (const { input, output } of jobs) {
     if (output === null) continue;
-    const file = identity(output);
+    const file = fileIdentity(output);
     if (uses.has(file)) throw new UsageError(`${output}, the output of ${input}, would replace ${uses.get(file)}`);
     uses.set(file, `that of ${input}`);
   }

@@ -1,23 +1,14 @@
-import { statSync } from "node:fs";
 import { compileBatch } from "../batch/index.ts";
 import { compiledType, compileInput, outputBeside } from "../compile-flags.ts";
 import { tuneFor } from "../engine.ts";
 import type { Status } from "../failure.ts";
-import { isStandardOutput, printJson, readSoleInput, writeOutput } from "../files.ts";
+import { isFolder, isStandardOutput, printJson, readSoleInput, writeOutput } from "../files.ts";
 import { type CommandLine, UsageError } from "../flags.ts";
 import { JSON_REPORT, OUTPUT, THREADS } from "../table.ts";
 
-function isFolder(path: string): boolean {
-  try {
-    return path.endsWith("/") || statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
-  } catch {
-    return false;
-  }
-}
-
 export async function execute(line: CommandLine): Promise<boolean | Status> {
   const named = line.get(OUTPUT);
-  const namesFolder = named !== undefined && isFolder(named);
+  const namesFolder = named !== undefined && (named.endsWith("/") || isFolder(named));
   if (line.inputs.length > 1 && named !== undefined && !namesFolder) {
     throw new UsageError(`many inputs can't all go to ${named}`, "name a folder, such as -o out/");
   }

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { WavecError } from "../../error.ts";
 import { compareStats } from "../../report/compare-stats.ts";
@@ -6,7 +6,16 @@ import type { FunctionStats } from "../../report/function-stats.ts";
 import { stats } from "../../report/stats.ts";
 import { printComparison, printStats } from "../../report/stats-text.ts";
 import { compileOptions } from "../compile-flags.ts";
-import { ASSEMBLY_EXTENSION, type Input, print, printError, printJson, readInput, readSoleInput } from "../files.ts";
+import {
+  ASSEMBLY_EXTENSION,
+  type Input,
+  isFolder,
+  print,
+  printError,
+  printJson,
+  readInput,
+  readSoleInput,
+} from "../files.ts";
 import { type CommandLine, UsageError } from "../flags.ts";
 import { formatError, printable } from "../messages.ts";
 import { fileError, hasColour, Stream } from "../streams.ts";
@@ -20,14 +29,11 @@ interface Side {
   failed: string[];
 }
 
-const isFolder = (path: string | undefined): path is string =>
-  path !== undefined && path !== "-" && reading(path, () => statSync(path).isDirectory());
-
-function reading<Result>(path: string, action: () => Result): Result {
+function filesIn(folder: string): string[] {
   try {
-    return action();
+    return readdirSync(folder, { recursive: true, encoding: "utf8" });
   } catch (error) {
-    throw fileError("read", path, error);
+    throw fileError("read", folder, error);
   }
 }
 
@@ -41,8 +47,9 @@ function statsOf({ name, bytes }: Input, line: CommandLine): FunctionStats[] {
 
 /** A function is named after its file without the extension, so that `a.ll` pairs with `a.o` of another folder. */
 function readFolder(folder: string, line: CommandLine): Side {
-  const entries = reading(folder, () => readdirSync(folder, { recursive: true, encoding: "utf8" }));
-  const files = entries.filter((name) => CODE_EXTENSION.test(name)).sort();
+  const files = filesIn(folder)
+    .filter((name) => CODE_EXTENSION.test(name))
+    .sort();
   if (files.length === 0) throw new WavecError("this folder has no IR, assembly or objects", { file: folder });
   const stemOf = (name: string): string => name.replace(CODE_EXTENSION, "");
   const uses = new Map<string, number>();
@@ -65,14 +72,14 @@ function readFolder(folder: string, line: CommandLine): Side {
 }
 
 function readSide(path: string | undefined, line: CommandLine): Side {
-  if (isFolder(path)) return readFolder(path, line);
+  if (path !== undefined && isFolder(path)) return readFolder(path, line);
   return { functions: statsOf(path === undefined ? readSoleInput(line) : readInput(path), line), failed: [] };
 }
 
 export function execute(line: CommandLine): boolean {
   const { inputs } = line;
   if (inputs.length > 2) throw new UsageError("stats takes one input, or two to compare");
-  if (inputs.length === 2 && isFolder(inputs[0]) !== isFolder(inputs[1]))
+  if (inputs.length === 2 && inputs.every((path) => existsSync(path)) && isFolder(inputs[0]) !== isFolder(inputs[1]))
     throw new UsageError("a folder can be compared only with a folder");
   const first = readSide(inputs[0], line);
   if (inputs.length < 2) {

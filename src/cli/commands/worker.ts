@@ -1,45 +1,27 @@
 // `wavec worker`. docs/worker.md describes its requests.
+import { checkArgument, type Rule, TEXT } from "../../arguments.ts";
 import { compile } from "../../compile.ts";
 import { WavecError } from "../../error.ts";
 import { assemble, disassemble } from "../../object/index.ts";
-import type { CompileOptions } from "../../options.ts";
+import { COMPILE_RULES } from "../../options.ts";
 import { failureOf } from "../failure.ts";
 import { type CommandLine, UsageError } from "../flags.ts";
 import { suggestion } from "../suggestions.ts";
 import { type Message, serve } from "../worker/lines.ts";
 
-type Types = Record<string, "string" | "number" | "boolean">;
-
 interface Service {
-  options: Types;
+  options: Record<string, Rule>;
   perform(input: Buffer, options: object): { output: string | Uint8Array };
 }
 
-const TARGET = { cpu: "string", features: "string" } as const;
-
-const COMPILE_OPTIONS = {
-  ...TARGET,
-  triple: "string",
-  filetype: "string",
-  assembly: "boolean",
-  optimize: "number",
-  fpContract: "string",
-  denormals: "string",
-  denormals32: "string",
-  codeObjectVersion: "number",
-  file: "string",
-  verify: "boolean",
-  maxVgprs: "number",
-  maxSgprs: "number",
-  map: "boolean",
-  remarks: "boolean",
-  stats: "boolean",
-} as const satisfies Record<Exclude<keyof CompileOptions, "observer">, Types[string]>;
+const TARGET = { cpu: TEXT, features: TEXT };
+/** JSON has no functions, so a request can't observe. */
+const { observer, ...COMPILE_OPTIONS } = COMPILE_RULES;
 
 const SERVICES: Record<string, Service> = {
   compile: { options: COMPILE_OPTIONS, perform: compile },
   assemble: {
-    options: { ...TARGET, filetype: "string", file: "string" },
+    options: { ...TARGET, filetype: TEXT, file: TEXT },
     perform: (input, options) => ({ output: assemble(input, options) }),
   },
   disassemble: { options: TARGET, perform: (input, options) => ({ output: disassemble(input, options) }) },
@@ -65,10 +47,8 @@ function answer(request: Message): object {
   const given = Object.fromEntries(Object.entries(request).filter(([, value]) => value !== null));
   const { id, command = "compile", source, base64, ...options } = given;
   const service = lookUp(SERVICES, typeof command === "string" ? command : JSON.stringify(command), "command");
-  for (const [name, value] of Object.entries(options)) {
-    const type = lookUp(service.options, name, "option");
-    if (typeof value !== type) throw new WavecError(`"${name}" must be a ${type}`);
-  }
+  for (const [name, value] of Object.entries(options))
+    checkArgument(name, value, lookUp(service.options, name, "option"));
   const { output, ...rest } = service.perform(inputOf(source, base64), options);
   if (typeof output === "string") return { id, ...rest, assembly: output };
   return { id, ...rest, base64: Buffer.from(output.buffer, output.byteOffset, output.length).toString("base64") };

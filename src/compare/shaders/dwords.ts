@@ -13,7 +13,7 @@ export const dwordsIn = (type: Type): number => Math.min(Math.ceil(type.storeSiz
 export const fill = (type: Type, dwordAt: (index: number) => Dword | undefined): Dword[] =>
   Array.from({ length: dwordsIn(type) }, (_, index) => dwordAt(index) ?? [UNKNOWN]);
 
-export const altered = (origin: Origin, change: Partial<Origin> = {}): Origin => ({
+const altered = (origin: Origin, change: Partial<Origin> = {}): Origin => ({
   ...origin,
   ...change,
   isExact: false,

@@ -1,7 +1,8 @@
 // Scalar loads.
 import { Family } from "../../isa/chips.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
-import { halt, hex } from "../findings.ts";
+import { hex } from "../../numbers.ts";
+import { halt } from "../findings.ts";
 import { REGISTERS, readAddress } from "../registers.ts";
 import { Resource } from "../resource.ts";
 import { overrunsHarmlessly } from "../spaces.ts";

@@ -4,8 +4,9 @@ import { INTERP } from "../../isa/controls.ts";
 import { Modifier } from "../../isa/instruction.ts";
 import { MODE } from "../../isa/mode.ts";
 import { DataType, Format } from "../../isa/opcode.ts";
+import { hex } from "../../numbers.ts";
 import type { Site } from "../bind/site.ts";
-import { halt, hex } from "../findings.ts";
+import { halt } from "../findings.ts";
 import {
   bitsOfHalf,
   bitsOfSingle,

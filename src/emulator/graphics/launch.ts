@@ -1,5 +1,5 @@
 // The launches of shaders, and the arguments that make descriptors. docs/pixel-launches.md describes them.
-import { alignUp } from "../../object/elf.ts";
+import { alignUp } from "../../numbers.ts";
 import type { Element, ElementType, Tolerance } from "../elements.ts";
 import type { BufferArgument } from "../launch.ts";
 import type { ADDRESS_MODES, BORDERS, COMPARISONS, FILTERS, IMAGE_TYPES, MIP_FILTERS } from "./descriptors.ts";

@@ -1,8 +1,8 @@
 // The fixed parts around a shader: they fill a wave's registers, and take what it exports.
 import { Feature } from "../../isa/chips.ts";
+import { hex } from "../../numbers.ts";
 import { OsAbi } from "../../object/elf.ts";
 import { Dispatch, type RunOptions } from "../dispatch.ts";
-import { hex } from "../findings.ts";
 import { launchError } from "../launch.ts";
 import { IMAGE_BASE } from "../memory.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";

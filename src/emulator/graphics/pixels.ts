@@ -1,5 +1,5 @@
 // What the rasterizer gives a wave of a pixel shader: coverage, input VGPRs, and attributes in LDS.
-import { alignUp } from "../../object/elf.ts";
+import { alignUp } from "../../numbers.ts";
 import type { Element } from "../elements.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
 import type { Wave } from "../wave.ts";

@@ -2,7 +2,8 @@
 import { Family, Feature } from "../../isa/chips.ts";
 import { ImageDim } from "../../isa/controls.ts";
 import type { Target } from "../../isa/target.ts";
-import { alignUp, setInt64, viewOf } from "../../object/elf.ts";
+import { alignUp } from "../../numbers.ts";
+import { setInt64, viewOf } from "../../object/elf.ts";
 import { ELEMENT_SIZES, type Element, type ElementType, fillElements } from "../elements.ts";
 import { type BufferArgument, bufferCount, launchError } from "../launch.ts";
 import { type Memory, Region } from "../memory.ts";

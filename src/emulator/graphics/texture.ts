@@ -1,6 +1,7 @@
 // An image as a descriptor in SGPRs shows it.
 import { ImageDim } from "../../isa/controls.ts";
-import { halt, hex, stop } from "../findings.ts";
+import { hex } from "../../numbers.ts";
+import { halt, stop } from "../findings.ts";
 import type { Region } from "../memory.ts";
 import type { Step } from "../step.ts";
 import type { Wave } from "../wave.ts";

@@ -15,7 +15,7 @@ const RADIXES: Record<string, number> = { o: 8, x: 16, X: 16 };
 
 const utf8 = new TextDecoder();
 
-export const stringIn = (bytes: Uint8Array): string =>
+const stringIn = (bytes: Uint8Array): string =>
   utf8.decode(bytes.includes(0) ? bytes.subarray(0, bytes.indexOf(0)) : bytes);
 
 export const integerIn = (bytes: Uint8Array): bigint =>

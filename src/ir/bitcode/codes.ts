@@ -10,7 +10,6 @@ export enum BlockId {
   AttributeGroups = 10,
   Constants = 11,
   Function = 12,
-  Identification = 13,
   Names = 14,
   Metadata = 15,
   Attachments = 16,

@@ -167,7 +167,7 @@ for (const word of keywords(UNSUPPORTED)) word.syntax = Syntax.Unsupported;
 
 export const CALL = keyword("call");
 
-export const FAST_MATH =
+const FAST_MATH =
   Flag.NoNaNs |
   Flag.NoInfs |
   Flag.NoSignedZeros |
@@ -224,10 +224,10 @@ for (const element of keywords("i8 i16 i32 i64 half bfloat float double")) {
 }
 
 // These four lists follow their enums.
-export const INT_PREDICATES = keywords("eq ne ugt uge ult ule sgt sge slt sle");
-export const FLOAT_PREDICATES = keywords("false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true");
-export const ORDERINGS = keywords("unordered monotonic acquire release acq_rel seq_cst");
-export const ATOMIC_OPS = keywords(`xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin fmaximum fminimum
+const INT_PREDICATES = keywords("eq ne ugt uge ult ule sgt sge slt sle");
+const FLOAT_PREDICATES = keywords("false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true");
+const ORDERINGS = keywords("unordered monotonic acquire release acq_rel seq_cst");
+const ATOMIC_OPS = keywords(`xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin fmaximum fminimum
   uinc_wrap udec_wrap usub_cond usub_sat`);
 for (const [i, word] of INT_PREDICATES.entries()) word.intPredicate = IntPredicate.Eq + i;
 for (const [i, word] of FLOAT_PREDICATES.entries()) word.floatPredicate = FloatPredicate.False + i;

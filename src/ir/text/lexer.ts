@@ -37,13 +37,11 @@ export enum Token {
 }
 
 export enum Char {
-  Newline = 10,
   Space = 32,
   Quote = 34,
   Plus = 43,
   Minus = 45,
   Dot = 46,
-  Slash = 47,
   Zero = 48,
   Nine = 57,
   Semicolon = 59,

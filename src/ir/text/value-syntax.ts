@@ -70,7 +70,7 @@ export function currentGlobal(p: Parser): GlobalEntry {
   return p.globals.get(p.globals.current(p)) ?? p.fail(`${p.spellingAt(p.start)} is not defined`);
 }
 
-export function globalAddress(p: Parser, entry: GlobalEntry): Value {
+function globalAddress(p: Parser, entry: GlobalEntry): Value {
   const value = p.pool.compound(Op.Global, pointerType(entry.symbol.space), NO_ARGS, p.start);
   value.data = entry.symbol;
   return value;

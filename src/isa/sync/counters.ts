@@ -164,9 +164,6 @@ const SPLIT_WAITS = SPLIT_NAMES.map((name) => mnemonic(`s_wait_${name}`));
 /** These add a register to their count. */
 const REGISTER_WAITS = SHARED_NAMES.map((name) => mnemonic(`s_waitcnt_${name}`));
 
-export const counterName = (counter: Counter, target: Target): string =>
-  (target.has(Feature.SplitCounters) ? SPLIT_NAMES : SHARED_NAMES)[counter];
-
 /** An instruction with nothing but an immediate. */
 export function controlInstruction(target: Target, id: Mnemonic, immediate: number): Instruction {
   const instruction = new Instruction(target.opcode(id)!, NONE, []);

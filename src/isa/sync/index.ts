@@ -1,7 +1,6 @@
 export {
   COUNTERS,
   Counter,
-  counterName,
   counterOf,
   NO_WAIT,
   QUEUES,

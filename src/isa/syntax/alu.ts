@@ -1,4 +1,6 @@
 // The text of scalar and vector ALU instructions.
+
+import { hex } from "../../numbers.ts";
 import { constantBits, inlineConstant } from "../constants.ts";
 import { INTERP, MFMA, WMMA } from "../controls.ts";
 import { type Form, hasShortForm } from "../forms.ts";
@@ -16,7 +18,6 @@ import {
   bitList,
   choice,
   flag,
-  hex,
   inControl,
   inImmediate,
   inModifiers,

@@ -1,10 +1,12 @@
 // The cache bits of memory instructions.
+
+import { hex } from "../../numbers.ts";
 import { Family } from "../chips.ts";
 import type { Form } from "../forms.ts";
 import { MemoryModifier } from "../instruction.ts";
 import { Format, type Opcode, OpcodeFlag } from "../opcode.ts";
 import type { Target } from "../target.ts";
-import { choice, flag, hex, inModifiers, type Option } from "./parts.ts";
+import { choice, flag, inModifiers, type Option } from "./parts.ts";
 
 const SCOPES = ["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"];
 const DEVICE_SCOPE = 2;

@@ -1,4 +1,6 @@
 // The text of the 16-bit immediates of scalar instructions, by the `imm` trait.
+
+import { hex } from "../../numbers.ts";
 import { type Chip, type ChipRange, inRange } from "../chips.ts";
 import {
   type BitField,
@@ -13,7 +15,6 @@ import {
   waitcntLimits,
 } from "../controls.ts";
 import type { Target } from "../target.ts";
-import { hex } from "./parts.ts";
 import type { Scanner } from "./scanner.ts";
 
 export interface ImmediateSyntax {

@@ -1,6 +1,6 @@
 import { formOf } from "../forms.ts";
 import { Format, type Opcode } from "../opcode.ts";
-import { isVectorAlu } from "../rows.ts";
+import { runsOnVectorUnit } from "../rows.ts";
 import type { Target } from "../target.ts";
 import { scalarSyntax, vectorSyntax } from "./alu.ts";
 import { memorySyntax } from "./memory.ts";
@@ -12,7 +12,7 @@ export function syntaxOf(opcode: Opcode, encoding: number, target: Target): Synt
   if (form === null) return null;
   if (form.syntax === null) {
     if (opcode.format < Format.Smem) form.syntax = scalarSyntax(opcode, form, target);
-    else if (isVectorAlu(opcode.format)) form.syntax = vectorSyntax(opcode, encoding, form, target);
+    else if (runsOnVectorUnit(opcode.format)) form.syntax = vectorSyntax(opcode, encoding, form, target);
     else form.syntax = memorySyntax(opcode, form, target);
   }
   return form.syntax;

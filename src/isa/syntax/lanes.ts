@@ -1,9 +1,11 @@
 // The text of what moves data between or within lanes: DPP, SDWA and ds_swizzle.
+
+import { hex } from "../../numbers.ts";
 import { type ChipRange, inRange } from "../chips.ts";
 import { DPP, DPP8, DppPattern, SDWA, SdwaSelect, SdwaUnused } from "../controls.ts";
 import { Format, type Opcode } from "../opcode.ts";
 import type { Target } from "../target.ts";
-import { choice, hex, inControl, inImmediate, numbered, type Option, valued } from "./parts.ts";
+import { choice, inControl, inImmediate, numbered, type Option, valued } from "./parts.ts";
 import type { Scanner } from "./scanner.ts";
 
 /** Name, the first pattern, its argument and the last one's (-1 for none), and the chips. */

@@ -1,4 +1,6 @@
 // The text of memory, image and export instructions.
+
+import { hex } from "../../numbers.ts";
 import { inRange } from "../chips.ts";
 import { type BitField, EXPORT, ExportTarget, IMAGE, INTERP, SMEM } from "../controls.ts";
 import { Feature } from "../features.ts";
@@ -13,17 +15,7 @@ import { formatOption } from "./buffer-formats.ts";
 import { cacheOptions, memoryFlag } from "./cache-policy.ts";
 import { swizzleOption } from "./lanes.ts";
 import { address, parseSuitable, printRegister, result, seesRegister, source } from "./operands.ts";
-import {
-  flag,
-  hex,
-  inControl,
-  inImmediate,
-  numbered,
-  type Option,
-  type Positional,
-  type Syntax,
-  valued,
-} from "./parts.ts";
+import { flag, inControl, inImmediate, numbered, type Option, type Positional, type Syntax, valued } from "./parts.ts";
 import type { Scanner } from "./scanner.ts";
 
 type Parts = Omit<Syntax, "mnemonic">;

@@ -5,7 +5,7 @@ import { Encoding, type Instruction, Modifier } from "../instruction.ts";
 import { Format, Kind, type Opcode, type OperandInfo } from "../opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand, operand, Reg } from "../operand.ts";
 import { KIND_NAMES, KIND_OF, registerName, registerNumbers, specialRegister } from "../registers.ts";
-import { isFloat, isVectorAlu } from "../rows.ts";
+import { isFloat, runsOnVectorUnit } from "../rows.ts";
 import type { Target } from "../target.ts";
 import { parseNumber, printNumber } from "./numbers.ts";
 import type { Positional } from "./parts.ts";
@@ -35,7 +35,7 @@ export function seesRegister(scanner: Scanner): boolean {
 }
 
 /** `usualDwords` is the width of a register such as `null`, which has any. */
-export function parseRegister(scanner: Scanner, usualDwords: number, target: Target): Operand {
+function parseRegister(scanner: Scanner, usualDwords: number, target: Target): Operand {
   const start = scanner.position;
   const value = scanner.sees("[") ? parseRegisterList(scanner, target) : parseOneRegister(scanner, usualDwords, target);
   const { numbers } = registerNumbers(target.chip);
@@ -167,7 +167,7 @@ export function source(opcode: Opcode, index: number, encoding: number, target: 
   const fixedDwords = opcode.format < Format.Ds ? info.dwords : 0;
   // Packed math lists its negations after the operands.
   const hasSigns =
-    isVectorAlu(opcode.format) && index < 3 && (opcode.format !== Format.Vop3p || opcode.traits.has("mix"));
+    runsOnVectorUnit(opcode.format) && index < 3 && (opcode.format !== Format.Vop3p || opcode.traits.has("mix"));
   const neg = hasSigns ? Modifier.Neg << index : 0;
   const abs = hasSigns ? Modifier.Abs << index : 0;
   const upper = Modifier.OpSel << index;

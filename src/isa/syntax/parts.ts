@@ -31,7 +31,7 @@ export interface Syntax {
 }
 
 /** Some bits of one of an instruction's numbers. */
-export class Place {
+class Place {
   readonly key: "modifiers" | "control" | "immediate";
   readonly field: BitField;
 
@@ -53,8 +53,6 @@ export const inControl = (field: BitField): Place => new Place("control", field)
 export const inModifiers = (bit: number, width = 1): Place =>
   new Place("modifiers", new BitField(Math.log2(bit), width));
 export const inImmediate = (shift: number, width: number): Place => new Place("immediate", new BitField(shift, width));
-
-export const hex = (value: number): string => (value < 0 ? `-0x${(-value).toString(16)}` : `0x${value.toString(16)}`);
 
 /** `name`, or `noname`. */
 export const flag = (name: string, place: Place): Option => ({

@@ -97,7 +97,7 @@ export function compileOrder(module: Module, target: Target): CallNode[] {
 }
 
 /** What a chain of aliases ends in. */
-export function resolveAlias(module: Module, global: Global): Global {
+function resolveAlias(module: Module, global: Global): Global {
   let resolved = global;
   for (let steps = 0; resolved.kind === "alias"; steps++) {
     if (resolved.references.length === 0 || steps > module.globals.length) {

@@ -2,7 +2,8 @@ import type { FunctionSymbol, Module, VariableSymbol } from "../../ir/module.ts"
 import { Op } from "../../ir/ops.ts";
 import { TypeKind } from "../../ir/types.ts";
 import type { Target } from "../../isa/target.ts";
-import { alignUp, OsAbi } from "../../object/elf.ts";
+import { alignUp } from "../../numbers.ts";
+import { OsAbi } from "../../object/elf.ts";
 import { DEFAULT_TRIPLE, osAbiOf } from "../../object/identity.ts";
 import { integerAttribute, isEntry, isKernel } from "./attributes.ts";
 import type { CallNode } from "./call-graph.ts";

@@ -1,4 +1,5 @@
 // Two instructions in a row whose results lie side by side, as one on 64 bits.
+import { isInlineConstant } from "../../isa/constants.ts";
 import { pickEncoding } from "../../isa/encoder.ts";
 import { Feature } from "../../isa/features.ts";
 import { Encoding, Instruction, Modifier } from "../../isa/instruction.ts";
@@ -69,8 +70,6 @@ const PACKED_FORMS = new Map<Mnemonic, { id: Mnemonic; negates: number }>([
 ]);
 
 /** Integers from -16 to 64, and some floats up to 1 / 2π. */
-const isInlineConstant = (code: number): boolean => (code >= Reg.Zero && code <= 208) || (code >= 240 && code <= 248);
-
 const NEGATIONS = 7 * Modifier.Neg;
 
 /** Each operand of packed math is one aligned pair, of which each half of the result reads either dword. */

@@ -6,7 +6,7 @@ import { Format } from "../../isa/opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand, operand, Reg, sgpr, vgpr } from "../../isa/operand.ts";
 import { tabulate } from "../../lists.ts";
 import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
-import { alignUp } from "../../object/elf.ts";
+import { alignUp } from "../../numbers.ts";
 import { layoutOf } from "../../object/kernel-inputs.ts";
 import { KernelInput } from "../../object/program.ts";
 import { FRAME_POINTER, SCRATCH_RESOURCE, STACK_ALIGNMENT, STACK_POINTER } from "../frame.ts";

@@ -4,7 +4,7 @@ import { inlineConstant } from "../../isa/constants.ts";
 import { Feature } from "../../isa/features.ts";
 import { DataType, type Mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { operand, Reg } from "../../isa/operand.ts";
-import { alignUp } from "../../object/elf.ts";
+import { alignUp } from "../../numbers.ts";
 import { refreshLiveness } from "../liveness.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp, Trait } from "../mir.ts";
 import { V } from "../mnemonics.ts";

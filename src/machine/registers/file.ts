@@ -3,7 +3,7 @@
 import { Feature } from "../../isa/features.ts";
 import { Reg } from "../../isa/operand.ts";
 import { maxVgprsForOccupancy, occupancy } from "../../isa/target.ts";
-import { alignUp } from "../../object/elf.ts";
+import { alignUp } from "../../numbers.ts";
 import { isCalleeSaved } from "../frame.ts";
 import type { MachineFunction, Temp } from "../mir.ts";
 import type { Timeline } from "./timeline.ts";

@@ -1,5 +1,6 @@
 import { WavecError } from "../../error.ts";
 import { findChip } from "../../isa/chips.ts";
+import { alignUp } from "../../numbers.ts";
 import {
   DESCRIPTOR_SIZE,
   type DescriptorField,
@@ -13,7 +14,7 @@ import {
   sgprLimit,
   storedValue,
 } from "../descriptor.ts";
-import { alignUp, Binding, LDS_SECTION, RelocationType, SymbolType, Visibility } from "../elf.ts";
+import { Binding, LDS_SECTION, RelocationType, SymbolType, Visibility } from "../elf.ts";
 import { CODE_OBJECT_VERSIONS } from "../identity.ts";
 import { kernelRegisterLayout } from "../kernel-inputs.ts";
 import { sortedMetadataNote } from "../metadata.ts";

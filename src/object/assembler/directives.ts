@@ -1,6 +1,7 @@
+import { alignUp } from "../../numbers.ts";
 import { SECTION_FLAG_LETTERS, SECTION_TYPE_NAMES } from "../assembly-text.ts";
 import { NOP_WORD } from "../code-layout.ts";
-import { alignUp, Binding, SectionFlag, SectionType, SymbolType, sectionNamed, Visibility } from "../elf.ts";
+import { Binding, SectionFlag, SectionType, SymbolType, sectionNamed, Visibility } from "../elf.ts";
 import type { Assembler, Directive } from "./assembler.ts";
 import { appendBytes, appendPattern, grow } from "./output.ts";
 import type { Scanner } from "./scanner.ts";

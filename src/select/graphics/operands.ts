@@ -48,7 +48,7 @@ export function vectorOperand(s: Selector, value: Value): Temp {
 }
 
 const VOLATILE = 1 << 31;
-export const isVolatile = (policy: number): boolean => (policy & VOLATILE) !== 0;
+const isVolatile = (policy: number): boolean => (policy & VOLATILE) !== 0;
 export const isSwizzled = (s: Selector, policy: number): boolean =>
   (policy & (s.target.has(Feature.TemporalHints) ? 64 : 8)) !== 0;
 
