@@ -11,7 +11,7 @@ import { FIRST_SAVED_AGPR } from "../machine/frame.ts";
 import { Bank, define, isVector, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
 import { type Constraint, parseConstraint } from "./asm-constraints.ts";
-import { needM0 } from "./graphics/m0.ts";
+import { changesM0, needM0 } from "./graphics/m0.ts";
 import { constraintsOf } from "./inputs.ts";
 import { dwordsOf, type Rules, type Selector } from "./selector.ts";
 
@@ -81,6 +81,7 @@ class AsmCall {
     inst.data = Object.assign(this.constraints, { text, position: value.position });
     inst.immediate = allocatedOutputs;
     if (this.m0 !== null) needM0(s, inst, this.m0);
+    if (/\bm0\b/i.test(`${asm.constraints} ${text}`)) changesM0(s, inst);
     if (this.constraints.results.length > 0) {
       inst.dst = s.fn.tuple(this.constraints.results.flatMap((result) => result.parts));
       define(inst.dst, inst);

@@ -12,6 +12,7 @@ import { ABSENT, Bank, define, type Inst, isConstant, isVector, Kind, type Temp,
 import { S, V } from "../machine/mnemonics.ts";
 import { dppMove } from "../machine/quads/dpp.ts";
 import { isExactMask } from "./conditions.ts";
+import { changesM0 } from "./graphics/m0.ts";
 import { constraintsOf } from "./inputs.ts";
 import { compareWithZero, shiftLeft } from "./scalar-or-vector.ts";
 import type { Rule, Selector } from "./selector.ts";
@@ -67,7 +68,7 @@ function selectWriteLane(s: Selector, value: Value): Temp {
   // With room for only one SGPR, the lane's number goes through m0.
   if (s.target.constantBusWidth === 1 && lane.bank !== Bank.Constant) {
     const m0 = s.fn.physical(operand(Reg.M0), 1);
-    s.write(S.mov_b32, m0, [lane]);
+    changesM0(s, s.write(S.mov_b32, m0, [lane]));
     lane = m0;
   }
   const traits = Trait.Barrier | Trait.ReadsOutsideExec | Trait.WritesOutsideExec;

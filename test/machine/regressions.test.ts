@@ -123,3 +123,42 @@ test("an alloca that holds an empty array is promoted", () => {
     perLane((id) => id + 1),
   );
 });
+
+// On gfx8, m0 must be -1 for each LDS access.
+const withLds = (body) =>
+  `@lds = internal addrspace(3) global [64 x i32] poison\n${kernel(`
+  %own = getelementptr i32, ptr addrspace(3) @lds, i32 %id
+  store volatile i32 %id, ptr addrspace(3) %own
+${body}
+  %kept = load volatile i32, ptr addrspace(3) %own
+  %result = add i32 %kept, %found`)}`;
+
+const USERS_OF_M0 = {
+  "an output of inline assembly": [`%found = call i32 asm "s_mov_b32 $0, 4", "={m0}"()`, () => 4],
+  "a clobber that the text doesn't name": [
+    `%found = call i32 asm sideeffect "s_set_gpr_idx_idx 0\\0As_mov_b32 $0, 4", "=s,~{m0}"()`,
+    () => 4,
+  ],
+  "a named register": [
+    `call void @llvm.write_register.i32(metadata !{!"m0"}, i32 4)
+  %found = call i32 @llvm.read_register.i32(metadata !{!"m0"})`,
+    () => 4,
+  ],
+  "the lane of a 64-bit writelane": [
+    `%group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %wide = call i64 @llvm.amdgcn.writelane.i64(i64 u0x500000001, i32 %group, i64 0)
+  %high = lshr i64 %wide, 32
+  %sum = add i64 %wide, %high
+  %found = trunc i64 %sum to i32`,
+    (id) => (id === 0 ? 6 : 0),
+  ],
+};
+
+for (const [name, [body, found]] of Object.entries(USERS_OF_M0)) {
+  test(`m0 holds ${name}, and then bounds LDS again`, () => {
+    assert.deepEqual(
+      compileAndRun(withLds(body), { cpu: "gfx803" }),
+      perLane((id) => id + found(id)),
+    );
+  });
+}

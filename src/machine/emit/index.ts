@@ -156,7 +156,6 @@ class Emitter {
     }
     shorten(instruction, w.target);
     w.push(instruction);
-    if (codeOf(sources[1] ?? NONE) === Reg.M0) this.linkage.openLds();
   }
 
   private emitPseudo(inst: Inst): void {
@@ -198,7 +197,6 @@ class Emitter {
         break;
       case Kind.InlineAsm:
         this.splice(assembleTemplate(this.fn, inst));
-        linkage.openLds();
         break;
     }
   }

@@ -137,7 +137,7 @@ export class Linkage {
     if (this.w.frame.shader!.isChained) this.transferVgprs(Transfer.Load, passed);
   }
 
-  /** On old chips m0 bounds LDS accesses, and any callee or inline assembly may have changed it. */
+  /** On old chips m0 bounds LDS accesses, and any callee may have changed it. */
   openLds(): void {
     const { w } = this;
     if (w.frame.usesLds && w.target.has(Feature.DsNeedsM0)) w.putWith(S.mov_b32, operand(Reg.M0), [NONE], -1);

@@ -2,7 +2,7 @@
 import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
 import { operand, Reg } from "../../isa/operand.ts";
-import { Bank, type Block, type Constraints, type Inst, Kind, type Temp, Trait } from "../../machine/mir.ts";
+import { Bank, type Block, type Inst, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { S } from "../../machine/mnemonics.ts";
 import type { Selector } from "../selector.ts";
 
@@ -13,10 +13,15 @@ export function needM0(s: Selector, inst: Inst, value: Temp): void {
   s.graphics.m0Needs.set(inst, value);
 }
 
-function writesM0({ kind, dst, data }: Inst): boolean {
-  if (kind === Kind.InlineAsm) return (data as Constraints).text.includes("m0");
-  return kind === Kind.Call || (dst?.bank === Bank.Physical && dst.low === operand(Reg.M0));
+/** `inst` leaves a value of its own in m0. */
+export function changesM0(s: Selector, inst: Inst): void {
+  s.graphics.m0Needs ??= new Map();
+  s.graphics.m0Writers ??= new Set();
+  s.graphics.m0Writers.add(inst);
 }
+
+const writesM0 = (s: Selector, inst: Inst): boolean =>
+  inst.kind === Kind.Call || s.graphics.m0Writers?.has(inst) === true;
 
 const isAtHandOnEntry = ({ bank, def }: Temp): boolean => bank === Bank.Constant || def?.kind === Kind.Entry;
 
@@ -27,9 +32,10 @@ export function placeM0Writes(s: Selector): void {
   const { blocks, frame } = s.fn;
   const m0 = s.fn.physical(operand(Reg.M0), 1);
   const bound = frame.usesLds && s.target.has(Feature.DsNeedsM0) ? s.constant(-1) : null;
+  if (needs.size === 0 && bound === null) return;
   const [only, other] = new Set(needs.values());
   const isFixed = other === undefined && bound === null && isAtHandOnEntry(only) && only.bank !== Bank.Vector;
-  if (isFixed && !blocks.some(({ insts }) => insts.some(writesM0))) {
+  if (isFixed && !blocks.some(({ insts }) => insts.some((inst) => writesM0(s, inst)))) {
     // With one value throughout, its readers are free to move.
     s.moveTo(blocks[0], []);
     blocks[0].insts.splice(1, 0, s.write(S.mov_b32, m0, [only]));
@@ -60,7 +66,7 @@ function groupParameterLoads(insts: Inst[]): void {
   }
 }
 
-/** Where m0 is the `bound` of LDS accesses, it has that value between blocks and around calls. */
+/** Where m0 is the `bound` of LDS accesses, it has that value between blocks. Emission restores it after a call. */
 function placeInBlock(s: Selector, block: Block, needs: Map<Inst, Temp>, m0: Temp, bound: Temp | null): void {
   const { insts } = block;
   block.insts = [];
@@ -81,7 +87,7 @@ function placeInBlock(s: Selector, block: Block, needs: Map<Inst, Temp>, m0: Tem
       hold(bound);
     }
     block.insts.push(inst);
-    if (writesM0(inst)) held = null;
+    if (writesM0(s, inst)) held = null;
   }
   const last = insts[insts.length - 1];
   const ends = last?.kind === Kind.Return || last?.opcode.id === S.endpgm;

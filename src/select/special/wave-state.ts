@@ -11,7 +11,7 @@ import { tupleOf } from "../../lower/module/attributes.ts";
 import { ABSENT, Bank, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { F, S } from "../../machine/mnemonics.ts";
 import { chooseByCompare } from "../conditions.ts";
-import { needM0 } from "../graphics/m0.ts";
+import { changesM0, needM0 } from "../graphics/m0.ts";
 import { nameOf, opcodeFor } from "../graphics/operands.ts";
 import * as word from "../scalar-or-vector.ts";
 import { dwordsOf, type Rule, type Selector } from "../selector.ts";
@@ -208,7 +208,8 @@ export const GENERIC_STATE_INTRINSICS: Record<string, Rule> = {
   read_volatile_register: readRegister,
   write_register: (s, call) => {
     const register = namedRegister(s, call, call.args[1].type.bits);
-    s.write(moveOf(register), register, [s.get(call.args[1])]);
+    const inst = s.write(moveOf(register), register, [s.get(call.args[1])]);
+    if (register.low === operand(Reg.M0)) changesM0(s, inst);
     return null;
   },
   "get.fpmode": (s, call) => {
