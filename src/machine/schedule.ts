@@ -32,6 +32,12 @@ const isMovable = ({ kind, traits }: Inst): boolean =>
 const isFiller = (inst: Inst): boolean =>
   isMovable(inst) && inst.opcode.id !== V.mov_b32 && inst.sdst?.bank !== Bank.Scc && !readsScc(inst);
 
+/** Such as a counter's next value, which can take the counter's register only after all other uses of that. */
+function replacesPhi({ dst, args }: Inst): boolean {
+  for (const { def } of args) if (def?.kind === Kind.Phi && def.args[def.args.length - 1] === dst) return true;
+  return false;
+}
+
 export function schedule(fn: MachineFunction): void {
   let scheduler: Scheduler | null = null;
   for (const block of fn.blocks) {
@@ -200,7 +206,7 @@ class Scheduler {
       if (inst.mark === this.placed) continue;
       if (isBoundary(inst)) break;
       chain[0] = inst;
-      const canStart = isFiller(inst) && this.hasOperands(inst);
+      const canStart = isFiller(inst) && this.hasOperands(inst) && !replacesPhi(inst);
       if (!canStart || !this.pull(chain, index, this.freeVgprs - TUPLE_GAPS)) this.headroom.pass(inst, index);
     }
     this.headroom.endSearch();
