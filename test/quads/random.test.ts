@@ -2,10 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { llvm, needsLlvm } from "../support/environment.ts";
-import { trial, withWavec } from "./trials.ts";
-
-const KERNEL_CHIPS = ["gfx803", "gfx942", "gfx1030", "gfx1100", "gfx1100/64", "gfx1201"];
-const PIXEL_CHIPS = ["gfx702", "gfx900", "gfx1030", "gfx1100", "gfx1100/64", "gfx1201"];
+import { KERNEL_CHIPS, PIXEL_CHIPS, trial, withWavec } from "./trials.ts";
 
 const SETTINGS = {
   "by default": {},

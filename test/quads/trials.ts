@@ -2,6 +2,9 @@
 import { compile, run } from "../../src/index.ts";
 import { IMAGE_SIZE, LEVELS, laneProgram, randomSource } from "./lane-programs.ts";
 
+export const KERNEL_CHIPS = ["gfx803", "gfx942", "gfx1030", "gfx1100", "gfx1100/64", "gfx1201"];
+export const PIXEL_CHIPS = ["gfx702", "gfx900", "gfx1030", "gfx1100", "gfx1100/64", "gfx1201"];
+
 const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 const mfma = {
@@ -26,10 +29,10 @@ export const withWavec = (options) => (source, target) =>
   compile(source, { ...target, filetype: "obj", verify: true, ...options }).output;
 
 /**
- * A chip may end in `/64` for wave64. Returns the program, and what was wrong with its run. A `portable` one keeps
+ * A chip may end in `/64` for wave64. Returns the program, its target and its launch. A `portable` one keeps
  * to what llc promises too: branches that quads take together, and stores to buffers.
  */
-export function trial(seed, chip, isPixel, build, portable = false) {
+export function laneCase(seed, chip, isPixel, portable = false) {
   const [cpu, wave] = chip.split("/");
   const generation = Number(/^gfx(\d+)\w\w$/.exec(cpu)[1]);
   const waveSize = wave || generation < 10 ? 64 : 32;
@@ -49,7 +52,7 @@ export function trial(seed, chip, isPixel, build, portable = false) {
   const { source, expect, live } = laneProgram(seed, options);
 
   const triple = isPixel ? "amdgcn-amd-amdpal" : "amdgcn-amd-amdhsa";
-  const object = build(source, { cpu, triple, features: wave ? "+wavefrontsize64" : "" });
+  const target = { cpu, triple, features: wave ? "+wavefrontsize64" : "" };
   const args = [
     { buffer: "i32", count: expect.length, expect, ...(usesBuffer && { descriptor: {} }) },
     { value: "i32", data: [7] },
@@ -73,6 +76,16 @@ export function trial(seed, chip, isPixel, build, portable = false) {
     })),
     exports: { mrt0: { expect: range(waveSize, (lane) => (live.has(lane) ? [1] : "none")) } },
   };
-  const result = run(object, isPixel ? pixels : { kernel: "main", grid: [waveSize], workgroup: [waveSize], args });
+  return {
+    source,
+    target,
+    launch: isPixel ? pixels : { kernel: "main", grid: [waveSize], workgroup: [waveSize], args },
+  };
+}
+
+/** Returns the program, and what was wrong with its run. */
+export function trial(seed, chip, isPixel, build, portable = false) {
+  const { source, target, launch } = laneCase(seed, chip, isPixel, portable);
+  const result = run(build(source, target), launch);
   return { source, problems: [...result.findings, ...result.mismatches].map(({ message }) => message) };
 }

@@ -1,11 +1,13 @@
 // Tries seeds one after another, and reduces and saves what fails.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Launch } from "../../src/emulator/index.ts";
 import { csmithAttempts } from "../foreign/csmith.ts";
+import { optAttempts } from "../foreign/opt.ts";
 import { stressAttempts } from "../foreign/stress.ts";
+import { KERNEL_CHIPS, laneCase, PIXEL_CHIPS } from "../quads/trials.ts";
 import type { Feature } from "./generator/features.ts";
 import type { Case } from "./generator/index.ts";
+import { Random } from "./generator/random.ts";
 import { rangeAttempts } from "./ranges.ts";
 import { reduce } from "./reduce.ts";
 import { Tally } from "./tally.ts";
@@ -30,28 +32,29 @@ export interface Campaign {
 
 const COMPILERS = { wavec, "llvm-mc": wavecAndLlvmMc, llc: trial.llc };
 
+/** Kernels and pixel shaders in turn, on chips of their own. */
+function quadAttempts(seed: number): trial.Attempt[] {
+  const isPixel = seed % 4 >= 2;
+  const random = new Random(seed);
+  const { source, target, launch } = laneCase(seed, random.pick(isPixel ? PIXEL_CHIPS : KERNEL_CHIPS), isPixel);
+  const limits = random.pick([{}, { maxVgprs: 48, maxSgprs: 40 }]);
+  return [
+    {
+      subject: { source, launch, oracle: "launch" },
+      settings: { ...target, ...limits, optimize: random.pick([0, 2, 2]) },
+    },
+  ];
+}
+
 /** Each makes one program from a seed, and the ways to try it. */
 export const ORIGINS = {
   generator: (seed: number, chips: readonly string[], campaign: Campaign) => [trial.generated(seed, chips, campaign)],
+  quads: quadAttempts,
+  opt: optAttempts,
   csmith: csmithAttempts,
   "llvm-stress": stressAttempts,
   ranges: (seed: number, chips: readonly string[]) => rangeAttempts(seed, chips),
 };
-
-/** The launch with the interpreter's buffers as its expected values. */
-function withExpectations({ subject, settings }: trial.Attempt): Launch {
-  if (subject.oracle === "launch") return subject.launch;
-  const { buffers, poison } = trial.interpretFor(subject, settings);
-  const args = subject.launch.args.map((argument, index) => {
-    if (!buffers[index]) return argument;
-    const open = new Uint32Array(poison[index]!.buffer);
-    return {
-      ...argument,
-      expect: Array.from(new Uint32Array(buffers[index].buffer), (w, at) => (open[at] ? null : w)),
-    };
-  });
-  return { ...subject.launch, args };
-}
 
 function save(stem: string, attempt: trial.Attempt, failure: trial.Failure): void {
   const { subject, settings } = attempt;
@@ -63,7 +66,10 @@ function save(stem: string, attempt: trial.Attempt, failure: trial.Failure): voi
     ...(settings.maxSgprs ? [`-max-sgprs=${settings.maxSgprs}`] : []),
   ];
   writeFileSync(`${stem}.ll`, `; ${failure.stage}: ${failure.message}\n; ${command.join(" ")}\n${subject.source}`);
-  writeFileSync(`${stem}.launch.json`, `${JSON.stringify([hasRun ? withExpectations(attempt) : subject.launch])}\n`);
+  writeFileSync(
+    `${stem}.launch.json`,
+    `${JSON.stringify([hasRun ? trial.withExpectations(attempt) : subject.launch])}\n`,
+  );
 }
 
 function report(campaign: Campaign, seed: number, attempt: trial.Attempt, first: trial.Failure): void {

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { formRegions } from "../../src/analysis/regions/form.ts";
 import { analyzeUniformity } from "../../src/analysis/uniformity.ts";
 import { waveShapeOf } from "../../src/analysis/wave-shape.ts";
-import { run } from "../../src/emulator/index.ts";
+import { type Launch, run } from "../../src/emulator/index.ts";
 import { WavecError } from "../../src/error.ts";
 import type { Body, Value } from "../../src/ir/body.ts";
 import type { Module } from "../../src/ir/module.ts";
@@ -19,6 +19,7 @@ import type { Tally } from "./tally.ts";
 
 export interface Settings {
   cpu: string;
+  triple?: string;
   features?: string;
   optimize: number;
   maxVgprs?: number;
@@ -76,9 +77,10 @@ export function generated(seed: number, chips = CHIPS, { without = [], size }: G
 }
 
 /** The flags that llc and wavec's command share. */
-export const sharedFlags = ({ cpu, features, optimize }: Settings): string[] => [
+export const sharedFlags = ({ cpu, triple, features, optimize }: Settings): string[] => [
   `-mcpu=${cpu}`,
   `-O${optimize}`,
+  ...(triple ? [`-mtriple=${triple}`] : []),
   ...(features ? [`-mattr=${features}`] : []),
 ];
 
@@ -113,6 +115,21 @@ function withOneResult(subject: Case, interpretation: Interpretation): Interpret
 
 export const expectedBuffers = (subject: Case, settings: Settings, backwards = false): (Uint8Array | null)[] =>
   withOneResult(subject, interpretFor(subject, settings, { backwards })).buffers;
+
+/** The launch with the interpreter's buffers as its expected values. */
+export function withExpectations({ subject, settings }: Attempt): Launch {
+  if (subject.oracle === "launch") return subject.launch;
+  const { buffers, poison } = interpretFor(subject, settings);
+  const args = subject.launch.args.map((argument, index) => {
+    if (!buffers[index]) return argument;
+    const open = new Uint32Array(poison[index]!.buffer);
+    return {
+      ...argument,
+      expect: Array.from(new Uint32Array(buffers[index].buffer), (w, at) => (open[at] ? null : w)),
+    };
+  });
+  return { ...subject.launch, args };
+}
 
 function difference(found: (Uint8Array | null)[], { buffers, poison }: Interpretation): Failure | null {
   for (const [argument, bytes] of buffers.entries()) {

@@ -6,7 +6,8 @@ import type { Compiler } from "./trial.ts";
 
 /** The static check sees the paths that the launch doesn't take. */
 export const wavec: Compiler = (source, settings) => {
-  const { output } = compile(source, { ...settings, filetype: "hsaco", verify: true });
+  const filetype = settings.triple?.endsWith("amdpal") ? "obj" : "hsaco";
+  const { output } = compile(source, { ...settings, filetype, verify: true });
   const [finding] = check(output, { features: settings.features }).findings;
   if (finding) throw new Error(`${finding.rule} in ${finding.message}`);
   return output;
