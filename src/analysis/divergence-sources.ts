@@ -101,7 +101,9 @@ const SCALAR_OUTPUT = /^=&?\$?(s|r|\{(s\d+|s\[.*\]|vcc.*|exec.*|m0|scc|ttmp.*|fl
 
 /** Of one output, or with -1 of them all. */
 function assemblyUniformity(call: Value, output: number, describesSource: boolean): Uniformity {
-  const outputs = (call.data as InlineAsm).constraints.split(",").filter((constraint) => constraint.startsWith("="));
+  const { constraints } = call.data as InlineAsm;
+  if (output <= 0 && constraints.startsWith("=v")) return Uniformity.AlwaysDivergent;
+  const outputs = constraints.split(",").filter((constraint) => constraint.startsWith("="));
   const isScalar = outputs.every((constraint, i) => (output >= 0 && i !== output) || SCALAR_OUTPUT.test(constraint));
   // An i1 in scalar registers is a lane mask.
   return isScalar && (describesSource || call.type !== I1) ? Uniformity.AlwaysUniform : Uniformity.AlwaysDivergent;

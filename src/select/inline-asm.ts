@@ -18,6 +18,9 @@ import { dwordsOf, type Rules, type Selector } from "./selector.ts";
 /** Nothing is kept in these from one instruction to the next, or else they are not the program's to overwrite. */
 const IGNORED_CLOBBERS = /^\{(memory|s?cc|m0|exec\w*|dirflag|fpsr|flags|xnack_mask\w*|t[bm]a\w*|ttmp.*)\}$/;
 
+/** A line with more than blanks and a comment. */
+const INSTRUCTION = /^[^\S\n\r]*[^\s;]/m;
+
 /** Those that are reserved, and room for operands and for aligning tuples. */
 const SGPRS_LEFT = 24;
 
@@ -56,25 +59,27 @@ class AsmCall {
   select(value: Value): Temp | null {
     const { s } = this;
     const asm = value.data as LoweredAsm;
-    this.isInert = /^\s*$/.test(asm.text.replace(/;.*/g, ""));
-    const items = asm.constraints.split(",").flatMap((item) => item.trim() || []);
-    for (const item of items) {
+    this.isInert = !INSTRUCTION.test(asm.text);
+    const outputs: string[] = [];
+    const inputs: string[] = [];
+    const clobbers: string[] = [];
+    for (const written of asm.constraints.split(",")) {
+      const item = written.trim();
+      if (item !== "") (item[0] === "=" ? outputs : item[0] === "~" ? clobbers : inputs).push(item);
       const named = item.includes("{a") ? parseConstraint(item) : null;
       if (named !== null) this.nextAgpr = Math.max(this.nextAgpr, named.register - Reg.A0 + named.dwords);
     }
-    const outputs = items.filter((item) => item.startsWith("="));
-    const inputs = items.filter((item) => !/^[=~]/.test(item));
     if (inputs.length !== value.args.length || (outputs.length > 1 && outputs.length !== asm.outputDwords.length))
       throw s.refuse("the constraints of this inline assembly don't match its type");
     outputs.forEach((item, index) => {
       const own = outputs.length > 1 ? asm.outputDwords[index] : dwordsOf(value.type);
-      this.addOutput(this.parse(item.replace(/^=&?/, "")), value.type === I1 ? s.target.maskDwords : own);
+      this.addOutput(this.parse(item.slice(item[1] === "&" ? 2 : 1)), value.type === I1 ? s.target.maskDwords : own);
     });
     const allocatedOutputs = this.constraints.results.length;
-    for (const [index, item] of inputs.entries()) this.addInput(item, value.args[index]);
-    for (const item of items) if (item.startsWith("~")) this.addClobber(item.slice(1));
+    for (let index = 0; index < inputs.length; index++) this.addInput(inputs[index], value.args[index]);
+    for (const item of clobbers) this.addClobber(item.slice(1));
 
-    const hasEffect = asm.hasSideEffects || items.includes("~{memory}") || this.results.includes(null);
+    const hasEffect = asm.hasSideEffects || clobbers.includes("~{memory}") || this.results.includes(null);
     const traits = Trait.Barrier | Trait.EarlyClobber | (hasEffect || outputs.length === 0 ? Trait.Effect : 0);
     const inst = s.append(Kind.InlineAsm, s.pseudo, null, this.args, traits);
     const text = this.renumber(asm.text, allocatedOutputs);
@@ -93,6 +98,7 @@ class AsmCall {
 
   private parse(text: string): Constraint {
     const constraint = parseConstraint(text);
+    if (constraint !== null && (constraint.kind !== "a" || this.s.target.has(Feature.Agprs))) return constraint;
     const [, file, last] = /([vsa])(?:\[\d+:)?(\d+)\]?\}/.exec(text) ?? [];
     if (constraint === null && file !== undefined) {
       const { chip, maxSgprs } = this.s.target;
@@ -102,9 +108,7 @@ class AsmCall {
           `${text} needs ${Number(last) + 1} ${file.toUpperCase()}GPRs, but ${chip.name} has ${most}`,
         );
     }
-    if (constraint === null || (constraint.kind === "a" && !this.s.target.has(Feature.Agprs)))
-      throw this.s.refuse(`the inline assembly constraint "${text}" is not supported`);
-    return constraint;
+    throw this.s.refuse(`the inline assembly constraint "${text}" is not supported`);
   }
 
   /** Makes sure that the function has the registers that an operand names. */
@@ -115,8 +119,8 @@ class AsmCall {
   }
 
   private isReserved({ kind, register }: Constraint, dwords: number): boolean {
-    const codes = tabulate(dwords, (index) => register + index);
-    return kind === "s" && register >= 0 && !codes.every((code) => this.s.fn.frame.isAllocatable(code));
+    if (kind !== "s" || register < 0) return false;
+    return !tabulate(dwords, (index) => register + index).every((code) => this.s.fn.frame.isAllocatable(code));
   }
 
   private placeOutside(constraint: Constraint, dwords: number): Constraint {

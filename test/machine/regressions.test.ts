@@ -162,3 +162,20 @@ for (const [name, [body, found]] of Object.entries(USERS_OF_M0)) {
     );
   });
 }
+
+test("a repeated statement of inline assembly gets each call's own operands", () => {
+  const multiplyAdd = (result, left, right) =>
+    `%${result} = call i32 asm sideeffect "V_MAD_U32_U24 $0, $1, 3, $2 ; note", "=v,v,v"(i32 %${left}, i32 %${right})`;
+  const shift = (result, value, amount) =>
+    `%${result} = call i32 asm "v_lshlrev_b32 $0, $2, $1", "=v,v,i"(i32 %${value}, i32 ${amount})`;
+  const body = [
+    multiplyAdd("a", "id", "id"),
+    multiplyAdd("b", "a", "id"),
+    multiplyAdd("c", "id", "b"),
+    shift("d", "c", 1),
+    shift("e", "a", 2),
+    multiplyAdd("result", "d", "e"),
+  ];
+  const expected = perLane((id) => (3 * 2 * 16 + 4 * 4) * id);
+  for (const cpu of CHIPS) assert.deepEqual(compileAndRun(kernel(body.join("\n")), { cpu }), expected);
+});

@@ -18,7 +18,7 @@ import {
 import { S, V } from "../mnemonics.ts";
 import { ExecSwitches } from "../quads/switches.ts";
 import { narrowByCompares } from "./exec-compares.ts";
-import { assembleTemplate } from "./inline-asm.ts";
+import { InlineAssembler } from "./inline-asm.ts";
 import { layOut, Piece } from "./layout.ts";
 import { emitFarMoves, emitMoves } from "./moves.ts";
 import { shorten } from "./shorten.ts";
@@ -40,6 +40,7 @@ class Emitter {
   private readonly fn: MachineFunction;
   private readonly w: Writer;
   private readonly linkage: Linkage;
+  private assembler: InlineAssembler | null = null;
   /** The first piece of each block. */
   private readonly starts: Piece[];
   private readonly pieces: Piece[] = [];
@@ -196,7 +197,8 @@ class Emitter {
         this.begin(new Piece());
         break;
       case Kind.InlineAsm:
-        this.splice(assembleTemplate(this.fn, inst));
+        this.assembler ??= new InlineAssembler(this.fn);
+        this.splice(this.assembler.assemble(inst));
         break;
     }
   }

@@ -1,7 +1,8 @@
 // Puts operands into the text of inline assembly, and assembles it.
 
 import { WavecError } from "../../error.ts";
-import type { CodeBlock } from "../../isa/instruction.ts";
+import { CodeBlock, Instruction } from "../../isa/instruction.ts";
+import { codeOf, dwordsOf, isVgpr, type Operand, Reg } from "../../isa/operand.ts";
 import { printRegister } from "../../isa/syntax/operands.ts";
 import { assembleInline } from "../../object/index.ts";
 import { Bank, type Constraints, type Inst, type MachineFunction, type Temp } from "../mir.ts";
@@ -9,7 +10,73 @@ import { Bank, type Constraints, type Inst, type MachineFunction, type Temp } fr
 const constantText = ({ dwords, low, high }: Temp): string =>
   String(dwords === 1 ? low : (BigInt(high) << 32n) | BigInt(low >>> 0));
 
-export function assembleTemplate(fn: MachineFunction, inst: Inst): CodeBlock[] {
+const BLANK_LINE = /^[ \t]*(;.*)?$/;
+/** A vector ALU operation on operands and numbers, which names no register itself. */
+const PLAIN_LINE = /^[ \t]*v_\w+[ \t]+\$\{\d+\}([ \t]*,[ \t]*(\$\{\d+\}|-?\d+|0x[\da-f]+))*[ \t]*(;.*)?$/i;
+
+/** Each of these VGPRs fits wherever another does. */
+const isInterchangeable = (value: Operand): boolean =>
+  isVgpr(value) && dwordsOf(value) === 1 && codeOf(value) < Reg.V0 + 128;
+
+/** The code of a text, and the operands that it was assembled with. */
+interface Model {
+  instructions: Instruction[];
+  operands: Operand[];
+}
+
+function renamed({ instructions, operands }: Model, actual: readonly Operand[]): Instruction[] {
+  const rename = (value: Operand): Operand =>
+    isInterchangeable(value) ? (actual[operands.indexOf(value)] ?? value) : value;
+  return instructions.map((instruction) => {
+    const copy = Object.assign(new Instruction(instruction.opcode, instruction.dst, instruction.sources), instruction);
+    copy.dst = rename(instruction.dst);
+    copy.sources = instruction.sources.map(rename);
+    return copy;
+  });
+}
+
+/** Macros repeat one statement hundreds of times. A plain one is assembled once for all its choices of VGPRs. */
+export class InlineAssembler {
+  private readonly fn: MachineFunction;
+  /** By text, and then by what else than those choices tells statements apart. Null for a text that isn't plain. */
+  private readonly models = new Map<string, Map<string, Model> | null>();
+
+  constructor(fn: MachineFunction) {
+    this.fn = fn;
+  }
+
+  assemble(inst: Inst): CodeBlock[] {
+    const { text, placed } = inst.data as Constraints;
+    const block = new CodeBlock(0);
+    if (BLANK_LINE.test(text)) return [block];
+    const models = this.modelsOf(text);
+    if (models === null) return assembleTemplate(this.fn, inst);
+
+    const operands = placed.slice(0, inst.immediate).concat(inst.sources);
+    let key = "";
+    for (let index = 0; index < operands.length; index++) {
+      const value = operands[index];
+      const arg = index < inst.immediate ? undefined : inst.args[index - inst.immediate];
+      if (arg?.bank === Bank.Constant) key += `c${constantText(arg)}`;
+      else key += isInterchangeable(value) ? `v${operands.indexOf(value)}` : `r${value}`;
+    }
+    const model = models.get(key) ?? { instructions: assembleTemplate(this.fn, inst)[0].instructions, operands };
+    models.set(key, model);
+    block.instructions = renamed(model, operands);
+    return [block];
+  }
+
+  private modelsOf(text: string): Map<string, Model> | null {
+    let models = this.models.get(text);
+    if (models === undefined) {
+      models = text.split("\n").every((line) => PLAIN_LINE.test(line) || BLANK_LINE.test(line)) ? new Map() : null;
+      this.models.set(text, models);
+    }
+    return models;
+  }
+}
+
+function assembleTemplate(fn: MachineFunction, inst: Inst): CodeBlock[] {
   const { text, position, placed } = inst.data as Constraints;
   const operands = [
     ...placed.slice(0, inst.immediate).map(printRegister),
