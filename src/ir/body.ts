@@ -129,6 +129,13 @@ export class ValuePool {
     return value;
   }
 
+  /** The low bits of a whole number, in a type of up to 64 bits. */
+  integer(type: Type, number: number): Value {
+    const { bits } = type;
+    if (bits <= 32) return this.constant(type, number & (-1 >>> (32 - bits)));
+    return this.constant(type, number | 0, Math.floor(number / 2 ** 32) & (-1 >>> (64 - bits)));
+  }
+
   /** An integer of any width. The bits that do not fit are dropped. */
   bigConstant(type: Type, number: bigint): Value {
     const bits = BigInt.asUintN(type.bits, number);

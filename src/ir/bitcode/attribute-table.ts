@@ -22,6 +22,9 @@ const FUNCTION_SLOT = 0xffffffff;
 /** The attributes of a function or a call, spelled as the text reader would have them. */
 export class AttributeList {
   readonly slots = new Map<number, ParamInfo>();
+  /** Of the first two parameters; 0 where none is stated. */
+  firstAlign = 0;
+  secondAlign = 0;
 
   get attributes(): Attributes {
     return (this.slots.get(FUNCTION_SLOT) ?? PLAIN_PARAM).attributes;
@@ -35,6 +38,8 @@ export class AttributeList {
     return this.slots.get(index + 1) ?? PLAIN_PARAM;
   }
 }
+
+const alignOf = ({ attributes }: ParamInfo): number => Number(attributes.get("align") ?? 0) | 0;
 
 /** Groups name types, and old files have them before the types, so they are decoded on first use. */
 export class AttributeTable {
@@ -63,6 +68,8 @@ export class AttributeTable {
       group.skip(1);
       list.slots.set(group.take(), this.decode(group));
     }
+    list.firstAlign = alignOf(list.param(0));
+    list.secondAlign = alignOf(list.param(1));
     this.lists[id] = list;
     return list;
   }

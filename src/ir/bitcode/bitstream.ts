@@ -6,6 +6,8 @@ export function malformed(what: string): never {
 
 export const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
+let taken = new Uint8Array(256);
+
 /** The operands of a record, with a cursor. They are 64 bits wide, so each is kept as two unsigned halves. */
 export class BitRecord {
   code = 0;
@@ -48,9 +50,13 @@ export class BitRecord {
     this.at += count;
   }
 
+  /** They are valid until the next call. */
   takeBytes(count = this.left): Uint8Array {
     this.skip(count);
-    return Uint8Array.from(this.lows.slice(this.at - count, this.at));
+    if (count > taken.length) taken = new Uint8Array(count);
+    const bytes = taken.subarray(0, count);
+    for (let i = 0; i < count; i++) bytes[i] = this.lows[this.at - count + i];
+    return bytes;
   }
 
   takeText(count = this.left): string {
@@ -113,6 +119,8 @@ export interface BlockSpan {
 /** LLVM's container format: nested blocks of records. */
 export class Bitstream {
   private readonly bytes: Uint8Array;
+  /** Of a copy with spare bytes, so that any field can be read as part of four. */
+  private readonly view: DataView;
   /** The abbreviations that every block with some id starts with. */
   private readonly shared = new Map<number, Abbreviation[]>();
   private readonly record = new BitRecord();
@@ -122,32 +130,43 @@ export class Bitstream {
   private high = 0;
 
   constructor(bytes: Uint8Array) {
+    const padded = new Uint8Array(bytes.length + 4);
+    padded.set(bytes);
     this.bytes = bytes;
+    this.view = new DataView(padded.buffer);
     this.end = bytes.length * 8;
   }
 
   /** Up to 32 bits. */
   private fixed(width: number): number {
-    if (width > 24) return this.fixed(16) + this.fixed(width - 16) * 65536;
-    const { bytes, bit } = this;
+    return width > 24 ? this.narrow(16) + this.narrow(width - 16) * 65536 : this.narrow(width);
+  }
+
+  /** Up to 24 bits. */
+  private narrow(width: number): number {
+    const { bit } = this;
     if (bit + width > this.end) malformed("it ends too early");
-    const at = bit >>> 3;
     this.bit = bit + width;
-    const window = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
-    return (window >>> (bit & 7)) & ((1 << width) - 1);
+    return (this.view.getInt32(bit >>> 3, true) >> (bit & 7)) & ((1 << width) - 1);
   }
 
   /** A number in chunks, each of whose top bit says that another follows. Returns its lower half. */
   variable(width: number): number {
+    const first = this.fixed(width);
+    this.high = 0;
+    return first >>> (width - 1) === 0 ? first : this.longVariable(width, first);
+  }
+
+  private longVariable(width: number, first: number): number {
     const more = 1 << (width - 1);
-    let low = 0;
+    let low = first & ~more;
     let high = 0;
-    for (let shift = 0; ; shift += width - 1) {
+    for (let shift = width - 1; ; shift += width - 1) {
       if (shift >= 64) malformed("a number is too long");
       const chunk = this.fixed(width);
       const bits = chunk & ~more;
       if (shift < 32) low |= bits << shift;
-      if (shift + width > 32 && shift > 0) high |= shift >= 32 ? bits << (shift - 32) : bits >>> (32 - shift);
+      if (shift + width > 32) high |= shift >= 32 ? bits << (shift - 32) : bits >>> (32 - shift);
       if ((chunk & more) === 0) break;
     }
     this.high = high >>> 0;

@@ -1,9 +1,8 @@
 import { WavecError } from "../../error.ts";
-import { appended } from "../../lists.ts";
+import { appended, slotsFor } from "../../lists.ts";
 import { ATTACHED_FLAGS, ATTACHMENT_RULES, applyResultRange, BAD_RANGE } from "../attachments.ts";
 import { type Block, type Body, NO_ARGS, type Value } from "../body.ts";
-import { bindCall, intrinsicCallee } from "../callee.ts";
-import type { Intrinsic } from "../intrinsics.ts";
+import { bindCall, type IntrinsicCallee, intrinsicCallee } from "../callee.ts";
 import type { CallSite, Global, Metadata, SourceLine } from "../module.ts";
 import { Op } from "../ops.ts";
 import { NUMBERED_CONVENTIONS } from "../symbols.ts";
@@ -41,6 +40,7 @@ export class FunctionReader {
   private readonly tables: Tables;
   private readonly operands: Operands;
   private readonly references = new Set<Global>();
+  private readonly intrinsics = new Map<Global, IntrinsicCallee>();
   /** By the numbers that attachments use; null for one that was dropped. */
   private readonly instructions: (Value | null)[] = [];
   private blocksRead = 0;
@@ -154,8 +154,10 @@ export class FunctionReader {
     value.block = block;
     if (value.op === Op.Phi && block.values.length > 0) malformed("a phi is not at the start of its block");
     (value.op === Op.Phi ? block.phis : block.values).push(value);
-    for (const succ of block.succs) succ.preds = appended(succ.preds, block);
-    if (value.op >= Op.Jump) this.blocksRead++;
+    if (value.op >= Op.Jump) {
+      for (const succ of block.succs) succ.preds = appended(succ.preds, block);
+      this.blocksRead++;
+    }
     if (castsAddressSpace(value)) this.body.symbol.castsAddressSpace = true;
     return value;
   }
@@ -172,10 +174,10 @@ export class FunctionReader {
     const id = operands.id();
     const symbol = tables.values.globalAt(id);
     const assembly = tables.values.assemblyAt(id);
-    if (symbol) this.references.add(symbol);
+    const intrinsic = symbol && (this.intrinsics.get(symbol) ?? this.noteCallee(symbol));
     let call: Value | null;
-    if (symbol?.name.startsWith("llvm.")) {
-      call = this.readIntrinsicCall(symbol.name, type, list);
+    if (intrinsic) {
+      call = this.readIntrinsicCall(intrinsic, type, list);
     } else if (assembly) {
       call = operands.create(Op.InlineAsm, type.element, this.readArguments(type));
       call.data = assembly;
@@ -197,31 +199,41 @@ export class FunctionReader {
     return call;
   }
 
-  private readIntrinsicCall(name: string, type: Type, list: AttributeList): Value | null {
+  /** Returns the intrinsic that it is, if any. */
+  private noteCallee(symbol: Global): IntrinsicCallee | null {
+    const { name } = symbol;
+    this.references.add(symbol);
+    if (!name.startsWith("llvm.")) return null;
     const callee = intrinsicCallee(name);
     if (!callee) throw new WavecError(`${name} is not an intrinsic that wavec knows`);
+    if (name.includes("addrspacecast")) this.body.symbol.castsAddressSpace = true;
+    this.intrinsics.set(symbol, callee);
+    return callee;
+  }
+
+  private readIntrinsicCall(callee: IntrinsicCallee, type: Type, list: AttributeList): Value | null {
     if (callee.current?.isDebug) return null;
     const call = this.operands.create(Op.Intrinsic, type.element, this.readArguments(type));
-    call.imm = Number(list.param(0).attributes.get("align") ?? 0) | 0;
-    call.imm2 = Number(list.param(1).attributes.get("align") ?? 0) | 0;
+    call.imm = list.firstAlign;
+    call.imm2 = list.secondAlign;
     const fault = bindCall(call, callee);
     if (fault !== null) throw new WavecError(fault);
     this.operands.needsUpgrade ||= call.data === callee.old;
     return call;
   }
 
+  private readMetadata(): Value {
+    const node = this.body.compound(Op.Metadata, METADATA, NO_ARGS, this.operands.record.position);
+    node.data = this.tables.metadata.get(this.operands.id());
+    return node;
+  }
+
   private readArguments(type: Type): Value[] {
     const operands = this.operands;
-    let args: Value[] = [];
-    for (const param of type.members) {
-      if (param === METADATA) {
-        const node = this.body.compound(Op.Metadata, METADATA, NO_ARGS, operands.record.position);
-        node.data = this.tables.metadata.get(operands.id());
-        args.push(node);
-      } else {
-        args = appended(args, operands.typed(param));
-      }
-    }
+    const { members } = type;
+    const args = slotsFor<Value>(members.length, null!);
+    for (let i = 0; i < members.length; i++)
+      args[i] = members[i] === METADATA ? this.readMetadata() : operands.typed(members[i]);
     while (type.special && operands.record.left > 0) args.push(operands.any());
     return args;
   }
@@ -244,6 +256,7 @@ function callSite(type: Type, list: AttributeList, markers: number, args: Value[
 /** In itself, or in a constant that it uses. */
 function castsAddressSpace(value: Value): boolean {
   if (value.op === Op.AddrSpaceCast) return true;
-  if (value.op === Op.Intrinsic && (value.data as Intrinsic).name.includes("addrspacecast")) return true;
-  return value.args.some((arg) => !arg.divergent && castsAddressSpace(arg));
+  const { args } = value;
+  for (let i = 0; i < args.length; i++) if (!args[i].divergent && castsAddressSpace(args[i])) return true;
+  return false;
 }

@@ -1,4 +1,5 @@
 import { WavecError } from "../../error.ts";
+import { slotsFor } from "../../lists.ts";
 import { NO_ARGS, Value, type ValuePool } from "../body.ts";
 import { MAX_NESTING } from "../limits.ts";
 import type { Global, InlineAsm } from "../module.ts";
@@ -115,12 +116,15 @@ export class ValueTable {
     if (depth > MAX_NESTING) throw new WavecError(`a constant is nested more than ${MAX_NESTING} deep`);
     if (depth > 0 && this.parts > MAX_CONSTANT_PARTS) throw new WavecError("a constant has too many parts");
     const record = entry.record.rewind();
-    const value = this.build(entry.type, record, position, () => this.constant(record.take(), position, depth + 1));
+    const isNumber = record.code === Code.Integer || record.code === Code.Float;
+    if (isNumber && entry.type === entry.type.element) return this.number(entry.type, record);
+    const value = this.build(entry.type, record, position, depth);
     return value.type === entry.type ? value : malformed("a constant has the wrong type");
   }
 
-  private build(type: Type, record: BitRecord, position: number, part: () => Value): Value {
+  private build(type: Type, record: BitRecord, position: number, depth: number): Value {
     const pool = this.pool;
+    const part = (): Value => this.constant(record.take(), position, depth + 1);
     const aggregate = (element: () => Value): Value => {
       const args: Value[] = [];
       while (record.left > 0) args.push(element());
@@ -140,12 +144,7 @@ export class ValueTable {
       case Code.Float: {
         const number = this.number(type.element, record);
         if (type.kind !== TypeKind.Vector) return number;
-        return pool.compound(
-          Op.Aggregate,
-          type,
-          Array.from({ length: type.count }, () => number),
-          position,
-        );
+        return pool.compound(Op.Aggregate, type, slotsFor(type.count, number), position);
       }
       case Code.Aggregate:
         return aggregate(part);
@@ -175,11 +174,14 @@ export class ValueTable {
   private number(type: Type, record: BitRecord): Value {
     if (type.kind === TypeKind.Foreign) throw new WavecError(`${type.name} does not exist on AMD GPUs`);
     if (type.kind !== TypeKind.Int && !type.isFloat) malformed("a number has the wrong type");
-    if (record.code === Code.Float || record.code === Code.Data) return this.pool.bigConstant(type, record.takeBig());
-    if (record.code === Code.Integer) {
-      if (type.bits > 32 || record.highs[0] !== 0) return this.pool.bigConstant(type, record.takeSigned());
+    const isSigned = record.code === Code.Integer;
+    if (record.code !== Code.WideInteger) {
+      if (type.bits > 64 || record.highs[record.at] !== 0)
+        return this.pool.bigConstant(type, isSigned ? record.takeSigned() : record.takeBig());
       const coded = record.take();
-      return this.pool.constant(type, (coded & 1 ? -(coded >>> 1) : coded >>> 1) & (-1 >>> (32 - type.bits)));
+      if (!isSigned) return this.pool.integer(type, coded);
+      const size = coded === 1 ? 2 ** 63 : coded >>> 1;
+      return this.pool.integer(type, coded & 1 ? -size : size);
     }
     let bits = 0n;
     for (let shift = 0; record.left > 0 && shift < type.bits; shift += 64) {

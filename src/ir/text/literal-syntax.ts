@@ -6,19 +6,14 @@ import { BF16, F16, F64, type Type, TypeKind } from "../types.ts";
 import { Char, EXACT_DIGITS, hexDigit, Token } from "./lexer.ts";
 import type { Parser } from "./parser.ts";
 
-const TWO_32 = 2 ** 32;
-
 /** The current integer token as a constant. Like LLVM, it drops the bits that do not fit. */
 export function integerConstant(p: Parser, type: Type): Value {
   if (type.kind !== TypeKind.Int) p.fail(`an integer is not a valid ${typeName(type)}`);
-  const bits = type.bits;
-  if (bits > 64 || p.end - p.start > EXACT_DIGITS) {
+  if (type.bits > 64 || p.end - p.start > EXACT_DIGITS) {
     if (p.end - p.start > MAX_INTEGER_BITS) p.fail("this integer is too long");
     return p.pool.bigConstant(type, BigInt(p.source.text.slice(p.start, p.end)));
   }
-  const low = p.integer | 0;
-  if (bits <= 32) return p.pool.constant(type, low & (-1 >>> (32 - bits)));
-  return p.pool.constant(type, low, Math.floor(p.integer / TWO_32) & (-1 >>> (64 - bits)));
+  return p.pool.integer(type, p.integer);
 }
 
 /** `u0x1F` and `s0x1F`, whose sign is its highest set bit. Null if the current word is neither. */
