@@ -3,7 +3,19 @@
 import { NO_ARGS, type Value } from "../ir/body.ts";
 import { type CallSite, type InlineAsm, type ParamInfo, PLAIN_PARAM } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
-import { AddressSpace, BF16, F16, F32, I1, I32, pointerType, type Type, TypeKind, VOID } from "../ir/types.ts";
+import {
+  AddressSpace,
+  BF16,
+  F16,
+  F32,
+  I1,
+  I32,
+  pointerType,
+  scalarOf,
+  type Type,
+  TypeKind,
+  VOID,
+} from "../ir/types.ts";
 import { Feature } from "../isa/chips.ts";
 import { tabulate } from "../lists.ts";
 import { type Builder, tupleType } from "./builder.ts";
@@ -55,6 +67,12 @@ export function pieceCount(b: Pick<Builder, "has">, type: Type): number {
   let count = 0;
   for (let i = 0; i < partCount(type); i++) count += pieceCount(b, partType(type, i));
   return count;
+}
+
+/** Whether a shader returns such a scalar or vector in VGPRs. Doubles and packed bfloats count as integers. */
+export function isReturnedInVgprs(b: Pick<Builder, "has">, type: Type): boolean {
+  const element = scalarOf(type);
+  return element === F32 || element === F16 || (element === BF16 && (type === BF16 || isSpread(b, type)));
 }
 
 function toPieces(b: Builder, x: Value, info: ParamInfo, out: Value[]): Value[] {

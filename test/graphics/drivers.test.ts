@@ -77,6 +77,33 @@ test("a function that is only called has its part of .AMDGPU.config", needsLlvm,
   assert.deepEqual(configOf(assemble(assemblyOf(source, "gfx900", MESA), { cpu: "gfx900" })), expected);
 });
 
+test("a shader leaves each type of result in the register file that llc does", needsLlvm, () => {
+  const types = ["double", "<2 x double>", "bfloat", "<1 x bfloat>", "<3 x bfloat>", "<2 x half>", "{ float, double }"];
+  const source = types.map((type, index) => `define amdgpu_ps ${type} @f${index}() { ret ${type} zeroinitializer }`);
+  const filesOf = (assembly) =>
+    String(assembly)
+      .split(/^f\d:/m)
+      .slice(1)
+      .map((code) => ["s", "v"].filter((file) => linesOf(code, new RegExp(`^${file}_(mov|dual|lshr)`)).length > 0));
+  for (const cpu of ["gfx700", "gfx1100"])
+    assert.deepEqual(
+      filesOf(assemblyOf(source.join("\n"), cpu, MESA)),
+      filesOf(llc(source.join("\n"), cpu, MESA)),
+      cpu,
+    );
+});
+
+test("a shader runs whatever else its object holds", () => {
+  const source = `define void @called() { ret void }
+define amdgpu_gs float @empty(float %x) { ret float %x }
+define amdgpu_vs void @main(ptr addrspace(1) inreg %out) {
+  store i32 7, ptr addrspace(1) %out
+  ret void
+}`;
+  const launch = { shader: "main", grid: [1], workgroup: [1], args: [{ buffer: "u32", count: 1, expect: [7] }] };
+  assert.ok(run(objectOf(source, "gfx900", MESA), launch).passed);
+});
+
 test("PAL metadata is the same through assembly and from bitcode", needsLlvm, () => {
   const source = DOCUMENTS["version 2"];
   const text = assemblyOf(source, "gfx1100");

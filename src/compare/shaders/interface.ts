@@ -6,6 +6,7 @@ import { Op } from "../../ir/ops.ts";
 import { memberType, scalarOf, type Type } from "../../ir/types.ts";
 import { maxWorkGroupSize, requiredWorkGroupSize } from "../../ir/work-group.ts";
 import type { Target } from "../../isa/target.ts";
+import { isReturnedInVgprs } from "../../lower/calls.ts";
 import { floatModeOf, integerAttribute } from "../../lower/module/attributes.ts";
 import { OsAbi } from "../../object/elf.ts";
 import type { UndefinedBits } from "../outcome.ts";
@@ -52,7 +53,7 @@ export class ShaderInterface {
     this.requiredWorkgroup = requiredWorkGroupSize(module, symbol);
     this.steering = findSteering(body, this.trace);
     this.hasSoundDerivatives = hasSoundDerivatives(body);
-    this.returned = returnedRegisters(body, this.trace);
+    this.returned = returnedRegisters(body, this.trace, this.target);
     this.undefinedBits = findUndefinedBits(body, this.trace);
     if (system === OsAbi.Pal) this.addGlobalTable(integerAttribute(module, symbol, "amdgpu-git-ptr-high")[0]);
   }
@@ -121,21 +122,21 @@ function hasSoundDerivatives(body: Body): boolean {
   return true;
 }
 
-/** For each dword of a result, whether it is a float. */
-function floatDwords(type: Type): boolean[] {
-  if (type.bits > 0) return new Array<boolean>(dwordsIn(type)).fill(scalarOf(type).isFloat);
+/** For each dword of a result, whether it goes in a VGPR. */
+function vectorDwords(type: Type, target: Target): boolean[] {
+  if (type.bits > 0) return new Array<boolean>(dwordsIn(type)).fill(isReturnedInVgprs(target, type));
   const length = type.members.length || type.count;
-  return Array.from({ length }, (_, index) => floatDwords(memberType(type, index)!)).flat();
+  return Array.from({ length }, (_, index) => vectorDwords(memberType(type, index)!, target)).flat();
 }
 
-function returnedRegisters({ blocks, symbol }: Body, trace: Trace): string[] {
+function returnedRegisters({ blocks, symbol }: Body, trace: Trace, target: Target): string[] {
   const type = symbol.valueType.element;
-  const areFloats = floatDwords(type);
+  const inVgprs = vectorDwords(type, target);
   // Narrow members and padding take registers in other ways than they take memory.
-  if (4 * areFloats.length !== type.storeSize) return [];
+  if (4 * inVgprs.length !== type.storeSize) return [];
   const exits = blocks.map(({ terminator }) => terminator).filter(({ op }) => op === Op.Return);
   const results = exits.flatMap(({ args }) => args.map((arg) => trace.dwordsOf(arg)));
   const next = { s: 0, v: 0 };
-  const registers = areFloats.map((isFloat) => (isFloat ? `v${next.v++}` : `s${next.s++}`));
+  const registers = inVgprs.map((inVgpr) => (inVgpr ? `v${next.v++}` : `s${next.s++}`));
   return registers.filter((_, index) => results.every((dwords) => dwords[index] !== UNDEFINED));
 }

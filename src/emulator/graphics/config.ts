@@ -90,11 +90,14 @@ function fromSection(bytes: Uint8Array, symbol: ElfSymbol, functions: ElfSymbol[
     if (stage !== undefined) runs.push({ stage, values: new Map() });
     runs.at(-1)?.values.set(address, view.getUint32(at + 4, true));
   }
-  const starts = [...new Set(functions.map(({ value }) => value))].sort((a, b) => a - b);
-  if (runs.length !== starts.length)
-    throw new WavecError(`.AMDGPU.config describes ${runs.length} functions, but the object has ${starts.length}`);
-  if (!starts.includes(symbol.value)) throw new WavecError(`${symbol.name} is no shader`);
-  const { stage, values } = runs[starts.indexOf(symbol.value)];
+  // An alias has no run of its own. A function without code has one, though the next starts where it does.
+  const isSame = (a: ElfSymbol, b?: ElfSymbol): boolean =>
+    a === b || (a.value === b?.value && a.size > 0 && b.size > 0);
+  const sorted = functions.toSorted((a, b) => a.value - b.value || a.size - b.size);
+  const described = sorted.filter((each, index) => !isSame(each, sorted[index - 1]));
+  if (runs.length !== described.length)
+    throw new WavecError(`.AMDGPU.config describes ${runs.length} functions, but the object has ${described.length}`);
+  const { stage, values } = runs[described.findIndex((each) => isSame(each, symbol))];
   return fromRegisters(stage, (address) => values.get(address) ?? 0, target);
 }
 

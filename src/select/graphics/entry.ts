@@ -3,12 +3,12 @@
 import type { Body, Value } from "../../ir/body.ts";
 import type { Metadata } from "../../ir/module.ts";
 import { IntPredicate, Op } from "../../ir/ops.ts";
-import { scalarOf, type Type } from "../../ir/types.ts";
+import type { Type } from "../../ir/types.ts";
 import { Feature } from "../../isa/features.ts";
 import { mnemonic } from "../../isa/opcode.ts";
 import { Reg } from "../../isa/operand.ts";
 import { tabulate } from "../../lists.ts";
-import { pieceCount } from "../../lower/calls.ts";
+import { isReturnedInVgprs, pieceCount } from "../../lower/calls.ts";
 import { tupleOf } from "../../lower/module/attributes.ts";
 import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
 import { isComposite, partCount, partType } from "../../lower/values.ts";
@@ -97,22 +97,22 @@ export function receiveShaderInputs(s: Selector, body: Body): void {
   for (const piece of arriving.flat()) receive(piece, Reg.V0 + shader.vgprs++);
 }
 
-/** For each dword of a result, whether it is a float. */
-function floatPieces(s: Selector, type: Type): boolean[] {
-  if (!isComposite(type)) return new Array<boolean>(pieceCount(s.target, type)).fill(scalarOf(type).isFloat);
-  return tabulate(partCount(type), (index) => floatPieces(s, partType(type, index))).flat();
+/** For each dword of a result, whether it goes in a VGPR. */
+function vectorPieces(s: Selector, type: Type): boolean[] {
+  if (!isComposite(type)) return new Array<boolean>(pieceCount(s.target, type)).fill(isReturnedInVgprs(s.target, type));
+  return tabulate(partCount(type), (index) => vectorPieces(s, partType(type, index))).flat();
 }
 
 const asScalar = (s: Selector, temp: Temp): Temp => (isVector(temp) ? s.emit(V.readfirstlane_b32, [temp]).dst! : temp);
 
-/** Floats are returned in VGPRs and all else in SGPRs, to code that the driver appends. */
+/** Results are left in SGPRs and VGPRs, for code that the driver appends. */
 export function returnFromShader(s: Selector, { args }: Value): null {
   const next = { sgpr: 0, vgpr: Reg.V0 };
-  const isFloat = floatPieces(s, s.context.node.symbol.valueType.element);
-  const registers = args.map((_, index) => requireRegister(s, isFloat[index] ? next.vgpr++ : next.sgpr++, "results"));
+  const inVgpr = vectorPieces(s, s.context.node.symbol.valueType.element);
+  const registers = args.map((_, index) => requireRegister(s, inVgpr[index] ? next.vgpr++ : next.sgpr++, "results"));
   const values = args.map((arg, index) => {
     if (arg.op === Op.Undef) return s.fn.undefined;
-    return isFloat[index] ? s.get(arg) : asScalar(s, s.get(arg));
+    return inVgpr[index] ? s.get(arg) : asScalar(s, s.get(arg));
   });
   const inst = s.append(Kind.Return, s.pseudo, null, values, Trait.Effect | Trait.Barrier);
   inst.data = constraintsOf(registers, []);
