@@ -7,6 +7,7 @@ import { Headroom } from "./headroom.ts";
 import { measureBlock, summarizePressure } from "./liveness.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, readsScc, type Temp, Trait } from "./mir.ts";
 import { V } from "./mnemonics.ts";
+import { isExec } from "./quads/switches.ts";
 
 /** How many instructions ahead work is looked for. */
 const WINDOW = 256;
@@ -38,11 +39,20 @@ function replacesPhi({ dst, args }: Inst): boolean {
   return false;
 }
 
+/** Helper lanes stop at this block's last derivative, so what sees exec must not move above that. */
+function holdExecReaders({ insts }: Block): void {
+  for (let index = insts.length - 1; index >= 0 && !(insts[index].traits & Trait.Derivatives); index--) {
+    const inst = insts[index];
+    if (inst.traits & (Trait.Convergent | Trait.Exact) || inst.args.some(isExec)) inst.traits |= Trait.Effect;
+  }
+}
+
 export function schedule(fn: MachineFunction): void {
   let scheduler: Scheduler | null = null;
   for (const block of fn.blocks) {
     if (block.insts.length < 3 || !block.insts.some(isLoad)) continue;
     scheduler ??= new Scheduler(fn);
+    if (block === fn.lanePlan?.exactFrom) holdExecReaders(block);
     scheduler.run(block);
   }
   if (scheduler !== null) summarizePressure(fn);

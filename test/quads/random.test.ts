@@ -25,6 +25,10 @@ for (const [name, options] of Object.entries(SETTINGS)) {
     judge(90, PIXEL_CHIPS, true, withWavec(options)));
 }
 
+test("a loop's saved exec has no helper lanes, though a load goes above the last sample", () => {
+  for (const seed of [1371, 1507]) assert.deepEqual(trial(seed, "gfx1030", true, withWavec({})).problems, []);
+});
+
 function withLlc(source, { cpu, triple, features }) {
   const flags = [`-mtriple=${triple}`, `-mcpu=${cpu}`, `-mattr=${features}`, "-filetype=obj", "-o", "-"];
   return llvm("llc", flags, llvm("opt", ["-passes=mem2reg"], source));

@@ -26,7 +26,7 @@ enum Mode {
   WholeWave,
 }
 
-const isExec = (temp: Temp | null): boolean =>
+export const isExec = (temp: Temp | null): boolean =>
   temp?.bank === Bank.Physical && codeOf(temp.low) >> 1 === Reg.ExecLo >> 1;
 
 function hidesFromHelpers(inst: Inst): boolean {
