@@ -51,6 +51,13 @@ export function activeLanesOf(s: Selector, condition: Value): Temp {
   return isExactMask(s, mask) ? mask : convergent(s, s.fn.maskOps.and, [mask, s.exec]).dst!;
 }
 
+/** Elsewhere a constant mask holds all lanes or none, so this one goes in a register. */
+function selectInverseBallot(s: Selector, { args }: Value): Temp {
+  const inRegister = (part: Temp): Temp =>
+    part.bank === Bank.Constant ? s.emit(S.mov_b32, [part]).dst! : firstLane(s, part);
+  return s.fn.tuple(s.partsOf(s.get(args[0]), 0, s.target.maskDwords).map(inRegister));
+}
+
 function selectBallot(s: Selector, { args, type }: Value): Temp {
   const mask = activeLanesOf(s, args[0]);
   if (type.bits <= s.target.waveSize) return s.slice(mask, 0, (type.bits + 31) >> 5);
@@ -204,8 +211,7 @@ function maskOperation(name: string): Rule {
 
 export const LANE_INTRINSICS: Record<string, Rule> = {
   ballot: selectBallot,
-  "inverse.ballot": (s, { args }) =>
-    s.fn.tuple(s.partsOf(s.get(args[0]), 0, s.target.maskDwords).map((part) => firstLane(s, part))),
+  "inverse.ballot": selectInverseBallot,
   readfirstlane: (s, value) => byDword(s, value, 0, (part) => firstLane(s, part)),
   readlane: selectReadLane,
   writelane: selectWriteLane,

@@ -179,3 +179,30 @@ test("a repeated statement of inline assembly gets each call's own operands", ()
   const expected = perLane((id) => (3 * 2 * 16 + 4 * 4) * id);
   for (const cpu of CHIPS) assert.deepEqual(compileAndRun(kernel(body.join("\n")), { cpu }), expected);
 });
+
+for (const [cpu, bits, mask] of [
+  ["gfx1100", 32, 0x1005n],
+  ["gfx1100", 32, 5n],
+  ["gfx900", 64, 5n],
+  ["gfx900", 64, 0x1005n << 32n],
+  ["gfx900", 64, 0xffffffffn],
+]) {
+  test(`the inverse ballot of ${mask} holds just those lanes on ${cpu}`, () => {
+    const source = kernel(`
+  %listed = call i1 @llvm.amdgcn.inverse.ballot.i${bits}(i${bits} ${mask})
+  %selected = select i1 %listed, i32 10, i32 20
+  %one = zext i1 %listed to i32
+  br i1 %listed, label %then, label %join
+then:
+  store volatile i32 0, ptr addrspace(1) @spare
+  br label %join
+join:
+  %branched = phi i32 [ 100, %then ], [ 200, %entry ]
+  %sum = add i32 %selected, %one
+  %result = add i32 %sum, %branched`);
+    assert.deepEqual(
+      compileAndRun(`@spare = addrspace(1) global i32 0\n${source}`, { cpu }),
+      perLane((id) => ((mask >> BigInt(id % bits)) & 1n ? 111 : 220)),
+    );
+  });
+}
