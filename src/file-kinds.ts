@@ -1,4 +1,4 @@
-// Says what a file is, once a reader has failed on it: people hand a compiler the wrong step of their build.
+// Says what a file of the wrong kind is: people hand a compiler the wrong step of their build.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: magic numbers are made of them
 import { WavecError } from "./error.ts";
 

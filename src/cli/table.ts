@@ -147,7 +147,7 @@ export interface Command {
   operands?: string;
   example: string;
   flags: readonly Flag[];
-  /** A command's code is initialised only when it is asked for. `execute` returns whether all checks passed, or a status. */
+  /** Its code is initialised only on demand. `execute` returns whether all checks passed, or a status. */
   load(): Promise<{ execute(line: CommandLine): boolean | Promise<boolean | Status> }>;
 }
 

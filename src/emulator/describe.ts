@@ -112,8 +112,10 @@ function describeOutputs(launch: AnyLaunch, result: RunResult, limit: number): s
 function describeProfile(rows: readonly ProfileRow[]): string[] {
   const width = rows.reduce((most, { count }) => Math.max(most, String(count).length), "count".length);
   const hasLines = rows.some(({ line }) => line !== null);
-  const columns = (count: string, lanes: string, line: string, address: string, text: string): string =>
-    `  ${count.padStart(width)}  ${lanes.padStart(5)}  ${hasLines ? `${line.padStart(7)}  ` : ""}${address.padStart(8)}  ${text}`;
+  const columns = (count: string, lanes: string, line: string, address: string, text: string): string => {
+    const lineCell = hasLines ? [line.padStart(7)] : [];
+    return ["", count.padStart(width), lanes.padStart(5), ...lineCell, address.padStart(8), text].join("  ");
+  };
   return [
     columns("count", "lanes", "IR line", "address", "instruction"),
     ...rows.flatMap(({ count, lanes, line, address, text, symbol }, index) => [

@@ -1,16 +1,15 @@
 // Runs the waves of one launch, in a seeded order.
 
 import { WavecError } from "../error.ts";
-import { Feature } from "../isa/features.ts";
 import { alignUp, hex, product } from "../numbers.ts";
 import { LaunchMemory } from "./arguments.ts";
 import type { Block } from "./block.ts";
-import { MAX_CLUSTER } from "./clusters.ts";
 import { Node } from "./core/control.ts";
 import { At, HEAP, MAX_RESIDENT_WAVES } from "./core/heap.ts";
 import { runPaths } from "./core/index.ts";
 import { ownerOf } from "./core/records.ts";
 import { Findings, Halt } from "./findings.ts";
+import { checkFit, findCluster } from "./fit.ts";
 import type { Pipeline } from "./graphics/pipeline.ts";
 import type { Kernel } from "./kernel.ts";
 import { type Launch, launchError } from "./launch.ts";
@@ -44,7 +43,6 @@ export type StoreWatcher = (
 
 const DEFAULT_STEP_LIMIT = 200_000_000;
 const DEFAULT_STACK_BYTES = 16384;
-const MAX_SCRATCH_BYTES = 2 ** 18;
 const MAX_RESIDENT_SCRATCH = 2 ** 26;
 /** A wave runs for a random number of instructions below this, unless it must wait. */
 const LONGEST_TURN = 2048;
@@ -79,16 +77,16 @@ export class Dispatch {
   bias = 0;
   watcher: StoreWatcher | null = null;
 
-  private readonly launch: Launch;
-  private readonly stepLimit: number;
+  readonly launch: Launch;
+  readonly stepLimit: number;
   private readonly options: RunOptions;
   /** The one wave to trace, once it has started. */
   private traced: Wave | null = null;
   private wavesStarted = 0;
   private nextProgress = PROGRESS_STEPS;
   private steps = 0;
-  private readonly groupCounts: number[];
-  private readonly wavesPerGroup: number;
+  readonly groupCounts: number[];
+  readonly wavesPerGroup: number;
   private groupsStarted = 0;
   private readonly resident = new Set<Workgroup>();
   private readonly seats: Seat[] = [];
@@ -112,8 +110,8 @@ export class Dispatch {
       : 0;
     this.scratchStride = alignUp(this.scratchBytes, 16) | 0;
     this.laneScratch = { name: "scratch", size: this.scratchBytes | 0 };
-    this.checkFit();
-    this.cluster = this.findCluster();
+    checkFit(this, options.traceWave);
+    this.cluster = findCluster(this);
 
     this.noise = new Noise(options.seed ?? 0);
     this.memory = new Memory(this.noise);
@@ -139,61 +137,6 @@ export class Dispatch {
       return;
     }
     this.reportDeadlock();
-  }
-
-  private checkFit(): void {
-    const { kernel, launch } = this;
-    const fail = (message: string): never => {
-      throw launchError(launch, message);
-    };
-    const items = product(launch.workgroup);
-    const most = kernel.metadata[".max_flat_workgroup_size"];
-    if (typeof most === "number" && items > most)
-      fail(`workgroup has ${items} work-items; ${kernel.name} allows ${most}`);
-    const required = kernel.metadata[".reqd_workgroup_size"];
-    if (Array.isArray(required) && required.some((size, axis) => size !== (launch.workgroup[axis] ?? 1))) {
-      fail(`workgroup is ${launch.workgroup.join(",")}; ${kernel.name} requires ${required.join(",")}`);
-    }
-    if (this.scratchBytes > MAX_SCRATCH_BYTES) {
-      fail(`${kernel.name} needs ${this.scratchBytes} bytes of scratch a lane; the limit is ${MAX_SCRATCH_BYTES}`);
-    }
-    const waves = this.countWaves();
-    const { traceWave = 0 } = this.options;
-    if (traceWave >= waves) fail(`there is no wave ${traceWave} to trace; the last is ${waves - 1}`);
-    if (waves > this.stepLimit) fail(`its ${waves} waves can't end within the step limit of ${this.stepLimit}`);
-    const { totalVgprs, simdsPerUnit, chip } = kernel.target;
-    const wavesPerSimd = Math.ceil(this.wavesPerGroup / simdsPerUnit);
-    if (wavesPerSimd * kernel.descriptor.next_free_vgpr > totalVgprs) {
-      fail(
-        `${this.wavesPerGroup} waves of ${kernel.descriptor.next_free_vgpr} VGPRs don't fit one work-group on ${chip.name}`,
-      );
-    }
-  }
-
-  /** A work-group at the grid's edge along an axis may be smaller. */
-  private countWaves(axis = 0, items = 1): number {
-    const { grid, workgroup } = this.launch;
-    if (axis === grid.length) return Math.ceil(items / this.kernel.target.waveSize);
-    const whole = Math.floor(grid[axis] / workgroup[axis]) * this.countWaves(axis + 1, items * workgroup[axis]);
-    return whole + this.countWaves(axis + 1, items * (grid[axis] % workgroup[axis]));
-  }
-
-  private findCluster(): readonly number[] | null {
-    const { kernel, launch, groupCounts } = this;
-    const cluster = kernel.metadata[".cluster_dims"];
-    if (cluster === undefined || !kernel.target.has(Feature.Clusters)) return null;
-    const isSize = (size: unknown): boolean => Number.isInteger(size) && (size as number) > 0;
-    if (!Array.isArray(cluster) || cluster.length !== 3 || !cluster.every(isSize) || product(cluster) > MAX_CLUSTER) {
-      throw launchError(
-        launch,
-        `.cluster_dims of ${kernel.name} must be three sizes, of ${MAX_CLUSTER} work-groups at most`,
-      );
-    }
-    if (cluster.every((size, axis) => (groupCounts[axis] ?? 1) % size === 0)) return cluster;
-    throw launchError(
-      launch,
-      `the grid has ${groupCounts} work-groups; ${kernel.name} requires whole clusters of ${cluster}`,
-    );
   }
 
   private startGroup(seat: number): void {
@@ -315,8 +258,8 @@ export class Dispatch {
       const absent = wave.group.waves.find(
         ({ state, arrivals }) => state !== WaveState.Ended && arrivals <= wave.passages,
       )!;
-      const text = `${this.kernel.describe(last)}: the barrier can't complete, since wave ${absent.index} never arrives`;
-      this.findings.add("barrier", wave, last.address, text);
+      const reason = `the barrier can't complete, since wave ${absent.index} never arrives`;
+      this.findings.add("barrier", wave, last.address, `${this.kernel.describe(last)}: ${reason}`);
     }
   }
 

@@ -79,7 +79,7 @@ interface Loaded {
   kernels: Map<string, Kernel>;
 }
 
-/** Launches of one code object, or of two that are compared, come together, and then share all that was decoded and checked. */
+/** Launches of one code object, or of two that are compared, come together and share what is decoded and checked. */
 let recent: Loaded[] = [];
 const MAX_RECENT = 2;
 /** A launch always has the rest of the records for itself. */

@@ -1,4 +1,4 @@
-// Compiles any shape into a JavaScript function. Each has code of its own, so that the engine inlines the meaning into its loop.
+// Compiles any shape into a JavaScript function. Each has code of its own, so that V8 inlines its meaning.
 import {
   BF16,
   bitsOfBrain,
@@ -54,7 +54,8 @@ function placeSources({ meaning, scalar }: Shape, lane: string): string {
   const isWide = (index: number): boolean => types[index] === "bit" || lane.includes(`next${index}`);
   const constants = types.map((_, index) => {
     const slot = Slot.Constants + 2 * index;
-    return `R[base + ${slot}] = step.constant${index};${isWide(index) ? `R[base + ${slot + 1}] = step.constantHigh${index};` : ""}`;
+    const high = isWide(index) ? `R[base + ${slot + 1}] = step.constantHigh${index};` : "";
+    return `R[base + ${slot}] = step.constant${index};${high}`;
   });
   const places = operandTypes(meaning).map(
     (_, index) => `const source${index} = base + step.source${index},

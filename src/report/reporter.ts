@@ -1,4 +1,4 @@
-// Watches a compile for the options `map`, `remarks` and `stats`. It reads what the passes leave, so they know nothing of it.
+// Watches a compile for the options `map`, `remarks` and `stats`. The passes know nothing of it.
 import type { Module } from "../ir/module.ts";
 import { programSymbol } from "../lower/module/index.ts";
 import { layOutCode, type PlacedFunction } from "../object/code-layout.ts";

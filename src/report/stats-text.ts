@@ -28,7 +28,8 @@ export function occupancyText({ waves, most, limitedBy, next }: Occupancy): stri
 
 function peakText({ vgprs, offset, instruction, line, source }: Peak): string {
   const place = line > 0 ? `line ${line}` : `+0x${offset.toString(16)}`;
-  return `${counted(vgprs, "VGPR")} live at ${place}${source ? ` (${source.file}:${source.line})` : ""}: ${instruction}`;
+  const origin = source ? ` (${source.file}:${source.line})` : "";
+  return `${counted(vgprs, "VGPR")} live at ${place}${origin}: ${instruction}`;
 }
 
 /** A label and its text for each fact. */

@@ -43,7 +43,7 @@ test("the README's commands work", () => {
   ]) {
     assert.match(printed, expected);
   }
-  for (const name of ["set.png", "out/barrier.o"]) assert.ok(existsSync(path(name)), name);
+  for (const name of ["set.png", "steps.npy", "out/barrier.o"]) assert.ok(existsSync(path(name)), name);
 });
 
 test("the README's library example prints what it says", () => {
