@@ -1,11 +1,12 @@
 // One run of one compiler's code, and how two runs differ.
-import { Dispatch, type RunOptions } from "../emulator/dispatch.ts";
+import { Dispatch } from "../emulator/dispatch.ts";
 import type { Finding } from "../emulator/findings.ts";
 import { isShaderLaunch, type MemoryArgument, type ShaderLaunch } from "../emulator/graphics/launch.ts";
 import { Pipeline } from "../emulator/graphics/pipeline.ts";
 import { loadKernel } from "../emulator/kernel.ts";
 import type { Launch } from "../emulator/launch.ts";
 import { IMAGE_BASE } from "../emulator/memory.ts";
+import type { RunOptions } from "../emulator/options.ts";
 import { WavecError } from "../error.ts";
 import { hex } from "../numbers.ts";
 import { Binding, SymbolType } from "../object/elf.ts";

@@ -29,8 +29,6 @@ import { tick } from "./visibility.ts";
 import { Wave, WaveState, Workgroup } from "./wave.ts";
 import { setUpWave } from "./wave-setup.ts";
 
-export type { RunOptions };
-
 /** Sees each store to global memory, by `LANES` and `OFFSETS` between two indices. */
 export type StoreWatcher = (
   wave: Wave,

@@ -2,9 +2,10 @@
 import { Feature } from "../../isa/chips.ts";
 import { hex } from "../../numbers.ts";
 import { OsAbi } from "../../object/elf.ts";
-import { Dispatch, type RunOptions } from "../dispatch.ts";
+import { Dispatch } from "../dispatch.ts";
 import { launchError } from "../launch.ts";
 import { IMAGE_BASE } from "../memory.ts";
+import type { RunOptions } from "../options.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
 import { scratchResource } from "../scratch.ts";
 import type { Wave } from "../wave.ts";
