@@ -63,8 +63,10 @@ class ModuleCompiler {
     this.options = options;
     const read = timed(options.observer, "index", () => bindPrintf(withDefaults(readModule(source), options)));
     this.triple = options.triple ?? read.triple ?? DEFAULT_TRIPLE;
-    if (!/^amdgcn(-|$)/.test(this.triple))
-      throw new WavecError(`this IR is for ${this.triple}, and wavec compiles for amdgcn`);
+    if (!/^amdgcn(-|$)/.test(this.triple)) {
+      const hint = `give its front end the target ${DEFAULT_TRIPLE}`;
+      throw new WavecError(`this IR is for ${this.triple}, and wavec compiles for amdgcn`, {}, hint);
+    }
     const module = options.filetype === "hsaco" ? withPrintfAllocator(read) : read;
     this.module = withConstructorKernels(options.optimize === 0 ? module : inlineCalls(module));
     const named = module.globals.filter(isDefinedFunction).find(({ attributes }) => attributes.get("target-cpu"));

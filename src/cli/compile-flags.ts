@@ -18,7 +18,7 @@ export function compiledType(line: CommandLine): FileType {
 export const outputBeside = (path: string, line: CommandLine): string | null =>
   line.get(table.COMPILED_TYPE) === "null"
     ? null
-    : defaultOutput({ path }, /\.(ll|bc)$/, EXTENSIONS[compiledType(line)]);
+    : defaultOutput({ path }, /\.(ll|bc)$/i, EXTENSIONS[compiledType(line)]);
 
 function timeTable(times: Map<string, number>): string {
   const total = [...times.values()].reduce((sum, ms) => sum + ms, 0);

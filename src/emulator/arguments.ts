@@ -26,6 +26,8 @@ interface Parameter {
   offset: number;
   size: number;
   pointeeAlign: number;
+  /** Its type and name in the source, as far as the metadata has them. */
+  declaration: string;
 }
 
 /** What a launch must give for a parameter. */
@@ -33,6 +35,14 @@ function wanted({ kind, size }: Parameter): string {
   if (kind === "global_buffer") return "a buffer";
   if (kind === "dynamic_shared_pointer") return "a pointer to LDS (local)";
   return `${kind === "by_value" ? "a value" : plainName(kind)} of ${counted(size, "byte")}`;
+}
+
+function listParameters(parameters: readonly Parameter[]): string | undefined {
+  const rows = parameters.slice(0, LISTED_PARAMETERS).map((parameter, index) => {
+    const declaration = parameter.declaration && ` (${plainName(parameter.declaration)})`;
+    return `args[${index}]${declaration}: ${wanted(parameter)}`;
+  });
+  return rows.join("\n") || undefined;
 }
 
 export class LaunchMemory {
@@ -60,8 +70,7 @@ export class LaunchMemory {
     const explicit = parameters.filter(({ kind }) => !kind.startsWith("hidden_"));
     if (explicit.length !== launch.args.length) {
       const message = `${kernel.name} takes ${counted(explicit.length, "argument")}, but gets ${launch.args.length}`;
-      const list = explicit.slice(0, LISTED_PARAMETERS).map((each, index) => `args[${index}]: ${wanted(each)}`);
-      throw launchError(launch, message, list.join("\n") || undefined);
+      throw launchError(launch, message, listParameters(explicit));
     }
     const size = parameters.reduce(
       (end, { offset, size }) => Math.max(end, offset + size),
@@ -106,6 +115,7 @@ export class LaunchMemory {
       offset: entry[".offset"],
       size: entry[".size"],
       pointeeAlign: entry[".pointee_align"] ?? 0,
+      declaration: [entry[".type_name"], entry[".name"]].filter((part) => typeof part === "string").join(" "),
     }));
   }
 

@@ -187,10 +187,13 @@ function buildGot(contents: readonly Section[]): Got {
   return { section: fill(section, new Uint8Array(slots.size * 8)), slots, position: contents.length };
 }
 
+/** The device libraries' own names, and the built-ins that nearly every OpenCL kernel calls. */
+const LIBRARY_FUNCTION = /^__(ocml|ockl|oclc)_|^_Z\d+(get_(global|local|group|num)_|barrier)/;
+
 function undefinedSymbol({ name, specialSection }: ElfSymbol): WavecError {
   if (specialSection === LDS_SECTION) return new WavecError(`a code object cannot place the LDS symbol ${name}`);
-  const hint = /^__(ocml|ockl|oclc)_/.test(name)
-    ? "link the ROCm device libraries into the module first"
+  const hint = LIBRARY_FUNCTION.test(name)
+    ? "link the ROCm device libraries into the module first, as clang does without -nogpulib"
     : "define it, or write an object with -filetype=obj and link that";
   return new WavecError(`undefined symbol: ${name}`, {}, hint);
 }

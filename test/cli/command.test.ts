@@ -81,7 +81,11 @@ test("failures have their status and no stack trace", () => {
     ["compile collatz.ll", 2, /needs no command/],
     ["disasm collatz.ll -mcpu=gfx900", 1, /this is LLVM IR/],
     [`${COMPILE} -mattr=+wave64`, 2, /did you mean \+wavefrontsize64/],
-    [`run ${COMPILE} --grid 8`, 1, /takes 2 arguments, but gets 0\n {2}args\[0\]: a buffer\n.* a value of 4 bytes/],
+    [
+      `run ${COMPILE} --grid 8`,
+      1,
+      /takes 2 arguments, but gets 0\n {2}args\[0\] \(steps\): a buffer\n.* a value of 4 bytes/,
+    ],
     [`run ${COMPILE} ${LAUNCH} --tries 4`, 2, /goes with --against/],
     ["disam collatz.o", 2, /did you mean disasm/],
     [`run ${COMPILE}`, 2, /--launch/],
