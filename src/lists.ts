@@ -1,10 +1,16 @@
 /**
+ * As a literal, but always in the shape of a list of objects, even when empty. The engine learns a shape and a lifetime
+ * for each literal, and gives all the lists from it those that the worst one needed.
+ */
+export const listOf = <T>(...items: T[]): T[] => items;
+
+/**
  * `list` with one more item; use the result in its place. The first `push` to an array reserves 17 items, and most
  * lists of edges, phis and live values hold one or two.
  */
 export function appended<T>(list: T[], item: T): T[] {
-  if (list.length === 0) return [item];
-  if (list.length === 1) return [list[0], item];
+  if (list.length === 0) return listOf(item);
+  if (list.length === 1) return listOf(list[0], item);
   list.push(item);
   return list;
 }
@@ -16,13 +22,25 @@ export function tabulate<T>(length: number, make: (index: number) => T): T[] {
   return list;
 }
 
+/**
+ * As `list.map`, for lists of objects that many functions read. Once its caller is optimized, `map` gives a list of
+ * another shape, and each of those functions has to be compiled again.
+ */
+export function mapped<T, U extends object>(list: readonly T[], make: (item: T, index: number) => U): U[] {
+  if (list.length === 1) return listOf(make(list[0], 0));
+  if (list.length === 2) return listOf(make(list[0], 0), make(list[1], 1));
+  const made: U[] = listOf();
+  for (let index = 0; index < list.length; index++) made.push(make(list[index], index));
+  return made;
+}
+
 /** A list of `length` items to be overwritten. Short ones get no spare room, and none has holes, which slow every loop. */
 export function slotsFor<T>(length: number, item: T): T[] {
-  if (length === 1) return [item];
-  if (length === 2) return [item, item];
-  if (length === 3) return [item, item, item];
-  if (length === 4) return [item, item, item, item];
-  const list: T[] = [];
+  if (length === 1) return listOf(item);
+  if (length === 2) return listOf(item, item);
+  if (length === 3) return listOf(item, item, item);
+  if (length === 4) return listOf(item, item, item, item);
+  const list: T[] = listOf();
   while (list.length < length) list.push(item);
   return list;
 }

@@ -1,4 +1,5 @@
 import { WavecError } from "../error.ts";
+import { listOf } from "../lists.ts";
 import { MAX_INITIALIZER_VALUES, MAX_VALUES } from "./limits.ts";
 import type { FunctionSymbol, Module } from "./module.ts";
 import { Op } from "./ops.ts";
@@ -47,12 +48,12 @@ export enum LaneLoss {
 export class Block {
   /** Its place in `Body.blocks`. */
   index: number;
-  phis: Value[] = [];
+  phis: Value[] = listOf();
   /** All but the phis. The last one is the terminator. */
-  values: Value[] = [];
+  values: Value[] = listOf();
   /** One entry per edge, so a block can appear twice. */
-  preds: Block[] = [];
-  succs: Block[] = [];
+  preds: Block[] = listOf();
+  succs: Block[] = listOf();
   /** Byte offset of its label, or of its first instruction. */
   position: number;
   /** The innermost cycle that holds it. Set by `orderBlocks`. */

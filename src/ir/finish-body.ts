@@ -1,6 +1,7 @@
 import { orderBlocks } from "../analysis/cycles.ts";
 import { findDominators } from "../analysis/dominators.ts";
 import { IntTable } from "../analysis/int-table.ts";
+import { mapped } from "../lists.ts";
 import type { Block, Body, Value } from "./body.ts";
 import type { Module } from "./module.ts";
 import { sameValue } from "./values.ts";
@@ -55,5 +56,5 @@ function alignPhi(phi: Value, block: Block, body: Body, module: Module): void {
     inputOf[sources[i].index] = i;
     aligned &&= sources[i] === preds[i];
   }
-  if (!aligned) phi.args = preds.map((pred) => args[inputOf[pred.index]]);
+  if (!aligned) phi.args = mapped(preds, (pred) => args[inputOf[pred.index]]);
 }

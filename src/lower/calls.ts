@@ -17,7 +17,7 @@ import {
   VOID,
 } from "../ir/types.ts";
 import { Feature } from "../isa/chips.ts";
-import { tabulate } from "../lists.ts";
+import { mapped, tabulate } from "../lists.ts";
 import { type Builder, tupleType } from "./builder.ts";
 import {
   countDwords,
@@ -217,7 +217,7 @@ export interface LoweredAsm extends InlineAsm {
 export function lowerInlineAsm(b: Builder, value: Value): Value {
   const { type } = value;
   if (type.members.includes(I1)) throw b.error("inline assembly with several outputs can't give an i1");
-  const operands = value.args.map((arg) => toRegisters(b, arg));
+  const operands = mapped(value.args, (arg) => toRegisters(b, arg));
   const outputs = type === VOID ? [] : type.kind === TypeKind.Struct ? type.members : [type];
   const call = b.append(b.copy(value, registerType(type), operands));
   const { text, constraints, hasSideEffects } = value.data as InlineAsm;

@@ -1,9 +1,11 @@
 // Gives the graph the shape that selection expects: one return, and a preheader and a latch for each cycle.
+
 import { orderBlocks } from "../analysis/cycles.ts";
 import { findDominators } from "../analysis/dominators.ts";
 import { Block, type Body, type Cycle, NO_ARGS, type Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { I32, VOID } from "../ir/types.ts";
+import { mapped } from "../lists.ts";
 import { isDeadEnd } from "./switches.ts";
 import { isSame } from "./values.ts";
 
@@ -98,15 +100,15 @@ export function mergeChains(body: Body): boolean {
 function gather(body: Body, header: Block, edges: number[], isFit: (pred: Block) => boolean): [Block, Value[]] {
   const first = header.preds[edges[0]];
   if (edges.length === 1 && first.succs.length === 1 && isFit(first)) {
-    return [first, header.phis.map((phi) => phi.args[edges[0]])];
+    return [first, mapped(header.phis, (phi) => phi.args[edges[0]])];
   }
   const block = new Block(-1, header.position);
   addTo(block, block.values, body.create(Op.Jump, VOID, NO_ARGS, first.terminator.position));
   block.succs = [header];
-  block.preds = edges.map((edge) => header.preds[edge]);
+  block.preds = mapped(edges, (edge) => header.preds[edge]);
   for (const pred of block.preds) pred.succs[pred.succs.indexOf(header)] = block;
-  const inputsOf = (phi: Value) => edges.map((edge) => phi.args[edge]);
-  return [block, header.phis.map((phi) => merge(body, block, inputsOf(phi)))];
+  const inputsOf = (phi: Value) => mapped(edges, (edge) => phi.args[edge]);
+  return [block, mapped(header.phis, (phi) => merge(body, block, inputsOf(phi)))];
 }
 
 /** Gives the preheader and the latch. A new one has index -1. */

@@ -4,7 +4,7 @@ import type { Intrinsic } from "../ir/intrinsics.ts";
 import type { Global } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { AddressSpace, I8, I64, TypeKind } from "../ir/types.ts";
-import { appended } from "../lists.ts";
+import { appended, mapped } from "../lists.ts";
 import { Builder } from "./builder.ts";
 import { lowerParameters } from "./calls.ts";
 import type { LowerContext } from "./context.ts";
@@ -43,7 +43,7 @@ function resolveConstant(b: Builder, x: Value): Value {
     case Op.Metadata:
       return x;
     default: {
-      const args = x.args.map((arg) => resolve(b, arg));
+      const args = mapped(x.args, (arg) => resolve(b, arg));
       return b.lower(b.copy(x, type, args));
     }
   }
@@ -112,12 +112,12 @@ interface OpenPhis {
 }
 
 function splitPhi(b: Builder, phi: Value, open: OpenPhis | null): Value {
-  const leaves = leafTypes(b, phi.type).map((type) => addPhi(b, type, NO_ARGS));
+  const leaves = mapped(leafTypes(b, phi.type), (type) => addPhi(b, type, NO_ARGS));
   if (leaves.length === 0) return fromLeaves(b, phi.type, leaves);
   const split = { inputs: phi.args, leaves };
   if (open !== null) open.split.push(split);
   else fillSplitPhi(b, split);
-  return fromLeaves(b, phi.type, open !== null ? leaves : leaves.map(unlessTrivial));
+  return fromLeaves(b, phi.type, open !== null ? leaves : mapped(leaves, unlessTrivial));
 }
 
 function lowerPhis(b: Builder, block: Block, open: OpenPhis | null): void {

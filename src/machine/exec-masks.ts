@@ -2,7 +2,7 @@
 
 import { LaneLoss } from "../ir/body.ts";
 import { Feature } from "../isa/features.ts";
-import { appended } from "../lists.ts";
+import { appended, mapped } from "../lists.ts";
 import { Builder } from "./builder.ts";
 import {
   Bank,
@@ -73,7 +73,7 @@ class ExecMasks {
     this.b = new Builder(fn);
     this.ops = fn.maskOps;
     this.none = fn.mask(false);
-    this.arrivals = fn.stations.map(() => []);
+    this.arrivals = mapped(fn.stations, () => []);
     this.saved = new Array(fn.stations.length);
     this.looping = new Array(fn.stations.length);
     for (const { source } of fn.stations) {
@@ -111,18 +111,18 @@ class ExecMasks {
     if (cycle === null && arrivals.length === 1 && arrivals[0].parked.length === station.waiting.length) {
       if (block.role === Role.Body) return arrivals[0].parked;
     }
-    return station.waiting.map((index) => {
+    return mapped(station.waiting, (index) => {
       const at = this.fn.stations[index];
-      const incoming = arrivals.map(({ parked }) => this.parkingAt(parked, at));
+      const incoming = mapped(arrivals, ({ parked }) => this.parkingAt(parked, at));
       // A side entry brings masks of its own around to the header.
       const changesInCycle =
         cycle !== null && (cycle.irreducible || at.source.preds.some((pred) => cycle.contains(pred)));
       const maskPhis = at === station ? maskPhisOf(at) : [];
-      const masks = incoming[0].masks.map((first, slot) => {
+      const masks = mapped(incoming[0].masks, (first, slot) => {
         if (slot === 0 && !this.needsMask(at)) return first;
         const result = maskPhis[slot - 1]?.dst ?? null;
         if (result === null && !changesInCycle && incoming.every((each) => each.masks[slot] === first)) return first;
-        const inputs = incoming.map((each) => each.masks[slot]);
+        const inputs = mapped(incoming, (each) => each.masks[slot]);
         return this.phi(block, result, inputs, arrivals);
       });
       return { at, masks };
@@ -133,7 +133,7 @@ class ExecMasks {
     const dst = result ?? this.fn.temp(Bank.Scalar, this.fn.target.maskDwords);
     const held = inputs.map((input, index) => this.inRegister(input, arrivals[index].from));
     dst.parts.forEach((part, index) => {
-      const args = held.map((input) => this.fn.part(input, index));
+      const args = mapped(held, (input) => this.fn.part(input, index));
       block.phis = appended(block.phis, new Inst(Kind.Phi, this.b.pseudo, part, args, block));
     });
     return dst;
@@ -173,7 +173,7 @@ class ExecMasks {
     const { b, ops } = this;
     const { body } = station;
     const arrivals = this.arrivals[station.source.index];
-    flow.wavePreds = arrivals.map((arrival) => arrival.from);
+    flow.wavePreds = mapped(arrivals, (arrival) => arrival.from);
     body.wavePreds = [flow];
     const [own, ...parked] = this.merge(station, flow, arrivals);
 

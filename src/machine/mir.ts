@@ -1,4 +1,5 @@
 // Machine SSA. docs/architecture.md explains its two graphs, and why values are dwords.
+
 import type { WavecError } from "../error.ts";
 import type { Block as IrBlock } from "../ir/body.ts";
 import type { AddressSpace } from "../ir/types.ts";
@@ -6,6 +7,7 @@ import { Encoding, type Instruction } from "../isa/instruction.ts";
 import { Format, type Opcode } from "../isa/opcode.ts";
 import { NONE, type Operand } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
+import { listOf } from "../lists.ts";
 import type { Frame } from "./frame.ts";
 import { MASK_OPS, type MaskOps } from "./mnemonics.ts";
 
@@ -245,18 +247,18 @@ export class Block {
   index: number;
   readonly role: Role;
   readonly source: IrBlock;
-  phis: Inst[] = [];
-  insts: Inst[] = [];
+  phis: Inst[] = listOf();
+  insts: Inst[] = listOf();
   /** From `Kind.LaneEnd` on. The exec-mask pass appends it to `insts`. */
-  tail: Inst[] = [];
-  lanePreds: Block[] = [];
+  tail: Inst[] = listOf();
+  lanePreds: Block[] = listOf();
   /** After a divergent branch, the near block and then the far one. */
-  laneSuccs: Block[] = [];
-  wavePreds: Block[] = [];
-  waveSuccs: Block[] = [];
+  laneSuccs: Block[] = listOf();
+  wavePreds: Block[] = listOf();
+  waveSuccs: Block[] = listOf();
   /** Without its phis. Set by `findLiveness`, as is `liveOut`, which includes what phis take from here. */
-  liveIn: Temp[] = [];
-  liveOut: Temp[] = [];
+  liveIn: Temp[] = listOf();
+  liveOut: Temp[] = listOf();
   /** Where allocation has each of those; -1 where the block doesn't need it after all. */
   entryRegisters: number[] = NO_REGISTERS;
   exitRegisters: number[] = NO_REGISTERS;
@@ -296,7 +298,7 @@ export class Station {
   /** Null unless lanes can park here. */
   flow: Block | null = null;
   /** For each successor, the machine block that the edge to it leaves from. */
-  exits: Block[] = [];
+  exits: Block[] = listOf();
   /** The indices of the blocks that may have parked lanes when the wave gets here, in order. */
   waiting: readonly number[] = NO_REGISTERS;
   /** A dominator whose lanes all come here, so that its exec is this block's. */

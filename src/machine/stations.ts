@@ -5,7 +5,7 @@ import { type Body, type Cycle, type Block as IrBlock, LaneLoss, type Value } fr
 import type { Intrinsic } from "../ir/intrinsics.ts";
 import { MAX_PARKED } from "../ir/limits.ts";
 import { Op } from "../ir/ops.ts";
-import { appended } from "../lists.ts";
+import { appended, mapped } from "../lists.ts";
 import { Block, type MachineFunction, Role, Station } from "./mir.ts";
 
 /** It begins or ends a pass of a waterfall loop. No lanes park there, since the loop keeps a mask of its own. */
@@ -21,7 +21,7 @@ export const nearSide = (block: IrBlock): number => (block.succs[0].index < bloc
 export function planStations(fn: MachineFunction, body: Body): void {
   fn.gainsLanes = body.gainsLanes;
   for (const cycle of body.cycles) cycle.isWaterfall = keepsItsLanes(body, cycle);
-  fn.stations = body.blocks.map((block) => new Station(block));
+  fn.stations = mapped(body.blocks, (block) => new Station(block));
   if (body.blocks.some(branchesDivergently)) {
     while (propagateWaiting(fn));
     findTwins(fn.stations, body);
@@ -138,7 +138,7 @@ function createBlocks(fn: MachineFunction): void {
     if (hasParkedLanes(station)) station.flow = add(Role.Flow, source);
     const body = add(Role.Body, source);
     station.body = body;
-    station.exits = source.succs.map(() => body);
+    station.exits = mapped(source.succs, () => body);
     if (source.succs.length < 2) continue;
 
     // The far edge of a divergent branch gets no block: its lanes only park, and its moves run under their mask.

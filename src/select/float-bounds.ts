@@ -1,10 +1,12 @@
 // Minimum, maximum and median of floats.
+
 import type { Value } from "../ir/body.ts";
 import { Flag, Op } from "../ir/ops.ts";
 import { F16, F64, type Type } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { DataType, Format } from "../isa/opcode.ts";
+import { mapped } from "../lists.ts";
 import { isVector, type Temp } from "../machine/mir.ts";
 import { type ByWidth, byWidth, floatOp, forType } from "./floats.ts";
 import { orPacked } from "./packed.ts";
@@ -77,7 +79,7 @@ function extremeRule(ids: ByWidth): Rule {
     if (!quiets.includes(true)) return floatOp(s, id, args, value);
     return s.op(
       id,
-      args.map((arg, slot) => (quiets[slot] ? canonical(s, arg) : s.get(arg))),
+      mapped(args, (arg, slot) => (quiets[slot] ? canonical(s, arg) : s.get(arg))),
     );
   };
 }

@@ -1,7 +1,9 @@
 // From legal IR to machine SSA, one value at a time. Pure instructions are numbered as they are made.
+
 import type { Body, Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { I1 } from "../ir/types.ts";
+import { mapped, slotsFor } from "../lists.ts";
 import type { MachineFunction, Temp } from "../machine/mir.ts";
 import { planStations } from "../machine/stations.ts";
 import { hasConstantOffset } from "./addresses.ts";
@@ -27,7 +29,7 @@ export type { SelectContext } from "./context.ts";
 const sameBits: Rule = (s, { args }) => s.get(args[0]);
 
 function zeros(s: Selector, { type }: Value): Temp {
-  return type === I1 ? s.fn.mask(false) : s.fn.tuple(new Array(dwordsOf(type)).fill(s.zero));
+  return type === I1 ? s.fn.mask(false) : s.fn.tuple(slotsFor(dwordsOf(type), s.zero));
 }
 
 /** What only names dwords anew. */
@@ -37,7 +39,7 @@ const COMPOSITION_RULES: Rules = {
   [Op.BitCast]: sameBits,
   [Op.PtrToInt]: sameBits,
   [Op.IntToPtr]: sameBits,
-  [Op.Aggregate]: (s, { args }) => s.fn.tuple(args.map((arg) => s.get(arg))),
+  [Op.Aggregate]: (s, { args }) => s.fn.tuple(mapped(args, (arg) => s.get(arg))),
   [Op.ExtractElement]: (s, { args, type }) => {
     const tuple = s.get(args[0]);
     return type === I1 ? s.slice(tuple, args[1].imm, s.target.maskDwords) : s.fn.part(tuple, args[1].imm);

@@ -5,7 +5,7 @@ import { Op } from "../ir/ops.ts";
 import { I1 } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { operand, Reg } from "../isa/operand.ts";
-import { tabulate } from "../lists.ts";
+import { mapped, tabulate } from "../lists.ts";
 import type { LoweredAsm } from "../lower/calls.ts";
 import { FIRST_SAVED_AGPR } from "../machine/frame.ts";
 import { Bank, define, isVector, Kind, type Temp, Trait } from "../machine/mir.ts";
@@ -30,7 +30,7 @@ export function copyInto(s: Selector, bank: Bank, value: Temp): Temp {
     if (bank === Bank.Vector) return s.emit(V.mov_b32, [part]).dst!;
     return s.emit(isVector(part) ? V.readfirstlane_b32 : S.mov_b32, [part]).dst!;
   };
-  return s.fn.tuple(s.partsOf(value).map(copy));
+  return s.fn.tuple(mapped(s.partsOf(value), copy));
 }
 
 const bankOf = ({ kind }: Constraint): Bank => (kind === "v" ? Bank.Vector : Bank.Scalar);

@@ -1,4 +1,5 @@
 // Integer arithmetic. An i8 or i16 has unspecified upper bits, so it is extended only where they matter.
+
 import { leadingZeros, signBits } from "../analysis/known-bits.ts";
 import type { Value } from "../ir/body.ts";
 import type { Intrinsic } from "../ir/intrinsics.ts";
@@ -7,6 +8,7 @@ import { I1 } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Modifier } from "../isa/instruction.ts";
 import type { Mnemonic } from "../isa/opcode.ts";
+import { mapped } from "../lists.ts";
 import { signExtendLoad } from "../machine/memory-ops.ts";
 import { Bank, isVector, type Temp } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
@@ -237,7 +239,7 @@ function signedSaturation(isAdd: boolean): Rule {
 }
 
 function selectFunnelShift(s: Selector, { args }: Value): Temp {
-  const [high, low, amount] = args.map((arg) => s.get(arg));
+  const [high, low, amount] = mapped(args, (arg) => s.get(arg));
   if (amount.bank !== Bank.Constant) return s.op(V.alignbit_b32, [high, low, amount]);
   const bits = amount.low & 31;
   if (bits === 0) return low;

@@ -1,4 +1,5 @@
 // Intrinsics that look across the lanes of a wave.
+
 import type { Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { I1 } from "../ir/types.ts";
@@ -8,6 +9,7 @@ import { Encoding, Modifier } from "../isa/instruction.ts";
 import { canonicalName, type Mnemonic, mnemonic } from "../isa/opcode.ts";
 import { operand, Reg } from "../isa/operand.ts";
 import { isDppPattern } from "../isa/syntax/lanes.ts";
+import { mapped } from "../lists.ts";
 import { ABSENT, Bank, define, type Inst, isConstant, isVector, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
 import { dppMove } from "../machine/quads/dpp.ts";
@@ -38,7 +40,7 @@ export function byDword(
   otherSlot = slot,
 ): Temp {
   const others = dwordsOfOperand(s, args[otherSlot]);
-  const result = s.fn.tuple(dwordsOfOperand(s, args[slot]).map((part, index) => operation(part, others[index])));
+  const result = s.fn.tuple(mapped(dwordsOfOperand(s, args[slot]), (part, index) => operation(part, others[index])));
   return type === I1 ? compareWithZero(s, result) : result;
 }
 

@@ -1,9 +1,11 @@
 // Operations on two 16-bit values in one dword.
+
 import type { Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { TypeKind } from "../ir/types.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
+import { mapped } from "../lists.ts";
 import { Bank, isConstant, isVector, reaches, type Temp } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
 import { type Half, halfOf, joinedHalves } from "../machine/peepholes/halves.ts";
@@ -80,7 +82,7 @@ function selectPacked(s: Selector, value: Value): Temp {
   const operands = factorsAndAddend ?? value.args;
   const { id, reversed, modifiers: own } = PACKED_OPS[factorsAndAddend === null ? value.op : Op.Fma]!;
   let modifiers = own;
-  const args = (reversed ? operands.toReversed() : operands).map((arg, slot) => {
+  const args = mapped(reversed ? operands.toReversed() : operands, (arg, slot) => {
     const isNegated = arg.op === Op.FNeg;
     if (isNegated) modifiers |= (Modifier.Neg | Modifier.Abs) << slot;
     const temp = s.get(isNegated ? arg.args[0] : arg);

@@ -1,9 +1,11 @@
 // The state of selection: which machine value each IR value has become.
+
 import type { WavecError } from "../error.ts";
 import type { Body, Block as IrBlock, Value } from "../ir/body.ts";
 import type { Global } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { I1, type Type } from "../ir/types.ts";
+import { mapped } from "../lists.ts";
 import { Builder } from "../machine/builder.ts";
 import { Bank, type Block, type MachineFunction, type Temp } from "../machine/mir.ts";
 import { V } from "../machine/mnemonics.ts";
@@ -131,7 +133,7 @@ export class Selector extends Builder {
       );
       return compareWithZero(this, bit);
     }
-    const parts = temp.parts.map((part) => {
+    const parts = mapped(temp.parts, (part) => {
       const home = part.def?.block.source;
       if (part.bank !== Bank.Scalar || !leavesDivergentCycle(home!, this.block.source)) return part;
       return this.keep(part, home!, () => this.emit(V.mov_b32, [part]).dst!);

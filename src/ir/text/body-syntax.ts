@@ -22,7 +22,7 @@ const isDefined = (local: Value | Block): boolean =>
   local instanceof Block ? local.index >= 0 : local.block !== null || local.op === Op.Argument;
 
 /** Sizes the table of numbered names. */
-const BYTES_PER_VALUE = 40;
+const BYTES_PER_VALUE = 24;
 
 /** Reads one definition as it is written: its blocks are in source order, and each phi's `data` lists its blocks. */
 export class BodyReader {

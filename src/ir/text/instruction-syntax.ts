@@ -1,4 +1,4 @@
-import { appended } from "../../lists.ts";
+import { appended, listOf } from "../../lists.ts";
 import { Block, NO_ARGS, type Value } from "../body.ts";
 import { Op } from "../ops.ts";
 import { typeName } from "../type-name.ts";
@@ -172,21 +172,21 @@ function readTarget(p: Parser, from: Block): Block {
 
 function readBranch(p: Parser, block: Block, start: number): Value {
   if (p.word.type === LABEL) {
-    block.succs = [readTarget(p, block)];
+    block.succs = listOf(readTarget(p, block));
     return p.pool.create(Op.Jump, VOID, NO_ARGS, start);
   }
   const condition = readTypedValue(p);
   p.expect(Token.Comma);
   const taken = readTarget(p, block);
   p.expect(Token.Comma);
-  block.succs = [taken, readTarget(p, block)];
+  block.succs = listOf(taken, readTarget(p, block));
   return p.pool.create(Op.Branch, VOID, [condition], start);
 }
 
 function readSwitch(p: Parser, block: Block, start: number): Value {
   const args = [readTypedValue(p)];
   p.expect(Token.Comma);
-  block.succs = [readTarget(p, block)];
+  block.succs = listOf(readTarget(p, block));
   p.expect(Token.OpenBracket);
   while (!p.take(Token.CloseBracket)) {
     args.push(readTypedConstant(p));

@@ -33,12 +33,14 @@ const bucketOf = (hash: number, buckets: number): number => (Math.imul(hash, 0x9
 export class NameTable<T> {
   private buckets: (Name<T> | undefined)[];
   private readonly numbered: (T | undefined)[];
+  /** The numbers past that list, which the engine would make slow if it had gaps. */
+  private highNumbered: Map<number, T> | null = null;
   private count = 0;
 
   /** `expected` is a guess at the number of names. */
   constructor(expected: number) {
     this.buckets = new Array(16);
-    this.numbered = new Array(expected);
+    this.numbered = new Array(expected).fill(undefined);
   }
 
   /** The key of the lexer's current name. */
@@ -48,12 +50,18 @@ export class NameTable<T> {
 
   get(key: NameKey<T>): T | undefined {
     if (typeof key !== "number") return key.value;
-    return key < this.numbered.length ? this.numbered[key] : undefined;
+    return key < this.numbered.length ? this.numbered[key] : this.highNumbered?.get(key);
   }
 
   set(key: NameKey<T>, value: T): void {
-    if (typeof key === "number") this.numbered[key] = value;
-    else key.value = value;
+    if (typeof key !== "number") {
+      key.value = value;
+    } else if (key < this.numbered.length) {
+      this.numbered[key] = value;
+    } else {
+      this.highNumbered ??= new Map();
+      this.highNumbered.set(key, value);
+    }
   }
 
   private named(lexer: Lexer): Name<T> {

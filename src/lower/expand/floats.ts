@@ -1,9 +1,11 @@
 // Float operations that map to instructions, but not for every type on every chip.
+
 import type { Value } from "../../ir/body.ts";
 import { intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, FloatPredicate, IntPredicate, Op } from "../../ir/ops.ts";
 import { BF16, F16, F32, F64, I1, I32, I64, type Type } from "../../ir/types.ts";
 import { Feature } from "../../isa/chips.ts";
+import { mapped } from "../../lists.ts";
 import type { Builder } from "../builder.ts";
 import { fromInteger, toInteger } from "../dwords.ts";
 import { classOf, foldFloats } from "../fold-floats.ts";
@@ -33,7 +35,7 @@ export const keepsDenormals32 = (b: Builder): boolean => b.context.floatMode.den
 
 /** The same operation on wider operands, rounded back if it gives a float. */
 export function promote(b: Builder, value: Value, wider = F32): Value {
-  const args = value.args.map((arg) => (arg.type.isFloat ? b.convert(arg, wider) : arg));
+  const args = mapped(value.args, (arg) => (arg.type.isFloat ? b.convert(arg, wider) : arg));
   if (!value.type.isFloat) return b.lower(b.copy(value, value.type, args));
   return b.convert(b.lower(b.copy(value, wider, args)), value.type);
 }

@@ -1,8 +1,10 @@
 // A row for each generic intrinsic, and the way through for those of the target.
+
 import { boundedBits, type Value } from "../../ir/body.ts";
 import { Effect, type Intrinsic, intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, IntPredicate, Op } from "../../ir/ops.ts";
 import { AddressSpace, F16, F32, F64, I1, I16, type Type, TypeKind } from "../../ir/types.ts";
+import { mapped } from "../../lists.ts";
 import type { Builder, Rule } from "../builder.ts";
 import { countDwords, elementsOf, fromDwords, fromRegisters, registerType, toInteger, toRegisters } from "../dwords.ts";
 import { ifElse } from "../flow.ts";
@@ -53,7 +55,7 @@ function lanewise(rule: (b: Builder, args: Value[], type: Type, call: Value) => 
       const result = apply(args);
       return Array.isArray(result) ? b.parts(type, result) : result;
     }
-    const lanes = args[0].args.map((_, lane) => apply(laneArgs(args, lane)));
+    const lanes = mapped(args[0].args, (_, lane) => apply(laneArgs(args, lane)));
     if (type.kind !== TypeKind.Struct) return b.parts(type, lanes as Value[]);
     const column = (i: number) => lanes.map((lane) => (lane as Value[])[i]);
     const members = type.members.map((member, i) => b.parts(member, column(i)));

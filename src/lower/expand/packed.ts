@@ -1,8 +1,10 @@
 // Vectors of 8- and 16-bit elements that already lie in dwords are worked on a dword at a time.
+
 import type { Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { F16, I16, I32, type Type, TypeKind, vectorType } from "../../ir/types.ts";
 import { Feature } from "../../isa/chips.ts";
+import { mapped } from "../../lists.ts";
 import type { Builder } from "../builder.ts";
 import { fromDwords, toDwords } from "../dwords.ts";
 import { isConstant } from "../values.ts";
@@ -30,7 +32,7 @@ function asPair(b: Builder, dword: Value, pair: Type): Value {
 
 function onPairs(b: Builder, value: Value, dwords: Value[]): Value {
   const pair = vectorType(value.type.element, 2);
-  const operands = dwords.map((dword) => asPair(b, dword, pair));
+  const operands = mapped(dwords, (dword) => asPair(b, dword, pair));
   const operation = b.copy(value, pair, operands);
   if (value.op === Op.FSub) {
     operation.op = Op.FAdd;
@@ -57,7 +59,7 @@ function onDwords(b: Builder, value: Value, isBitwise: boolean): Value {
   const { op, type, args } = value;
   const columns = args.map((arg) => (arg.type === type ? toDwords(b, arg) : null));
   const results = columns.at(-1)!.map((_, i) => {
-    const dwords = columns.map((column, k) => column?.[i] ?? args[k]);
+    const dwords = mapped(columns, (column, k) => column?.[i] ?? args[k]);
     return isBitwise ? b.make(op, I32, dwords) : onPairs(b, value, dwords);
   });
   return fromDwords(b, type, results);

@@ -3,7 +3,7 @@ import { trailingZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
 import { Flag, IntPredicate, Op } from "../../ir/ops.ts";
 import { I32, TypeKind } from "../../ir/types.ts";
-import { slotsFor } from "../../lists.ts";
+import { mapped, slotsFor } from "../../lists.ts";
 import type { Builder } from "../builder.ts";
 import { fromDwords, toDword, toDwords } from "../dwords.ts";
 import { foldSelect } from "../fold.ts";
@@ -147,7 +147,7 @@ function distrustFlags(x: Value, depth: number): void {
 export function freeze(b: Builder, x: Value): Value {
   if (x.op === Op.Undef) return b.constant(x.type, 0);
   if (!isWhole(x.type)) {
-    const parts = x.args.map((part) => freeze(b, part));
+    const parts = mapped(x.args, (part) => freeze(b, part));
     return b.parts(x.type, parts);
   }
   distrustFlags(x, FLAG_DEPTH);

@@ -1,7 +1,9 @@
 // Integers of more than 64 bits, a dword at a time.
+
 import type { Value } from "../../ir/body.ts";
 import { IntPredicate, Op } from "../../ir/ops.ts";
 import { I32, I64 } from "../../ir/types.ts";
+import { mapped } from "../../lists.ts";
 import type { Builder } from "../builder.ts";
 import { unsignedPredicate } from "../fold.ts";
 import { integerOf, isZero } from "../values.ts";
@@ -30,7 +32,7 @@ export function lowerWideBinary(b: Builder, op: Op, x: Value, y: Value): Value {
     case Op.UMax:
       return b.select(b.icmp(op === Op.SMax ? Sgt : Ugt, x, y), x, y);
     default: {
-      const dwords = x.args.map((dword, i) => b.binary(op, dword, y.args[i]));
+      const dwords = mapped(x.args, (dword, i) => b.binary(op, dword, y.args[i]));
       return b.parts(x.type, dwords);
     }
   }

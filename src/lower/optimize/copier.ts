@@ -1,4 +1,5 @@
 import { Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
+import { mapped } from "../../lists.ts";
 
 /**
  * Makes one copy of a run of blocks, of this body or of another. Until `release`, each original has its copy as its
@@ -81,8 +82,8 @@ export class Copier {
     for (const [i, block] of this.copies.entries()) {
       for (const phi of block.phis) phi.args = this.valuesFor(phi.args);
       for (const value of block.values) value.args = this.valuesFor(value.args);
-      block.preds = sources[i].preds.map(blockFor);
-      block.succs = sources[i].succs.map(blockFor);
+      block.preds = mapped(sources[i].preds, blockFor);
+      block.succs = mapped(sources[i].succs, blockFor);
     }
     return this.copies;
   }

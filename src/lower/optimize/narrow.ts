@@ -1,8 +1,10 @@
 // Does 64-bit arithmetic in 32 bits where nothing reads the upper half, as with most work-item indices.
+
 import { IntTable } from "../../analysis/int-table.ts";
 import type { Body, Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { I32, I64 } from "../../ir/types.ts";
+import { mapped } from "../../lists.ts";
 import type { Builder } from "../builder.ts";
 import { isConstant } from "../values.ts";
 
@@ -45,7 +47,7 @@ export function findReadUpperHalves(body: Body): Int32Array {
 export function lowerLowHalf(b: Builder, value: Value): Value | null {
   const isPlainLoad = value.op === Op.Load && value.imm2 === 0 && !(value.flags & Flag.Volatile);
   if (!isPlainLoad && !keepsHalvesApart(value)) return null;
-  const halves = value.args.map((arg) => (arg.type === I64 ? b.low(arg) : arg));
+  const halves = mapped(value.args, (arg) => (arg.type === I64 ? b.low(arg) : arg));
   const low = b.copy(value, I32, halves);
   if (!isPlainLoad) low.flags &= Flag.Disjoint;
   return b.resize(b.lower(low), I64);

@@ -1,7 +1,9 @@
 // Gives a phi of flat pointers the address space that all of them come from. Legalization follows the other operations.
+
 import type { Block, Body, Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { AddressSpace, pointerType, type Type } from "../../ir/types.ts";
+import { mapped } from "../../lists.ts";
 import { isKernel } from "../module/attributes.ts";
 import { applyReplacements } from "./allocas.ts";
 
@@ -61,7 +63,7 @@ function addCast(body: Body, block: Block, at: number, type: Type, pointer: Valu
 
 function retype(body: Body, phi: Value, type: Type): Value {
   const block = phi.block!;
-  const inputs = phi.args.map((input, i) => addCast(body, block.preds[i], -1, type, input));
+  const inputs = mapped(phi.args, (input, i) => addCast(body, block.preds[i], -1, type, input));
   const own = body.create(Op.Phi, type, inputs, phi.position);
   own.block = block;
   phi.replacement = addCast(body, block, 0, FLAT, own);

@@ -1,8 +1,10 @@
 // Unrolls loops whose trips constants decide, above all where that gives an array constant indices.
+
 import { Block, type Body, type Cycle, NO_ARGS, type Value } from "../../ir/body.ts";
 import type { Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { AddressSpace, I32, pointerType, type Type, TypeKind, VOID } from "../../ir/types.ts";
+import { mapped } from "../../lists.ts";
 import { reorder } from "../control-flow.ts";
 import { isConstant } from "../values.ts";
 import { Propagation } from "./constants.ts";
@@ -123,11 +125,11 @@ function unroll(body: Body, cycle: Cycle, blocks: Block[], trips: number): void 
   let edges = edgesFrom(false);
   let previous = new Copier(body, false);
   const enter = (target: Block) => {
-    target.preds = edges.map((i) => previous.blockFor(header.preds[i]));
+    target.preds = mapped(edges, (i) => previous.blockFor(header.preds[i]));
     for (const pred of target.preds) pred.succs[pred.succs.indexOf(previous.blockFor(header))] = target;
   };
   for (let trip = 0; trip < trips; trip++) {
-    const inputs = header.phis.map(({ args }) => edges.map((i) => previous.valueFor(args[i])));
+    const inputs = header.phis.map(({ args }) => mapped(edges, (i) => previous.valueFor(args[i])));
     previous.release();
     const copier = new Copier(body, false);
     const [first] = copier.copy(blocks);

@@ -1,7 +1,9 @@
 // Builds SSA form for variables that instructions read and write: phis at iterated dominance frontiers, then renaming.
+
 import { type Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import type { Type } from "../../ir/types.ts";
+import { slotsFor } from "../../lists.ts";
 
 export class Variable {
   readonly type: Type;
@@ -56,7 +58,7 @@ export class Renamer {
       while (work.length > 0) {
         for (const join of frontiers[work.pop()!.index]) {
           if (this.phis[join.index].at(-1)?.[0] === variable) continue;
-          const phi = body.create(Op.Phi, variable.type, new Array(join.preds.length), join.position);
+          const phi = body.create(Op.Phi, variable.type, slotsFor<Value>(join.preds.length, null!), join.position);
           phi.block = join;
           join.phis.push(phi);
           this.phis[join.index].push([variable, phi]);

@@ -1,9 +1,11 @@
 // Puts a marked cycle around each instruction that needs an operand in SGPRs, where that operand is divergent.
+
 import { copyWith, LoopWriter } from "../../analysis/regions/loop-writer.ts";
 import { variesAt } from "../../analysis/uniformity.ts";
 import type { Body, Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { Op } from "../../ir/ops.ts";
+import { mapped } from "../../lists.ts";
 import { Builder } from "../builder.ts";
 import type { LowerContext } from "../context.ts";
 import { elementsOf, fromDwords } from "../dwords.ts";
@@ -75,7 +77,7 @@ function writeLoop(b: Builder, writer: LoopWriter, user: Value, { slots, sources
     standIns.set(source, isWhole(source.type) ? fromDwords(b, source.type, keys) : b.tuple(keys));
   }
   for (const step of steps) {
-    const args = step.args.map((arg) => standIns.get(arg) ?? arg);
+    const args = mapped(step.args, (arg) => standIns.get(arg) ?? arg);
     standIns.set(step, writer.append(copyWith(b.body, step, args)));
   }
   for (const slot of slots) user.args[slot] = standIns.get(user.args[slot])!;

@@ -1,7 +1,9 @@
 // From allocated machine SSA to blocks of real instructions.
+
 import { type CodeBlock, Instruction, type SymbolReference } from "../../isa/instruction.ts";
 import { Format } from "../../isa/opcode.ts";
 import { codeOf, NONE, operand, Reg, sgpr } from "../../isa/operand.ts";
+import { mapped } from "../../lists.ts";
 import { isVectorAlu } from "../builder.ts";
 import { RETURN_ADDRESS } from "../frame.ts";
 import {
@@ -58,7 +60,7 @@ class Emitter {
     this.w = new Writer(fn);
     this.linkage = new Linkage(this.w);
     this.switches = fn.lanePlan && new ExecSwitches(this.w, fn.lanePlan, () => this.leaveUnlessScc());
-    this.starts = fn.blocks.map(() => new Piece());
+    this.starts = mapped(fn.blocks, () => new Piece());
   }
 
   run(): EmittedCode {

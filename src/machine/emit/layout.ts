@@ -5,7 +5,7 @@ import { CodeBlock, Instruction } from "../../isa/instruction.ts";
 import { Format, type Mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { codeOf, isVgpr, NONE, operand, Reg } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
-import { appended } from "../../lists.ts";
+import { appended, mapped } from "../../lists.ts";
 import { isScalarAlu, isVectorAlu } from "../builder.ts";
 import { STACK_POINTER } from "../frame.ts";
 import { S } from "../mnemonics.ts";
@@ -48,7 +48,7 @@ export function layOut(all: Piece[], target: Target): CodeBlock[] {
     dropSkip(pieces, pieces[index], longestUnskipped(target));
   }
   pieces = keepReachable(pieces);
-  const blocks = pieces.map((_, index) => new CodeBlock(index));
+  const blocks = mapped(pieces, (_, index) => new CodeBlock(index));
   for (const piece of pieces) link(piece, blocks, target);
   return blocks;
 }

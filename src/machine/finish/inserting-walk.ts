@@ -1,6 +1,7 @@
 import type { Instruction } from "../../isa/instruction.ts";
 import { type PathState, PathWalk } from "../../isa/sync/paths.ts";
 import type { Target } from "../../isa/target.ts";
+import { mapped } from "../../lists.ts";
 import type { FinishInput } from "./input.ts";
 import { replaceInstructions } from "./insertions.ts";
 
@@ -13,7 +14,7 @@ export abstract class InsertingWalk<State extends PathState<State>> extends Path
   constructor({ blocks, target }: FinishInput) {
     super(blocks);
     this.target = target;
-    this.results = blocks.map((block) => block.instructions);
+    this.results = mapped(blocks, (block) => block.instructions);
   }
 
   commit(): void {

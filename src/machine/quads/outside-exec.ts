@@ -1,6 +1,8 @@
 // Allocation keeps a VGPR value only in the lanes that are on their way to a use, and lends the register's other
 // lanes to other values. So what is read or written outside exec goes to a pin, wherever that could matter.
+
 import { Format, OpcodeFlag } from "../../isa/opcode.ts";
+import { mapped } from "../../lists.ts";
 import { isVectorAlu } from "../builder.ts";
 import { removeDeadCode } from "../dead-code.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, reaches, type Temp, Trait, tiedSlot } from "../mir.ts";
@@ -190,7 +192,7 @@ export class OutsideExec {
   /** Brings each dword into a pin while all the lanes that have it are active. Returns the blocks that do. */
   private fill(pin: Pin, value: Temp, user: Inst): Block[] {
     const traits = user.traits & (Trait.Derivatives | Trait.StrictQuads) ? Trait.Derivatives : 0;
-    return value.parts.map((part, offset) => {
+    return mapped(value.parts, (part, offset) => {
       const def = part.def!;
       const place = this.placeOf(part, user);
       if (place !== undefined || (uniformSourceOf(part) !== null && reaches(def.block, this.block))) {

@@ -145,7 +145,7 @@ class Allocator {
       if (!isDropped) placer.releaseOperands(Bank.Scalar);
       inst.sdstOperand = operand(isDropped ? Reg.Null : placer.place(sdst, Reg.VccLo), sdst.dwords);
     }
-    inst.sources = args.map(locate);
+    inst.sources = locateAll(args);
     if (inst.traits & Trait.Tied) inst.sources[tiedSlot(inst)] = inst.dstOperand;
     placer.releaseOperands();
   }
@@ -184,7 +184,7 @@ class Allocator {
       if (inRegisters[index] && registers[index] < 0) placer.gather(arg, -1);
     });
     constraints.placed = results.map((result, index) => operand(placeResult(result, index), result.dwords));
-    inst.sources = inst.args.map(locate);
+    inst.sources = locateAll(inst.args);
     ties.forEach((tie, index) => {
       if (tie >= 0) inst.sources[tie] = constraints.placed[index];
     });
@@ -206,6 +206,17 @@ function inherit({ liveOut, exitRegisters }: Block, bank: Bank, live: number, in
 function locate(arg: Temp): Operand {
   if (arg.bank <= Bank.Vector) return operand(arg.parts[0].reg, arg.dwords);
   return arg.bank === Bank.Physical ? arg.low : NONE;
+}
+
+/** Not `map`, which makes lists of two shapes; every later pass reads these. */
+function locateAll(args: Temp[]): Operand[] {
+  if (args.length === 1) return [locate(args[0])];
+  if (args.length === 2) return [locate(args[0]), locate(args[1])];
+  if (args.length === 3) return [locate(args[0]), locate(args[1]), locate(args[2])];
+  if (args.length === 4) return [locate(args[0]), locate(args[1]), locate(args[2]), locate(args[3])];
+  const sources: Operand[] = [];
+  for (const arg of args) sources.push(locate(arg));
+  return sources;
 }
 
 /** A multiply-add that overwrites its addend has a shorter form. */

@@ -1,5 +1,6 @@
 // Where VGPRs run out, computes cheap values again in each block that uses them, in place of spilling them. That pays
 // for offsets from a common base, such as the addresses that are hoisted out of a loop.
+import { mapped } from "../../lists.ts";
 import { refreshLiveness } from "../liveness.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
 
@@ -76,7 +77,7 @@ function remakeIn(fn: MachineFunction, block: Block, bases: Map<Temp, Temp>): vo
   for (const inst of block.insts) {
     if (inst.dst !== null && isRemade(inst.dst)) continue;
     inst.args.forEach(({ parts }, slot) => {
-      if (parts.some(isRemade)) inst.args[slot] = fn.tuple(parts.map(localOf));
+      if (parts.some(isRemade)) inst.args[slot] = fn.tuple(mapped(parts, localOf));
     });
     out.push(inst);
   }

@@ -8,7 +8,7 @@ import { Feature } from "../../isa/features.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import type { Mnemonic, Opcode } from "../../isa/opcode.ts";
 import { NOT_LDS } from "../../isa/sync/counters.ts";
-import { tabulate } from "../../lists.ts";
+import { mapped, slotsFor, tabulate } from "../../lists.ts";
 import { memoryRules } from "../../machine/finish/memory-model.ts";
 import { Bank, type Inst, isVector, Kind, type MemoryAccess, type Temp, Trait } from "../../machine/mir.ts";
 import { V } from "../../machine/mnemonics.ts";
@@ -42,7 +42,7 @@ export function uniformOperand(s: Selector, call: Value, index: number): Temp {
 
 /** An operand that may be undefined, in which case any VGPR will do. */
 export function vectorOperand(s: Selector, value: Value): Temp {
-  if (value.op === Op.Aggregate) return s.fn.tuple(value.args.map((part) => vectorOperand(s, part)));
+  if (value.op === Op.Aggregate) return s.fn.tuple(mapped(value.args, (part) => vectorOperand(s, part)));
   if (value.op !== Op.Undef || value.type.bits > 32) return s.get(value);
   return s.append(Kind.Undefined, s.pseudo, s.fn.temp(Bank.Vector), []).dst!;
 }
@@ -144,7 +144,7 @@ export function requireStatus(s: Selector, call: Value): void {
     throw s.refuse(`${nameOf(call)} has no status on ${s.target.chip.name}`);
 }
 
-export const zeros = (s: Selector, dwords: number): Temp => s.fn.tuple(new Array<Temp>(dwords).fill(s.zero));
+export const zeros = (s: Selector, dwords: number): Temp => s.fn.tuple(slotsFor(dwords, s.zero));
 
 /** A load's result of `dwords`, where those past `loaded` were not fetched. A `status` comes last. */
 export function loadResult(s: Selector, loaded: Temp[], dwords: number, status: Temp | null): Temp {
