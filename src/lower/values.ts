@@ -72,7 +72,9 @@ export const alignAt = (align: number, offset: number): number =>
 
 export const isConstant = (value: Value): boolean => value.op === Op.Constant;
 
-export const isZero = (value: Value): boolean => value.op === Op.Constant && value.imm === 0 && value.imm2 === 0;
+/** A constant of over 64 bits has only its lowest in `imm` and `imm2`, and all of them in `data`. */
+export const isZero = (value: Value): boolean =>
+  value.op === Op.Constant && value.imm === 0 && value.imm2 === 0 && !value.data;
 
 /** The lowest `bits` bits of a dword. */
 export const lowMask = (bits: number): number => (bits >= 32 ? -1 : ~(-1 << bits));

@@ -65,3 +65,22 @@ test("a scalar matrix factor reaches the lanes that branched away", () => {
     for (const cpu of ["gfx908", "gfx90a"]) assert.equal(judge({ source, launch }, { cpu, optimize: 2 }, wavec), null);
   }
 });
+
+test("a constant whose lowest 64 bits are clear is no zero", () => {
+  const high = 5n << 64n;
+  const forms = [
+    `%r = xor i128 %x, ${high}`,
+    `%bit = trunc i32 %n to i1\n%mask = sext i1 %bit to i128\n%test = icmp ne i128 %mask, ${high}\n%r = zext i1 %test to i128`,
+    `%bit = trunc i32 %n to i1\n%part = select i1 %bit, i128 %x, i128 ${high}\n%r = xor i128 %part, %x`,
+  ];
+  for (const form of forms) {
+    // The alloca makes it code from a front end.
+    const code = `%variable = alloca i128, addrspace(5)
+      %x = load i128, ptr addrspace(1) %p
+      ${form}
+      store i128 %r, ptr addrspace(5) %variable
+      %back = load i128, ptr addrspace(5) %variable
+      store i128 %back, ptr addrspace(1) %p`;
+    check(code, "", ["gfx900"]);
+  }
+});
