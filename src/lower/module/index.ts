@@ -15,4 +15,3 @@ export { type LdsLayout, layOutLds } from "./lds.ts";
 export { type Preload, planPreload } from "./preload.ts";
 export { describeShader } from "./shader.ts";
 export { createProgram, isPreemptible, programSymbol } from "./symbols.ts";
-export { emitVariables } from "./variables.ts";
