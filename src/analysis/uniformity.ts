@@ -132,7 +132,9 @@ class Analysis implements JoinListener {
     value.divergent = false;
     if (uniformity === Uniformity.AlwaysDivergent) this.mark(value, Cause.Source, null);
     if (uniformity !== Uniformity.Operands) return;
-    for (const arg of value.args) {
+    const { args } = value;
+    for (let i = 0; i < args.length; i++) {
+      const arg = args[i];
       if (arg.divergent && (arg.block !== null || arg.op === Op.Argument)) {
         this.mark(value, Cause.Operand, arg);
         return;

@@ -93,7 +93,7 @@ export class Instruction {
   opcode: Opcode;
   encoding: Encoding = Encoding.Short;
   /** The result; for a vector compare, the mask, even where the encoding implies it. */
-  dst: Operand;
+  dst: Operand = NONE;
   /** A second result: the carry, or `v_div_scale`'s flag. */
   sdst: Operand = NONE;
   sources: Operand[];
@@ -117,6 +117,7 @@ export class Instruction {
 
   constructor(opcode: Opcode, dst: Operand, sources: Operand[]) {
     this.opcode = opcode;
+    // A second write. V8 bets that a field written once is constant, and drops all code that reads it when it loses.
     this.dst = dst;
     this.sources = sources;
   }
@@ -125,7 +126,7 @@ export class Instruction {
 /** A run of instructions that is entered only at its start. Branches come last. */
 export class CodeBlock {
   /** Its place in the function, which is the order in memory. */
-  index: number;
+  index = 0;
   instructions: Instruction[] = [];
   preds: CodeBlock[] = [];
   succs: CodeBlock[] = [];

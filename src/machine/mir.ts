@@ -183,7 +183,7 @@ export interface Move {
 const NO_OPERANDS: Operand[] = [];
 
 export class Inst {
-  kind: Kind;
+  kind = Kind.Op;
   opcode: Opcode;
   dst: Temp | null;
   /** A carry, or SCC. */

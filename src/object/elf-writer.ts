@@ -99,7 +99,7 @@ export function noteBytes(owner: string, type: number, content: Uint8Array): Uin
   view.setUint32(0, owner.length + 1, true);
   view.setUint32(4, content.length, true);
   view.setUint32(8, type, true);
-  utf8.encodeInto(owner, bytes.subarray(12));
+  for (let index = 0; index < owner.length; index++) bytes[12 + index] = owner.charCodeAt(index);
   bytes.set(content, start);
   return bytes;
 }

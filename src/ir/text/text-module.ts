@@ -196,12 +196,15 @@ export class TextModule implements Module {
   namedMetadata(name: string): readonly Metadata[] {
     const list = this.lists.get(name);
     if (list === undefined) return NO_NODES;
-    list.nodes ??= list.starts.flatMap((start) => {
+    if (list.nodes !== null) return list.nodes;
+    const nodes: Metadata[] = [];
+    for (const start of list.starts) {
       this.p.begin(start, this.p.pool);
-      const nodes = readMetadata(this.p);
-      return Array.isArray(nodes) ? nodes : NO_NODES;
-    });
-    return list.nodes;
+      const tuple = readMetadata(this.p);
+      if (Array.isArray(tuple)) for (const node of tuple) nodes.push(node);
+    }
+    list.nodes = nodes;
+    return nodes;
   }
 
   sourceLines(): ((position: number) => SourceLine | null) | null {

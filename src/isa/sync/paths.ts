@@ -14,14 +14,14 @@ export interface PathState<State> {
 export abstract class PathWalk<State extends PathState<State>> {
   protected readonly blocks: readonly CodeBlock[];
   private readonly entries: (State | null)[];
-  private readonly stale: Uint8Array;
+  private readonly stale: boolean[];
   /** No block before this one is stale. */
   private cursor = 0;
 
   constructor(blocks: readonly CodeBlock[]) {
     this.blocks = blocks;
     this.entries = new Array(blocks.length).fill(null);
-    this.stale = new Uint8Array(blocks.length);
+    this.stale = new Array(blocks.length).fill(false);
   }
 
   /** Goes through a block, which may change `state`, and calls `reach` for each way out. */
@@ -33,8 +33,8 @@ export abstract class PathWalk<State extends PathState<State>> {
     this.reach(blocks[first], start);
     while (this.cursor < blocks.length) {
       const index = this.cursor++;
-      if (stale[index] === 0) continue;
-      stale[index] = 0;
+      if (!stale[index]) continue;
+      stale[index] = false;
       this.visit(blocks[index], this.entries[index]!.clone());
     }
   }
@@ -43,7 +43,7 @@ export abstract class PathWalk<State extends PathState<State>> {
     const entry = this.entries[index];
     if (entry === null) this.entries[index] = state.clone();
     else if (!entry.join(state)) return;
-    this.stale[index] = 1;
+    this.stale[index] = true;
     if (index < this.cursor) this.cursor = index;
   }
 }
