@@ -34,6 +34,25 @@ export function mapped<T, U extends object>(list: readonly T[], make: (item: T, 
   return made;
 }
 
+/** As setting `length`, which is a call into the engine that also gives up the list's room. */
+export function truncate(list: unknown[], length: number): void {
+  while (list.length > length) list.pop();
+}
+
+const LONGEST_BY_INSERTION = 32;
+
+/** As `list.sort`, which takes longer to start than this takes to sort a short list. */
+export function sortShort<T>(list: T[], compare: (a: T, b: T) => number): T[] {
+  if (list.length > LONGEST_BY_INSERTION) return list.sort(compare);
+  for (let index = 1; index < list.length; index++) {
+    const item = list[index];
+    let at = index;
+    for (; at > 0 && compare(list[at - 1], item) > 0; at--) list[at] = list[at - 1];
+    list[at] = item;
+  }
+  return list;
+}
+
 /** A list of `length` items to be overwritten. Short ones get no spare room, and none has holes, which slow every loop. */
 export function slotsFor<T>(length: number, item: T): T[] {
   if (length === 1) return listOf(item);

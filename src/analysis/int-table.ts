@@ -1,3 +1,6 @@
+/** Up to here a loop is faster than a call of `fill`. */
+const LONGEST_BY_LOOP = 100;
+
 /** A side table that is kept from one function to the next, because typed arrays are slow to allocate. */
 export class IntTable {
   private ints = new Int32Array(64);
@@ -10,7 +13,13 @@ export class IntTable {
 
   filled(count: number, value: number): Int32Array {
     const ints = this.sized(count);
-    for (let i = 0; i < count; i++) ints[i] = value;
+    if (count > LONGEST_BY_LOOP) ints.fill(value, 0, count);
+    else for (let i = 0; i < count; i++) ints[i] = value;
     return ints;
+  }
+
+  /** Exactly `count` zeros. */
+  zeroed(count: number): Int32Array {
+    return this.filled(count, 0).subarray(0, count);
   }
 }

@@ -1,8 +1,10 @@
 // Which values can be computed again, and which are the same on every trip of a cycle.
+
 import type { Cycle, Value } from "../ir/body.ts";
 import { Effect, type Intrinsic, Uniformity } from "../ir/intrinsics.ts";
 import { Flag, Op } from "../ir/ops.ts";
 import { AddressSpace } from "../ir/types.ts";
+import { truncate } from "../lists.ts";
 
 /** Its result depends on its operands alone: not on when it runs, nor on which lane or which other lanes do. */
 export function isRepeatable(value: Value): boolean {
@@ -40,6 +42,6 @@ export function isInvariant(value: Value, cycle: Cycle): boolean {
       if (arg.block !== null && cycle.contains(arg.block) && !members.includes(arg)) members.push(arg);
     }
   }
-  members.length = 0;
+  truncate(members, 0);
   return holds;
 }

@@ -1,7 +1,9 @@
 // Removes phis that choose nothing, and all that no side effect depends on.
+
 import { IntTable } from "../analysis/int-table.ts";
 import type { Body, Value } from "../ir/body.ts";
 import { Flag, Op, Ordering, orderingOf } from "../ir/ops.ts";
+import { truncate } from "../lists.ts";
 import { isRemovableCall } from "./effects.ts";
 import { isSame } from "./values.ts";
 
@@ -88,7 +90,7 @@ function sweep(values: Value[], states: Int32Array): boolean {
 function keepLive(values: Value[], states: Int32Array): void {
   let kept = 0;
   for (let i = 0; i < values.length; i++) if (states[values[i].id] === State.Live) values[kept++] = values[i];
-  if (kept < values.length) values.length = kept;
+  truncate(values, kept);
 }
 
 export function removeDeadCode(body: Body): void {

@@ -1,4 +1,5 @@
 // A rough model of time for the scheduler: an instruction takes a cycle, and a load's result arrives later.
+import { IntTable } from "../analysis/int-table.ts";
 import { Format } from "../isa/opcode.ts";
 import { type Inst, type MachineFunction, type Temp, Trait } from "./mir.ts";
 
@@ -12,6 +13,8 @@ export function latencyOf({ opcode: { format } }: Inst): number {
   return format === Format.Smem || format === Format.Ds ? SHORT_LATENCY : LONG_LATENCY;
 }
 
+const arrivalTable = new IntTable();
+
 export class Clock {
   now = 0;
   /** By `Temp.id`: when a loaded value arrives, or the negative number of its batch of scalar loads. */
@@ -22,7 +25,7 @@ export class Clock {
   private batchArrival = 0;
 
   constructor(fn: MachineFunction) {
-    this.arrivals = new Int32Array(fn.tempCount);
+    this.arrivals = arrivalTable.zeroed(fn.tempCount);
   }
 
   arrivalOf({ id }: Temp): number {

@@ -1,4 +1,5 @@
 // Counts the uses of every value, and removes the instructions that no effect depends on.
+import { truncate } from "../lists.ts";
 import { Bank, type Inst, type MachineFunction, type Temp, Trait } from "./mir.ts";
 
 /** One walk backwards meets each use before its definition, but for what phis take from a latch. */
@@ -69,7 +70,7 @@ class UseCounter {
       if (sdst.bank === Bank.Scc && sdst.mark !== this.live) inst.sdst = null;
       else this.clearUnused(sdst);
     }
-    if (kept < insts.length) insts.length = kept;
+    truncate(insts, kept);
   }
 
   private clearUnused(result: Temp): void {

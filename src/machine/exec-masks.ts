@@ -2,7 +2,7 @@
 
 import { LaneLoss } from "../ir/body.ts";
 import { Feature } from "../isa/features.ts";
-import { appended, mapped } from "../lists.ts";
+import { appended, mapped, sortShort, truncate } from "../lists.ts";
 import { Builder } from "./builder.ts";
 import {
   Bank,
@@ -47,7 +47,7 @@ export function insertExecMasks(fn: MachineFunction): void {
   new ExecMasks(fn).run();
   for (const block of fn.blocks) {
     for (const inst of block.tail) block.insts.push(inst);
-    block.tail.length = 0;
+    truncate(block.tail, 0);
     if (block.phis.some(isMaskPhi)) block.phis = block.phis.filter((phi) => !isMaskPhi(phi));
   }
 }
@@ -99,7 +99,7 @@ class ExecMasks {
     const isPassLatch = source.cycle?.isWaterfall && source.cycle.last === source;
     body.wavePreds = isPassLatch ? [arrivals[0].from] : body.lanePreds;
     if (station.waiting.length === 0) return [];
-    arrivals.sort((a, b) => body.lanePreds.indexOf(a.from) - body.lanePreds.indexOf(b.from));
+    sortShort(arrivals, (a, b) => body.lanePreds.indexOf(a.from) - body.lanePreds.indexOf(b.from));
     const parked = this.merge(station, body, arrivals);
     if (source.cycle?.header === source) this.looping[source.index] = parked;
     return parked;

@@ -1,5 +1,8 @@
 // Tells the scheduler whether the instructions that a search has passed have registers for what it would pull above them.
+import { IntTable } from "../analysis/int-table.ts";
 import { Bank, type Inst, type MachineFunction, type Temp } from "./mir.ts";
+
+const useTable = new IntTable();
 
 export class Headroom {
   /** The highest demand among the instructions passed, and the index of that of VGPRs. */
@@ -17,7 +20,7 @@ export class Headroom {
   private scalars = 0;
 
   constructor(fn: MachineFunction) {
-    this.placedUses = new Int32Array(fn.tempCount);
+    this.placedUses = useTable.zeroed(fn.tempCount);
   }
 
   beginSearch(insts: Inst[], start: number): void {

@@ -1,4 +1,5 @@
 // Which values are live between blocks, each on its bank's graph, and how many registers each point needs.
+import { IntTable } from "../analysis/int-table.ts";
 import { MAX_LIVE_ENTRIES } from "../ir/limits.ts";
 import { appended } from "../lists.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, type Temp, Trait, tiedSlot } from "./mir.ts";
@@ -34,6 +35,8 @@ export function refreshLiveness(fn: MachineFunction, bank: Bank): void {
   measurePressure(fn);
 }
 
+const latestTable = new IntTable();
+
 /** Walks up from each use to the definition, one value at a time. */
 export function findLiveness(fn: MachineFunction, onlyBank?: Bank): void {
   const uses = new DistantUses();
@@ -55,35 +58,38 @@ export function findLiveness(fn: MachineFunction, onlyBank?: Bank): void {
     }
   }
   const pending: number[] = [];
+  const latest = latestTable.filled(2 * fn.blocks.length, -1);
   let entries = 0;
   for (const temp of uses.temps) {
     for (let link = uses.latest(temp); link >= 0; link = uses.links[link + 1]) pending.push(uses.links[link]);
     temp.mark = 0;
-    if (temp.bank === (onlyBank ?? temp.bank)) entries += markLive(fn, temp, pending);
+    if (temp.bank === (onlyBank ?? temp.bank)) entries += markLive(fn, temp, pending, latest);
     else pending.length = 0;
     if (entries > MAX_LIVE_ENTRIES)
       throw fn.error(`this function keeps too many values live across its ${fn.blocks.length} blocks`);
   }
 }
 
-const endsWith = (temps: Temp[], temp: Temp): boolean => temps.length > 0 && temps[temps.length - 1] === temp;
-
-/** Returns how many blocks it is live into. */
-function markLive(fn: MachineFunction, temp: Temp, pending: number[]): number {
+/** Returns how many blocks it is live into. `latest` has the ids that each block's `liveIn` and `liveOut` got last. */
+function markLive(fn: MachineFunction, temp: Temp, pending: number[], latest: Int32Array): number {
+  const { id, bank } = temp;
   let count = 0;
   const home = temp.def!.block.index;
   while (pending.length > 0) {
     const use = pending.pop()!;
-    const block = fn.blocks[use < 0 ? ~use : use];
+    const index = use < 0 ? ~use : use;
     // The wave can go around a definition only with none of the lanes that use it.
-    if (block.index < home) continue;
+    if (index < home || (use < 0 && latest[2 * index + 1] === id)) continue;
+    const block = fn.blocks[index];
     if (use < 0) {
-      if (endsWith(block.liveOut, temp)) continue;
+      latest[2 * index + 1] = id;
       block.liveOut = appended(block.liveOut, temp);
     }
-    if (block.index === home || endsWith(block.liveIn, temp)) continue;
+    if (index === home || latest[2 * index] === id) continue;
+    latest[2 * index] = id;
     block.liveIn = appended(block.liveIn, temp);
-    for (const pred of block.preds(temp.bank)) pending.push(~pred.index);
+    const preds = block.preds(bank);
+    for (let edge = 0; edge < preds.length; edge++) pending.push(~preds[edge].index);
     count++;
   }
   return count;

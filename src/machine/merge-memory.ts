@@ -1,8 +1,10 @@
 // Makes one instruction of loads, or of stores, that share a base. A merged load takes the first one's place, and a
 // merged store the last one's.
+
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Format } from "../isa/opcode.ts";
+import { truncate } from "../lists.ts";
 import { accessOf, conflict, shareBase } from "./aliasing.ts";
 import { Builder } from "./builder.ts";
 import { removeDeadCode } from "./dead-code.ts";
@@ -86,7 +88,7 @@ class Merger {
       else if (accessOf(first).space !== AddressSpace.Private || !fn.frame.usesBuffer) this.mergeVector(index);
     }
     for (const access of run) if (access.mark !== merged) trimLoad(fn, access);
-    run.length = 0;
+    truncate(run, 0);
   }
 
   private mergeScalar(index: number): void {

@@ -1,5 +1,6 @@
 // Hides memory latency. It follows each block with a clock. Later loads start as soon as they can, with the arithmetic
 // for their addresses, and other work fills the time that an instruction would wait, all as far as registers allow.
+import { truncate } from "../lists.ts";
 import { accessOf, conflict } from "./aliasing.ts";
 import { type Budgets, budgetsOf, TUPLE_GAPS } from "./budgets.ts";
 import { Clock, isLoad, LONG_LATENCY, latencyOf, SHORT_LATENCY } from "./clock.ts";
@@ -174,7 +175,7 @@ class Scheduler {
     this.missedLoads = false;
     this.headroom.beginSearch(insts, this.start);
     this.nextSearch = this.start + WINDOW / 2;
-    passed.length = 0;
+    truncate(passed, 0);
     for (let index = this.start, pulled = 0; index <= last && pulled < MOST_LOADS; index++) {
       const inst = insts[index];
       if (inst.mark === this.placed) continue;
@@ -210,7 +211,7 @@ class Scheduler {
     const { insts, chain } = this;
     const last = Math.min(insts.length - 1, this.start + WINDOW, this.start + 4 * (ready - this.clock.now));
     this.headroom.beginSearch(insts, this.start);
-    chain.length = 1;
+    truncate(chain, 1);
     for (let index = this.start; index <= last && this.clock.now < ready; index++) {
       const inst = insts[index];
       if (inst.mark === this.placed) continue;
@@ -256,7 +257,7 @@ class Scheduler {
     const known = this.blockers[index];
     if (known !== undefined && !this.isThere(known, deadline)) return false;
     for (const other of this.passed) if (conflict(other, load)) return false;
-    this.chain.length = 0;
+    truncate(this.chain, 0);
     this.blocker = undefined;
     if (this.collect(load, deadline, 0)) return true;
     this.blockers[index] = this.blocker;

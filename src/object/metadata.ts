@@ -1,4 +1,5 @@
 import { Encoder, encode } from "@msgpack/msgpack";
+import { sortShort } from "../lists.ts";
 import { NOTE_AMDGPU_METADATA } from "./elf.ts";
 import { noteBytes } from "./elf-writer.ts";
 import type { MetadataMap } from "./kernels.ts";
@@ -20,7 +21,8 @@ const noteOf = (content: Uint8Array): Uint8Array => noteBytes("AMDGPU", NOTE_AMD
 /** The members of two maps in one, with sorted keys. */
 export function mergeSorted(first: MetadataMap, second: MetadataMap): MetadataMap {
   const merged: MetadataMap = {};
-  for (const key of [...Object.keys(first), ...Object.keys(second)].sort()) merged[key] = second[key] ?? first[key];
+  const keys = sortShort([...Object.keys(first), ...Object.keys(second)], (a, b) => (a > b ? 1 : -1));
+  for (const key of keys) merged[key] = second[key] ?? first[key];
   return merged;
 }
 

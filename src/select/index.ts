@@ -98,7 +98,7 @@ function survey(s: Selector, body: Body): Value[] {
     for (const phi of block.phis) for (const arg of phi.args) uses[arg.id]++;
     for (const value of block.values) {
       const { op, args, imm2 } = value;
-      for (const arg of args) uses[arg.id]++;
+      for (let slot = 0; slot < args.length; slot++) uses[args[slot].id]++;
       if (op === Op.Load || op === Op.Store) foldedUses[args[args.length - 1].id]++;
       else if (op === Op.FAdd || op === Op.FSub) for (const arg of args) foldedUses[arg.id]++;
       else if (op === Op.Call) noteCall(s, value, body);

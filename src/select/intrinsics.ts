@@ -1,6 +1,6 @@
 // The intrinsics that reach selection, by name. Any other is refused.
 import type { Value } from "../ir/body.ts";
-import type { Intrinsic } from "../ir/intrinsics.ts";
+import { type Intrinsic, MAX_INTRINSICS } from "../ir/intrinsics.ts";
 import { Flag, Op } from "../ir/ops.ts";
 import { AddressSpace, F32 } from "../ir/types.ts";
 import { HardwareRegister, HWREG } from "../isa/controls.ts";
@@ -215,17 +215,16 @@ function rareRule(name: string): Rule | undefined {
   return templateRule(own) ?? ruleFromName(name) ?? transferRule(own) ?? rareArithmeticRule(own);
 }
 
+const rulesById = new Array<Rule | undefined>(MAX_INTRINSICS);
+
 function selectIntrinsic(s: Selector, value: Value): Temp | null {
-  const { name, generations } = value.data as Intrinsic;
+  const { id, name, generations } = value.data as Intrinsic;
   const { generation, chip } = s.target;
   if (generation < generations[0] || generation > generations[1])
     throw s.refuse(`llvm.${name} does not exist on ${chip.name}`);
-  let rule = RULES_BY_NAME.get(name);
-  if (rule === undefined) {
-    rule = matrixRule(name) ?? rareRule(name);
-    if (rule === undefined) throw s.refuse(`llvm.${name} is not supported`);
-    RULES_BY_NAME.set(name, rule);
-  }
+  rulesById[id] ??= RULES_BY_NAME.get(name) ?? matrixRule(name) ?? rareRule(name);
+  const rule = rulesById[id];
+  if (rule === undefined) throw s.refuse(`llvm.${name} is not supported`);
   return rule(s, value);
 }
 

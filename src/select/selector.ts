@@ -1,5 +1,6 @@
 // The state of selection: which machine value each IR value has become.
 
+import { IntTable } from "../analysis/int-table.ts";
 import type { WavecError } from "../error.ts";
 import type { Body, Block as IrBlock, Value } from "../ir/body.ts";
 import type { Global } from "../ir/module.ts";
@@ -28,6 +29,9 @@ function leavesDivergentCycle(from: IrBlock, to: IrBlock): boolean {
   return false;
 }
 
+const useTable = new IntTable();
+const foldedUseTable = new IntTable();
+
 export class Selector extends Builder {
   readonly context: SelectContext;
   readonly inputs: Inputs;
@@ -51,8 +55,8 @@ export class Selector extends Builder {
     this.rules = rules;
     this.zero = fn.constant(0);
     this.temps = new Array(body.valueCount).fill(null);
-    this.uses = new Int32Array(body.valueCount);
-    this.foldedUses = new Int32Array(body.valueCount);
+    this.uses = useTable.zeroed(body.valueCount);
+    this.foldedUses = foldedUseTable.zeroed(body.valueCount);
     this.moveTo(fn.blocks[0]);
     this.inputs = new Inputs(this);
   }

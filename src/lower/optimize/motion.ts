@@ -1,9 +1,11 @@
 // Moves pure instructions to where they run less often: out of cycles, and into the branch that uses them.
+
 import { IntTable } from "../../analysis/int-table.ts";
 import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { Op } from "../../ir/ops.ts";
 import { I1 } from "../../ir/types.ts";
+import { truncate } from "../../lists.ts";
 import { isMovable } from "../effects.ts";
 import { dwordCount, isConstant } from "../values.ts";
 import { InvariantLoads } from "./invariant-loads.ts";
@@ -34,7 +36,7 @@ function keepOwn(block: Block): void {
   const { values } = block;
   let kept = 0;
   for (let i = 0; i < values.length; i++) if (values[i].block === block) values[kept++] = values[i];
-  values.length = kept;
+  truncate(values, kept);
 }
 
 /** Takes along the free instructions that it needs. */

@@ -1,4 +1,5 @@
 // Two instructions in a row whose results lie side by side, as one on 64 bits.
+
 import { isInlineConstant } from "../../isa/constants.ts";
 import { pickEncoding } from "../../isa/encoder.ts";
 import { Feature } from "../../isa/features.ts";
@@ -6,6 +7,7 @@ import { Encoding, Instruction, Modifier } from "../../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../../isa/opcode.ts";
 import { codeOf, isVgpr, NONE, type Operand, operand, Reg } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
+import { truncate } from "../../lists.ts";
 import { F, V } from "../mnemonics.ts";
 
 type Join = (low: Instruction, high: Instruction, dst: Operand, target: Target) => Instruction | null;
@@ -22,7 +24,7 @@ export function joinNeighbours(instructions: Instruction[], target: Target): voi
     if (joined === null) instructions[kept++] = instruction;
     else instructions[kept - 1] = joined;
   }
-  instructions.length = kept;
+  truncate(instructions, kept);
 }
 
 function joinTwo(first: Instruction, second: Instruction, join: Join, target: Target): Instruction | null {

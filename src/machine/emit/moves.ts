@@ -1,5 +1,7 @@
 // Turns parallel moves into a sequence that reads each register before it is overwritten.
+
 import { NONE, type Operand, operand, Reg } from "../../isa/operand.ts";
+import { sortShort } from "../../lists.ts";
 import { Bank, type Block, type Move } from "../mir.ts";
 import { V } from "../mnemonics.ts";
 import type { Writer } from "./writer.ts";
@@ -12,7 +14,7 @@ const readers = new Int32Array(Reg.A0 + 256);
 function order(moves: Move[]): { steps: Move[]; firstSwap: number } {
   const pending = moves.filter((move) => move.to !== move.from);
   if (pending.length < 2) return { steps: pending, firstSwap: 1 };
-  for (const move of pending.sort((a, b) => a.to - b.to)) {
+  for (const move of sortShort(pending, (a, b) => a.to - b.to)) {
     writers[move.to] = move;
     if (move.from >= 0) readers[move.from]++;
   }

@@ -1,7 +1,9 @@
 // Drops a scalar compare with zero where the instruction before it has left the answer in SCC.
+
 import type { Instruction } from "../../isa/instruction.ts";
 import { type Mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { codeOf, Reg } from "../../isa/operand.ts";
+import { truncate } from "../../lists.ts";
 import { S } from "../mnemonics.ts";
 import type { Piece } from "./layout.ts";
 
@@ -21,7 +23,7 @@ export function dropZeroTests(piece: Piece): void {
     if (isTest && (id === S.cmp_lg_u32 || invertReaders(piece, index + 1))) continue;
     instructions[kept++] = instruction;
   }
-  instructions.length = kept;
+  truncate(instructions, kept);
 }
 
 const repeatsTest = ({ sources }: Instruction, previous: Instruction): boolean =>

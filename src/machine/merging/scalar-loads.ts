@@ -1,7 +1,7 @@
 // Merges scalar loads. Nothing writes what they read, so their order is free.
 
 import { Format, type Opcode } from "../../isa/opcode.ts";
-import { tabulate } from "../../lists.ts";
+import { sortShort, tabulate } from "../../lists.ts";
 import { accessOf, shareBase } from "../aliasing.ts";
 import { memoryOp, Transfer } from "../memory-ops.ts";
 import { Bank, type Inst, type MachineFunction, reaches, type Temp } from "../mir.ts";
@@ -29,7 +29,7 @@ export function mergeScalarLoads(fn: MachineFunction, loads: Inst[], merged: num
   const [first] = loads;
   const group = loads.filter((load) => load.mark !== merged && isCandidate(load) && shareBase(first, load));
   if (group.length < 2) return false;
-  group.sort((a, b) => a.immediate - b.immediate);
+  sortShort(group, (a, b) => a.immediate - b.immediate);
   const { padded } = accessOf(first);
   // Bytes between two that are read lie on the same pages, as do those of one aligned piece.
   const limit = padded ? Infinity : endOf(group[group.length - 1]);

@@ -1,4 +1,5 @@
 // Gives each value a register, block by block in order. Where a tuple or a call needs values elsewhere, it moves them.
+
 import { Feature } from "../../isa/features.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { NONE, type Operand, operand, Reg } from "../../isa/operand.ts";
@@ -11,6 +12,7 @@ import {
   type Inst,
   Kind,
   type MachineFunction,
+  type Move,
   type Temp,
   Trait,
   tiedSlot,
@@ -36,7 +38,6 @@ class Allocator {
   private readonly time: Timeline;
   private readonly dying: Temp[] = [];
   private readonly unused: Temp[] = [];
-  private out: Inst[] = [];
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
@@ -49,10 +50,21 @@ class Allocator {
     this.enter(block, this.time.enter(block));
     this.placer.keepForWebs();
     if (block.waveSuccs.length === 1) this.placer.keepForPhis(block.waveSuccs[0].phis);
-    this.out = [];
-    for (let index = 0; index < block.insts.length; index++) this.allocate(block.insts[index]);
-    block.insts = this.out;
-    block.exitRegisters = block.liveOut.map((temp) => temp.reg);
+    const { insts } = block;
+    // Most blocks need no moves, and keep their list.
+    let out: Inst[] | null = null;
+    for (let index = 0; index < insts.length; index++) {
+      const moves = this.allocate(insts[index]);
+      if (moves !== null) {
+        out ??= insts.slice(0, index);
+        out.push(copyOf(this.fn, insts[index].block, moves));
+      }
+      out?.push(insts[index]);
+    }
+    block.insts = out ?? insts;
+    const { liveOut } = block;
+    block.exitRegisters = new Array(liveOut.length);
+    for (let index = 0; index < liveOut.length; index++) block.exitRegisters[index] = liveOut[index].reg;
   }
 
   recordUse(): void {
@@ -96,7 +108,8 @@ class Allocator {
     block.phis = phis;
   }
 
-  private allocate(inst: Inst): void {
+  /** Returns the moves that must come before it. */
+  private allocate(inst: Inst): Move[] | null {
     const { placer, dying, unused } = this;
     const { endings } = this.time;
     let dyingCount = 0;
@@ -110,8 +123,6 @@ class Allocator {
     else this.allocatePlain(inst, unusedCount);
 
     const moves = placer.finish();
-    if (moves !== null) this.out.push(copyOf(this.fn, inst.block, moves));
-    this.out.push(inst);
     for (let index = 0; index < unusedCount; index++) {
       const { reg } = unused[index];
       if (reg < 0) continue;
@@ -119,6 +130,7 @@ class Allocator {
       file.free(reg);
       if (isLoad(inst)) file.markBusy(reg, this.time.firstUseOf(inst.dst!));
     }
+    return moves;
   }
 
   private allocatePlain(inst: Inst, unusedCount: number): void {

@@ -1,11 +1,14 @@
 // When each value of the block that is being allocated starts and ends. Positions count instructions through the
 // whole function, so what an earlier block left here lies in the past.
+import { IntTable } from "../../analysis/int-table.ts";
 import { isLoad } from "../clock.ts";
 import type { Block, MachineFunction, Temp } from "../mir.ts";
 import { webOf } from "./hints.ts";
 
 const FIELDS = 4;
 const [START, END, FIRST_USE, LAST_TUPLE] = [0, 1, 2, 3];
+
+const spanTable = new IntTable();
 
 export class Timeline {
   /** The position of the current instruction. */
@@ -23,7 +26,7 @@ export class Timeline {
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
-    this.spans = new Int32Array(FIELDS * fn.tempCount);
+    this.spans = spanTable.zeroed(FIELDS * fn.tempCount);
   }
 
   /** Returns the mark of the values that are live at the top of the block. */
