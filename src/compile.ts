@@ -89,7 +89,7 @@ class ModuleCompiler {
     const bySymbol = new Map<Global, CompiledFunction>();
     for (const node of order)
       bySymbol.set(node.symbol, new FunctionCompiler(state, node, this.targetOf(node.symbol)).run());
-    const compiled = module.globals.flatMap((global) => bySymbol.get(global) ?? []);
+    const compiled = module.globals.map((global) => bySymbol.get(global)).filter((each) => each !== undefined);
     const functions = compiled.map(({ code }) => code);
     const write = WRITERS[options.filetype ?? "asm"];
     const program = timed(options.observer, "write", () =>

@@ -148,4 +148,7 @@ export interface Opcode {
   readonly traits: ReadonlyMap<string, string>;
   /** By `Encoding`; `formOf` fills it. */
   readonly forms: (Form | null | undefined)[];
+  /** What `kindsOf` and `traitsOf` say of it; 0 until they first see it. */
+  syncKinds: number;
+  syncTraits: number;
 }

@@ -106,6 +106,8 @@ export function buildOpcode(id: Mnemonic, placement: Placement, target: Target):
     dualCode,
     traits,
     forms,
+    syncKinds: 0,
+    syncTraits: 0,
   };
 }
 

@@ -90,17 +90,20 @@ function pad(from: number, to: number, word: number): number {
 
 /** Encodes every function, and sets the offset of every branch. */
 export function layOutCode(program: Program): PlacedCode {
-  const groups = new Map<string, ProgramFunction[]>([[".text", []]]);
+  const groups = new Map<string, ProgramFunction[]>().set(".text", []);
   for (const source of program.functions) {
     const name = source.section ?? ".text";
     if (!groups.has(name)) groups.set(name, []);
     groups.get(name)!.push(source);
   }
-  const sections = [...groups].map(([name, sources]) => {
+  const code: PlacedCode = { sections: [], functions: [] };
+  groups.forEach((sources, name) => {
     const placed = layOutSection(program, sectionNamed(name, SectionFlag.Alloc | SectionFlag.Execute), sources);
-    return groups.size > 1 ? { ...placed, words: placed.words.slice() } : placed;
+    if (groups.size > 1) placed.words = placed.words.slice();
+    code.sections.push(placed);
+    for (const each of placed.functions) code.functions.push(each);
   });
-  return { sections, functions: sections.flatMap(({ functions }) => functions) };
+  return code;
 }
 
 function layOutSection(program: Program, section: Section, sources: ProgramFunction[]): CodeSection {

@@ -126,40 +126,26 @@ const NAME_TRAITS: readonly [RegExp, Trait][] = [
   [/^buffer_(wbinvl1|gl\d_inv)/, Trait.Invalidates],
 ];
 
-// By mnemonic, since an operation is of the same kinds on every chip. 0 until it is first seen.
-let kindsById: Int32Array = new Int32Array(0);
-let traitsById: Int32Array = new Int32Array(0);
-
-function grown(table: Int32Array, size: number): Int32Array {
-  const larger = new Int32Array(size);
-  larger.set(table);
-  return larger;
-}
-
 function classify(opcode: Opcode): number {
-  const { id } = opcode;
-  if (id >= kindsById.length) {
-    kindsById = grown(kindsById, 2 * id + 1024);
-    traitsById = grown(traitsById, kindsById.length);
-  }
-  const name = canonicalName(id);
+  const name = canonicalName(opcode.id);
   let kinds: number = FORMAT_KINDS[opcode.format] ?? Kind.Valu;
   for (const [flag, kind] of FLAG_KINDS) if (opcode.flags & flag) kinds |= kind;
   for (const [pattern, kind] of NAME_KINDS) if (pattern.test(name)) kinds |= kind;
   if ((kinds & Kind.Valu) === 0) kinds &= ~Kind.Transcendental;
-  for (const [pattern, trait] of NAME_TRAITS) if (pattern.test(name)) traitsById[id] |= trait;
-  kindsById[id] = kinds;
+  let traits = 0;
+  for (const [pattern, trait] of NAME_TRAITS) if (pattern.test(name)) traits |= trait;
+  opcode.syncTraits = traits;
+  opcode.syncKinds = kinds;
   return kinds;
 }
 
 /** `Kind` bits, but for `Dpp` and `WritesExec`, which depend on more than the opcode. */
 export function kindsOf(opcode: Opcode): number {
-  const known = opcode.id < kindsById.length ? kindsById[opcode.id] : 0;
-  return known !== 0 ? known : classify(opcode);
+  return opcode.syncKinds !== 0 ? opcode.syncKinds : classify(opcode);
 }
 
 /** `Trait` bits. */
 export function traitsOf(opcode: Opcode): number {
   kindsOf(opcode);
-  return traitsById[opcode.id];
+  return opcode.syncTraits;
 }
