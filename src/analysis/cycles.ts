@@ -1,6 +1,7 @@
 import { type Block, type Body, Cycle } from "../ir/body.ts";
 import { MAX_NESTING } from "../ir/limits.ts";
 import { Op } from "../ir/ops.ts";
+import { listOf } from "../lists.ts";
 import { type SpanningTree, searchDepthFirst } from "./depth-first.ts";
 import { IntTable } from "./int-table.ts";
 
@@ -137,7 +138,7 @@ function placeBlocks(body: Body, tree: SpanningTree, nest: Nest): void {
   const preheaderOf = tables[13].filled(blocks.length, NONE);
   const order: Block[] = [];
   const returns: Block[] = [];
-  body.cycles = [];
+  body.cycles = listOf();
   let cycle: Cycle | null = null;
   let current = TOP;
   ready[TOP] = TOP;

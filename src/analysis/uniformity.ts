@@ -2,6 +2,7 @@ import type { Block, Body, Cycle, Value } from "../ir/body.ts";
 import { Uniformity } from "../ir/intrinsics.ts";
 import { Op } from "../ir/ops.ts";
 import { sameValue } from "../ir/values.ts";
+import { listOf } from "../lists.ts";
 import { isUniformArgument, uniformityOf } from "./divergence-sources.ts";
 import { IntTable } from "./int-table.ts";
 import { isInvariant } from "./invariance.ts";
@@ -77,10 +78,10 @@ class Analysis implements JoinListener {
   private readonly joins: Int32Array;
   /** The head of each list of watchers: by value id, and after those by the index of a cycle's header. */
   private readonly firstWatcher: Int32Array;
-  private readonly watchers: Value[] = [];
+  private readonly watchers: Value[] = listOf();
   private readonly nextWatcher: number[] = [];
   /** Values that turned divergent after the sweep had passed them. */
-  private readonly changed: Value[] = [];
+  private readonly changed: Value[] = listOf();
   private finder: JoinFinder | null = null;
   /** The blocks before this index have been swept. */
   private swept = 0;

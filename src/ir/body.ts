@@ -5,8 +5,7 @@ import type { FunctionSymbol, Module } from "./module.ts";
 import { Op } from "./ops.ts";
 import { type Type, TypeKind } from "./types.ts";
 
-/** Made from a list of objects, because the engine gives `[]` another shape, which slows every loop over operands. */
-export const NO_ARGS = [{}].slice(1) as Value[];
+export const NO_ARGS = listOf<Value>();
 
 /** Every instruction, argument and constant has this one shape. `Op` says what the payload fields hold. */
 export class Value {
@@ -176,11 +175,11 @@ export class Body extends ValuePool {
   readonly symbol: FunctionSymbol;
   /** Locates errors. */
   readonly source: Pick<Module, "error">;
-  params: Value[] = [];
+  params: Value[] = listOf();
   /** The entry comes first. */
-  blocks: Block[] = [];
+  blocks: Block[] = listOf();
   /** Outer cycles before those in them. Set by `orderBlocks`. */
-  cycles: Cycle[] = [];
+  cycles: Cycle[] = listOf();
   /** It has a kill or a demote; it has whole-wave or strict whole-quad code. Set by `legalize`. */
   losesLanes = false;
   gainsLanes = false;

@@ -75,7 +75,7 @@ export class Type {
 
 function scalar(kind: TypeKind, bits: number, align: number): Type {
   const type = new Type(kind);
-  type.bits = bits;
+  type.bits = bits | 0;
   type.align = align | 0;
   type.size = (Math.ceil(bits / 8 / align) * align) | 0;
   return type;

@@ -1,3 +1,4 @@
+import { listOf } from "../lists.ts";
 import type { Block, Body, Value } from "./body.ts";
 import { NameIndex } from "./intrinsics/table.ts";
 import { findByPrefix, Intrinsic, intrinsic } from "./intrinsics.ts";
@@ -216,7 +217,7 @@ function moveToPrivate(r: Rewriter): void {
 export function upgradeBody(body: Body): void {
   for (const block of body.blocks) {
     const values = block.values;
-    block.values = [];
+    block.values = listOf();
     for (const value of values) {
       const upgrade = isFlatAlloca(value) ? moveToPrivate : upgrades.get(value.data);
       upgrade?.(new Rewriter(body, block, value));

@@ -1,3 +1,4 @@
+import { listOf } from "../lists.ts";
 import type { Opcode } from "./opcode.ts";
 import { NONE, type Operand } from "./operand.ts";
 
@@ -127,9 +128,9 @@ export class Instruction {
 export class CodeBlock {
   /** Its place in the function, which is the order in memory. */
   index = 0;
-  instructions: Instruction[] = [];
-  preds: CodeBlock[] = [];
-  succs: CodeBlock[] = [];
+  instructions: Instruction[] = listOf();
+  preds: CodeBlock[] = listOf();
+  succs: CodeBlock[] = listOf();
   /** In bytes; 0 for none. */
   alignment = 0;
 

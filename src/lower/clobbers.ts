@@ -1,9 +1,11 @@
 // Finds the global loads of a kernel or shader that no store of the launch can precede. Only those may be scalar loads.
+
 import { type Body, Trait, type Value } from "../ir/body.ts";
 import { Effect, type Intrinsic } from "../ir/intrinsics.ts";
 import type { ParamInfo } from "../ir/module.ts";
 import { Flag, Op, Ordering, orderingOf } from "../ir/ops.ts";
 import { AddressSpace } from "../ir/types.ts";
+import { listOf } from "../lists.ts";
 import { isEntry } from "./module/attributes.ts";
 
 const TRACE_DEPTH = 8;
@@ -38,7 +40,7 @@ class Writes {
   unknown = false;
   /** Some object that is not a `noalias` argument. */
   shared = false;
-  readonly exclusive: Value[] = [];
+  readonly exclusive: Value[] = listOf();
   synchronizes = false;
 
   add(value: Value): void {

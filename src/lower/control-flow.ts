@@ -5,7 +5,7 @@ import { findDominators } from "../analysis/dominators.ts";
 import { Block, type Body, type Cycle, NO_ARGS, type Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { I32, VOID } from "../ir/types.ts";
-import { mapped } from "../lists.ts";
+import { listOf, mapped } from "../lists.ts";
 import { isDeadEnd } from "./switches.ts";
 import { isSame } from "./values.ts";
 
@@ -81,7 +81,7 @@ export function absorbSuccessor(block: Block): void {
   for (const value of next.values) addTo(block, block.values, value);
   block.succs = next.succs;
   for (const succ of next.succs) succ.preds[succ.preds.indexOf(next)] = block;
-  next.succs = [];
+  next.succs = listOf();
 }
 
 /** Joins each block to a successor that has no other predecessor. */

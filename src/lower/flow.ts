@@ -1,7 +1,9 @@
 // Phis of any type, and the branches and loops that expansions build.
+
 import { Block, NO_ARGS, type Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { I32, type Type, TypeKind, VOID } from "../ir/types.ts";
+import { listOf } from "../lists.ts";
 import type { Builder } from "./builder.ts";
 import { fromDwords, toDwords } from "./dwords.ts";
 import { dwordCount, isWhole, partCount, partType } from "./values.ts";
@@ -64,7 +66,7 @@ function addContinuation(b: Builder, origin: Block): Block {
   const block = addBlock(b, origin);
   block.treeEnd = origin.treeEnd;
   block.succs = origin.succs;
-  origin.succs = [];
+  origin.succs = listOf();
   return block;
 }
 

@@ -1,9 +1,11 @@
 // Ends a block after each kill or demote, since the wave may have no lanes left to run what follows.
+
 import { findDominators } from "../analysis/dominators.ts";
 import { Block, type Body, LaneLoss, NO_ARGS, type Value } from "../ir/body.ts";
 import type { Intrinsic } from "../ir/intrinsics.ts";
 import { Op } from "../ir/ops.ts";
 import { VOID } from "../ir/types.ts";
+import { listOf } from "../lists.ts";
 
 function lossOf({ op, data }: Value): LaneLoss {
   const name = op === Op.Intrinsic ? (data as Intrinsic).name : "";
@@ -25,7 +27,7 @@ export function splitAtKills(body: Body): void {
 function split(body: Body, first: Block, order: Block[]): void {
   const { values, succs } = first;
   let block = first;
-  block.values = [];
+  block.values = listOf();
   order.push(block);
   for (const value of values) {
     value.block = block;

@@ -4,7 +4,7 @@ import type { Intrinsic } from "../ir/intrinsics.ts";
 import type { Global } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { AddressSpace, I8, I64, TypeKind } from "../ir/types.ts";
-import { appended, mapped } from "../lists.ts";
+import { appended, listOf, mapped } from "../lists.ts";
 import { Builder } from "./builder.ts";
 import { lowerParameters } from "./calls.ts";
 import type { LowerContext } from "./context.ts";
@@ -122,7 +122,7 @@ function splitPhi(b: Builder, phi: Value, open: OpenPhis | null): Value {
 
 function lowerPhis(b: Builder, block: Block, open: OpenPhis | null): void {
   const { phis } = block;
-  block.phis = [];
+  block.phis = listOf();
   for (const phi of phis) {
     b.position = phi.position;
     if (!isWhole(phi.type)) {
@@ -151,7 +151,7 @@ export function legalize(body: Body, context: LowerContext): void {
   for (let index = 0; index < sourceCount; index++) {
     const block = blocks[index];
     const { values } = block;
-    block.values = [];
+    block.values = listOf();
     b.block = block;
     if (block.cycle?.header === block) scratch.forget();
     if (index === 0) lowerParameters(b);

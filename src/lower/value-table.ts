@@ -1,6 +1,7 @@
 import { IntTable } from "../analysis/int-table.ts";
 import type { Block, Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
+import { listOf } from "../lists.ts";
 import { isSame } from "./values.ts";
 
 function hashOf(value: Value): number {
@@ -30,7 +31,7 @@ const sharedSlots = new IntTable();
 
 /** Finds common subexpressions. Of equal instructions it remembers the latest. Only the newest table can be used. */
 export class ValueTable {
-  private readonly values: Value[] = [];
+  private readonly values: Value[] = listOf();
   /** Places in `values`, from 1. */
   private slots: Int32Array;
   private shift: number;

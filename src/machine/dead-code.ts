@@ -1,5 +1,5 @@
 // Counts the uses of every value, and removes the instructions that no effect depends on.
-import { truncate } from "../lists.ts";
+import { listOf, truncate } from "../lists.ts";
 import { Bank, type Inst, type MachineFunction, type Temp, Trait } from "./mir.ts";
 
 /** One walk backwards meets each use before its definition, but for what phis take from a latch. */
@@ -22,7 +22,7 @@ class UseCounter {
   /** The mark of values with a use, and of instructions that stay. Its negation marks those passed over so far. */
   private readonly live: number;
   /** Passed over, and then found to be needed. */
-  private readonly revived: Inst[] = [];
+  private readonly revived: Inst[] = listOf();
 
   constructor(live: number) {
     this.live = live;

@@ -1,6 +1,8 @@
 // Lowers register pressure where that wins a wave or saves a spill: an instruction that makes more registers live than
 // it ends waits until its result is needed. Scheduling then moves loads up again as far as the budget allows.
+
 import { maxVgprsForOccupancy, occupancy } from "../isa/target.ts";
+import { listOf } from "../lists.ts";
 import { accessOf, conflict } from "./aliasing.ts";
 import { sortByLevel, takeBetterRegions } from "./levels.ts";
 import { measureBlock, summarizePressure } from "./liveness.ts";
@@ -68,10 +70,10 @@ class Deferral {
   /** The mark of instructions that are held back. */
   private readonly waiting: number;
   private readonly kinds: Held;
-  private readonly out: Inst[] = [];
-  private readonly pending: Inst[] = [];
-  private held: Inst[] = [];
-  private loads: Inst[] = [];
+  private readonly out: Inst[] = listOf();
+  private readonly pending: Inst[] = listOf();
+  private held: Inst[] = listOf();
+  private loads: Inst[] = listOf();
 
   constructor(fn: MachineFunction, kinds: Held) {
     this.kinds = kinds;

@@ -2,7 +2,7 @@
 
 import { LaneLoss } from "../ir/body.ts";
 import { Feature } from "../isa/features.ts";
-import { appended, mapped, sortShort, truncate } from "../lists.ts";
+import { appended, listOf, mapped, sortShort, truncate } from "../lists.ts";
 import { Builder } from "./builder.ts";
 import {
   Bank,
@@ -197,7 +197,7 @@ class ExecMasks {
 
   private skipIfEmpty(block: Block, parked: Parked): void {
     this.b.moveTo(block, block.tail);
-    this.b.append(Kind.Branch, this.b.opcode(S.cbranch_execz), null, []);
+    this.b.append(Kind.Branch, this.b.opcode(S.cbranch_execz), null, listOf());
     this.arrive(block, parked[0].at, parked, Lanes.None);
   }
 
@@ -208,7 +208,7 @@ class ExecMasks {
 
   private inTail(block: Block): Builder {
     this.b.moveTo(block, block.tail);
-    if (block.tail.length === 0) this.b.append(Kind.LaneEnd, this.b.pseudo, null, []);
+    if (block.tail.length === 0) this.b.append(Kind.LaneEnd, this.b.pseudo, null, listOf());
     return this.b;
   }
 
@@ -258,7 +258,7 @@ class ExecMasks {
     } else {
       b.write(ops.xor, b.exec, [b.exec, left]);
     }
-    b.append(Kind.Branch, b.opcode(S.cbranch_execz), null, []);
+    b.append(Kind.Branch, b.opcode(S.cbranch_execz), null, listOf());
     b.moveTo(exits[0]);
     if (all !== null) b.write(ops.mov, b.exec, [all]);
     this.follow(body, exits[0], fn.stations[source.succs[0].index], parked);

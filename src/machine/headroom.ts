@@ -1,5 +1,7 @@
 // Tells the scheduler whether the instructions that a search has passed have registers for what it would pull above them.
+
 import { IntTable } from "../analysis/int-table.ts";
+import { listOf } from "../lists.ts";
 import { Bank, type Inst, type MachineFunction, type Temp } from "./mir.ts";
 
 const useTable = new IntTable();
@@ -9,7 +11,7 @@ export class Headroom {
   vectorPeak = 0;
   peakIndex = 0;
   private scalarPeak = 0;
-  private insts: Inst[] = [];
+  private insts: Inst[] = listOf();
   private start = 0;
   /** Triples of an index, and the VGPRs and SGPRs that pulling it up adds to all before it. */
   private readonly growth: number[] = [];

@@ -1,12 +1,12 @@
 // Which values are live between blocks, each on its bank's graph, and how many registers each point needs.
 import { IntTable } from "../analysis/int-table.ts";
 import { MAX_LIVE_ENTRIES } from "../ir/limits.ts";
-import { appended } from "../lists.ts";
+import { appended, listOf } from "../lists.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, type Temp, Trait, tiedSlot } from "./mir.ts";
 
 /** The uses of each value outside its own block, as linked lists in one array. */
 class DistantUses {
-  readonly temps: Temp[] = [];
+  readonly temps: Temp[] = listOf();
   /** Pairs of a use and the place of the value's use before it, or -1. */
   readonly links: number[] = [];
 

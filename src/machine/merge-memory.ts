@@ -4,7 +4,7 @@
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Format } from "../isa/opcode.ts";
-import { truncate } from "../lists.ts";
+import { listOf, truncate } from "../lists.ts";
 import { accessOf, conflict, shareBase } from "./aliasing.ts";
 import { Builder } from "./builder.ts";
 import { removeDeadCode } from "./dead-code.ts";
@@ -42,7 +42,7 @@ class Merger {
   private readonly merged: number;
   private readonly earlierLoads: EarlierLoads;
   /** The accesses between two barriers. */
-  private readonly run: Inst[] = [];
+  private readonly run: Inst[] = listOf();
   private builder: Builder | null = null;
   /** By the accesses of the block. Null while there are none. */
   private additions: Map<Inst, Additions> | null = null;
@@ -65,13 +65,16 @@ class Merger {
     }
     this.finishRun();
     const { additions, merged } = this;
-    if (additions !== null) {
-      block.insts = block.insts.flatMap((inst) => {
-        const added = additions.get(inst);
-        return added === undefined ? inst : [...added.before, inst, ...added.after];
-      });
+    if (additions !== null || this.changed) {
+      const out: Inst[] = listOf();
+      for (const inst of block.insts) {
+        const added = additions?.get(inst);
+        if (added !== undefined) out.push(...added.before);
+        if (inst.mark !== merged) out.push(inst);
+        if (added !== undefined) out.push(...added.after);
+      }
+      block.insts = out;
     }
-    if (this.changed) block.insts = block.insts.filter((inst) => inst.mark !== merged);
     this.additions = null;
     this.changed = false;
   }

@@ -28,8 +28,7 @@ export enum Bank {
   Undefined,
 }
 
-/** Cut from an array of objects, so that V8 gives it the shape of all other lists of values. */
-export const NO_TEMPS: Temp[] = [null!].slice(1);
+export const NO_TEMPS: Temp[] = listOf();
 
 /**
  * A machine value: one dword, or a tuple that names several. A tuple has no register of its own. Where it is an
@@ -240,7 +239,7 @@ export enum Role {
   Flow,
 }
 
-const NO_MOVES: Move[] = [];
+const NO_MOVES: Move[] = listOf();
 const NO_REGISTERS: number[] = [];
 
 export class Block {
@@ -328,9 +327,9 @@ export class MachineFunction {
   readonly target: Target;
   readonly frame: Frame;
   readonly maskOps: MaskOps;
-  blocks: Block[] = [];
+  blocks: Block[] = listOf();
   /** By the index of their IR blocks. */
-  stations: Station[] = [];
+  stations: Station[] = listOf();
   tempCount = 0;
   /** Selection has emitted something that the passes in machine/quads/ must look at. */
   crossesLanes = false;

@@ -1,10 +1,12 @@
 // Gives each instruction operands that it can encode: the right bank, tuples in registers, and no more SGPRs and
 // literals than the constant bus carries. Selection and the peepholes can so ignore all that.
+
 import { inlineConstant } from "../isa/constants.ts";
 import { Feature } from "../isa/features.ts";
 import { Encoding } from "../isa/instruction.ts";
 import { DataType, Format, OpcodeFlag, type OperandInfo, Kind as OperandKind } from "../isa/opcode.ts";
 import { Reg } from "../isa/operand.ts";
+import { listOf } from "../lists.ts";
 import { Builder, isScalarAlu, isVectorAlu } from "./builder.ts";
 import { commute } from "./commute.ts";
 import {
@@ -45,7 +47,7 @@ class Legalizer {
 
   legalizeBlock(block: Block): void {
     const { insts } = block;
-    block.insts = [];
+    block.insts = listOf();
     this.b.moveTo(block);
     for (const inst of insts) {
       this.legalize(inst);

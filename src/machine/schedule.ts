@@ -1,6 +1,6 @@
 // Hides memory latency. It follows each block with a clock. Later loads start as soon as they can, with the arithmetic
 // for their addresses, and other work fills the time that an instruction would wait, all as far as registers allow.
-import { truncate } from "../lists.ts";
+import { listOf, truncate } from "../lists.ts";
 import { accessOf, conflict } from "./aliasing.ts";
 import { type Budgets, budgetsOf, TUPLE_GAPS } from "./budgets.ts";
 import { Clock, isLoad, LONG_LATENCY, latencyOf, SHORT_LATENCY } from "./clock.ts";
@@ -70,8 +70,8 @@ class Scheduler {
   private readonly headroom: Headroom;
   /** The mark of instructions that are in `out`. */
   private placed = 0;
-  private insts: Inst[] = [];
-  private out: Inst[] = [];
+  private insts: Inst[] = listOf();
+  private out: Inst[] = listOf();
   private hasMoved = false;
   /** While there are any, nothing may be pulled up, since it could write SCC. */
   private sccReadersToCome = 0;
@@ -84,8 +84,8 @@ class Scheduler {
   /** For each load by its index, an operand of its chain that it was last found to wait for. */
   private blockers: (Temp | undefined)[] = [];
   private blocker: Temp | undefined;
-  private readonly chain: Inst[] = [];
-  private readonly passed: Inst[] = [];
+  private readonly chain: Inst[] = listOf();
+  private readonly passed: Inst[] = listOf();
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
@@ -115,7 +115,7 @@ class Scheduler {
   private reorder(block: Block): boolean {
     const { insts } = block;
     this.insts = insts;
-    this.out = [];
+    this.out = listOf();
     this.blockers = new Array(insts.length);
     this.lastLoad = insts.findLastIndex(isLoad);
     this.sccReadersToCome = 0;

@@ -6,7 +6,7 @@ import { Op } from "../ir/ops.ts";
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Reg } from "../isa/operand.ts";
-import { tabulate } from "../lists.ts";
+import { listOf, tabulate } from "../lists.ts";
 import { RETURN_ADDRESS, STACK_POINTER, WORKITEM_IDS } from "../machine/frame.ts";
 import { Bank, define, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
@@ -115,7 +115,7 @@ function selectCall(s: Selector, value: Value): Temp | null {
     jumpTo(s, jumpRegister(places), args, registers);
     // What follows is never run.
     const dwords = dwordsOf(value.type);
-    return dwords === 0 ? null : s.append(Kind.Undefined, s.pseudo, fn.temp(Bank.Vector, dwords), []).dst;
+    return dwords === 0 ? null : s.append(Kind.Undefined, s.pseudo, fn.temp(Bank.Vector, dwords), listOf()).dst;
   }
   pass(s.get(callee), RETURN_ADDRESS);
 
@@ -132,7 +132,7 @@ function selectCall(s: Selector, value: Value): Temp | null {
 function selectReturn(s: Selector, value: Value): null {
   if (s.fn.frame.shader !== null && value.args.length > 0) return returnFromShader(s, value);
   if (s.fn.frame.isKernel) {
-    s.write(S.endpgm, null, []);
+    s.write(S.endpgm, null, listOf());
     return null;
   }
   const args = value.args.map((arg) => (arg.op === Op.Undef ? s.fn.undefined : s.get(arg)));

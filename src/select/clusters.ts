@@ -1,4 +1,5 @@
 // Work-group ids on chips that can launch work-groups in clusters.
+
 import {
   CLUSTER_REGISTER,
   CLUSTER_STATUS,
@@ -9,6 +10,7 @@ import {
 import { type BitField, packHwreg } from "../isa/controls.ts";
 import { Feature } from "../isa/features.ts";
 import { operand } from "../isa/operand.ts";
+import { listOf } from "../lists.ts";
 import { integerAttribute } from "../lower/module/attributes.ts";
 import type { Temp } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
@@ -24,7 +26,7 @@ const readField = (s: Selector, field: BitField): Temp =>
   word.bitField(s, s.fn.physical(operand(CLUSTER_REGISTER), 1), field.shift, widthOf(field), false);
 
 function readStatus(s: Selector, field: BitField): Temp {
-  const read = s.emit(S.getreg_b32, []);
+  const read = s.emit(S.getreg_b32, listOf());
   read.immediate = packHwreg(CLUSTER_STATUS.id, field.shift, widthOf(field));
   return read.dst!;
 }

@@ -4,7 +4,7 @@ import type { Block as IrBlock, Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { F32, I1 } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
-import { appended } from "../lists.ts";
+import { appended, listOf } from "../lists.ts";
 import { Bank, Inst, isVector, Kind, type Station, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
 import { boundsPass, nearSide } from "../machine/stations.ts";
@@ -36,7 +36,7 @@ export function beginPhis(s: Selector, station: Station): void {
     s.temps[phi.id] = result;
     const kind = isMask && station.flow !== null ? Kind.MaskPhi : Kind.Phi;
     for (const part of kind === Kind.MaskPhi ? [result] : result.parts) {
-      body.phis = appended(body.phis, new Inst(kind, s.pseudo, part, [], body));
+      body.phis = appended(body.phis, new Inst(kind, s.pseudo, part, listOf(), body));
     }
   }
 }
@@ -74,7 +74,7 @@ function branchDivergently(s: Selector, { args: [condition], block }: Value): vo
 function branchUniformly(s: Selector, { args: [condition] }: Value): void {
   const mask = s.get(condition);
   const traits = isExactMask(s, mask) ? Trait.Exact : 0;
-  endLanes(s, []);
+  endLanes(s, listOf());
   const test = uniformCondition(s, mask);
   const id = test.bank === Bank.Scc ? S.cbranch_scc1 : S.cbranch_vccnz;
   s.append(Kind.Branch, s.opcode(id), null, [test], Trait.Effect | traits);
@@ -83,7 +83,7 @@ function branchUniformly(s: Selector, { args: [condition] }: Value): void {
 /** Only the top of a pass has a condition, and that only where its compares give a mask. */
 function boundPass(s: Selector, { args: [condition] }: Value): void {
   const mask = s.get(condition);
-  endLanes(s, mask.bank === Bank.Scalar ? [mask] : []);
+  endLanes(s, mask.bank === Bank.Scalar ? [mask] : listOf());
 }
 
 export const CONTROL_FLOW_RULES: Rules = {

@@ -5,7 +5,7 @@ import { Op } from "../ir/ops.ts";
 import { I1 } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { operand, Reg } from "../isa/operand.ts";
-import { mapped, tabulate } from "../lists.ts";
+import { listOf, mapped, tabulate } from "../lists.ts";
 import type { LoweredAsm } from "../lower/calls.ts";
 import { FIRST_SAVED_AGPR } from "../machine/frame.ts";
 import { Bank, define, isVector, Kind, type Temp, Trait } from "../machine/mir.ts";
@@ -41,7 +41,7 @@ const isOutsideAllocation = ({ kind }: Constraint): boolean => kind === "a" || k
 class AsmCall {
   private readonly s: Selector;
   private readonly constraints = constraintsOf([], []);
-  private readonly args: Temp[] = [];
+  private readonly args: Temp[] = listOf();
   private readonly outputs: Constraint[] = [];
   /** For each output, its value, or null until it is copied out of its register. */
   private readonly results: (Temp | null)[] = [];

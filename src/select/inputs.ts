@@ -1,7 +1,9 @@
 // What a function is entered with: ids, pointers, parameters and its stack. Each is defined when it is first needed.
+
 import type { Value } from "../ir/body.ts";
 import { Feature } from "../isa/features.ts";
 import { operand, Reg, sgpr } from "../isa/operand.ts";
+import { listOf } from "../lists.ts";
 import { RETURN_ADDRESS, WORKITEM_IDS } from "../machine/frame.ts";
 import { Bank, type Constraints, type Inst, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
@@ -57,7 +59,7 @@ export class Inputs {
   readonly frameOffsets = new Map<Value, number>();
   private readonly s: Selector;
   private readonly entry: Inst;
-  private readonly results: Temp[] = [];
+  private readonly results: Temp[] = listOf();
   private readonly scalars = new Map<ScalarInput, Temp>();
   private readonly idRegisters: (Temp | undefined)[] = [];
   private readonly preloadedDwords: (Temp | undefined)[] = [];
@@ -66,7 +68,7 @@ export class Inputs {
 
   constructor(s: Selector) {
     this.s = s;
-    this.entry = s.append(Kind.Entry, s.pseudo, null, [], Trait.Effect | Trait.Barrier);
+    this.entry = s.append(Kind.Entry, s.pseudo, null, listOf(), Trait.Effect | Trait.Barrier);
     this.entry.data = constraintsOf([], this.results);
   }
 

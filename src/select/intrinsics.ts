@@ -1,10 +1,12 @@
 // The intrinsics that reach selection, by name. Any other is refused.
+
 import type { Value } from "../ir/body.ts";
 import { type Intrinsic, MAX_INTRINSICS } from "../ir/intrinsics.ts";
 import { Flag, Op } from "../ir/ops.ts";
 import { AddressSpace, F32 } from "../ir/types.ts";
 import { HardwareRegister, HWREG } from "../isa/controls.ts";
 import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
+import { listOf } from "../lists.ts";
 import { barrierCode } from "../machine/finish/memory-model.ts";
 import { STACK_POINTER } from "../machine/frame.ts";
 import { Bank, isVector, type Temp } from "../machine/mir.ts";
@@ -44,13 +46,13 @@ function instruction(name: string): Rule {
 }
 
 function control(s: Selector, id: Mnemonic, immediate: number): null {
-  s.write(id, null, []).immediate = immediate;
+  s.write(id, null, listOf()).immediate = immediate;
   return null;
 }
 
 function reading(s: Selector, id: Mnemonic, dwords: number, immediate = 0): Temp {
   const result = s.fn.temp(Bank.Scalar, dwords);
-  s.write(id, result, []).immediate = immediate;
+  s.write(id, result, listOf()).immediate = immediate;
   return result;
 }
 

@@ -7,6 +7,7 @@ import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import type { Instruction } from "../isa/instruction.ts";
 import { Format } from "../isa/opcode.ts";
+import { listOf } from "../lists.ts";
 import { alignAt } from "../lower/values.ts";
 import { type MemoryRules, memoryRules } from "../machine/finish/memory-model.ts";
 import { dataSlot, memoryOp, Transfer } from "../machine/memory-ops.ts";
@@ -17,7 +18,7 @@ import type { Rules, Selector } from "./selector.ts";
 
 /** Runs finished instructions at this point, and lets nothing move across them. */
 export function emitCode(s: Selector, code: readonly Instruction[]): void {
-  s.append(Kind.Code, s.pseudo, null, [], Trait.Effect | Trait.Barrier).data = code;
+  s.append(Kind.Code, s.pseudo, null, listOf(), Trait.Effect | Trait.Barrier).data = code;
 }
 
 export const describeAccess = (space: AddressSpace, bytes: number, align: number, isStore: boolean): MemoryAccess => ({

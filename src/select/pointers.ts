@@ -7,6 +7,7 @@ import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import type { RelocationKind, SymbolReference } from "../isa/instruction.ts";
 import { operand, Reg, sgpr } from "../isa/operand.ts";
+import { listOf } from "../lists.ts";
 import { isPreemptible } from "../lower/module/index.ts";
 import { STACK_ALIGNMENT, STACK_POINTER } from "../machine/frame.ts";
 import { Bank, Kind, type Temp } from "../machine/mir.ts";
@@ -28,7 +29,7 @@ function loadConstant(s: Selector, base: Temp, offset: number, bytes: number): T
 
 /** A constant that the loader fills in. */
 export function relocatedDword(s: Selector, symbol: string, kind: RelocationKind): Temp {
-  const inst = s.append(Kind.Address, s.pseudo, s.fn.temp(Bank.Scalar), []);
+  const inst = s.append(Kind.Address, s.pseudo, s.fn.temp(Bank.Scalar), listOf());
   inst.data = { symbol, kind, addend: 0 } satisfies SymbolReference;
   return inst.dst!;
 }
@@ -46,7 +47,7 @@ function selectGlobal(s: Selector, value: Value): Temp {
   const throughTable = isPreemptible(global);
   let address = s.fn.temp(Bank.Scalar, 2);
   const reference: SymbolReference = { symbol: global.name, kind: throughTable ? "gotpcrel" : "rel32", addend: 0 };
-  s.append(Kind.Address, s.pseudo, address, []).data = reference;
+  s.append(Kind.Address, s.pseudo, address, listOf()).data = reference;
   if (throughTable) address = loadConstant(s, address, 0, 8);
   s.symbols.set(global, { block: s.block, address });
   return s.slice(address, 0, value.type.bits >> 5);

@@ -6,7 +6,7 @@ import type { Body, Block as IrBlock, Value } from "../ir/body.ts";
 import type { Global } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { I1, type Type } from "../ir/types.ts";
-import { mapped } from "../lists.ts";
+import { listOf, mapped } from "../lists.ts";
 import { Builder } from "../machine/builder.ts";
 import { Bank, type Block, type MachineFunction, type Temp } from "../machine/mir.ts";
 import { V } from "../machine/mnemonics.ts";
@@ -44,7 +44,7 @@ export class Selector extends Builder {
   readonly foldedUses: Int32Array;
   /** The latest address taken of each global. */
   readonly symbols = new Map<Global, { block: Block; address: Temp }>();
-  readonly tailCalls: Value[] = [];
+  readonly tailCalls: Value[] = listOf();
   private readonly rules: readonly (Rule | undefined)[];
   /** For a scalar that is used after a cycle with a divergent exit: the VGPR that keeps each lane's last value. */
   private readonly lastValues = new Map<Temp, Temp>();

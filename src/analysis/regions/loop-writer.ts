@@ -3,10 +3,12 @@
 //   header:  keys; branch on MATCH to the pass, else to the latch
 //   pass:    ...; branch on DONE to the exit, else to the latch
 //   latch:   jump to the header
+
 import { Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { Op } from "../../ir/ops.ts";
 import { I1, type Type, VOID } from "../../ir/types.ts";
+import { listOf } from "../../lists.ts";
 import { DONE, KEY, MATCH } from "./markers.ts";
 
 export interface OpenLoop {
@@ -30,7 +32,7 @@ export class LoopWriter {
   rewrite(block: Block, write: (value: Value) => void): void {
     const { values, succs } = block;
     this.block = block;
-    block.values = [];
+    block.values = listOf();
     for (const value of values) write(value);
     if (this.block === block) return;
     this.block.succs = succs;

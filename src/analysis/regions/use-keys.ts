@@ -1,8 +1,10 @@
 // In a pass, each index equals its key. So the code of a region reads the keys instead, and computes again from them
 // what was computed from the indices before the region. All that is then uniform.
+
 import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { Op } from "../../ir/ops.ts";
+import { listOf } from "../../lists.ts";
 import { isRepeatable, LARGEST_EXPRESSION, readsOtherLanes } from "../invariance.ts";
 import { variesAt } from "../uniformity.ts";
 import { copyWith } from "./loop-writer.ts";
@@ -38,7 +40,7 @@ function readsOwnLane(user: Value, slot: number): boolean {
 
 class DerivedValues {
   /** What has to be computed at the top of the pass, in order. */
-  readonly copies: Value[] = [];
+  readonly copies: Value[] = listOf();
   private readonly body: Body;
   private readonly cycle: Cycle;
   private readonly pass: Block;

@@ -4,7 +4,7 @@ import { boundedBits, type Value } from "../../ir/body.ts";
 import { Effect, type Intrinsic, intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, IntPredicate, Op } from "../../ir/ops.ts";
 import { AddressSpace, F16, F32, F64, I1, I16, type Type, TypeKind } from "../../ir/types.ts";
-import { mapped } from "../../lists.ts";
+import { listOf, mapped } from "../../lists.ts";
 import type { Builder, Rule } from "../builder.ts";
 import { countDwords, elementsOf, fromDwords, fromRegisters, registerType, toInteger, toRegisters } from "../dwords.ts";
 import { ifElse } from "../flow.ts";
@@ -357,7 +357,9 @@ const makeRules = (): Record<string, Rule> => ({
   "amdgcn.addrspacecast.nonnull": (b, call) => b.make(Op.AddrSpaceCast, call.type, call.args, Flag.NonNegative),
   "amdgcn.implicitarg.ptr": (b, call) => {
     const { kernel } = b.context;
-    return kernel === null ? b.place(call) : offsetBy(b, b.call(KERNARG_SEGMENT, call.type, []), kernel.implicitOffset);
+    return kernel === null
+      ? b.place(call)
+      : offsetBy(b, b.call(KERNARG_SEGMENT, call.type, listOf()), kernel.implicitOffset);
   },
 });
 

@@ -1,7 +1,9 @@
 // Turns allocas into SSA values. It runs before legalization, which folds away the casts and shifts made here.
+
 import type { Block, Body, Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import { I32, type Type, TypeKind, VOID, vectorType } from "../../ir/types.ts";
+import { listOf } from "../../lists.ts";
 import { current } from "../dead-code.ts";
 import { integerOf, isComposite, log2, memberOffset, partCount, partType } from "../values.ts";
 import { type Address, findStackObjects, intrinsicName, transferType, variableAt } from "./stack-objects.ts";
@@ -27,7 +29,7 @@ class Promoter {
   rewrite(block: Block): void {
     const { values } = block;
     this.block = block;
-    block.values = [];
+    block.values = listOf();
     for (const value of values) {
       this.position = value.position;
       if (!this.replace(value)) block.values.push(value);

@@ -1,8 +1,10 @@
 // Front ends branch for every `?:`, `&&` and short `if`. Running a few instructions in all lanes costs less.
+
 import { type Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import { I1, TypeKind } from "../../ir/types.ts";
 import { sameValue } from "../../ir/values.ts";
+import { listOf } from "../../lists.ts";
 import { absorbSuccessor, reorder } from "../control-flow.ts";
 import { removeDeadCode } from "../dead-code.ts";
 import { isMovable } from "../effects.ts";
@@ -48,8 +50,8 @@ function addSelect(body: Body, head: Block, x: Value, y: Value): Value {
 
 function emptyInto(head: Block, arm: Block): void {
   for (const value of arm.values.splice(0, arm.values.length - 1)) insertBeforeEnd(head, value);
-  arm.preds = [];
-  arm.succs = [];
+  arm.preds = listOf();
+  arm.succs = listOf();
 }
 
 /** One edge from `head` replaces those by which its true and its false side reach `join`. */

@@ -1,5 +1,5 @@
 import { Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
-import { mapped } from "../../lists.ts";
+import { listOf, mapped } from "../../lists.ts";
 
 /**
  * Makes one copy of a run of blocks, of this body or of another. Until `release`, each original has its copy as its
@@ -8,9 +8,9 @@ import { mapped } from "../../lists.ts";
 export class Copier {
   private readonly body: Body;
   private readonly isForeign: boolean;
-  private readonly originals: Value[] = [];
-  private sources: Block[] = [];
-  private copies: Block[] = [];
+  private readonly originals: Value[] = listOf();
+  private sources: Block[] = listOf();
+  private copies: Block[] = listOf();
 
   constructor(body: Body, isForeign: boolean) {
     this.body = body;

@@ -10,6 +10,7 @@ import { Op } from "../../ir/ops.ts";
 import { overridden } from "../../ir/override.ts";
 import { I1, I32, VOID } from "../../ir/types.ts";
 import { boundWorkItemIds } from "../../ir/work-group.ts";
+import { listOf } from "../../lists.ts";
 import { reorder } from "../control-flow.ts";
 import { handOver } from "../flow.ts";
 import { isEntry } from "../module/attributes.ts";
@@ -78,7 +79,7 @@ const isLibraryFma = ({ name, valueType }: FunctionSymbol, { type, attributes }:
 class Splicer {
   private readonly body: Body;
   /** They go to the top of the entry block at the end. */
-  readonly allocas: Value[] = [];
+  readonly allocas: Value[] = listOf();
 
   constructor(body: Body) {
     this.body = body;
@@ -150,7 +151,7 @@ function inlineInto(body: Body, choose: (call: Value) => Body | null): void {
   for (const block of body.blocks.slice()) {
     const { values } = block;
     let tail = block;
-    block.values = [];
+    block.values = listOf();
     for (const value of values) {
       const callee = value.op === Op.Call ? choose(value) : null;
       if (callee !== null) tail = splicer.splice(tail, value, callee);

@@ -3,12 +3,12 @@
 import { type Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import type { Type } from "../../ir/types.ts";
-import { slotsFor } from "../../lists.ts";
+import { listOf, slotsFor } from "../../lists.ts";
 
 export class Variable {
   readonly type: Type;
   /** The blocks that write it, in order. */
-  readonly writers: Block[] = [];
+  readonly writers: Block[] = listOf();
   /** Some block reads it before writing it. */
   crossesBlocks = false;
   /** Its value at the point that renaming has reached. */

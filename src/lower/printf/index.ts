@@ -5,6 +5,7 @@ import type { CallSite, FunctionSymbol, Global, Module } from "../../ir/module.t
 import { Op } from "../../ir/ops.ts";
 import { overridden } from "../../ir/override.ts";
 import { readAddedModule } from "../../ir/read.ts";
+import { listOf } from "../../lists.ts";
 import { withNamedMetadata } from "../defaults.ts";
 import { codeObjectVersion, tupleOf } from "../module/attributes.ts";
 import { RecordWriter } from "./records.ts";
@@ -63,7 +64,7 @@ function rewriteCalls(
   const formats: string[] = [];
   for (const block of body.blocks) {
     const { values } = block;
-    block.values = [];
+    block.values = listOf();
     for (const value of values) {
       if (calls(value, printf) && isBuiltin(value.data as CallSite, printf))
         formats.push(new RecordWriter(module, body, value).write(lastId + formats.length + 1, allocator));

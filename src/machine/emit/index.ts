@@ -3,7 +3,7 @@
 import { type CodeBlock, Instruction, type SymbolReference } from "../../isa/instruction.ts";
 import { Format } from "../../isa/opcode.ts";
 import { codeOf, NONE, operand, Reg, sgpr } from "../../isa/operand.ts";
-import { mapped } from "../../lists.ts";
+import { listOf, mapped } from "../../lists.ts";
 import { isVectorAlu } from "../builder.ts";
 import { RETURN_ADDRESS } from "../frame.ts";
 import {
@@ -45,9 +45,9 @@ class Emitter {
   private assembler: InlineAssembler | null = null;
   /** The first piece of each block. */
   private readonly starts: Piece[];
-  private readonly pieces: Piece[] = [];
+  private readonly pieces: Piece[] = listOf();
   /** Moves on the edges that skip code. They are rare, and go after all else. */
-  private readonly detours: Piece[] = [];
+  private readonly detours: Piece[] = listOf();
   /** Where a shader that returns values runs off its end, into the code that the driver appends. */
   private readonly end = new Piece();
   private readonly switches: ExecSwitches | null;

@@ -5,7 +5,7 @@ import { CodeBlock, Instruction } from "../../isa/instruction.ts";
 import { Format, type Mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { codeOf, isVgpr, NONE, operand, Reg } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
-import { appended, mapped } from "../../lists.ts";
+import { appended, listOf, mapped } from "../../lists.ts";
 import { isScalarAlu, isVectorAlu } from "../builder.ts";
 import { STACK_POINTER } from "../frame.ts";
 import { S } from "../mnemonics.ts";
@@ -13,7 +13,7 @@ import { joinNeighbours } from "./joins.ts";
 import { dropZeroTests } from "./zero-tests.ts";
 
 export class Piece {
-  instructions: Instruction[] = [];
+  instructions: Instruction[] = listOf();
   /** The conditional branch that ends it, and where that goes. */
   branch: Mnemonic = -1;
   taken: Piece | null = null;

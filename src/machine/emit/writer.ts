@@ -1,4 +1,5 @@
 // Appends final instructions to a list.
+
 import { inlineConstant, is16Bit } from "../../isa/constants.ts";
 import { pickEncoding } from "../../isa/encoder.ts";
 import { Instruction } from "../../isa/instruction.ts";
@@ -6,6 +7,7 @@ import { DataType, type Mnemonic } from "../../isa/opcode.ts";
 import { NONE, type Operand, operand, Reg, sgpr } from "../../isa/operand.ts";
 import { printInstruction } from "../../isa/printer.ts";
 import type { Target } from "../../isa/target.ts";
+import { listOf } from "../../lists.ts";
 import type { Frame } from "../frame.ts";
 import type { MachineFunction } from "../mir.ts";
 import { type MaskOps, S } from "../mnemonics.ts";
@@ -18,7 +20,7 @@ export class Writer {
   readonly frame: Frame;
   readonly ops: MaskOps;
   readonly exec: Operand;
-  out: Instruction[] = [];
+  out: Instruction[] = listOf();
   usesSpare = false;
   /** The offset in the frame that the first spare SGPR still holds the address of, or -1. */
   spareOffset = -1;

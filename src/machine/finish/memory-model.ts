@@ -1,4 +1,5 @@
 // AMDGPUUsage's memory model: the waits, cache operations and cache bits that make an access as strong as it asks.
+
 import { Flag, failureOrderingOf, isOneSpace, Ordering, orderingOf, Scope, scopeOf } from "../../ir/ops.ts";
 import { AddressSpace } from "../../ir/types.ts";
 import { Family } from "../../isa/chips.ts";
@@ -8,6 +9,7 @@ import { type Mnemonic, mnemonic } from "../../isa/opcode.ts";
 import { NONE, operand, Reg } from "../../isa/operand.ts";
 import { Counter, controlInstruction, NOT_LDS, Wait } from "../../isa/sync/counters.ts";
 import type { Target } from "../../isa/target.ts";
+import { listOf } from "../../lists.ts";
 
 export interface MemoryAccess {
   kind: "load" | "store" | "rmw" | "fence";
@@ -207,9 +209,9 @@ function memoriesOf(space: number): number {
 }
 
 class Sequence implements MemoryRules {
-  readonly before: Instruction[] = [];
+  readonly before: Instruction[] = listOf();
   modifiers = 0;
-  readonly after: Instruction[] = [];
+  readonly after: Instruction[] = listOf();
 
   private readonly target: Target;
   private readonly access: MemoryAccess;

@@ -1,7 +1,7 @@
 // Merges scalar loads. Nothing writes what they read, so their order is free.
 
 import { Format, type Opcode } from "../../isa/opcode.ts";
-import { sortShort, tabulate } from "../../lists.ts";
+import { listOf, sortShort, tabulate } from "../../lists.ts";
 import { accessOf, shareBase } from "../aliasing.ts";
 import { memoryOp, Transfer } from "../memory-ops.ts";
 import { Bank, type Inst, type MachineFunction, reaches, type Temp } from "../mir.ts";
@@ -84,7 +84,7 @@ const REMEMBERED_LOADS = 16;
 /** Has the loads of earlier blocks bring what later ones want too. That is safe where reading can't fault. */
 export class EarlierLoads {
   private readonly fn: MachineFunction;
-  private readonly loads: Inst[] = [];
+  private readonly loads: Inst[] = listOf();
   private room = MOST_EARLY_DWORDS;
 
   constructor(fn: MachineFunction) {

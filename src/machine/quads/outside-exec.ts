@@ -2,7 +2,7 @@
 // lanes to other values. So what is read or written outside exec goes to a pin, wherever that could matter.
 
 import { Format, OpcodeFlag } from "../../isa/opcode.ts";
-import { mapped } from "../../lists.ts";
+import { listOf, mapped } from "../../lists.ts";
 import { isVectorAlu } from "../builder.ts";
 import { removeDeadCode } from "../dead-code.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, reaches, type Temp, Trait, tiedSlot } from "../mir.ts";
@@ -71,7 +71,7 @@ export class OutsideExec {
     for (const block of fn.blocks) {
       const { insts } = block;
       this.block = block;
-      block.insts = [];
+      block.insts = listOf();
       for (const inst of insts) {
         if (this.mayNeedPins(inst)) this.rewrite(inst);
         else block.insts.push(inst);

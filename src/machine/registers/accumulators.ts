@@ -1,9 +1,11 @@
 // Keeps the accumulators of matrix instructions in AGPRs: always where the chip demands it, and else where loops carry
 // them and VGPRs run out. Such a value is marked `inAgpr`, and copied wherever it meets other code.
+
 import { inlineConstant } from "../../isa/constants.ts";
 import { Feature } from "../../isa/features.ts";
 import { DataType, type Mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { operand, Reg } from "../../isa/operand.ts";
+import { listOf } from "../../lists.ts";
 import { alignUp } from "../../numbers.ts";
 import { refreshLiveness } from "../liveness.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp, Trait } from "../mir.ts";
@@ -77,7 +79,7 @@ class AccumulatorPlacer {
   /** The first of the AGPRs outside allocation that other products pass through. */
   private stage = -1;
   private block!: Block;
-  private out: Inst[] = [];
+  private out: Inst[] = listOf();
   /** The block's VGPR copies of values in AGPRs. */
   private readonly reads = new Map<Temp, Temp>();
 
@@ -95,7 +97,7 @@ class AccumulatorPlacer {
   insertCopies(stagesOthers: boolean): void {
     for (const block of this.fn.blocks) {
       this.block = block;
-      this.out = [];
+      this.out = listOf();
       this.reads.clear();
       const end = endOf(block, Bank.Vector);
       block.insts.forEach((inst, index) => {

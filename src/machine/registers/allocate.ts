@@ -3,6 +3,7 @@
 import { Feature } from "../../isa/features.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { NONE, type Operand, operand, Reg } from "../../isa/operand.ts";
+import { listOf } from "../../lists.ts";
 import { isLoad } from "../clock.ts";
 import { isCalleeSaved } from "../frame.ts";
 import {
@@ -36,8 +37,8 @@ class Allocator {
   private readonly placer: Placer;
   private readonly hasNull: boolean;
   private readonly time: Timeline;
-  private readonly dying: Temp[] = [];
-  private readonly unused: Temp[] = [];
+  private readonly dying: Temp[] = listOf();
+  private readonly unused: Temp[] = listOf();
 
   constructor(fn: MachineFunction) {
     this.fn = fn;

@@ -1,12 +1,14 @@
 // Finds the moves that each edge needs, for its phis and for values that its two ends keep in different registers.
+
 import { codeOf, Reg } from "../../isa/operand.ts";
+import { listOf } from "../../lists.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, type Move, Role } from "../mir.ts";
 import { S } from "../mnemonics.ts";
 import { endOf } from "./pool.ts";
 
 /** An instruction for parallel moves. */
 export function copyOf(fn: MachineFunction, block: Block, moves: Move[]): Inst {
-  const copy = new Inst(Kind.Copy, fn.target.opcode(S.nop)!, null, [], block);
+  const copy = new Inst(Kind.Copy, fn.target.opcode(S.nop)!, null, listOf(), block);
   copy.data = moves;
   return copy;
 }

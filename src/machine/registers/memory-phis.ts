@@ -1,4 +1,5 @@
 // Replaces phis that don't fit in registers by stores to a slot, one for each edge.
+import { listOf } from "../../lists.ts";
 import { Bank, type Block, type Inst, type Temp } from "../mir.ts";
 import { endOf } from "./pool.ts";
 import type { SpillSlots } from "./spill-slots.ts";
@@ -75,7 +76,10 @@ export function movePhisToMemory(phis: ReadonlySet<Inst>, slots: SpillSlots): Te
   }
   for (const [block, { before }] of changes) {
     const at = (index: number): Inst[] => before.get(index) ?? [];
-    block.insts = [...at(-1), ...block.insts.flatMap((inst, index) => [...at(index), inst]), ...at(block.insts.length)];
+    const out = listOf(...at(-1));
+    for (const [index, inst] of block.insts.entries()) out.push(...at(index), inst);
+    out.push(...at(block.insts.length));
+    block.insts = out;
   }
   return stored;
 }

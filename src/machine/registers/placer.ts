@@ -1,5 +1,7 @@
 // Chooses the registers of one instruction at a time, and collects the moves that must come before it.
+
 import { Reg } from "../../isa/operand.ts";
+import { listOf } from "../../lists.ts";
 import { isCalleeSaved } from "../frame.ts";
 import { Bank, type Inst, Kind, type MachineFunction, type Move, type Temp } from "../mir.ts";
 import { ANY_PROMISE, CODES, RegisterFile } from "./file.ts";
@@ -25,8 +27,8 @@ export class Placer {
   private readonly time: Timeline;
   private current = 0;
   /** Each starts where its value was before the instruction; `to` is -1 until the value has come to rest. */
-  private moves: Move[] = [];
-  private dying: Temp[] = [];
+  private moves: Move[] = listOf();
+  private dying: Temp[] = listOf();
   private dyingCount = 0;
   private releasedScalars = false;
   private releasedVectors = false;

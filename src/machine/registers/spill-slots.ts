@@ -1,4 +1,5 @@
 // Makes spill and reload instructions, and shares slots between values that are never live together.
+import { listOf } from "../../lists.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
 import { S } from "../mnemonics.ts";
 import { isConstantMove, type Pool } from "./pool.ts";
@@ -81,7 +82,7 @@ export class SpillSlots {
 
   /** Loads a value, or a tuple whose first part is in the slot of `owner`. */
   load(value: Temp, owner: Temp, block: Block): Inst {
-    const inst = this.access(Kind.Reload, [], owner, block);
+    const inst = this.access(Kind.Reload, listOf(), owner, block);
     inst.dst = value;
     return inst;
   }

@@ -1,4 +1,5 @@
 // Inserts the spills and reloads of one pool. Within a block, the value whose next use is furthest away makes room.
+import { listOf } from "../../lists.ts";
 import { keepsOperands, measurePressure, tiedOperandOf } from "../liveness.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
 import { Evictions, State } from "./evictions.ts";
@@ -19,14 +20,14 @@ export class Spiller {
   private readonly nextUse: Int32Array;
   private readonly placeInHeld: Int32Array;
   private readonly storedLate = new Set<Block>();
-  private readonly storedHere: Temp[] = [];
+  private readonly storedHere: Temp[] = listOf();
   /** A stack: for each mention of a value that is still to come in the block, the use that follows it. */
   private readonly upcoming: number[] = [];
-  private readonly operands: Temp[] = [];
-  private readonly results: Temp[] = [];
-  private readonly held: Temp[] = [];
+  private readonly operands: Temp[] = listOf();
+  private readonly results: Temp[] = listOf();
+  private readonly held: Temp[] = listOf();
   private block!: Block;
-  private out: Inst[] = [];
+  private out: Inst[] = listOf();
   /** The index of the current instruction, and the mark of the values that it needs. */
   private now = 0;
   private needed = 0;
@@ -80,7 +81,7 @@ export class Spiller {
     const neededLast = outgoing.concat(this.collect(insts[end]?.args ?? [], this.operands));
     this.findNextUses(insts, end, neededLast);
     this.block = block;
-    this.out = [];
+    this.out = listOf();
     for (const temp of block.liveIn) if (this.evictions.isResident(temp)) this.hold(temp);
     for (const { dst } of block.phis) if (pool.owns(dst!)) this.hold(dst!);
     for (const temp of held.filter(({ id }) => nextUse[id] === NEVER)) this.release(temp, false);

@@ -1,6 +1,8 @@
 // When each value of the block that is being allocated starts and ends. Positions count instructions through the
 // whole function, so what an earlier block left here lies in the past.
+
 import { IntTable } from "../../analysis/int-table.ts";
+import { listOf } from "../../lists.ts";
 import { isLoad } from "../clock.ts";
 import type { Block, MachineFunction, Temp } from "../mir.ts";
 import { webOf } from "./hints.ts";
@@ -18,7 +20,7 @@ export class Timeline {
   /** For each instruction to come, as a stack: operands that end at it, a null, results that nothing uses, a null. */
   readonly endings: (Temp | null)[] = [];
   /** The webs that the block gives a new value. */
-  readonly webs: Temp[] = [];
+  readonly webs: Temp[] = listOf();
   private readonly fn: MachineFunction;
   /** `FIELDS` numbers for each `Temp.id`. A web starts where its last member in the block does. */
   private readonly spans: Int32Array;

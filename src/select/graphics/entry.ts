@@ -7,7 +7,7 @@ import type { Type } from "../../ir/types.ts";
 import { Feature } from "../../isa/features.ts";
 import { mnemonic } from "../../isa/opcode.ts";
 import { Reg } from "../../isa/operand.ts";
-import { tabulate } from "../../lists.ts";
+import { listOf, tabulate } from "../../lists.ts";
 import { isReturnedInVgprs, pieceCount } from "../../lower/calls.ts";
 import { tupleOf } from "../../lower/module/attributes.ts";
 import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
@@ -199,7 +199,7 @@ export const ENTRY_INTRINSICS: Record<string, Rule> = {
     return relocatedDword(s, name, "abs32@lo");
   },
   "s.getpc": (s) => {
-    const counter = s.emit(S.getpc_b64, []).dst!;
+    const counter = s.emit(S.getpc_b64, listOf()).dst!;
     return !s.target.has(Feature.ShortProgramCounter)
       ? counter
       : s.fn.pair(s.low(counter), bitField(s, s.high(counter), 0, 16, true));

@@ -1,9 +1,11 @@
 // What a shader sends to the rest of the pipeline: exports and messages.
+
 import type { Value } from "../../ir/body.ts";
 import { EXPORT } from "../../isa/controls.ts";
 import { mnemonic } from "../../isa/opcode.ts";
 import { exportTargetNames } from "../../isa/syntax/memory.ts";
 import type { Target } from "../../isa/target.ts";
+import { listOf } from "../../lists.ts";
 import { perTarget } from "../../machine/finish/code.ts";
 import { ABSENT, Bank, type Inst, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { dwordsOf, type Rule, type Selector } from "../selector.ts";
@@ -40,7 +42,7 @@ function emitExport(s: Selector, call: Value, sources: number[], enabled = call.
 function message(name: string): Rule {
   const id = mnemonic(name);
   return (s, { args }) => {
-    const inst = s.write(id, null, []);
+    const inst = s.write(id, null, listOf());
     inst.immediate = args[0].imm & 0xffff;
     needM0(s, inst, s.get(args[1]));
     return null;
@@ -70,7 +72,7 @@ export const EXPORT_INTRINSICS: Record<string, Rule> = {
   "s.sendmsg.rtn": (s, call) => {
     const dwords = dwordsOf(call.type);
     const { id } = opcodeFor(s, call, RETURNING_MESSAGES[dwords - 1]);
-    const inst = s.write(id, s.fn.temp(Bank.Scalar, dwords), []);
+    const inst = s.write(id, s.fn.temp(Bank.Scalar, dwords), listOf());
     inst.immediate = call.args[0].imm & 0xff;
     return inst.dst;
   },

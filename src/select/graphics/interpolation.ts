@@ -1,9 +1,11 @@
 // Interpolation of a pixel shader's attributes: from LDS before gfx11, and from then on through a register.
+
 import type { Value } from "../../ir/body.ts";
 import { HardwareRegister, INTERP, packHwreg } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { Modifier } from "../../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../../isa/opcode.ts";
+import { listOf } from "../../lists.ts";
 import { type Inst, type Temp, Trait } from "../../machine/mir.ts";
 import { S } from "../../machine/mnemonics.ts";
 import type { Rule, Selector } from "../selector.ts";
@@ -41,7 +43,7 @@ function readAttribute(s: Selector, call: Value, id: Mnemonic, args: Temp[], at:
 }
 
 function readParameter(s: Selector, call: Value, parameter: number): Temp {
-  const inst = readAttribute(s, call, MOV, [], 1);
+  const inst = readAttribute(s, call, MOV, listOf(), 1);
   inst.control |= INTERP.parameter.of(parameter);
   return inst.dst!;
 }
@@ -104,11 +106,11 @@ export const INTERPOLATION_INTRINSICS: Record<string, Rule> = {
     const id = s.has(P2_F16_LEGACY) ? P2_F16_LEGACY : P2_F16;
     return interpolateHalf(s, call, id, [s.get(call.args[1]), s.get(call.args[0])], 2);
   },
-  "lds.param.load": (s, call) => loadForQuads(s, readAttribute(s, call, PARAMETER_LOAD, [], 0)),
+  "lds.param.load": (s, call) => loadForQuads(s, readAttribute(s, call, PARAMETER_LOAD, listOf(), 0)),
   "lds.direct.load": (s, call) => {
     opcodeFor(s, call, DIRECT_LOAD);
     if (call.type.bits > 32) throw s.refuse(`${nameOf(call)} gives at most 32 bits`);
-    const inst = s.emit(DIRECT_LOAD, []);
+    const inst = s.emit(DIRECT_LOAD, listOf());
     inst.traits |= Trait.Barrier;
     needM0(s, inst, s.get(call.args[0]));
     return loadForQuads(s, inst);

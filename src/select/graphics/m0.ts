@@ -1,7 +1,9 @@
 // Writes m0 for the instructions that read it, and only where its value changes.
+
 import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
 import { operand, Reg } from "../../isa/operand.ts";
+import { listOf } from "../../lists.ts";
 import { Bank, type Block, type Inst, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { S } from "../../machine/mnemonics.ts";
 import type { Selector } from "../selector.ts";
@@ -69,7 +71,7 @@ function groupParameterLoads(insts: Inst[]): void {
 /** Where m0 is the `bound` of LDS accesses, it has that value between blocks. Emission restores it after a call. */
 function placeInBlock(s: Selector, block: Block, needs: Map<Inst, Temp>, m0: Temp, bound: Temp | null): void {
   const { insts } = block;
-  block.insts = [];
+  block.insts = listOf();
   s.moveTo(block);
   let held = bound;
   const hold = (value: Temp): void => {

@@ -8,7 +8,7 @@ import { Feature } from "../../isa/features.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import type { Mnemonic, Opcode } from "../../isa/opcode.ts";
 import { NOT_LDS } from "../../isa/sync/counters.ts";
-import { mapped, slotsFor, tabulate } from "../../lists.ts";
+import { listOf, mapped, slotsFor, tabulate } from "../../lists.ts";
 import { memoryRules } from "../../machine/finish/memory-model.ts";
 import { Bank, type Inst, isVector, Kind, type MemoryAccess, type Temp, Trait } from "../../machine/mir.ts";
 import { V } from "../../machine/mnemonics.ts";
@@ -44,7 +44,7 @@ export function uniformOperand(s: Selector, call: Value, index: number): Temp {
 export function vectorOperand(s: Selector, value: Value): Temp {
   if (value.op === Op.Aggregate) return s.fn.tuple(mapped(value.args, (part) => vectorOperand(s, part)));
   if (value.op !== Op.Undef || value.type.bits > 32) return s.get(value);
-  return s.append(Kind.Undefined, s.pseudo, s.fn.temp(Bank.Vector), []).dst!;
+  return s.append(Kind.Undefined, s.pseudo, s.fn.temp(Bank.Vector), listOf()).dst!;
 }
 
 const VOLATILE = 1 << 31;

@@ -1,4 +1,5 @@
 // Intrinsics that read or change the state of the wave: counters, caches, the mode and named registers.
+
 import type { Value } from "../../ir/body.ts";
 import type { Metadata } from "../../ir/module.ts";
 import { IntPredicate } from "../../ir/ops.ts";
@@ -7,6 +8,7 @@ import { HardwareRegister, Message, packHwreg } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { type Mnemonic, mnemonic } from "../../isa/opcode.ts";
 import { operand, Reg } from "../../isa/operand.ts";
+import { listOf } from "../../lists.ts";
 import { tupleOf } from "../../lower/module/attributes.ts";
 import { ABSENT, Bank, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { F, S } from "../../machine/mnemonics.ts";
@@ -38,7 +40,7 @@ const CONTROLS = [
 
 function read(s: Selector, call: Value, id: Mnemonic, dwords: number, immediate = 0): Temp {
   const result = s.fn.temp(Bank.Scalar, dwords);
-  s.write(opcodeFor(s, call, id).id, result, []).immediate = immediate;
+  s.write(opcodeFor(s, call, id).id, result, listOf()).immediate = immediate;
   return result;
 }
 
@@ -58,12 +60,12 @@ export const WAVE_STATE_INTRINSICS: Record<string, Rule> = {
   ...Object.fromEntries(CONTROLS.map(control)),
   "s.wait.event.export.ready": (s, call) => {
     // The bit that asks for this wait changed its place and its sense.
-    s.write(opcodeFor(s, call, WAIT_EVENT).id, null, []).immediate = s.target.generation >= 12 ? 2 : 0;
+    s.write(opcodeFor(s, call, WAIT_EVENT).id, null, listOf()).immediate = s.target.generation >= 12 ? 2 : 0;
     return null;
   },
   "s.sleep.var": (s, call) => s.write(instructionOf("s.sleep.var"), null, [s.get(call.args[0])]).dst,
   "s.ttracedata": (s, call) => {
-    needM0(s, s.write(instructionOf("s.ttracedata"), null, []), s.get(call.args[0]));
+    needM0(s, s.write(instructionOf("s.ttracedata"), null, listOf()), s.get(call.args[0]));
     return null;
   },
   "s.quadmask": onMask("s_quadmask"),
@@ -79,7 +81,7 @@ export const WAVE_STATE_INTRINSICS: Record<string, Rule> = {
   },
   dead: (s, { type }) => {
     if (type.bits === 1) return s.fn.mask(false);
-    return s.append(Kind.Undefined, s.pseudo, s.fn.temp(Bank.Vector, dwordsOf(type)), []).dst;
+    return s.append(Kind.Undefined, s.pseudo, s.fn.temp(Bank.Vector, dwordsOf(type)), listOf()).dst;
   },
 };
 
