@@ -1,5 +1,6 @@
 import type { Value } from "./body.ts";
 import { Signature } from "./intrinsics/signature.ts";
+import { type TypeCheck, typeChecksOf } from "./intrinsics/type-checks.ts";
 import { findIntrinsic, type Intrinsic } from "./intrinsics.ts";
 import { Op } from "./ops.ts";
 import { findOldIntrinsic } from "./upgrade.ts";
@@ -27,13 +28,16 @@ export function intrinsicCallee(symbol: string): IntrinsicCallee | null {
   return callee;
 }
 
-const signatures: (Signature | undefined)[] = [];
+/** By the row's id. */
+const typeRules: ({ signature: Signature; checks: TypeCheck[] } | undefined)[] = [];
 
 /** What is wrong with the types or the constant operands of a call, or null. */
 function signatureFault(row: Intrinsic, call: Value): string | null {
-  while (signatures.length <= row.id) signatures.push(undefined);
-  signatures[row.id] ??= new Signature(row.signature);
-  const fault = signatures[row.id]!.faultOf(call);
+  while (typeRules.length <= row.id) typeRules.push(undefined);
+  typeRules[row.id] ??= { signature: new Signature(row.signature), checks: typeChecksOf(row) };
+  const { signature, checks } = typeRules[row.id]!;
+  let fault = signature.faultOf(call);
+  for (let i = 0; fault === null && i < checks.length; i++) if (!checks[i].holds(call)) fault = checks[i].fault;
   return fault && `llvm.${row.name} ${fault}`;
 }
 

@@ -352,6 +352,7 @@ export class Builder {
   /** The tuple of some dwords, or the only one. */
   tuple(dwords: Value[]): Value {
     if (dwords.length === 1) return dwords[0];
+    if (dwords.length === 0) throw this.error("an empty struct or array can't be an operand here");
     const source = dwords[0].op === Op.ExtractElement ? dwords[0].args[0] : null;
     let isAllOfSource = source !== null && source.type.count === dwords.length;
     for (let i = 0; isAllOfSource && i < dwords.length; i++) {

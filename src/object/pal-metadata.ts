@@ -38,6 +38,9 @@ const PIXEL_INPUTS = [
   ...["front_face", "ancillary", "sample_coverage", "pos_fixed_pt"],
 ];
 
+/** A driver's document may hold anything where a number belongs. */
+const numberIn = (node: unknown): number => (typeof node === "object" ? 0 : Number(node));
+
 /** The map under a key, which is made if there is none. */
 function child(parent: PalMap, key: string): PalMap {
   if (!Object.hasOwn(parent, key) || !isPalMap(parent[key])) parent[key] = Object.create(null);
@@ -52,7 +55,7 @@ class Pipeline {
 
   constructor(document: PalMap) {
     const { "amdpal.version": version, "amdpal.pipelines": given } = document;
-    const [major = 2, minor = 6] = Array.isArray(version) ? version.map(Number) : [];
+    const [major = 2, minor = 6] = Array.isArray(version) ? version.map(numberIn) : [];
     this.namesSettings = major >= 3;
     this.namesEntryPoints = major < 3 || (major === 3 && minor < 6);
     const pipelines = Array.isArray(given) ? given : [];
@@ -107,7 +110,7 @@ class Pipeline {
 
   private setBits(address: number, bits: number): void {
     const registers = child(this.root, ".registers");
-    registers[address >> 2] = (Number(registers[address >> 2] ?? 0) | bits) >>> 0;
+    registers[address >> 2] = (numberIn(registers[address >> 2] ?? 0) | bits) >>> 0;
   }
 
   private addSettings(record: KernelRecord): void {

@@ -5,6 +5,7 @@ import * as wavec from "../../src/index.ts";
 import { generate } from "../random/generator/index.ts";
 import { type Random, times } from "../random/generator/random.ts";
 import { hasLlvm, llvm, PROJECT_ROOT } from "../support/environment.ts";
+import { oddIntrinsicCall } from "./intrinsic-calls.ts";
 import { damageBytes, damageJson, damageText } from "./mutate.ts";
 
 export interface Sample {
@@ -100,6 +101,11 @@ export const READERS: Record<string, Reader> = {
         .filter(({ source }) => hasLlvm && !textOf(source).includes(NOT_IN_LLVM))
         .map(({ source, cpu }) => irSample(llvm("llvm-as", [], source), cpu)),
     damage: damageBytes,
+  },
+  calls: {
+    extension: "ll",
+    samples: () => [...CHIPS, "gfx950", "gfx1250"].map((cpu) => irSample(new Uint8Array(), cpu)),
+    damage: (_, random) => Buffer.from(oddIntrinsicCall(random)),
   },
   assembly: {
     extension: "s",

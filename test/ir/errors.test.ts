@@ -46,6 +46,10 @@ const INVALID = [
   [inFunction("^call void @llvm.amdgcn.s.sleep(i32 %x)"), "llvm.amdgcn.s.sleep takes a constant as operand 1"],
   [inFunction("%a = ^call float @llvm.fma.f32(float %y, float %y)"), "llvm.fma takes 3 operands, not 2"],
   [inFunction("%a = ^call i32 @llvm.amdgcn.rcp(i32 %x)"), "llvm.amdgcn.rcp returns a floating-point number, not i32"],
+  [
+    inFunction("%a = ^call i32 @llvm.vector.reduce.fmax(<2 x i32> poison)"),
+    "llvm.vector.reduce.fmax is for floating-point numbers",
+  ],
   [inFunction("%a = load i32, ptr %p, !range ^!7"), "!7 is not defined"],
   [inFunction("%a = add i32 %x,^\u00a01"), "unexpected character U+00A0"],
   [inFunction("%a = ^load i32, ptr %p, !range !{i8 0, i8 9}"), "a range must have the type of its value"],

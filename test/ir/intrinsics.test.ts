@@ -5,32 +5,21 @@ import { allIntrinsics, Effect, findIntrinsic, MAX_INTRINSICS, Uniformity } from
 import { readModule } from "../../src/ir/read.ts";
 import { optListing } from "../analysis/opt.ts";
 import { llvm, llvmPath, needsLlvm } from "../support/environment.ts";
+import { SAMPLE_TYPES, spellSignature } from "./signatures.ts";
 
 const isWaterfall = (row) => row.name.includes("waterfall");
 const ROWS = allIntrinsics().filter((row) => row.name.startsWith("amdgcn.") && !isWaterfall(row));
 
-const SAMPLE_TYPES = { any: "i32", int: "i32", fp: "float", ptr: "ptr addrspace(1)", vec: "<2 x i32>" };
-const SCALARS = { f16: "half", bf16: "bfloat", f32: "float", f64: "double", md: "metadata" };
-
-function spell(word) {
-  const vector = /^v(\d+)(.*)/.exec(word);
-  if (vector) return `<${vector[1]} x ${spell(vector[2])}>`;
-  return SAMPLE_TYPES[word] ?? SCALARS[word] ?? word.replace(/^p(\d)/, "ptr addrspace($1)");
-}
-
 /** A function that calls the intrinsic twice: with uniform operands, and with divergent ones. */
 function sample({ name, signature }) {
-  const [results, params] = signature
-    .split("<-")
-    .map((part) => part.split(" ").filter((word) => word && word !== "..."));
-  const overloads = [...results, ...params].filter((word) => word in SAMPLE_TYPES);
-  const typeOf = (word) => spell(word[0] === "$" ? overloads[word[1]] : word.replace("#", ""));
-  const result = results.length > 1 ? `{ ${results.map(typeOf)} }` : typeOf(results[0] ?? "void");
-  const list = [...params.map(typeOf), ...(signature.endsWith("...") ? ["..."] : [])];
-  const isFree = (word) => word !== "md" && !word.endsWith("#");
-  const operand = (word, free) => `${typeOf(word)} ${isFree(word) ? free : word === "md" ? "!{}" : "zeroinitializer"}`;
-  const call = (free) => `call ${result} (${list}) @llvm.${name}(${params.map((word, i) => operand(word, free(i)))})`;
-  const declared = params.flatMap((word, i) => (isFree(word) ? `${typeOf(word)} %a${i}` : []));
+  const { result, params } = spellSignature(signature, (word) =>
+    /reduce\.f/.test(name) ? "float" : SAMPLE_TYPES[word],
+  );
+  const list = [...params.map(({ type }) => type), ...(signature.endsWith("...") ? ["..."] : [])];
+  const operand = ({ type, isFree }, free) =>
+    `${type} ${isFree ? free : type === "metadata" ? "!{}" : "zeroinitializer"}`;
+  const call = (free) => `call ${result} (${list}) @llvm.${name}(${params.map((param, i) => operand(param, free(i)))})`;
+  const declared = params.flatMap(({ type, isFree }, i) => (isFree ? `${type} %a${i}` : []));
   const text = `define void @${name}(${declared}) {\n${call(() => "poison")}\n${call((i) => `%a${i}`)}\nret void\n}\n`;
   return { text: `${text}declare ${result} @llvm.${name}(${list})\n`, params, hasOperands: declared.length > 0 };
 }
@@ -130,7 +119,7 @@ test("properties, constant operands and divergence are LLVM's, but for the liste
       .filter(Boolean)
       .map((param) => param.includes("immarg"));
     assert.deepEqual(
-      params.map((word) => word.endsWith("#")),
+      params.map(({ type, isFree }) => !isFree && type !== "metadata"),
       constants,
       row.name,
     );

@@ -57,7 +57,8 @@ export class Writer {
 
   push(instruction: Instruction): Instruction {
     if (!pickEncoding(instruction, this.target)) {
-      throw new Error(`no encoding holds ${printInstruction(instruction, this.target)}`);
+      const message = `${this.target.chip.name} has no encoding for ${printInstruction(instruction, this.target)}`;
+      throw this.fn.error(message, instruction.position >= 0 ? instruction.position : undefined);
     }
     this.out.push(instruction);
     return instruction;
