@@ -33,6 +33,9 @@ function fitsMask({ type, args }: Value, isScattered: boolean): boolean {
   return args.at(isLoad ? -2 : -1)!.type === shapedLike(data, I1) && (!isLoad || args.at(-1)!.type === data);
 }
 
+const isImageOperand = ({ type }: Value): boolean =>
+  type.bits === 128 || type.bits === 256 || (isScalar(type) && type.bits <= 32);
+
 const isPartOf = (part: Type, whole: Type, start: Value): boolean =>
   part.element === whole.element && start.imm2 === 0 && (start.imm >>> 0) + part.count <= whole.count;
 const isHalfOf = (half: Type, whole: Type): boolean => half.element === whole.element && 2 * half.count === whole.count;
@@ -52,7 +55,7 @@ const CHECKS: [pattern: RegExp, holds: TypeCheck["holds"], fault: string][] = [
     (call) => everyType(call, isScalar),
     "takes and gives only scalars",
   ],
-  [/^(convert\.|amdgcn\.div\.scale)/, (call) => everyType(call, (type) => type !== BF16), "is not for bfloat"],
+  [/^convert\./, (call) => everyType(call, (type) => type !== BF16), "is not for bfloat"],
   [/^amdgcn\.image\.atomic/, ({ args }) => isScalar(args[1].type), "takes scalar coordinates"],
   [
     /^ldexp$/,
@@ -65,6 +68,12 @@ const CHECKS: [pattern: RegExp, holds: TypeCheck["holds"], fault: string][] = [
     "gives a resource or a fat pointer",
   ],
   [/^amdgcn\..*buffer\.(load|store)$/, (call) => everyType(call, (type) => type !== I1), "takes and gives no i1"],
+  [/^amdgcn\.div\.scale/, ({ args }) => args[0].type.bits >= 32, "is for float or double"],
+  [
+    /^amdgcn\.image\.(?!store|atomic|bvh)/,
+    ({ args }) => args.every(isImageOperand),
+    "takes descriptors, and scalars of at most 32 bits",
+  ],
   [/^powi$/, ({ args }) => isScalar(args[1].type), "takes a scalar exponent"],
   [/^experimental\.memset/, ({ args }) => isScalar(args[0].type) && isScalar(args[2].type), "takes a scalar count"],
   [
