@@ -8,10 +8,20 @@ import { wavec } from "./wavec.ts";
 const resource = (base) =>
   `call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) ${base}, i16 0, i64 512, i32 159744)`;
 
+/** A pointer in `space` to the work-item's bytes, from `offset` on. */
+function view(name, offset, space) {
+  const global = `ptr addrspace(1) %${name}.global`;
+  const steps = {
+    0: `%${name} = addrspacecast ${global} to ptr`,
+    1: `%${name} = bitcast ${global} to ptr addrspace(1)`,
+    4: `%${name} = addrspacecast ${global} to ptr addrspace(4)`,
+    7: `%${name}.buffer = ${resource(`%${name}.global`)}
+      %${name} = addrspacecast ptr addrspace(8) %${name}.buffer to ptr addrspace(7)`,
+  };
+  return `${at(`${name}.global`, offset)}\n${steps[space]}`;
+}
+
 test("a move between a buffer and another view of its bytes", () => {
-  const view = (name, offset, space) => `${at(`${name}.global`, offset)}
-    %${name}.view = ${space === 7 ? resource(`%${name}.global`) : `addrspacecast ptr addrspace(1) %${name}.global to ptr`}
-    %${name} = ${space === 0 ? `bitcast ptr %${name}.view` : `addrspacecast ptr addrspace(${space === 7 ? 8 : 0}) %${name}.view`} to ptr addrspace(${space})`;
   for (const [to, from] of ["71", "17", "70", "07", "74", "77"].map((pair) => [...pair].map(Number))) {
     for (const [offset, length] of [
       [45, "%length"],
