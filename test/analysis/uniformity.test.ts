@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { analyzeUniformity } from "../../src/analysis/uniformity.ts";
 import { printUniformity, uniformity } from "../../src/analysis/uniformity-report.ts";
 import { waveShapeOf } from "../../src/analysis/wave-shape.ts";
+import { MAX_NESTING } from "../../src/ir/limits.ts";
 import { resolveTarget } from "../../src/isa/target.ts";
 import { corpusPath, needsLlvm, needsLlvmAndCorpus } from "../support/environment.ts";
 import { kernelOf, randomGraph, randomSource, readNamed } from "./graphs.ts";
@@ -95,6 +96,42 @@ test("what the work-group's shape says of work-item ids", () => {
   assert.deepEqual(names([96, 2, 1], "gfx900"), ["x", "y", "by32", "by64"]);
 });
 
+const OF_ID = {
+  lshr: (id, n) => id >>> n,
+  and: (id, n) => id & n,
+  "icmp eq": (id, n) => id === n,
+  "icmp ne": (id, n) => id !== n,
+  "icmp ult": (id, n) => id < n >>> 0,
+  "icmp ule": (id, n) => id <= n >>> 0,
+  "icmp ugt": (id, n) => id > n >>> 0,
+  "icmp uge": (id, n) => id >= n >>> 0,
+  "icmp slt": (id, n) => id < n,
+  "icmp sle": (id, n) => id <= n,
+  "icmp sgt": (id, n) => id > n,
+  "icmp sge": (id, n) => id >= n,
+};
+
+test("what is called uniform of an id and a constant is equal throughout each wave", () => {
+  const constants = Array.from({ length: 200 }, (_, index) => index - 66);
+  for (const [op, meaning] of Object.entries(OF_ID)) {
+    const text = `define amdgpu_kernel void @k() !reqd_work_group_size !{i32 256, i32 1, i32 1} {
+      %id = call i32 @llvm.amdgcn.workitem.id.x()
+      ${constants.map((n, index) => `%v${index} = ${op} i32 %id, ${n}`).join("\n")}
+      ret void
+    }`;
+    for (const cpu of ["gfx900", "gfx1100"]) {
+      const { waveSize } = resolveTarget(cpu);
+      const divergent = divergentNames(text, cpu);
+      for (const [index, n] of constants.entries()) {
+        const isPoison = op === "lshr" && n >>> 0 > 31;
+        if (isPoison || divergent.includes(`v${index}`)) continue;
+        for (let id = 0; id < 256; id++)
+          assert.equal(meaning(id, n), meaning(id - (id % waveSize), n), `${op} ${n} on ${cpu}`);
+      }
+    }
+  }
+});
+
 test("the report needs no chip, but uses one that is named", () => {
   const cast = (attributes, options) => {
     const text = `define void @f(ptr addrspace(5) inreg %p) ${attributes} {
@@ -155,7 +192,7 @@ test("on real kernels, the facts are LLVM's", needsLlvmAndCorpus, () => {
 test("large graphs of every shape are analysed", () => {
   const HAS_ONE_WAY_OUT = ["loops", "continues", "nestedIfs", "nestedLoops", "tangles", "cleanups"];
   for (const [name, shape] of Object.entries(SHAPES)) {
-    const { body } = readNamed(kernelOfShape(shape(5000)));
+    const { body } = readNamed(kernelOfShape(shape(name === "nestedLoops" ? MAX_NESTING : 5000)));
     analyzeUniformity(body);
     assert.equal(body.blocks.at(-1).phis[0].divergent, !HAS_ONE_WAY_OUT.includes(name), name);
     assert.ok(

@@ -33,6 +33,16 @@ test("so do real kernels", needsLlvmAndCorpus, () => {
   }
 });
 
+test("so do integers beside each power of two, alone and in arrays", needsLlvm, () => {
+  const globals = [8, 16, 31, 32, 33, 64, 65, 128].flatMap((bits) => {
+    const powers = Array.from({ length: bits }, (_, power) => 1n << BigInt(power));
+    const numbers = powers.flatMap((power) => [power - 1n, power, -power, -power - 1n]);
+    const constants = numbers.map((number) => `i${bits} ${BigInt.asIntN(bits, number)}`);
+    return [...constants, `[${constants.length} x i${bits}] [${constants}]`];
+  });
+  assertReadsAsItsText(assemble(globals.map((value, i) => `@g${i} = addrspace(1) global ${value}`).join("\n")));
+});
+
 test("attributes are spelled as in text", needsLlvm, () => {
   const spellings = ["none", "read", "argmem: readwrite", "read, argmem: none, inaccessiblemem: write"];
   const text = spellings.map((effects, i) => `declare void @f${i}(ptr captures(none)) memory(${effects})`).join("\n");

@@ -98,3 +98,37 @@ test("independent loads all start before the first wait, though parts of them ar
   const { output } = compile(kernel(`${lines(6, load)}\n${hashing(6, (i) => `%d${i}`)}`), { cpu: "gfx1100" });
   assert.ok(output.lastIndexOf("global_load") < output.indexOf("vmcnt"));
 });
+
+for (const [what, step] of Object.entries({ invariants: 0, phis: 5 })) {
+  test(`a loop's spilled ${what} outlast the spills that come after their last use in a trip`, () => {
+    const length = 24;
+    const load = (name, i) => `  %${name}${i} = load volatile i32, ptr addrspace(3) %p${i}`;
+    const store = (name, i) => `  store volatile i32 %${name}${i}, ptr addrspace(3) %p${i}`;
+    const source = withLds(
+      2 * length,
+      `${lines(length, (i) => load("first", i))}
+  br label %test
+test:
+${lines(length, (i) => `  %kept${i} = phi i32 [ %first${i}, %entry ], [ %${step ? "new" : "kept"}${i}, %body ]`)}
+  %trip = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i32 %trip, 200
+  br i1 %more, label %body, label %done
+body:
+${lines(length, (i) => `  %new${i} = add i32 %kept${i}, ${step}\n${store("new", i)}`)}
+${lines(length, (i) => load("passing", length + i))}
+${lines(length, (i) => store("passing", length + i))}
+  %step = call i32 asm "", "=s,0"(i32 100)
+  %next = add i32 %trip, %step
+  br label %test
+done:
+${lines(length, (i) => load("last", i))}
+${hashing(length, (i) => `%last${i}`)}`,
+    );
+    const expected = perLane((id) => hashOf(Array.from({ length }, (_, i) => id + i + 2 * step)));
+    for (const cpu of ["gfx900", "gfx1100"]) {
+      const options = { cpu, maxVgprs: 16 };
+      assert.ok(compile(source, options).functions[0].spilledVgprs > length);
+      assert.deepEqual(compileAndRun(source, options), expected, cpu);
+    }
+  });
+}

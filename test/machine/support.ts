@@ -28,3 +28,8 @@ ${body}
 }`;
 
 export const perLane = (value) => Array.from({ length: 64 }, (_, id) => value(id) >>> 0);
+
+/** On each of `CHIPS`, each work-item of `source` must give `expected` of its id. */
+export function assertGives(source, expected, what) {
+  for (const cpu of CHIPS) assert.deepEqual(compileAndRun(source, { cpu }), perLane(expected), `${what} on ${cpu}`);
+}

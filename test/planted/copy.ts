@@ -1,11 +1,17 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
+import { createInterface } from "node:readline";
 import { PROJECT_ROOT, scratchPath } from "../support/environment.ts";
 import type { Bug } from "./bugs.ts";
 
 const NOT_COPIED = [".git", "node_modules", "dist", "fuzz-failures"];
 const FILE_TIME_LIMIT_MS = 600_000;
+const TEST_FLAGS = ["--import=tsx", "--import=./test/planted/report-at-once.ts", "--test-reporter=tap"];
+
+/** Stands for a test's name where its file ends without a report. */
+export const CRASH = "(a crash or a hang)";
 
 /** A temporary copy of the project, without a corpus. */
 export class Copy {
@@ -50,21 +56,27 @@ export class Copy {
     this.isBuilt = true;
   }
 
-  /** The names of the tests that fail in one file. */
-  failuresOf(file: string): string[] {
-    const { status, signal, stdout } = spawnSync(
-      process.execPath,
-      ["--import", "tsx", "--test-reporter=tap", join("test", file)],
-      {
-        cwd: this.root,
-        env: { ...process.env, WAVEC_CORPUS: join(this.root, "no-corpus") },
-        encoding: "utf8",
-        maxBuffer: 2 ** 28,
-        timeout: FILE_TIME_LIMIT_MS,
-      },
-    );
-    if (status === 0) return [];
-    const names = [...stdout.matchAll(/^ *not ok \d+ - (.*)$/gm)].map((match) => match[1]);
-    return names.length > 0 ? names : [`the file ends with ${signal ?? `status ${status}`}`];
+  /** The name of the first test of a file that fails and is not `excused`, or null. With `only`, just that test runs. */
+  async firstFailure(file: string, excused: readonly string[], only?: string): Promise<string | null> {
+    const filter = only === undefined ? [] : [`--test-name-pattern=^${only.replace(/[^\w ]/g, ".")}$`];
+    const child = spawn(process.execPath, [...TEST_FLAGS, ...filter, join("test", file)], {
+      cwd: this.root,
+      env: { ...process.env, WAVEC_CORPUS: join(this.root, "no-corpus"), TMPDIR: dirname(this.root) },
+      stdio: ["ignore", "pipe", "ignore"],
+      timeout: FILE_TIME_LIMIT_MS,
+    });
+    const ended = once(child, "exit");
+    let failures = 0;
+    for await (const line of createInterface(child.stdout)) {
+      const name = /^not ok \d+ - (.*)$/.exec(line)?.[1].replace(/\\(.)/g, "$1");
+      if (name === undefined) continue;
+      failures++;
+      if (excused.includes(name)) continue;
+      child.kill();
+      await ended;
+      return name;
+    }
+    const [status] = await ended;
+    return status === 0 || failures > 0 || excused.includes(CRASH) ? null : CRASH;
   }
 }

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { BUGS, type Bug } from "./bugs.ts";
-import { Copy } from "./copy.ts";
+import { Copy, CRASH } from "./copy.ts";
 
 const HELP = `Usage: npm run plant -- [--likely] [NAME]...
 Plants each bug of test/planted/bugs.ts, or those named, in a copy of the project, and says which test catches it.
@@ -18,31 +18,36 @@ if (options.help || unknown !== undefined) {
 }
 
 const copy = new Copy();
-const cleanFailures = new Map<string, string[]>();
+/** Each as "file: test". */
+const passWithoutBug = new Set<string>();
+const failWithoutBug = new Map(copy.testFiles.map((file): [string, string[]] => [file, []]));
 
-function failuresOf(file: string, needsBuild: boolean): string[] {
-  if (needsBuild) copy.build();
-  return copy.failuresOf(file);
-}
-
-/** A test that fails without the bug too catches nothing. */
-function failuresWithout(bug: Bug, file: string, needsBuild: boolean): string[] {
-  if (!cleanFailures.has(file)) {
+/** The first test of a file that fails with the planted bug, and passes without it. */
+async function catcherIn(file: string, bug: Bug, needsBuild: boolean): Promise<string | null> {
+  const excused = failWithoutBug.get(file)!;
+  for (;;) {
+    if (needsBuild) copy.build();
+    const test = await copy.firstFailure(file, excused);
+    if (test === null) return null;
+    const label = `${file}: ${test}`;
+    if (passWithoutBug.has(label)) return label;
     copy.restore();
-    cleanFailures.set(file, failuresOf(file, needsBuild));
-    for (const test of cleanFailures.get(file)!) console.log(`fails with no bug: ${file}: ${test}`);
+    if (needsBuild) copy.build();
+    if ((await copy.firstFailure(file, excused, test === CRASH ? undefined : test)) === null) {
+      passWithoutBug.add(label);
+      return label;
+    }
+    console.log(`fails with no bug: ${label}`);
+    excused.push(test);
     copy.plant(bug);
   }
-  return cleanFailures.get(file)!;
 }
 
-/** The first test that the planted bug makes fail. */
-function findCatcher(bug: Bug): string | null {
+async function findCatcher(bug: Bug): Promise<string | null> {
   const likely = bug.likely.flatMap((start) => copy.testFiles.filter((file) => file.startsWith(start)));
   for (const file of new Set(options.likely ? likely : [...likely, ...copy.testFiles])) {
-    const needsBuild = !likely.includes(file);
-    const test = failuresOf(file, needsBuild).find((name) => !failuresWithout(bug, file, needsBuild).includes(name));
-    if (test !== undefined) return `${file}: ${test}`;
+    const catcher = await catcherIn(file, bug, !likely.includes(file));
+    if (catcher !== null) return catcher;
   }
   return null;
 }
@@ -51,7 +56,7 @@ const bugs = BUGS.filter(({ name }) => names.length === 0 || names.includes(name
 let caught = 0;
 for (const bug of bugs) {
   const applies = copy.plant(bug);
-  const catcher = applies ? findCatcher(bug) : null;
+  const catcher = applies ? await findCatcher(bug) : null;
   copy.restore();
   if (catcher !== null) caught++;
   console.log(`${bug.name}: ${catcher ? `caught by ${catcher}` : applies ? "SURVIVED" : "NO LONGER APPLIES"}`);

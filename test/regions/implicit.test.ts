@@ -75,6 +75,27 @@ test("after a divergent exit, only a descriptor that changed between trips needs
   checkEverywhere(afterLoop("%k"), () => TABLE[3]);
 });
 
+test("so does an offset that changed between trips, alone or beside a divergent descriptor", () => {
+  for (const [start, startOf] of [
+    ["%k", () => 3],
+    ["%row", (row) => row],
+  ]) {
+    const source = kernel(`
+  %base = getelementptr i32, ptr addrspace(1) %data, i32 ${start}
+${resource("%rsrc", "%base")}
+  %last = and i32 %id, 12
+  br label %loop
+loop:
+  %offset = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %offset, 4
+  %more = icmp ult i32 %offset, %last
+  br i1 %more, label %loop, label %done
+done:
+  ${LOAD}, i32 0, i32 %offset, i32 0)`);
+    checkEverywhere(source, (id, row) => TABLE[startOf(row) + ((id & 12) >> 2)]);
+  }
+});
+
 test("each lane of a divergent call runs its own callee", () => {
   const callees = ["add", "mul", "xor"].map(
     (op) => `define hidden i32 @${op}(i32 %x, i32 %y) noinline {\n  %z = ${op} i32 %x, %y\n  ret i32 %z\n}`,
