@@ -2,13 +2,14 @@
 // the checker on wavec's. docs/support.md describes it.
 // Usage: node --import tsx bench/abi.ts [--cpu gfx1100,gfx900] [--only REGEX] [--every N] [--cache FOLDER] FOLDER...
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { check, compile, WavecError } from "../src/index.ts";
 import { abiDifferences } from "../test/object/abi.ts";
 import { llvm } from "../test/support/environment.ts";
+import { type Job, jobsIn } from "./jobs.ts";
 
 const { values: options, positionals: folders } = parseArgs({
   allowPositionals: true,
@@ -19,29 +20,6 @@ const { values: options, positionals: folders } = parseArgs({
     cache: { type: "string", default: join(tmpdir(), "wavec-abi") },
   },
 });
-
-interface Job {
-  path: string;
-  cpu: string;
-  features?: string;
-}
-
-/** A module's chip is in its name or in the folder's `index.tsv`; one with neither suits any. */
-function jobsIn(folder: string): Job[] {
-  const index = join(folder, "index.tsv");
-  const [header = "", ...rows] = existsSync(index) ? readFileSync(index, "utf8").split("\n") : [];
-  const targets = header.startsWith("file\ttriple\tcpu\tmattr") ? rows.map((row) => row.split("\t")) : [];
-  const listed = new Map(targets.map((row) => [row[0], row.slice(2)]));
-  return readdirSync(folder)
-    .filter((name) => name.endsWith(".ll") && new RegExp(options.only).test(name))
-    .sort()
-    .filter((_, at) => at % Number(options.every) === 0)
-    .flatMap((name) => {
-      const [cpus = /\.(gfx\w+)\.ll$/.exec(name)?.[1] ?? options.cpu, mattr = "-"] = listed.get(name) ?? [];
-      const features = mattr === "-" ? undefined : mattr;
-      return cpus.split(",").map((cpu) => ({ path: join(folder, name), cpu, features }));
-    });
-}
 
 function llcObject(source: Buffer, { cpu, features }: Job): Uint8Array {
   const flags = [`-mcpu=${cpu}`, ...(features ? [`-mattr=${features}`] : [])];
@@ -78,7 +56,7 @@ function compareModule(job: Job): void {
   totals.withFindings += Number(findings.length > 0);
 }
 
-for (const job of folders.flatMap(jobsIn)) {
+for (const job of folders.flatMap((folder) => jobsIn(folder, options))) {
   try {
     compareModule(job);
   } catch (error) {

@@ -20,8 +20,9 @@ export function save(name: string, bytes: Uint8Array): void {
   renameSync(partial, join(FOLDER, name));
 }
 
-export function llcObject(source: string, cpu: string): Uint8Array {
-  const name = `${hashOf(source)}.${cpu}.o`;
-  if (load(name) === null) save(name, llvm("llc", ["-O2", "-filetype=obj", `-mcpu=${cpu}`, "-o", "-"], source));
+export function llcObject(source: string, cpu: string, features = ""): Uint8Array {
+  const name = `${hashOf(source + features)}.${cpu}.o`;
+  const flags = ["-O2", "-filetype=obj", `-mcpu=${cpu}`, `-mattr=${features}`, "-o", "-"];
+  if (load(name) === null) save(name, llvm("llc", flags, source));
   return load(name)!;
 }
