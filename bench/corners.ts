@@ -23,6 +23,7 @@ const { values: options, positionals } = parseArgs({
 
 function variantOf(name: string): Variant {
   if (name === "uniform" || name === "constant") return { name, options: {}, arguments: name };
+  if (name === "spills") return { name, options: { maxVgprs: 16, maxSgprs: 48 } };
   return { name, options: /^O\d$/.test(name) ? { optimize: Number(name[1]) } : { cpu: name, features: "" } };
 }
 
