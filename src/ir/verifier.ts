@@ -4,12 +4,15 @@ import type { Module } from "./module.ts";
 import { Op } from "./ops.ts";
 import { typeName } from "./type-name.ts";
 import { typeFault } from "./type-rules.ts";
-import { TypeKind, VOID } from "./types.ts";
+import { isSized, TypeKind, VOID } from "./types.ts";
 
 const seenTable = new IntTable();
 
 /** Checks types, phis and dominance. The body needs its dominators. The reader has checked the intrinsic calls. */
 export function verifyBody(body: Body, module: Module): void {
+  for (const { type, position } of body.params) {
+    if (!isSized(type)) throw module.error(position, `a parameter cannot have type ${typeName(type)}`);
+  }
   const seen = seenTable.filled(body.valueCount, 0);
   for (const block of body.blocks) {
     for (const phi of block.phis) {

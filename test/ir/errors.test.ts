@@ -58,6 +58,7 @@ const INVALID = [
     `declare i32 @llvm.ctpop.i32(i64)\n${inFunction("%a = ^call i32 @llvm.ctpop.i32(i32 %x)")}`,
     "this call does not match the declaration of @llvm.ctpop.i32",
   ],
+  ["define void @f(^metadata %m) { ret void }", "a parameter cannot have type metadata"],
   ["%t = type { i8, ^%t }\n@g = global %t poison", "the type %t contains itself"],
   ["@g = global [2 x i8] ^[i8 1]", "too few elements for [2 x i8]"],
   ["define void @f() ^{\n ret void", "this '{' is not closed"],

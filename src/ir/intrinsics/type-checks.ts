@@ -2,7 +2,7 @@
 import { listOf } from "../../lists.ts";
 import type { Value } from "../body.ts";
 import type { Intrinsic } from "../intrinsics.ts";
-import { BF16, I1, I32, I64, METADATA, scalarOf, shapedLike, type Type, TypeKind, VOID } from "../types.ts";
+import { BF16, I1, I16, I32, I64, METADATA, scalarOf, shapedLike, type Type, TypeKind, VOID } from "../types.ts";
 
 export interface TypeCheck {
   holds(call: Value): boolean;
@@ -74,6 +74,7 @@ const CHECKS: [pattern: RegExp, holds: TypeCheck["holds"], fault: string][] = [
     ({ args }) => args.every(isImageOperand),
     "takes descriptors, and scalars of at most 32 bits",
   ],
+  [/^amdgcn\.frexp\.exp/, ({ type }) => type === I16 || type === I32, "gives i16 or i32"],
   [/^powi$/, ({ args }) => isScalar(args[1].type), "takes a scalar exponent"],
   [/^experimental\.memset/, ({ args }) => isScalar(args[0].type) && isScalar(args[2].type), "takes a scalar count"],
   [
