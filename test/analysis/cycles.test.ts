@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { orderBlocks } from "../../src/analysis/cycles.ts";
 import { Block } from "../../src/ir/body.ts";
+import { MAX_NESTING } from "../../src/ir/limits.ts";
 import { Op } from "../../src/ir/ops.ts";
 import { VOID } from "../../src/ir/types.ts";
 import { needsLlvm } from "../support/environment.ts";
@@ -128,5 +129,5 @@ test("with preheaders and latches added, each cycle keeps its header and lies be
 
 test("long chains and deep nests do not overflow the stack", () => {
   assert.equal(readNamed(kernelOfShape(SHAPES.loops(20_000))).body.cycles.length, 20_000);
-  assert.equal(readNamed(kernelOfShape(SHAPES.nestedLoops(20_000))).body.cycles.at(-1).depth, 20_000);
+  assert.equal(readNamed(kernelOfShape(SHAPES.nestedLoops(MAX_NESTING))).body.cycles.at(-1).depth, MAX_NESTING);
 });

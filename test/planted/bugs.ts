@@ -209,7 +209,7 @@ export const BUGS: Bug[] = [
     likely: ["object/writer", "object/placement"],
   },
 
-  // Siblings of those that once survived, to show that the tests made for those cover their kind.
+  // Siblings of bugs above, which show that a test covers a kind of fault and not one case.
   {
     name: "bitcode-wide-words",
     file: "ir/bitcode/value-table.ts",
