@@ -79,7 +79,8 @@ export function readFunctions(file: ElfFile, features = ""): DecodedFunction[] {
 /** Function symbols; or in a file without them, the section's start and its global labels. */
 function entriesOf(file: ElfFile, section: Section, targetOf: (name: string) => Target): Entry[] {
   const size = section.bytes.length & ~3;
-  const symbols = file.symbols.filter((symbol) => symbol.section === section && symbol.value - section.address < size);
+  const isInside = (address: number): boolean => address >= section.address && address - section.address < size;
+  const symbols = file.symbols.filter((symbol) => symbol.section === section && isInside(symbol.value));
   const named = new Map<number, { name: string; size: number }>();
   for (const symbol of symbols) {
     const isEntry = symbol.type === SymbolType.Function || (symbol.type === SymbolType.None && symbol.binding !== 0);

@@ -87,6 +87,9 @@ function parseElf(bytes: Uint8Array): ElfFile {
   };
 }
 
+/** GPUs have at most this many addresses, and sums of them stay exact. */
+const ADDRESS_LIMIT = 2 ** 48;
+
 const damaged = (reason: string): WavecError => new WavecError(`the ELF file is damaged: ${reason}`);
 
 function slice(bytes: Uint8Array, offset: number, size: number, what: string): Uint8Array {
@@ -119,6 +122,7 @@ function readSections(bytes: Uint8Array, header: DataView): Section[] {
     const section = new Section("", view.getUint32(at + 4, true), view.getUint32(at + 8, true), align);
     section.index = at / SECTION_HEADER_SIZE;
     section.address = getInt64(view, at + 16);
+    if (section.address < 0 || section.address >= ADDRESS_LIMIT) throw damaged("a section lies outside memory");
     section.offset = getInt64(view, at + 24);
     section.size = getInt64(view, at + 32);
     section.info = view.getUint32(at + 44, true);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
-import { compile, WavecError } from "../../src/index.ts";
+import { check, compile, WavecError } from "../../src/index.ts";
 import { PROJECT_ROOT } from "../support/environment.ts";
 import { EXTREME, LONG } from "./extremes.ts";
 
@@ -30,3 +30,10 @@ for (const [name, { build, refusal }] of Object.entries(EXTREME)) {
     );
   });
 }
+
+test("a section whose address is too large for exact sums is refused", () => {
+  const code = Buffer.from(compile("define void @f() { ret void }", OPTIONS).output);
+  const firstSection = Number(code.readBigUInt64LE(40)) + 64;
+  code.writeBigUInt64LE(2n ** 55n, firstSection + 16);
+  assert.throws(() => check(code), { name: "WavecError", message: /a section lies outside memory/ });
+});
