@@ -202,10 +202,11 @@ export function lowerCall(b: Builder, value: Value): Value {
   }
   pieces.push(args[args.length - 1]);
   const count = slot === null ? pieceCount(b, type) : 0;
-  const call = b.append(b.copy(value, count === 0 ? VOID : tupleType(count), pieces));
+  const call = b.copy(value, count === 0 ? VOID : tupleType(count), pieces);
   call.data = { ...site, params, tail: slot === null && !site.type.special ? site.tail : "" } satisfies CallSite;
+  if (slot === null && promisesNoEffect(value)) call.flags |= Flag.NoEffect;
+  b.append(call);
   if (slot !== null) return load(b, type, slot, slot.imm);
-  if (promisesNoEffect(value)) call.flags |= Flag.NoEffect;
   return type === VOID ? call : fromPieces(b, type, elementsOf(b, call).reverse());
 }
 

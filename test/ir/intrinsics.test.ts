@@ -10,10 +10,16 @@ import { SAMPLE_TYPES, spellSignature } from "./signatures.ts";
 const isWaterfall = (row) => row.name.includes("waterfall");
 const ROWS = allIntrinsics().filter((row) => row.name.startsWith("amdgcn.") && !isWaterfall(row));
 
+const SPECIAL_TYPES = [
+  [/reduce\.f/, "float"],
+  [/make\.buffer\.rsrc/, "ptr addrspace(8)"],
+];
+
 /** A function that calls the intrinsic twice: with uniform operands, and with divergent ones. */
 function sample({ name, signature }) {
-  const { result, params } = spellSignature(signature, (word) =>
-    /reduce\.f/.test(name) ? "float" : SAMPLE_TYPES[word],
+  const { result, params } = spellSignature(
+    signature,
+    (word) => SPECIAL_TYPES.find(([pattern]) => pattern.test(name))?.[1] ?? SAMPLE_TYPES[word],
   );
   const list = [...params.map(({ type }) => type), ...(signature.endsWith("...") ? ["..."] : [])];
   const operand = ({ type, isFree }, free) =>
