@@ -10,7 +10,7 @@ export const MAX_ALIGNMENT = 2 ** 30;
 export const MAX_CODE_ALIGNMENT = 2 ** 20;
 export const MAX_ADDRESS_SPACE = 2 ** 24 - 1;
 /** Of one function, with its constants and all that lowering makes. 16 operands count as a value. */
-export const MAX_VALUES = 2 ** 21;
+export const MAX_VALUES = 2 ** 20;
 export const MAX_INITIALIZER_VALUES = 2 ** 23;
 /** How many blocks can have lanes waiting at them at once. */
 export const MAX_PARKED = 1024;

@@ -106,7 +106,7 @@ const numbered = (count: number, line: (index: number, next: number) => string):
 
 const NESTED = /nested more than 200 deep/;
 const SCALARS = /at most 16384 scalars/;
-const VALUES = /more than the 2097152 values/;
+const VALUES = /more than the 1048576 values/;
 
 /** Small files that would take great time or memory, if nothing stopped them. */
 export const EXTREME: Record<string, { build(): string; refusal?: RegExp }> = {
