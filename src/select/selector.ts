@@ -48,6 +48,8 @@ export class Selector extends Builder {
   private readonly rules: readonly (Rule | undefined)[];
   /** For a scalar that is used after a cycle with a divergent exit: the VGPR that keeps each lane's last value. */
   private readonly lastValues = new Map<Temp, Temp>();
+  /** The same for a lane mask, of which each lane keeps its own bit. One scalar can be both a mask and its ballot. */
+  private readonly lastBits = new Map<Temp, Temp>();
 
   constructor(fn: MachineFunction, body: Body, context: SelectContext, rules: readonly (Rule | undefined)[]) {
     super(fn, body.valueCount);
@@ -130,26 +132,22 @@ export class Selector extends Builder {
 
   private lastValueOf(value: Value, temp: Temp): Temp {
     if (value.type === I1) {
-      const bit = this.keep(
-        temp,
-        value.block!,
-        () => this.emit(V.cndmask_b32, [this.zero, this.constant(1), temp]).dst!,
-      );
-      return compareWithZero(this, bit);
+      const ownBit = (): Temp => this.emit(V.cndmask_b32, [this.zero, this.constant(1), temp]).dst!;
+      return compareWithZero(this, this.keep(this.lastBits, temp, value.block!, ownBit));
     }
     const parts = mapped(temp.parts, (part) => {
       const home = part.def?.block.source;
       if (part.bank !== Bank.Scalar || !leavesDivergentCycle(home!, this.block.source)) return part;
-      return this.keep(part, home!, () => this.emit(V.mov_b32, [part]).dst!);
+      return this.keep(this.lastValues, part, home!, () => this.emit(V.mov_b32, [part]).dst!);
     });
     return this.fn.tuple(parts);
   }
 
-  private keep(scalar: Temp, home: IrBlock, copy: () => Temp): Temp {
-    let kept = this.lastValues.get(scalar);
+  private keep(copies: Map<Temp, Temp>, scalar: Temp, home: IrBlock, copy: () => Temp): Temp {
+    let kept = copies.get(scalar);
     if (kept === undefined || kept.def!.block.source !== home) {
       kept = this.within(home, copy);
-      this.lastValues.set(scalar, kept);
+      copies.set(scalar, kept);
     }
     return kept;
   }

@@ -206,3 +206,28 @@ join:
     );
   });
 }
+
+for (const [cpu, bits] of [
+  ["gfx1100", 32],
+  ["gfx900", 64],
+]) {
+  test(`a condition and its ballot both leave a divergent loop on ${cpu}`, () => {
+    const source = kernel(`
+  %last = and i32 %id, 2
+  br label %loop
+loop:
+  %trip = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %trip, 2
+  %sum = add i32 %id, %trip
+  %odd = trunc i32 %sum to i1
+  %ballot = call i${bits} @llvm.amdgcn.ballot.i${bits}(i1 %odd)
+  %again = icmp ult i32 %trip, %last
+  br i1 %again, label %loop, label %done
+done:
+  %byte = trunc i${bits} %ballot to i8
+  %lanes = zext i8 %byte to i32
+  %result = select i1 %odd, i32 %lanes, i32 7`);
+    const expected = perLane((id) => [7, 0xaa, 7, 0x88][id % 4]);
+    for (const optimize of [0, 2]) assert.deepEqual(compileAndRun(source, { cpu, optimize }), expected);
+  });
+}
