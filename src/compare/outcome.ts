@@ -87,8 +87,7 @@ export function observe(code: Uint8Array, launch: AnyLaunch, options: ObserveOpt
     reached: new Set(),
     cost: { instructions: dispatch?.instructions ?? 0, cycles: dispatch?.cycles ?? 0 },
   };
-  for (const block of dispatch?.visited ?? [])
-    for (const { address } of block.instructions) outcome.reached.add(address);
+  for (const block of dispatch?.visited ?? []) for (const address of block.addresses) outcome.reached.add(address);
   if (outcome.fault === null) collectOutputs(dispatch!, outcome);
   if (outcome.fault === null && options.undefinedBits) clearUndefined(dispatch!, outcome, options.undefinedBits);
   return outcome;
@@ -116,13 +115,13 @@ function collectOutputs({ launchMemory, kernel, memory, pipeline }: Dispatch, ou
     // The next launch reuses the region's bytes.
     if (region.size % 4 === 0) outcome.outputs.set(region.name, region.words.slice(0, region.size / 4));
     else add(region.name, region.bytes, false);
-    outcome.wrote ||= !region.shadow.isEmpty;
+    outcome.wrote ||= region.shadow !== null;
   }
   for (const { name, type, binding, section, value, size } of kernel.image.file.symbols) {
     if (type !== SymbolType.Object || binding === Binding.Local || !section) continue;
     const region = memory.nearest(IMAGE_BASE + value);
     const start = IMAGE_BASE + value - region.base;
-    if (region.writable) add(`@${name}`, region.bytes.subarray(start, start + size), !region.shadow.isEmpty);
+    if (region.writable) add(`@${name}`, region.bytes.subarray(start, start + size), region.shadow !== null);
   }
   const exported = new Set<number | null>();
   for (const [target, pixels] of Object.entries(pipeline?.exports.targets ?? {})) {

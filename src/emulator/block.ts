@@ -5,15 +5,14 @@ import { mnemonic } from "../isa/opcode.ts";
 import { NONE } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
 import { applyVgprBanks } from "../isa/vgpr-banks.ts";
+import { listOf } from "../lists.ts";
 import { hex } from "../numbers.ts";
 import { bind } from "./bind/index.ts";
 import { Site } from "./bind/site.ts";
-import { RECORD_DWORDS } from "./core/heap.ts";
-import { writeRecord } from "./core/records.ts";
+import { nextRecord } from "./core/records.ts";
 import { costOf } from "./costs.ts";
 import type { Kernel } from "./kernel.ts";
 import { Places } from "./places.ts";
-import { type Step, withQuadLists } from "./step.ts";
 
 /** Waves switch only between blocks, so none is long. */
 const MAX_INSTRUCTIONS = 256;
@@ -29,8 +28,13 @@ export class Block {
   readonly mode: number;
   /** The address after it. */
   end: number;
-  readonly instructions: { instruction: Instruction; address: number }[] = [];
-  steps: Step[] = [];
+  readonly instructions: Instruction[] = listOf();
+  readonly addresses: number[] = [];
+  /** Where its records start and end. */
+  readonly firstRecord = nextRecord();
+  endOfRecords = 0;
+  /** While it is filled: the place of the mask whose quads are listed at its end, or -1. */
+  listed = -1;
   /** The core may go on to the next block, since no step stops the wave or changes its mode. */
   canChain = true;
   /** Its instructions, but for waits, nops and hints. */
@@ -44,10 +48,8 @@ export class Block {
     this.end = address;
   }
 
-  /** Where its steps' records start and end. */
-  get records(): [first: number, end: number] {
-    const first = this.steps[0]?.record ?? 0;
-    return [first, first + this.steps.length * RECORD_DWORDS];
+  get last(): { instruction: Instruction; address: number } {
+    return { instruction: this.instructions.at(-1)!, address: this.addresses.at(-1)! };
   }
 
   fill(kernel: Kernel): this {
@@ -70,7 +72,8 @@ export class Block {
       const { instruction, dwords } = decoded;
       applyVgprBanks(instruction, this.mode, target);
       this.end += dwords * 4;
-      this.instructions.push({ instruction, address });
+      this.instructions.push(instruction);
+      this.addresses.push(address);
       const site = new Site(kernel, instruction, address, this);
       bind(site);
       const { cycles, isWork } = costOf(instruction, target.generation);
@@ -78,8 +81,7 @@ export class Block {
       if (isWork) this.work++;
       ended = site.endsBlock;
     }
-    this.steps = withQuadLists(this.steps);
-    for (const step of this.steps) writeRecord(step);
+    this.endOfRecords = nextRecord();
     return this;
   }
 }

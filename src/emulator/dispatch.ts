@@ -1,6 +1,7 @@
 // Runs the waves of one launch, in a seeded order.
 
 import { WavecError } from "../error.ts";
+import { counterOf, QUEUES } from "../isa/sync/counters.ts";
 import { alignUp, hex, product } from "../numbers.ts";
 import { LaunchMemory } from "./arguments.ts";
 import type { Block } from "./block.ts";
@@ -21,6 +22,7 @@ import { Places, plainName } from "./places.ts";
 import { Profile } from "./profile.ts";
 import { ROW, Slot } from "./registers.ts";
 import { Seat } from "./seat.ts";
+import { Shadows } from "./shadow.ts";
 import type { Space } from "./spaces.ts";
 import type { Step } from "./step.ts";
 import { stepThrough } from "./trace.ts";
@@ -55,6 +57,7 @@ export class Dispatch {
   readonly places: Places;
   readonly profile: Profile | null;
   readonly findings = new Findings();
+  readonly shadows = new Shadows();
   /** Work-groups in a cluster, by axis, if the launch has clusters. */
   readonly cluster: readonly number[] | null;
   /** Of each lane. */
@@ -124,6 +127,7 @@ export class Dispatch {
       Math.max(MAX_RESIDENT_SCRATCH / groupScratch, 1),
     );
     HEAP.set([this.scratchBytes, this.scratchStride, this.launchMemory.ldsBytes], At.ScratchBytes);
+    for (let queue = 0; queue < QUEUES; queue++) HEAP[At.CounterOf + queue] = counterOf(queue, this.kernel.target);
     for (let seat = 0; seat + 1 <= seats; seat++) this.startGroup(seat);
     try {
       while (this.ready.length > 0) this.takeTurn();
@@ -150,7 +154,8 @@ export class Dispatch {
     this.seats[seat] ??= new Seat(this);
     const group = new Workgroup(id, seat, this.seats[seat].freshLds());
     for (let index = 0; index * this.kernel.target.waveSize < product(size); index++) {
-      const wave = new Wave(this, group, index, seat * this.wavesPerGroup + index);
+      const wave = new Wave(this, group, index, seat * this.wavesPerGroup + index, this.wavesStarted + 1);
+      this.shadows.waves.set(wave.serial, wave);
       this.seats[seat].place(wave);
       setUpWave(wave, size);
       this.pipeline?.setUp(wave);
@@ -226,7 +231,7 @@ export class Dispatch {
   private retire(wave: Wave): void {
     const { group } = wave;
     this.pipeline?.exports.finish(wave);
-    wave.pendingStores.drain();
+    this.shadows.retire(wave);
     this.cycles += wave.now;
     wave.release();
     if (group.waves.some(({ state }) => state !== WaveState.Ended)) return;
@@ -252,7 +257,7 @@ export class Dispatch {
 
   private reportDeadlock(): void {
     for (const wave of this.liveWaves()) {
-      const last = wave.path.block.instructions.at(-1)!;
+      const last = wave.path.block.last;
       const absent = wave.group.waves.find(
         ({ state, arrivals }) => state !== WaveState.Ended && arrivals <= wave.passages,
       )!;

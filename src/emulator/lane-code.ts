@@ -3,6 +3,7 @@
 import { SDWA, SdwaSelect, SdwaUnused } from "../isa/controls.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { MODE } from "../isa/mode.ts";
+import { Field } from "./core/records.ts";
 import { Rounding } from "./floats.ts";
 import type { Context, Trait, ValueType } from "./meanings/table.ts";
 import { ROW, Slot } from "./registers.ts";
@@ -14,7 +15,7 @@ const CONTEXTS: Record<Context, (shape: Shape) => string> = {
   scc: () => `R[base + ${Slot.Scc}]`,
   lane: () => "lane",
   clamp: ({ modifiers }) => (modifiers & Modifier.Clamp ? "1" : "0"),
-  immediate: () => "step.immediate",
+  immediate: () => `R[record + ${Field.Immediate}]`,
   signs: ({ modifiers }) => `${modifiers & 7}`,
   opsel: ({ modifiers }) => `${(modifiers / Modifier.OpSel) & 15}`,
   saturates: ({ mode }) => `${MODE.saturatesF16.get(mode)}`,

@@ -1,4 +1,5 @@
 // Compiles any shape into a JavaScript function. Each has code of its own, so that V8 inlines its meaning.
+import { Field } from "./core/records.ts";
 import {
   BF16,
   bitsOfBrain,
@@ -23,7 +24,9 @@ import { evaluateFormula } from "./meanings/scope.ts";
 import { extra, UPPER } from "./meanings/table.ts";
 import { FLOAT_REGISTERS, REGISTERS, ROW, Slot } from "./registers.ts";
 import { operandTypes, roundingOf, type Shape } from "./shape.ts";
-import type { Action } from "./step.ts";
+
+/** `exec` is the place of the mask. */
+export type LaneLoop = (record: number, base: number, halves: number, exec: number) => void;
 
 /** What the text may name, besides the registers and `compute`. */
 const SCOPE = {
@@ -31,7 +34,7 @@ const SCOPE = {
   ...{ halfOf, brainOf, singleOf, doubleOf, bitsOfHalf, bitsOfBrain, bitsOfSingle, flush, roundInto },
 };
 
-export function compileLaneLoop(shape: Shape): Action {
+export function compileLaneLoop(shape: Shape): LaneLoop {
   const { name, formula, compute } = shape.meaning;
   const lane = new LaneCode(shape).lines.join("\n");
   let body = shape.scalar ? scalarBody(shape, lane) : vectorBody(shape, lane);
@@ -39,35 +42,30 @@ export function compileLaneLoop(shape: Shape): Action {
     body = `current.rounding = ${roundingOf(shape)};\n${body}\ncurrent.rounding = ${Rounding.Nearest};`;
   }
   const text = `"use strict";
-    return (function ${name}(wave, step) {
-      const base = wave.base;
-      ${placeSources(shape, lane)}
+    return (function ${name}(record, base, halves, exec) {
+      ${placeSources(shape)}
       ${body}
     });`;
   const scope = { ...SCOPE, R: REGISTERS, F: FLOAT_REGISTERS, compute: compute ?? evaluateFormula(formula!) };
   return new Function(...Object.keys(scope), text)(...Object.values(scope));
 }
 
-/** A constant goes through a slot, and a scalar is a register whose lanes all lie at one place, so no case differs. */
-function placeSources({ meaning, scalar }: Shape, lane: string): string {
-  const types = operandTypes(meaning).slice(0, 3);
-  const isWide = (index: number): boolean => types[index] === "bit" || lane.includes(`next${index}`);
-  const constants = types.map((_, index) => {
-    const slot = Slot.Constants + 2 * index;
-    const high = isWide(index) ? `R[base + ${slot + 1}] = step.constantHigh${index};` : "";
-    return `R[base + ${slot}] = step.constant${index};${high}`;
-  });
+const addressIn = (field: Field): string => `base + (R[record + ${field}] >> 2)`;
+
+/** A scalar or a constant is a register whose lanes all lie at one place, so no case differs. */
+function placeSources({ meaning, scalar }: Shape): string {
   const places = operandTypes(meaning).map(
-    (_, index) => `const source${index} = base + step.source${index},
-      spread${index} = ${scalar ? 0 : `step.source${index} < ${Slot.Permuted} ? 0 : -1`},
+    (_, index) => `const place${index} = R[record + ${Field.Sources + index}] >> 2,
+      source${index} = place${index} < 0 ? record + ${Field.Constants + 2 * index} : base + place${index},
+      spread${index} = ${scalar ? 0 : `place${index} < ${Slot.Permuted} ? 0 : -1`},
       next${index} = ${scalar ? 1 : `1 + (spread${index} & ${ROW - 1})`};`,
   );
-  return `if (step.hasConstants) { ${constants.join("")} }\n${places.join("\n")}`;
+  return places.join("\n");
 }
 
 function scalarBody({ meaning }: Shape, lane: string): string {
   const places = operandTypes(meaning).map((_, index) => `at${index} = source${index}`);
-  return `const to = base + step.dst, ${places.join(", ")};\n${lane}`;
+  return `const to = ${addressIn(Field.Dst)}, ${places.join(", ")};\n${lane}`;
 }
 
 /** Masks are stored last, since one may also be a source. */
@@ -75,18 +73,19 @@ function vectorBody({ meaning }: Shape, lane: string): string {
   const types = operandTypes(meaning);
   const masks = types.map((type, index) => (type === "bit" ? `const mask${index} = R[source${index} + half];` : ""));
   const places = types.map((_, index) => `at${index} = source${index} + (lane & spread${index})`);
-  const maskResults = meaning.result === "bit" ? ["dst", "sdst"] : meaning.traits.includes("flag") ? ["sdst"] : [];
+  const maskResults =
+    meaning.result === "bit" ? [Field.Dst, Field.Sdst] : meaning.traits.includes("flag") ? [Field.Sdst] : [];
   const stores = maskResults.map(
-    (field) => `R[base + step.${field}] = halves === 2 ? lower : flags;
-      if (halves === 2) R[base + step.${field} + 1] = flags;`,
+    (field) => `R[${addressIn(field)}] = halves === 2 ? lower : flags;
+      if (halves === 2) R[${addressIn(field)} + 1] = flags;`,
   );
-  return `const dst = base + step.dst, exec = base + step.exec, halves = wave.halves;
+  return `const dst = ${addressIn(Field.Dst)};
     let lower = 0, flags = 0;
     for (let half = 0; half < halves; half++) {
       lower = flags;
       flags = 0;
       ${masks.join("")}
-      for (let lane = half << 5, rest = R[exec + half]; rest !== 0; lane++, rest >>>= 1) {
+      for (let lane = half << 5, rest = R[base + exec + half]; rest !== 0; lane++, rest >>>= 1) {
         if ((rest & 1) === 0) continue;
         const to = dst + lane, ${places.join(", ")};
         ${lane}

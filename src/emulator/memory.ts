@@ -4,7 +4,7 @@ import { WavecError } from "../error.ts";
 import { alignUp } from "../numbers.ts";
 import { ARENA_BYTES, MEMORY, reserve, startLaunch } from "./core/heap.ts";
 import type { Noise } from "./noise.ts";
-import { PAGE_BITS, Shadow } from "./shadow.ts";
+import type { Shadow } from "./shadow.ts";
 
 const DWORD_RANGE = 2 ** 32;
 
@@ -44,7 +44,8 @@ export class Region {
   readonly bytes: Uint8Array;
   readonly words: Int32Array;
   readonly view: DataView;
-  shadow = new Shadow();
+  /** Null while nothing has stored to it. */
+  shadow: Shadow | null = null;
 
   /** It starts as noise. */
   constructor(name: string, base: number, size: number, writable: boolean, noise: Noise) {
@@ -63,22 +64,16 @@ export class Region {
   /** For the next work-group or wave. */
   renew(noise: Noise): this {
     noise.fill(this.words);
-    if (!this.shadow.isEmpty) this.shadow = new Shadow();
+    this.shadow?.clear();
     return this;
   }
 }
-
-/** What the shadows of global memory may hold, so that a long launch stays within 1 GiB. */
-const MAX_PAGES = 2 ** 14;
-const MAX_STORES = 2 ** 18;
 
 export class Memory {
   private readonly regions: Region[] = [];
   private readonly noise: Noise;
   /** Addresses follow from this alone, so that they are the same for any compiler's code. */
   private allocated = 0;
-  private pages = 0;
-  private stores = 0;
 
   constructor(noise: Noise) {
     this.noise = noise;
@@ -94,14 +89,6 @@ export class Memory {
 
   map(region: Region): void {
     this.regions.splice(this.regions.findLastIndex(({ base }) => base <= region.base) + 1, 0, region);
-  }
-
-  /** Counts a store, and the pages of a shadow that it has added. Past a limit, all stores so far are forgotten. */
-  countStore(pages: number): void {
-    this.pages += pages;
-    if (this.pages <= MAX_PAGES && Math.min(++this.stores, this.pages << PAGE_BITS) <= MAX_STORES) return;
-    for (const { shadow } of this.regions) shadow.forget();
-    this.pages = this.stores = 0;
   }
 
   /** The region that holds an address or, failing that, the nearest. */

@@ -90,8 +90,12 @@ export class Paths {
 
   private check(block: Block, tracker: SyncTracker): Path {
     const path = new Path(block, tracker);
-    for (const { instruction, address } of block.instructions) {
-      for (const violation of tracker.step(instruction, address)) {
+    const { instructions, addresses } = block;
+    for (let index = 0; index < instructions.length; index++) {
+      const address = addresses[index];
+      const violations = tracker.step(instructions[index], address);
+      if (violations.length === 0) continue;
+      for (const violation of violations) {
         const text = describeViolation(violation, this.kernel.target, (site) => `at ${hex(site)}`);
         path.findings.push({ kind: violation.rule === "wait" ? "wait" : "hazard", address, text });
       }
@@ -100,11 +104,18 @@ export class Paths {
   }
 
   private writeNode(path: Path): void {
-    const { records, end, cycles, instructions, work } = path.block;
-    path.node = this.spareNodes.pop() ?? newRecord(path);
-    setOwner(path.node, path);
-    // In the order of `Node`.
-    HEAP.set([...records, end, cycles, instructions.length, work, 0, NO_LINK, 0, NO_LINK, 0], path.node);
+    const { block } = path;
+    const node = this.spareNodes.pop() ?? newRecord(path);
+    path.node = node;
+    setOwner(node, path);
+    HEAP[node + Node.First] = block.firstRecord;
+    HEAP[node + Node.End] = block.endOfRecords;
+    HEAP[node + Node.Next] = block.end;
+    HEAP[node + Node.Cycles] = block.cycles;
+    HEAP[node + Node.Steps] = block.instructions.length;
+    HEAP[node + Node.Work] = block.work;
+    HEAP[node + Node.Launch] = 0;
+    HEAP[node + Node.Links] = HEAP[node + Node.Links + 2] = NO_LINK;
   }
 
   private forget(): void {

@@ -22,8 +22,6 @@ export enum Slot {
   SavedExec = 268,
   /** Two dwords, for an operand that is off. */
   Zero = 270,
-  /** Two dwords for each source, filled by the instruction that needs them. */
-  Constants = 272,
   /** Takes up to 16 dwords of a result that goes nowhere. */
   Discard = 288,
   /** Two rows, for values from other lanes. With the next two, for data on its way to or from LDS. */

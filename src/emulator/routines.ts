@@ -1,15 +1,36 @@
 // The compiled code of each shape.
-import { compileLaneLoop } from "./lane-loop.ts";
+import { HEAP } from "./core/heap.ts";
+import { Field, type Finisher } from "./core/records.ts";
+import { compileLaneLoop, type LaneLoop } from "./lane-loop.ts";
+import { Slot } from "./registers.ts";
 import type { Shape } from "./shape.ts";
 import { compileSimd } from "./simd/operation.ts";
-import type { Action } from "./step.ts";
+import type { Wave } from "./wave.ts";
 
-export interface Routine {
-  readonly run: Action;
-  /** The SIMD function that does the same, or 0. */
+export class Routine implements Finisher {
+  /** The SIMD function, or 0. */
   readonly simd: number;
   /** That function works on a list of quads. */
   readonly needsQuads: boolean;
+  private readonly shape: Shape;
+  /** Beside SIMD code, JavaScript is needed only for NaNs and indexed registers. */
+  private loop: LaneLoop | null = null;
+
+  constructor(shape: Shape) {
+    this.shape = shape;
+    this.simd = compileSimd(shape);
+    this.needsQuads = this.simd !== 0 && !shape.scalar;
+  }
+
+  /** Runs a record in JavaScript, for the lanes of the mask at a place. */
+  run(wave: Wave, record: number, exec: number): void {
+    this.loop ??= compileLaneLoop(this.shape);
+    this.loop(record, wave.base, wave.halves, exec);
+  }
+
+  finish(wave: Wave, record: number): void {
+    this.run(wave, record, this.simd === 0 ? HEAP[record + Field.Exec] : Slot.Unfinished);
+  }
 }
 
 const routines = new Map<string, Routine>();
@@ -18,24 +39,6 @@ export function routineOf(shape: Shape): Routine {
   const { meaning, scalar, modifiers, sdwa, mode, clearsHalf, obeysDenormalMode, alwaysScales } = shape;
   const choices = +scalar | (+clearsHalf << 1) | (+obeysDenormalMode << 2) | (+alwaysScales << 3);
   const key = `${meaning.name} ${modifiers} ${sdwa} ${mode} ${choices}`;
-  let routine = routines.get(key);
-  if (routine === undefined) {
-    const simd = compileSimd(shape);
-    routine = {
-      simd,
-      needsQuads: simd !== 0 && !scalar,
-      run: simd === 0 ? compileLaneLoop(shape) : compileOnFirstUse(shape),
-    };
-    routines.set(key, routine);
-  }
-  return routine;
-}
-
-/** Beside SIMD code, JavaScript is needed only for NaNs, indexed registers and traces. */
-function compileOnFirstUse(shape: Shape): Action {
-  let run: Action | undefined;
-  return (wave, step) => {
-    run ??= compileLaneLoop(shape);
-    run(wave, step);
-  };
+  if (!routines.has(key)) routines.set(key, new Routine(shape));
+  return routines.get(key)!;
 }

@@ -17,9 +17,10 @@ export class Seat {
   }
 
   freshLds(): Region {
-    const { launchMemory, noise, findsRaces } = this.dispatch;
+    const { launchMemory, noise, findsRaces, shadows, wavesPerGroup } = this.dispatch;
     if (this.lds !== undefined) return this.lds.renew(noise);
     this.lds = new Region("LDS", 0, launchMemory.ldsBytes, true, noise);
+    if (wavesPerGroup > 1) this.lds.shadow = shadows.add(this.lds, true);
     if (findsRaces) {
       const dwords = this.lds.words.length * MARK_DWORDS;
       this.marks = reserveFor("LDS", dwords * 4) >> 2;
@@ -32,6 +33,7 @@ export class Seat {
     const { scratchStride, noise } = this.dispatch;
     HEAP[wave.at + State.Lds] = this.lds!.at;
     HEAP[wave.at + State.Marks] = this.marks;
+    HEAP[wave.at + State.LdsShadow] = this.lds!.shadow?.at ?? 0;
     if (scratchStride === 0) return;
     const bytes = scratchStride * wave.halves * 32;
     wave.scratch = this.scratch[wave.index]?.renew(noise) ?? new Region("scratch", 0, bytes, true, noise);

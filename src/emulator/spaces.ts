@@ -1,14 +1,20 @@
 // Finds where each listed lane's access lands in global memory, LDS or scratch, checks it, and has it done.
 
+import type { Instruction } from "../isa/instruction.ts";
+import { Queue, queuesOf } from "../isa/sync/index.ts";
+import type { Target } from "../isa/target.ts";
 import { alignUp, hex } from "../numbers.ts";
 import { At, HEAP, State, Window } from "./core/heap.ts";
 import { core } from "./core/index.ts";
+import { Form } from "./core/memory.ts";
+import type { Dispatch } from "./dispatch.ts";
 import { halt } from "./findings.ts";
 import type { Region } from "./memory.ts";
 import { checkRaces } from "./races.ts";
 import { writeAddress } from "./registers.ts";
+import type { Shadow } from "./shadow.ts";
 import type { Step } from "./step.ts";
-import { Direction, LANES, move, OFFSETS, type Transfer } from "./transfer.ts";
+import { Direction, formOf, LANES, move, OFFSETS, type Transfer } from "./transfer.ts";
 import { judgeGlobalRead, judgeLdsRead, Store } from "./visibility.ts";
 import type { Wave } from "./wave.ts";
 
@@ -42,21 +48,44 @@ export interface Space {
   readonly size: number;
 }
 
-/** While a region's window is open, the core loads from it by itself. */
-function setWindow({ base, size, at }: Region, isOpen: boolean): void {
+/** Lets the core reach a region by itself. */
+export function openWindow({ base, size, at, shadow }: Region, { watcher }: Dispatch): void {
   const window = core.windowOf(base, base / 2 ** 32);
   writeAddress(window + Window.Base, base);
-  HEAP[window + Window.Bytes] = isOpen ? size : 0;
+  HEAP[window + Window.Bytes] = size;
   HEAP[window + Window.At] = at;
+  HEAP[window + Window.Shadow] = shadow?.at ?? 0;
+  HEAP[window + Window.TakesStores] = Number(shadow !== null && watcher === null);
+}
+
+/** The other queues wait for sources to be read. */
+export const ANSWERED_QUEUES = (1 << Queue.ColorExport) - 1;
+const LDS_QUEUES = (1 << Queue.Lds) | (1 << Queue.FlatLds);
+
+/** -1 for gfx1250's asynchronous operations: only the program waits for them, and the checker doesn't follow it there. */
+export function storeQueueOf(instruction: Instruction, target: Target, isLds: boolean): number {
+  const all = queuesOf(instruction, target) & ANSWERED_QUEUES;
+  // A copy into LDS counts as its load does.
+  const queues = isLds ? all & LDS_QUEUES || all : all & ~LDS_QUEUES;
+  return 31 - Math.clz32(queues & -queues);
+}
+
+function recordStore(wave: Wave, step: Step, transfer: Transfer, shadow: Shadow, from: number, to: number): void {
+  const { shadows, kernel } = wave.dispatch;
+  const form = formOf(transfer) | (shadow.isLds ? Form.Lds : 0);
+  const queue = storeQueueOf(step.instruction, kernel.target, shadow.isLds);
+  shadows.makeRoom(shadow, form, from, to);
+  core.recordStore(shadow.at, core.openStore(step.record, wave.at, form, queue), from, to);
 }
 
 export function accessGlobal(wave: Wave, step: Step, transfer: Transfer, from: number, to: number): void {
   const { size, direction } = transfer;
+  const { dispatch } = wave;
   const addresses = ADDRESSES;
   const offsets = OFFSETS;
   const misalignment = transfer.alignment - 1;
   for (let start = from, end = from; start < to; start = end) {
-    const region = wave.dispatch.memory.nearest(addresses[start]);
+    const region = dispatch.memory.nearest(addresses[start]);
     const { base, shadow } = region;
     const last = region.size - size;
     for (; end < to; end++) {
@@ -67,16 +96,14 @@ export function accessGlobal(wave: Wave, step: Step, transfer: Transfer, from: n
       }
       offsets[end] = offset;
     }
-    if (shadow.isEmpty) setWindow(region, direction === Direction.Load);
-    else if (direction !== Direction.Store) judgeReads(wave, step, transfer, region, start, end);
+    if (shadow !== null && direction !== Direction.Store) judgeReads(wave, step, transfer, shadow, start, end);
     if (direction !== Direction.Load) {
       if (!region.writable) halt("access", wave, step, `it writes to ${region.name}, which is read-only`);
-      wave.globalStore ??= new Store(wave, step, transfer, false);
-      const pages = shadow.pageCount;
-      shadow.record(offsets, start, end, size, wave.globalStore);
-      wave.dispatch.memory.countStore(shadow.pageCount - pages);
-      wave.dispatch.watcher?.(wave, step, transfer, region, start, end);
+      region.shadow ??= dispatch.shadows.add(region, false);
+      recordStore(wave, step, transfer, region.shadow, start, end);
+      dispatch.watcher?.(wave, step, transfer, region, start, end);
     }
+    openWindow(region, dispatch);
     move(wave.base, transfer, region, start, end);
   }
 }
@@ -110,20 +137,17 @@ function placeOffsets(
 }
 
 export function accessLds(wave: Wave, step: Step, access: Local, start: number, from: number, to: number): void {
-  const { group } = wave;
-  const lds = group.lds!;
+  const lds = wave.group.lds!;
+  const { shadow } = lds;
   const { transfer } = access;
-  const { size, direction } = transfer;
+  const { direction } = transfer;
   placeOffsets(wave, step, access, start | 0, from, to, lds, 0);
-  if (group.waves.length > 1 && from < to) {
+  if (shadow !== null && from < to) {
     const needsJudging =
       direction === Direction.Atomic || (direction === Direction.Load && HEAP[At.HasLateLdsStore] !== 0);
-    if (needsJudging) judgeReads(wave, step, transfer, lds, from, to);
+    if (needsJudging) judgeReads(wave, step, transfer, shadow, from, to);
     checkRaces(wave, step, transfer, from, to);
-    if (direction !== Direction.Load) {
-      wave.ldsStore ??= new Store(wave, step, transfer, true);
-      lds.shadow.record(OFFSETS, from, to, size, wave.ldsStore);
-    }
+    if (direction !== Direction.Load) recordStore(wave, step, transfer, shadow, from, to);
   }
   move(wave.base, transfer, lds, from, to);
 }
@@ -142,18 +166,11 @@ export function accessScratch(wave: Wave, step: Step, access: Local, start: numb
   if (wave.scratch !== null) move(wave.base, access.transfer, wave.scratch, from, to);
 }
 
-function judgeReads(wave: Wave, step: Step, transfer: Transfer, region: Region, from: number, to: number): void {
-  const { shadow } = region;
-  const isLds = region === wave.group.lds;
-  let judged: Store | null = null;
-  for (let index = from; index < to; index++) {
-    const last = (OFFSETS[index] + transfer.size - 1) >> shadow.shift;
-    for (let part = OFFSETS[index] >> shadow.shift; part <= last; part++) {
-      const store = shadow.get(part);
-      if (store === judged || store === null || store.wave === wave) continue;
-      judged = store;
-      if (isLds) judgeLdsRead(wave, step, store, transfer.direction === Direction.Atomic);
-      else judgeGlobalRead(wave, step, store, transfer.reach);
-    }
+function judgeReads(wave: Wave, step: Step, transfer: Transfer, shadow: Shadow, from: number, to: number): void {
+  const count = core.findStores(shadow.at, wave.serial, transfer.size, from, to);
+  for (let index = 0; index < count; index++) {
+    const store = new Store(HEAP[At.Found + index], wave.dispatch.shadows);
+    if (shadow.isLds) judgeLdsRead(wave, step, store, transfer.direction === Direction.Atomic);
+    else judgeGlobalRead(wave, step, store, transfer.reach);
   }
 }

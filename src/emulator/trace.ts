@@ -3,8 +3,9 @@ import { canonicalName } from "../isa/opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand, Reg } from "../isa/operand.ts";
 import { placeOf } from "./bind/site.ts";
 import type { Block } from "./block.ts";
-import { RECORD_DWORDS } from "./core/heap.ts";
+import { HEAP, RECORD_DWORDS } from "./core/heap.ts";
 import { runRecords } from "./core/index.ts";
+import { Field } from "./core/records.ts";
 import { type ElementType, showElement } from "./elements.ts";
 import { doubleOf, singleOf } from "./floats.ts";
 import { meaningOf } from "./meanings/index.ts";
@@ -46,14 +47,17 @@ function showResults(wave: Wave, { opcode, dst, sdst, paired }: Instruction): st
 
 /** Runs a block an instruction at a time, for a profile and for a line of the trace after each. */
 export function stepThrough(wave: Wave, block: Block, profile: Profile | null, write: RunOptions["trace"]): void {
-  const { instructions, steps } = block;
-  let next = 0;
+  let record = block.firstRecord;
   wave.pc = block.end;
-  for (const each of instructions) {
-    profile?.count(wave, each.instruction, each.address);
-    for (; steps[next]?.address === each.address; next++)
-      runRecords(wave, steps[next].record, steps[next].record + RECORD_DWORDS);
-    write?.(`${wave.name}: ${wave.dispatch.kernel.describe(each)}${showResults(wave, each.instruction)}`);
+  for (const [index, instruction] of block.instructions.entries()) {
+    const address = block.addresses[index];
+    profile?.count(wave, instruction, address);
+    const first = record;
+    while (record < block.endOfRecords && HEAP[record + Field.Address] === address) record += RECORD_DWORDS;
+    runRecords(wave, first, record);
+    write?.(
+      `${wave.name}: ${wave.dispatch.kernel.describe({ instruction, address })}${showResults(wave, instruction)}`,
+    );
   }
   wave.now += block.cycles;
 }

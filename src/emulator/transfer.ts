@@ -52,16 +52,22 @@ export class Transfer {
 export const listLanes = ({ base, halves }: Wave, mask: number = Slot.Exec): number =>
   core.listLanes(base + mask, halves);
 
-export function formOf({ direction, size, signed, part, clearsHalf }: Transfer): Form {
+export function formOf({ direction, size, signed, part, clearsHalf, reach }: Transfer): Form {
   const way = direction === Direction.Load ? 0 : direction === Direction.Store ? Form.Store : Form.Atomic;
   const half = Form.Half | (part === Part.Upper ? Form.Upper : 0) | (clearsHalf ? 0 : Form.Keeps);
-  return size | way | (signed ? Form.Signed : 0) | (part === Part.Whole ? 0 : half);
+  return size | way | (reach * Form.Reach) | (signed ? Form.Signed : 0) | (part === Part.Whole ? 0 : half);
 }
 
 const rowOf = ({ direction, dst, data }: Transfer): number => (direction === Direction.Load ? dst : data);
 
 /** What the core's records of a load or store start with. */
-export const operandsOf = (transfer: Transfer): number[] => [rowOf(transfer), formOf(transfer), transfer.alignment - 1];
+export const operandsOf = (transfer: Transfer, queue: number, ...more: number[]): number[] => [
+  rowOf(transfer),
+  formOf(transfer),
+  transfer.alignment - 1,
+  queue,
+  ...more,
+];
 
 /** The bits of its destination that a load leaves alone. */
 export const keptBits = (transfer: Transfer): number => core.keptBits(formOf(transfer));

@@ -6,10 +6,12 @@ import { Family, Feature } from "../isa/chips.ts";
 import { type Instruction, MemoryModifier } from "../isa/instruction.ts";
 import { OpcodeFlag } from "../isa/opcode.ts";
 import type { Target } from "../isa/target.ts";
-import { At, HEAP } from "./core/heap.ts";
+import { At, HEAP, Stored } from "./core/heap.ts";
+import { Form } from "./core/memory.ts";
+import { ownerOf } from "./core/records.ts";
 import type { FindingKind } from "./findings.ts";
+import type { Shadows } from "./shadow.ts";
 import type { Step } from "./step.ts";
-import type { Transfer } from "./transfer.ts";
 import type { Wave } from "./wave.ts";
 
 /** How far an access or a cache operation sees past the caches. */
@@ -19,38 +21,37 @@ export enum Reach {
   Device,
 }
 
-const NEVER = 2 ** 30 - 1;
-
 /** The next time on the clock that orders stores, waits and cache operations across waves. */
 export const tick = (): number => ++HEAP[At.Clock];
 
-/** What one instruction wrote to LDS or to global memory. Times are ticks of the clock. */
+/** Reads what the core keeps of a store, as `Stored` describes it. */
 export class Store {
   readonly wave: Wave;
-  readonly step: Step;
-  readonly reach: Reach;
-  readonly isAtomic: boolean;
-  readonly isLds: boolean;
   readonly issuedAt: number;
-  /** When its wave had waited for it. */
-  completedAt = NEVER;
-  /** How many barriers its wave had arrived at, at those two times. */
+  readonly completedAt: number;
   readonly issuedPhase: number;
-  completedPhase = NEVER;
+  readonly completedPhase: number;
+  private readonly at: number;
 
-  constructor(wave: Wave, step: Step, { reach, atomic }: Transfer, isLds: boolean) {
-    this.wave = wave;
-    this.step = step;
-    this.reach = reach;
-    this.isAtomic = atomic !== null;
-    this.isLds = isLds;
-    this.issuedAt = tick();
-    this.issuedPhase = wave.arrivals;
+  constructor(at: number, { waves }: Shadows) {
+    this.at = at;
+    this.wave = waves.get(HEAP[at + Stored.Wave])!;
+    this.issuedAt = HEAP[at + Stored.IssuedAt];
+    this.completedAt = HEAP[at + Stored.CompletedAt];
+    this.issuedPhase = HEAP[at + Stored.IssuedPhase];
+    this.completedPhase = HEAP[at + Stored.CompletedPhase];
   }
 
-  complete(): void {
-    this.completedAt = tick();
-    this.completedPhase = this.wave.arrivals;
+  get step(): Step {
+    return ownerOf<Step>(HEAP[this.at + Stored.Record]);
+  }
+
+  get reach(): Reach {
+    return (HEAP[this.at + Stored.Form] / Form.Reach) & 3;
+  }
+
+  get isAtomic(): boolean {
+    return (HEAP[this.at + Stored.Form] & Form.Atomic) !== 0;
   }
 }
 

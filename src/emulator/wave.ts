@@ -2,9 +2,8 @@ import { At, HEAP, State } from "./core/heap.ts";
 import type { Dispatch } from "./dispatch.ts";
 import type { Region } from "./memory.ts";
 import type { Path } from "./paths.ts";
-import { PendingStores } from "./pending-stores.ts";
 import { readAddress, writeAddress } from "./registers.ts";
-import { Outlook, type Store, tick } from "./visibility.ts";
+import { Outlook, tick } from "./visibility.ts";
 
 export enum WaveState {
   Running,
@@ -14,7 +13,6 @@ export enum WaveState {
   Ended,
 }
 
-const NO_STORES = new PendingStores();
 const NO_OUTLOOK = new Outlook();
 
 export class Wave {
@@ -22,6 +20,8 @@ export class Wave {
   readonly group: Workgroup;
   /** In its work-group. */
   readonly index: number;
+  /** In its launch, from 1. */
+  readonly serial: number;
   /** Where its registers start. */
   readonly base: number;
   /** Where its `State` is. */
@@ -32,37 +32,43 @@ export class Wave {
   mode: number;
   /** The block that it ran last. */
   path: Path;
-  pendingStores = new PendingStores();
   scratch: Region | null = null;
   /** Where the ABI says its scratch is, past `SCRATCH_BASE`. */
   scratchOffset = 0;
 
-  /** Barriers that it has arrived at, and that it has passed. */
-  arrivals = 0;
+  /** Barriers that it has passed. */
   passages = 0;
   outlook = new Outlook();
   /** Its `passages` when it last invalidated its cache. */
   invalidatedPhase = 0;
-  /** What the current step has stored, until it is pending. */
-  globalStore: Store | null = null;
-  ldsStore: Store | null = null;
 
   /** `place` counts the resident waves. */
-  constructor(dispatch: Dispatch, group: Workgroup, index: number, place: number) {
+  constructor(dispatch: Dispatch, group: Workgroup, index: number, place: number, serial: number) {
     const { kernel } = dispatch;
     this.dispatch = dispatch;
     this.group = group;
     this.index = index;
+    this.serial = serial;
     this.base = Math.imul(place, dispatch.waveDwords);
     this.at = At.States + place * State.Size;
     HEAP.fill(0, this.at, this.at + State.Answers);
     HEAP[this.at + State.Index] = index;
+    HEAP[this.at + State.Serial] = serial;
     HEAP[this.at + State.TrustedPlace] = -1;
     this.orderAfter(tick());
     this.halves = kernel.target.maskDwords;
     this.pc = kernel.entry;
     this.mode = kernel.mode;
     this.path = kernel.paths.start;
+  }
+
+  get hasEnded(): boolean {
+    return this.state === WaveState.Ended;
+  }
+
+  /** Barriers that it has arrived at. */
+  get arrivals(): number {
+    return HEAP[this.at + State.Arrivals];
   }
 
   get pc(): number {
@@ -89,7 +95,6 @@ export class Wave {
   /** Lets go of all but its identity, which records of its stores keep alive. */
   release(): void {
     this.scratch = null;
-    this.pendingStores = NO_STORES;
     this.outlook = NO_OUTLOOK;
   }
 
@@ -117,7 +122,7 @@ export class Workgroup {
   /** How many barriers are complete. A wave that has ended is not waited for. */
   get completedBarriers(): number {
     let completed = Infinity;
-    for (const wave of this.waves) if (wave.state !== WaveState.Ended) completed = Math.min(completed, wave.arrivals);
+    for (const wave of this.waves) if (!wave.hasEnded) completed = Math.min(completed, wave.arrivals);
     return completed;
   }
 }

@@ -1,16 +1,17 @@
 // A formula is compiled twice: to JavaScript for one lane, and to WebAssembly for four. Both must give the same bits.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Site, setSource } from "../../src/emulator/bind/site.ts";
+import { Block } from "../../src/emulator/block.ts";
 import { RECORD_DWORDS } from "../../src/emulator/core/heap.ts";
 import { runRecords, startCore } from "../../src/emulator/core/index.ts";
-import { writeRecord } from "../../src/emulator/core/records.ts";
 import { meaningOf } from "../../src/emulator/meanings/index.ts";
 import { namesWithFormulas } from "../../src/emulator/meanings/table.ts";
 import { Noise } from "../../src/emulator/noise.ts";
 import { REGISTERS, ROW, Slot } from "../../src/emulator/registers.ts";
 import { routineOf } from "../../src/emulator/routines.ts";
 import { isHalf, operandTypes } from "../../src/emulator/shape.ts";
-import { constantSource, registerSource, Step, withQuadLists } from "../../src/emulator/step.ts";
+import { constantSource, registerSource } from "../../src/emulator/step.ts";
 import { packSdwa } from "../../src/isa/controls.ts";
 import { Modifier } from "../../src/isa/instruction.ts";
 
@@ -52,24 +53,18 @@ function randomShape(meaning, isPlain) {
   };
 }
 
-function randomStep(meaning, { run, simd, needsQuads }) {
-  const step = new Step(run, null, 0);
+/** Returns the first record, and the operation's own. */
+function emitRandomly(meaning, routine) {
+  const block = new Block(0, 0);
+  const site = new Site({}, { opcode: { id: 0 } }, 0, block);
+  const dst = meaning.result === "bit" || isScalar(meaning) ? 2 : Slot.Vectors + pick([0, 1, 6]) * ROW;
+  const record = site.emitRoutine(routine, dst, pick([4, 10]));
   for (const [index, type] of operandTypes(meaning).entries()) {
-    const others = [registerSource(2 * index), constantSource(randomDword(), randomDword())];
+    const others = [registerSource(2 * index), ...(index < 3 ? [constantSource(randomDword(), randomDword())] : [])];
     const vector = registerSource(Slot.Vectors + 2 * index * ROW);
-    step.setSource(index, type === "bit" || isScalar(meaning) || noise.below(4) === 0 ? pick(others) : vector);
+    setSource(record, index, type === "bit" || isScalar(meaning) || noise.below(4) === 0 ? pick(others) : vector);
   }
-  step.dst = meaning.result === "bit" || isScalar(meaning) ? 2 : Slot.Vectors + pick([0, 1, 6]) * ROW;
-  step.sdst = pick([4, 10]);
-  step.entry = simd;
-  step.needsQuads = needsQuads;
-  return step;
-}
-
-function runInCore(wave, step) {
-  const steps = withQuadLists([step]);
-  steps.forEach(writeRecord);
-  runRecords(wave, steps[0].record, step.record + RECORD_DWORDS);
+  return { first: block.firstRecord, record };
 }
 
 test("all SIMD code agrees with its JavaScript", () => {
@@ -86,13 +81,12 @@ test("all SIMD code agrees with its JavaScript", () => {
         );
         before.set([pick([-1, -1, noise.next(), 0]), pick([-1, noise.next()])], Slot.Exec);
         before[Slot.Scc] = noise.below(2);
-        const [wave, step] = [
-          { base: 0, halves: pick([1, 2]), globalStore: null, ldsStore: null },
-          randomStep(shape.meaning, routine),
-        ];
-        const [fast, slow] = [runInCore, step.run].map((run) => {
+        const wave = { base: 0, halves: pick([1, 2]) };
+        const { first, record } = emitRandomly(shape.meaning, routine);
+        const inCore = () => runRecords(wave, first, record + RECORD_DWORDS);
+        const [fast, slow] = [inCore, () => routine.run(wave, record, Slot.Exec)].map((run) => {
           REGISTERS.set(before);
-          run(wave, step);
+          run();
           return REGISTERS.slice(0, END).fill(0, Slot.FlatScratch, Slot.Vectors);
         });
         const at = fast.findIndex((dword, index) => dword !== slow[index]);

@@ -46,10 +46,15 @@ export function atomicTransfer(site: Site, operation: string, type: string, data
 }
 
 /** The operands of the core's functions for scratch, or null if they can't do the access. */
-export function scratchOperands({ transfer, row, scale }: Local, immediate: number, scalar: Source): number[] | null {
+export function scratchOperands(
+  { transfer, row, scale }: Local,
+  immediate: number,
+  scalar: Source,
+  resource = 0,
+): number[] | null {
   if (transfer.direction === Direction.Atomic || (scalar.at < 0 && scalar.low !== 0)) return null;
   const scalarPlace = scalar.at < 0 ? Slot.Zero : scalar.at;
-  return [...operandsOf(transfer), Math.max(row, 0), immediate, scalarPlace, row < 0 ? 0 : scale];
+  return operandsOf(transfer, -1, Math.max(row, 0), immediate, scalarPlace, row < 0 ? 0 : scale, resource);
 }
 
 /** For a flat, global, scratch or buffer instruction. */

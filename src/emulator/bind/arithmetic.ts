@@ -6,16 +6,18 @@ import { MODE } from "../../isa/mode.ts";
 import { canonicalName, DataType, Format, mnemonic, type Opcode, OpcodeFlag } from "../../isa/opcode.ts";
 import { codeOf, dwordsOf, isVgpr, NONE, type Operand } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
+import { HEAP } from "../core/heap.ts";
+import { Field } from "../core/records.ts";
 import { meaningOf } from "../meanings/index.ts";
 import type { Meaning, ValueType } from "../meanings/table.ts";
 import { FLOAT_MODE } from "../mode.ts";
 import { ROW, Slot } from "../registers.ts";
 import { type Routine, routineOf } from "../routines.ts";
 import { isHalf, operandTypes, type Shape } from "../shape.ts";
-import { constantSource, registerSource, type Source, type Step } from "../step.ts";
+import { constantSource, registerSource, type Source } from "../step.ts";
 import { permuteSource } from "./dpp.ts";
 import { indexOperands } from "./indexed.ts";
-import type { Site } from "./site.ts";
+import { type Site, setSource } from "./site.ts";
 
 /** What differs between the instructions of one operation. */
 type Variant = Pick<Shape, "modifiers" | "sdwa" | "mode">;
@@ -33,12 +35,7 @@ class Operation {
     this.writesExec = (opcode.flags & OpcodeFlag.WritesExec) !== 0;
   }
 
-  /** A step without operands. */
-  step(site: Site, instruction: Instruction): Step {
-    return site.stepOf(this.routineFor(site, instruction));
-  }
-
-  private routineFor({ target, mode }: Site, instruction: Instruction): Routine {
+  routineFor({ target, mode }: Site, instruction: Instruction): Routine {
     const modifiers = instruction.modifiers & ~ignoredSelections(instruction, target);
     const sdwa = instruction.encoding === Encoding.Sdwa ? instruction.control : -1;
     for (const known of this.routines) {
@@ -68,22 +65,30 @@ export function bindArithmetic(site: Site): boolean {
   const operation = operationOf(instruction.opcode, site.target);
   if (operation === null) return bindPackedMove(site);
   if (instruction.paired !== null) return bindPair(site, operation, instruction.paired);
-  const step = arithmeticStep(site, instruction, operation);
-  if (instruction.encoding >= Encoding.Dpp16) permuteSource(site, step);
-  site.add(MODE.indexesVgprs.get(site.mode) && name.startsWith("v_") ? indexOperands(site, step) : step);
+  const record = emitOperation(site, instruction, operation, site.place(instruction.dst));
+  if (MODE.indexesVgprs.get(site.mode) && name.startsWith("v_")) indexOperands(site, record, operation.types.length);
   return true;
 }
 
-function arithmeticStep(site: Site, instruction: Instruction, operation: Operation): Step {
-  const step = operation.step(site, instruction);
+/** Reading a source can add a step, so all are read before the record is made. */
+const sourcesRead: Source[] = [];
+
+function emitOperation(site: Site, instruction: Instruction, operation: Operation, dst: number): number {
   const { types } = operation;
-  for (let index = 0; index < types.length; index++) {
-    step.setSource(index, sourceOf(site, instruction, index, types[index]));
-  }
-  step.dst = site.place(instruction.dst);
-  step.sdst = operation.writesExec ? Slot.Exec : site.place(instruction.sdst);
-  step.immediate = instruction.immediate;
-  return step;
+  for (let index = 0; index < types.length; index++)
+    sourcesRead[index] = sourceOf(site, instruction, index, types[index]);
+  const sdst = operation.writesExec ? Slot.Exec : site.place(instruction.sdst);
+  const permutes = instruction.encoding >= Encoding.Dpp16;
+  if (permutes) sourcesRead[0] = permuteSource(site, sourcesRead[0]);
+  const record = site.emitRoutine(
+    operation.routineFor(site, instruction),
+    dst,
+    sdst,
+    permutes ? Slot.Enabled : Slot.Exec,
+  );
+  for (let index = 0; index < types.length; index++) setSource(record, index, sourcesRead[index]);
+  HEAP[record + Field.Immediate] = instruction.immediate;
+  return record;
 }
 
 const IGNORES_RESULT_SELECT = /^v_cvt_f32_(fp|bf)8/;
@@ -163,10 +168,7 @@ const V_MOV_B32 = mnemonic("v_mov_b32");
 
 function emitMove(site: Site, to: number, from: Source): void {
   const move = new Instruction(site.target.opcode(V_MOV_B32)!, NONE, []);
-  const step = operationOf(move.opcode, site.target)!.step(site, move);
-  step.setSource(0, from);
-  step.dst = to;
-  site.add(step);
+  setSource(site.emitRoutine(operationOf(move.opcode, site.target)!.routineFor(site, move), to), 0, from);
 }
 
 /** Both operations read their sources before either writes. */
@@ -177,13 +179,10 @@ function bindPair(site: Site, operation: Operation, paired: Instruction): boolea
     site.refuse(paired.opcode.name);
     return true;
   }
-  const first = arithmeticStep(site, instruction, operation);
-  const second = arithmeticStep(site, paired, pairedOperation);
-  const result = first.dst;
+  const result = site.place(instruction.dst);
   const mustHold = paired.sources.some((source) => overlap(source, instruction.dst));
-  if (mustHold) first.dst = Slot.Held;
-  site.add(first);
-  site.add(second);
+  emitOperation(site, instruction, operation, mustHold ? Slot.Held : result);
+  emitOperation(site, paired, pairedOperation, site.place(paired.dst));
   for (let dword = 0; mustHold && dword < dwordsOf(instruction.dst); dword++) {
     emitMove(site, result + dword * ROW, registerSource(Slot.Held + dword * ROW));
   }

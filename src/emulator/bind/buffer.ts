@@ -27,9 +27,10 @@ export function bindBuffer(site: Site, transfer: Transfer): void {
   const isAbsolute = (modifiers & MemoryModifier.Addr64) !== 0;
   const offsets = modifiers & MemoryModifier.Offen ? address + (isIndexed ? ROW : 0) : -1;
   const onStack = { transfer, row: offsets, scale: 1 };
-  const pieces = splitIntoDwords(transfer);
+  let pieces: Transfer[] | undefined;
 
-  const step = site.emit((wave, step) => {
+  const operands = isAbsolute ? null : scratchOperands(onStack, immediate, scalar, descriptor);
+  site.tryInCore(Entry.accessBufferScratch, operands, (wave, step) => {
     const { base } = wave;
     const count = listLanes(wave);
     const resource = new Resource(base + descriptor, target, isIndexed);
@@ -48,12 +49,11 @@ export function bindBuffer(site: Site, transfer: Transfer): void {
         INDICES[lane] = (isIndexed ? REGISTERS[base + address + lane] >>> 0 : 0) + (resource.addsLane ? lane : 0);
         OFFSETS[lane] = (immediate + (offsets < 0 ? 0 : REGISTERS[base + offsets + lane])) >>> 0;
       }
+      pieces ??= splitIntoDwords(transfer);
       for (let dword = 0; dword < pieces.length; dword++)
         accessInRange(wave, step, pieces[dword], resource, scalarOffset, dword * 4);
     }
   });
-  const operands = isAbsolute ? null : scratchOperands(onStack, immediate, scalar);
-  if (operands !== null) step.tryInCore(Entry.accessBufferScratch, [...operands, descriptor]);
 }
 
 /** Each dword of a load or store is in range or not on its own. */

@@ -3,7 +3,7 @@ import { Message, SENDMSG } from "../../isa/controls.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { codeOf, Reg } from "../../isa/operand.ts";
 import { Taken } from "../core/control.ts";
-import { At, HEAP } from "../core/heap.ts";
+import { At, HEAP, State } from "../core/heap.ts";
 import { Entry } from "../core/index.ts";
 import { TAKEN_BRANCH_CYCLES } from "../costs.ts";
 import { halt, stop } from "../findings.ts";
@@ -14,7 +14,7 @@ import { type Routine, routineOf } from "../routines.ts";
 import { PLAIN_SCALAR } from "../shape.ts";
 import { registerSource, type Source, type Step } from "../step.ts";
 import { type Wave, WaveState } from "../wave.ts";
-import { readWide, type Site } from "./site.ts";
+import { readWide, type Site, setSource } from "./site.ts";
 
 /** What changes nothing that a program can see. */
 const INERT = new RegExp(
@@ -60,8 +60,8 @@ function enter(site: Site, state: WaveState): void {
 function arrive(wave: Wave, step: Step): void {
   if (wave.arrivals > wave.passages)
     halt("barrier", wave, step, "the wave arrives again before it has waited for the barrier");
-  if (wave.pendingStores.hasLdsStores()) HEAP[At.HasLateLdsStore] = 1;
-  wave.arrivals++;
+  if (HEAP[wave.at + State.PendingLdsStores] > 0) HEAP[At.HasLateLdsStore] = 1;
+  HEAP[wave.at + State.Arrivals]++;
 }
 
 const WORKGROUP_BARRIER = -1;
@@ -127,11 +127,9 @@ const CONTROL: Record<string, Binding> = {
 };
 
 function emitScalar(site: Site, routine: Routine, to: number, first: Source, second?: Source): void {
-  const step = site.stepOf(routine);
-  step.dst = to;
-  step.setSource(0, first);
-  if (second !== undefined) step.setSource(1, second);
-  site.add(step);
+  const record = site.emitRoutine(routine, to);
+  setSource(record, 0, first);
+  if (second !== undefined) setSource(record, 1, second);
 }
 
 const EXEC = registerSource(Slot.Exec);

@@ -3,7 +3,7 @@ import { DPP, DPP8, DppPattern } from "../../isa/controls.ts";
 import { Encoding } from "../../isa/instruction.ts";
 import { dwordsOf } from "../../isa/operand.ts";
 import { hasLane, REGISTERS, ROW, Slot } from "../registers.ts";
-import { registerSource, type Step } from "../step.ts";
+import { registerSource, type Source } from "../step.ts";
 import type { Site } from "./site.ts";
 
 const NO_LANE = -1;
@@ -48,8 +48,8 @@ function sourceLane(pattern: number, lane: number): number {
   }
 }
 
-/** Emits the permutation, and points `step` at its result and at the lanes that it leaves enabled. */
-export function permuteSource(site: Site, step: Step): void {
+/** Emits the permutation, and returns its result. `Slot.Enabled` gets the lanes that it leaves on. */
+export function permuteSource(site: Site, { at: source }: Source): Source {
   const { encoding, control, sources } = site.instruction;
   const isDpp8 = encoding === Encoding.Dpp8 || encoding === Encoding.Vop3Dpp8;
   const lanes = Array.from({ length: site.target.waveSize }, (_, lane) =>
@@ -60,7 +60,6 @@ export function permuteSource(site: Site, step: Step): void {
     isDpp8 || ((DPP.rowMask.get(control) >> (lane >> 4)) & (DPP.bankMask.get(control) >> ((lane >> 2) & 3)) & 1) !== 0;
   const readsInactive = (isDpp8 ? DPP8 : DPP).fetchInactive.get(control) !== 0;
   const readsZero = isDpp8 || DPP.boundControl.get(control) !== 0;
-  const source = step.source0;
   const rows = dwordsOf(sources[0]);
   site.emit(({ base }) => {
     const exec = base + Slot.Exec;
@@ -75,6 +74,5 @@ export function permuteSource(site: Site, step: Step): void {
       }
     }
   });
-  step.setSource(0, registerSource(Slot.Permuted));
-  step.exec = Slot.Enabled;
+  return registerSource(Slot.Permuted);
 }

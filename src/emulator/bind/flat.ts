@@ -12,7 +12,15 @@ import {
   SHARED_APERTURE,
 } from "../memory.ts";
 import { REGISTERS, ROW, readAddress, Slot } from "../registers.ts";
-import { ADDRESSES, accessGlobal, accessLds, accessScratch, type Local, trustScratch } from "../spaces.ts";
+import {
+  ADDRESSES,
+  accessGlobal,
+  accessLds,
+  accessScratch,
+  type Local,
+  storeQueueOf,
+  trustScratch,
+} from "../spaces.ts";
 import type { Step } from "../step.ts";
 import { Direction, LANES, listLanes, operandsOf, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
@@ -29,19 +37,23 @@ export function bindFlat(site: Site, transfer: Transfer): void {
 
   const access = { transfer, row: vector, scale };
   if (opcode.format === Format.Scratch) {
-    const step = site.emit((wave, step) => {
+    site.tryInCore(Entry.accessFlatScratch, scratchOperands(access, immediate, scalar), (wave, step) => {
       const count = listLanes(wave);
       if (count > 0) checkFlatScratch(wave, step);
       accessScratch(wave, step, access, read(wave, scalar) + immediate, 0, count);
     });
-    const operands = scratchOperands(access, immediate, scalar);
-    if (operands !== null) step.tryInCore(Entry.accessFlatScratch, operands);
     return;
   }
 
   const hasSignedOffsets = site.target.has(Feature.FlatScalarBase);
   const isFlat = opcode.format === Format.Flat;
-  const step = site.emit((wave, step) => {
+  const isPlain = vector >= 0 && (!hasScalarBase || (scalar.at >= 0 && scale === 1 && !hasSignedOffsets));
+  const queue = storeQueueOf(site.instruction, site.target, false);
+  const operands =
+    isPlain && transfer.direction !== Direction.Atomic
+      ? operandsOf(transfer, queue, vector, immediate, hasScalarBase ? scalar.at : Slot.Zero)
+      : null;
+  site.tryInCore(Entry.accessGlobal, operands, (wave, step) => {
     const count = listLanes(wave);
     const start = readWide(wave, scalar) + immediate;
     if (hasScalarBase) addOffsets(wave, access, start, hasSignedOffsets, count);
@@ -49,15 +61,6 @@ export function bindFlat(site: Site, transfer: Transfer): void {
     if (isFlat) accessFlat(wave, step, access, hasScalarBase ? start - immediate : -1, count);
     else accessGlobal(wave, step, transfer, 0, count);
   });
-  const isPlain = vector >= 0 && (!hasScalarBase || (scalar.at >= 0 && scale === 1 && !hasSignedOffsets));
-  if (transfer.direction === Direction.Load && isPlain) {
-    step.tryInCore(Entry.loadGlobal, [
-      ...operandsOf(transfer),
-      vector,
-      immediate,
-      hasScalarBase ? scalar.at : Slot.Zero,
-    ]);
-  }
 }
 
 /** Sets `ADDRESSES` from the 64-bit register at `row`. */

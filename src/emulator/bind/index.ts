@@ -7,10 +7,8 @@ import { bindExport } from "../graphics/exports.ts";
 import { bindImage } from "../graphics/images.ts";
 import { bindInterpolation, bindParameterLoad } from "../graphics/interpolation.ts";
 import { bindTypedBuffer } from "../graphics/typed-buffer.ts";
-import { ANSWERED_QUEUES } from "../pending-stores.ts";
-import type { Step } from "../step.ts";
+import { ANSWERED_QUEUES } from "../spaces.ts";
 import { Direction, type Transfer } from "../transfer.ts";
-import type { Wave } from "../wave.ts";
 import { transferOf } from "./access.ts";
 import { bindArithmetic } from "./arithmetic.ts";
 import { bindBuffer } from "./buffer.ts";
@@ -82,12 +80,8 @@ function bindWait(site: Site): void {
   wait.clear().include(site.instruction, site.target);
   for (let counter = 0; counter < COUNTERS; counter++) {
     if (wait.counts[counter] === NO_WAIT) continue;
-    site.emit(completeStores).tryInCore(Entry.stall, [counter, wait.counts[counter], site.delay]);
+    site.emitInCore(Entry.stall, [counter, wait.counts[counter], site.delay]);
   }
-}
-
-function completeStores(wave: Wave, { operands }: Step): void {
-  wave.pendingStores.complete(wave, operands![0], operands![1]);
 }
 
 function joinQueues(site: Site): void {

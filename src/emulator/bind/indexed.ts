@@ -3,8 +3,11 @@ import { BitField } from "../../isa/controls.ts";
 import { Encoding } from "../../isa/instruction.ts";
 import { MODE } from "../../isa/mode.ts";
 import { dwordsOf, NONE } from "../../isa/operand.ts";
+import { HEAP } from "../core/heap.ts";
+import { Field, ownerOf } from "../core/records.ts";
 import { halt } from "../findings.ts";
 import { hasLane, REGISTERS, ROW, Slot } from "../registers.ts";
+import type { Routine } from "../routines.ts";
 import type { Step } from "../step.ts";
 import type { Wave } from "../wave.ts";
 import { isEmpty, read, readHigh, type Site } from "./site.ts";
@@ -83,20 +86,23 @@ function bindIndexMode(site: Site): boolean {
   return true;
 }
 
-/** Wraps a vector operation that runs in index mode. */
-export function indexOperands(site: Site, inner: Step): Step {
-  const fields = ["source0", "source1", "source2", "dst"] as const;
-  const places = fields.map((field) => inner[field]);
+/** In the order of `INDEXED_OPERANDS`. */
+const INDEXED_FIELDS = [Field.Sources, Field.Sources + 1, Field.Sources + 2, Field.Dst];
+
+/** Takes over a vector operation with `sourceCount` sources that runs in index mode. */
+export function indexOperands(site: Site, record: number, sourceCount: number): void {
+  const routine = ownerOf<Routine>(record);
+  const places = INDEXED_FIELDS.map((field, bit) => (bit < sourceCount || bit === 3 ? HEAP[record + field] >> 2 : -1));
   const { sources, dst } = site.instruction;
   const widths = [sources[0], sources[1], sources[2], dst].map((each) => dwordsOf(each ?? NONE));
-  return site.step((wave) => {
+  site.takeOver(record, (wave, step) => {
     const m0 = REGISTERS[wave.base + Slot.M0];
-    for (const [bit, field] of fields.entries()) {
-      const isIndexed =
-        places[bit] >= Slot.Vectors && (INDEXED_OPERANDS.get(m0) >> bit) & 1 && !isEmpty(wave, Slot.Exec);
+    for (const [bit, field] of INDEXED_FIELDS.entries()) {
+      if (places[bit] < Slot.Vectors) continue;
+      const isIndexed = (INDEXED_OPERANDS.get(m0) >> bit) & 1 && !isEmpty(wave, Slot.Exec);
       const index = isIndexed ? INDEX.get(m0) : 0;
-      inner[field] = offsetPlace(wave, inner, places[bit], index, field === "dst", widths[bit]);
+      HEAP[record + field] = offsetPlace(wave, step, places[bit], index, field === Field.Dst, widths[bit]) * 4;
     }
-    inner.run(wave, inner);
+    routine.run(wave, record, HEAP[record + Field.Exec]);
   });
 }

@@ -41,11 +41,7 @@ export function ldsCopyOf(site: Site): LdsCopy | null {
   };
   const emitLdsSide = (): void => {
     if (!isAsync) site.emit((wave) => numberLanes(wave, size === 4 ? 4 : 16));
-    site.emit((wave, step) => {
-      accessLds(wave, step, access, instruction.immediate, 0, listLanes(wave));
-      // The LDS side of the older forms counts on the global counter.
-      if (!isAsync) [wave.globalStore, wave.ldsStore] = [wave.ldsStore, null];
-    });
+    site.emit((wave, step) => accessLds(wave, step, access, instruction.immediate, 0, listLanes(wave)));
   };
   return { transfer, emitLdsSide };
 }

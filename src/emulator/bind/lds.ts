@@ -4,7 +4,7 @@ import { MemoryModifier } from "../../isa/instruction.ts";
 import { Entry } from "../core/index.ts";
 import { halt } from "../findings.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
-import { accessLds } from "../spaces.ts";
+import { accessLds, storeQueueOf } from "../spaces.ts";
 import type { Step } from "../step.ts";
 import { Direction, LANES, listLanes, operandsOf, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
@@ -42,15 +42,15 @@ export function bindLds(site: Site): boolean {
   const addsLane = name.includes("addtid");
   const row = addsLane ? Slot.Offsets : site.place(sources[0]);
   const needsM0 = target.has(Feature.DsNeedsM0);
+  const queue = storeQueueOf(instruction, target, true);
   const emit = (each: Transfer, offset: number): void => {
     const access = { transfer: each, row, scale: 1 };
-    const step = site.emit((wave, step) => {
+    const isPlain = each.direction !== Direction.Atomic && !needsM0;
+    site.tryInCore(Entry.accessLds, isPlain ? operandsOf(each, queue, row, offset) : null, (wave, step) => {
       const count = listLanes(wave);
       if (needsM0 && count > 0) checkLimit(wave, step);
       accessLds(wave, step, access, offset, 0, count);
     });
-    if (each.direction === Direction.Load && !needsM0)
-      step.tryInCore(Entry.loadLds, [...operandsOf(each), row, offset]);
   };
   if (addsLane) site.emit((wave) => numberLanes(wave, 4));
   if (!PAIRED.test(name)) {

@@ -2,12 +2,14 @@
 import { Family } from "../../isa/chips.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import { hex } from "../../numbers.ts";
+import { At, HEAP, OFFSETS } from "../core/heap.ts";
+import { core, Entry } from "../core/index.ts";
 import { halt } from "../findings.ts";
-import { REGISTERS, readAddress } from "../registers.ts";
+import { REGISTERS, readAddress, Slot } from "../registers.ts";
 import { Resource } from "../resource.ts";
-import { overrunsHarmlessly } from "../spaces.ts";
+import { openWindow, overrunsHarmlessly } from "../spaces.ts";
 import type { Step } from "../step.ts";
-import { judgeScalarRead, Reach, reachOf } from "../visibility.ts";
+import { judgeScalarRead, Reach, reachOf, Store } from "../visibility.ts";
 import type { Wave } from "../wave.ts";
 import { read, type Site } from "./site.ts";
 
@@ -33,7 +35,9 @@ export function bindScalarMemory(site: Site): boolean {
   const offsetOf = (wave: Wave): number => (read(wave, scalar) >>> 0) * scale + immediate;
 
   if (parts[1] === undefined) {
-    site.emit((wave, step) =>
+    const isPlain = size >= 4 && scale === 1 && result < Slot.M0 && (scalar.at >= 0 || scalar.low === 0);
+    const operands = [result, size, base, scalar.at < 0 ? Slot.Zero : scalar.at, immediate];
+    site.tryInCore(Entry.loadScalars, isPlain ? operands : null, (wave, step) =>
       fetch(wave, step, load, readAddress(wave.base + base) + offsetOf(wave), wave.base + result),
     );
     return true;
@@ -73,11 +77,12 @@ function fetch(
     );
   }
   const { shadow, view, words } = region;
-  if (!shadow.isEmpty && !bypassesCache) {
-    for (let part = offset >> shadow.shift; part <= (offset + size - 1) >> shadow.shift; part++) {
-      const store = shadow.get(part);
-      if (store !== null) judgeScalarRead(wave, step, store);
-    }
+  openWindow(region, wave.dispatch);
+  if (shadow !== null && !bypassesCache) {
+    OFFSETS[0] = offset;
+    const count = core.findStores(shadow.at, 0, size, 0, 1);
+    for (let index = 0; index < count; index++)
+      judgeScalarRead(wave, step, new Store(HEAP[At.Found + index], wave.dispatch.shadows));
   }
   if (size === 1) REGISTERS[to] = signed ? view.getInt8(offset) : view.getUint8(offset);
   else if (size === 2) REGISTERS[to] = signed ? view.getInt16(offset, true) : view.getUint16(offset, true);

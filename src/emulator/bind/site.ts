@@ -4,13 +4,15 @@ import { canonicalName, DataType } from "../../isa/opcode.ts";
 import { codeOf, dwordsOf, NONE, type Operand, Reg } from "../../isa/operand.ts";
 import type { Target } from "../../isa/target.ts";
 import type { Block } from "../block.ts";
-import type { Entry } from "../core/index.ts";
+import { HEAP } from "../core/heap.ts";
+import { Entry } from "../core/index.ts";
+import { Field, type Finisher, newRecord, nextRecord, setOwner } from "../core/records.ts";
 import { halt, stop } from "../findings.ts";
 import type { Kernel } from "../kernel.ts";
 import { GLOBAL_SCRATCH_APERTURE, PRIVATE_APERTURE, SHARED_APERTURE } from "../memory.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
 import type { Routine } from "../routines.ts";
-import { type Action, constantSource, NOTHING, registerSource, type Source, Step } from "../step.ts";
+import { type Action, constantSource, registerSource, type Source, Step } from "../step.ts";
 import type { Wave } from "../wave.ts";
 
 /** Read as 32 bits, an aperture gives its lower dword. */
@@ -40,6 +42,16 @@ export const readHigh = (wave: Wave, { at, high }: Source): number => (at < 0 ? 
 export const readWide = (wave: Wave, source: Source): number =>
   readHigh(wave, source) * 2 ** 32 + (read(wave, source) >>> 0);
 
+/** Puts a source in an arithmetic operation's record. A fourth one is a mask in registers. */
+export function setSource(record: number, index: number, { at, low, high }: Source): void {
+  HEAP[record + Field.Sources + index] = at < 0 ? -1 : at * 4;
+  if (at >= 0) return;
+  HEAP[record + Field.Constants + 2 * index] = low;
+  HEAP[record + Field.Constants + 2 * index + 1] = high;
+}
+
+const isExec = (place: number): boolean => place >> 1 === Slot.Exec >> 1;
+
 /** An instruction at its address, while its steps are added to a block. */
 export class Site {
   readonly kernel: Kernel;
@@ -65,33 +77,55 @@ export class Site {
     this.block = block;
   }
 
-  /** A step that is not in the block yet. */
-  step(run: Action): Step {
-    const step = new Step(run, this.instruction, this.address);
-    step.delay = this.delay;
-    return step;
+  /** A step that JavaScript does. */
+  emit(run: Action): void {
+    this.block.listed = -1;
+    this.addRecord(0, this.stepOf(run));
   }
 
-  stepOf({ run, simd, needsQuads }: Routine): Step {
-    const step = this.step(run);
-    step.entry = simd;
-    step.needsQuads = needsQuads;
-    return step;
+  /** A step that the core does. */
+  emitInCore(entry: Entry, operands: readonly number[], finisher: Finisher | null = null): void {
+    const record = this.addRecord(entry, finisher);
+    for (let index = 0; index < operands.length; index++) HEAP[record + index] = operands[index];
   }
 
-  add(step: Step): void {
-    this.block.steps.push(step);
+  /** A step that the core tries first, if there are operands for it. It must leave exec alone. */
+  tryInCore(entry: Entry, operands: readonly number[] | null, run: Action): void {
+    if (operands === null) this.emit(run);
+    else this.emitInCore(entry, operands, this.stepOf(run));
   }
 
-  emit(run: Action): Step {
-    const step = this.step(run);
-    this.add(step);
-    return step;
+  /** Returns the record of an arithmetic operation, which still lacks its sources. */
+  emitRoutine(routine: Routine, dst: number, sdst: number = Slot.Discard, exec: number = Slot.Exec): number {
+    const { block } = this;
+    if (routine.needsQuads && block.listed !== exec) {
+      HEAP[this.addRecord(Entry.listQuads, null)] = exec;
+      block.listed = exec;
+    }
+    if (isExec(dst) || isExec(sdst)) block.listed = -1;
+    const record = this.addRecord(routine.simd, routine);
+    HEAP[record + Field.Dst] = dst * 4;
+    HEAP[record + Field.Sdst] = sdst * 4;
+    HEAP[record + Field.Exec] = exec;
+    return record;
   }
 
-  /** A step that the core does by itself. */
-  emitInCore(entry: Entry, operands: readonly number[]): void {
-    this.emit(NOTHING).tryInCore(entry, operands);
+  /** Has JavaScript do a record in place of its function. */
+  takeOver(record: number, run: Action): void {
+    this.block.listed = -1;
+    HEAP[record + Field.Function] = 0;
+    setOwner(record, new Step(run, this.instruction, this.address, this.delay, record));
+  }
+
+  private stepOf(run: Action): Step {
+    return new Step(run, this.instruction, this.address, this.delay, nextRecord());
+  }
+
+  private addRecord(entry: number, finisher: Finisher | null): number {
+    const record = newRecord(finisher);
+    HEAP[record + Field.Address] = this.address;
+    HEAP[record + Field.Function] = entry;
+    return record;
   }
 
   /** Cycles from the start of the block. */
@@ -100,10 +134,10 @@ export class Site {
   }
 
   /** For a step that may jump, stop the wave or change its mode. */
-  emitLast(run: Action): Step {
+  emitLast(run: Action): void {
     this.endsBlock = true;
     this.block.canChain = false;
-    return this.emit(run);
+    this.emit(run);
   }
 
   /** Stops the run if a wave gets here. */

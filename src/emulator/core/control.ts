@@ -57,7 +57,9 @@ function listQuads([mask], base, halves, wave) {
   let quad = At.Quads;
   for (let rest = lanes; rest !== 0; quad += Quad.Size) {
     const first = trailingZeros(rest) & ~3;
-    storeMask((quad + Quad.Mask) * 4, rest >>> first);
+    const masks = At.Masks + ((rest >>> first) & 15) * 4;
+    WIDE[quad + Quad.Mask] = WIDE[masks];
+    WIDE[quad + Quad.Mask + 2] = WIDE[masks + 2];
     WIDE[quad + Quad.FirstLane] = first | (first << 34);
     rest &= -16 << first;
   }
@@ -88,6 +90,6 @@ function stall([counter, left, delay], base, halves, wave) {
   if (last < 0) return 0;
   const answer = WIDE[wave + State.Answers + counter * 2 * DEPTH + (last & (DEPTH - 1)) * 2] - delay;
   if (answer > WIDE[wave + State.Now]) WIDE[wave + State.Now] = answer;
-  return (HEAP[wave + State.StoreCounters] >> counter) & 1;
+  if (HEAP[wave + State.Pending + counter] !== 0) completeStores(wave, counter, left);
 }
 `;

@@ -4,6 +4,9 @@
 export const DEPTH = 64;
 export const MAX_RESIDENT_WAVES = 128;
 export const RECORD_DWORDS = 16;
+/** A page of a shadow has the last store to so many parts of its region. */
+export const PAGE_BITS = 9;
+export const PAGE = 1 << PAGE_BITS;
 /** For all regions of a launch together. The system commits a page when it is first used. */
 export const ARENA_BYTES = 640 * 2 ** 20;
 
@@ -13,36 +16,77 @@ export enum State {
   Pc = 0,
   /** Two dwords: its time in cycles, at the start of the block that is running. */
   Now = 2,
-  /** A bit for each counter that a store of the wave is waiting on. */
-  StoreCounters = 4,
+  /** Numbers the waves of a launch, from 1. */
+  Serial = 4,
+  /** Barriers that it has arrived at. */
+  Arrivals,
   /** Accesses to LDS up to this tick of the clock come before the wave's own. */
   Horizon,
   /** In its work-group. */
   Index,
-  /** The byte addresses of its scratch and LDS, and the address of the marks on that LDS or 0. */
+  /** The byte addresses of its scratch and LDS, and the addresses of the marks and the shadow of that LDS, or 0. */
   Scratch,
   Lds,
   Marks,
+  LdsShadow,
   /** Registers that were last found to lead to its scratch: their place, the offset they give, and five dwords. */
   TrustedPlace,
   TrustedOffset,
   Trusted,
+  HasStored = Trusted + 5,
+  /** How many of its stores it has not waited for, how many of those are to LDS, and by counter the latest. */
+  PendingStores,
+  PendingLdsStores,
+  Pending,
   /** How many operations it has issued, by counter and by queue. */
-  Counted = 20,
-  Queued = 28,
+  Counted = Pending + 8,
+  Queued = Counted + 8,
   /** For each counter, when its last `DEPTH` operations are answered, in two dwords each. */
-  Answers = 48,
+  Answers = 64,
   Size = Answers + 1024,
 }
 
-/** A region of global memory that loads may read without being judged, since nothing has stored to it. */
+/** A region of global memory that the core may reach by itself. */
 export enum Window {
   /** Two dwords: its address in the launch. */
   Base = 0,
   Bytes = 2,
   /** Its byte address here. */
   At,
+  /** The address of its shadow, or 0 while nothing has stored to it. */
+  Shadow,
+  TakesStores,
+  Size = 8,
+}
+
+/** What one instruction wrote to LDS or to global memory. Times are ticks of the clock. */
+export enum Stored {
+  /** Its `State.Serial`. */
+  Wave,
+  Record,
+  Form,
+  IssuedAt,
+  /** When its wave had waited for it. */
+  CompletedAt,
+  /** How many barriers its wave had arrived at, at those two times. */
+  IssuedPhase,
+  CompletedPhase,
+  /** The next that is pending on its counter, or the next that is free. */
+  Next,
+  /** Its queue, and how many operations that had taken with this one. */
+  Queue,
+  Place,
   Size,
+}
+
+/** The last store to each part of a region. Parts are dwords until some store needs them smaller. */
+export enum Shadowed {
+  /** From an offset to its part. */
+  Shift,
+  /** The address of the dword that says where its next page will be. */
+  Pool,
+  /** For each `PAGE` parts, the address of their stores, or 0. */
+  Pages,
 }
 
 /** Four lanes of which some are on. */
@@ -61,13 +105,17 @@ export enum At {
   /** The lanes of the access in progress, and the offset in its region that each reaches. */
   Lanes = 1 << 21,
   Offsets = Lanes + 64,
+  /** For each value of four bits, four dwords of all ones or zeros. */
+  Masks = Offsets + 64,
   /** The mask that `Lanes` lists, and their number. */
-  Listed = Offsets + 64,
+  Listed = Masks + 64,
   ListedCount = Listed + 2,
   /** Numbers the launches. */
   Launch,
+  /** By queue. */
+  CounterOf,
   /** From here to `States`, a launch starts with zeros. Orders stores, waits and cache operations across waves. */
-  Clock,
+  Clock = CounterOf + 21,
   /** What `runPaths` has run: instructions, and those of them that are work. */
   Steps,
   Work,
@@ -79,20 +127,31 @@ export enum At {
   HasLateLdsStore,
   /** The entry among the marks that `markLds` stopped at. */
   Rival,
+  /** Where the next page of a global shadow and the next store will be, and a store that is free again or 0. */
+  NextPage,
+  NextStore,
+  FreeStore,
   /** The mask that `Quads` lists, and the byte address after the last. */
   QuadsOf,
   QuadsEnd = QuadsOf + 2,
   /** For SIMD code: the quads that it works on, and four copies of each scalar source, in two rows. */
-  Quads = Lanes + 192,
+  Quads = Lanes + 256,
   Splats = Quads + 128,
   Windows = Splats + 128,
-  States = Windows + 256,
+  States = Windows + 512,
+  /** What `findStores` lists. */
+  Found = States + (1 << 18),
   Records = 3 << 20,
-  Arena = Records + (1 << 24),
+  Stores = Records + (1 << 24),
+  StoresEnd = Stores + (15 << 18),
+  Pages = StoresEnd,
+  /** One access may pass it, by two pages a lane. */
+  PagesEnd = Pages + (1 << 23),
+  Arena = PagesEnd + (1 << 16),
 }
 
 export const WINDOWS = (At.States - At.Windows) / Window.Size;
-export const MAX_RECORDS = (At.Arena - At.Records) / RECORD_DWORDS;
+export const MAX_RECORDS = (At.Stores - At.Records) / RECORD_DWORDS;
 
 export let MEMORY: WebAssembly.Memory;
 export let HEAP: Int32Array;
@@ -109,7 +168,8 @@ export function allocateHeap(): void {
   HEAP = REGISTERS = new Int32Array(MEMORY.buffer);
   FLOAT_REGISTERS = new Float32Array(MEMORY.buffer);
   LANES = HEAP.subarray(At.Lanes, At.Offsets);
-  OFFSETS = HEAP.subarray(At.Offsets, At.Listed);
+  OFFSETS = HEAP.subarray(At.Offsets, At.Masks);
+  for (let at = 0; at < 64; at++) HEAP[At.Masks + at] = -((at >> (2 + (at & 3))) & 1);
 }
 
 let arenaUsed = 0;
@@ -118,6 +178,8 @@ let arenaUsed = 0;
 export function startLaunch(): void {
   HEAP.fill(0, At.Clock, At.States);
   HEAP[At.Launch]++;
+  HEAP[At.NextPage] = At.Pages;
+  HEAP[At.NextStore] = At.Stores;
   arenaUsed = 0;
 }
 

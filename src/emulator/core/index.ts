@@ -1,14 +1,29 @@
 // The core is the part of the emulator that runs as WebAssembly. It calls back for the steps that JavaScript does.
 
+import { UNORDERED } from "../../isa/sync/index.ts";
 import { TAKEN_BRANCH_CYCLES } from "../costs.ts";
 import { ROW, Slot } from "../registers.ts";
-import type { Step } from "../step.ts";
 import type { Wave } from "../wave.ts";
 import { CONTROL, Node, Taken } from "./control.ts";
-import { At, allocateHeap, DEPTH, MEMORY, Quad, RECORD_DWORDS, State, WINDOWS, Window } from "./heap.ts";
+import {
+  At,
+  allocateHeap,
+  DEPTH,
+  MEMORY,
+  PAGE,
+  PAGE_BITS,
+  Quad,
+  RECORD_DWORDS,
+  Shadowed,
+  State,
+  Stored,
+  WINDOWS,
+  Window,
+} from "./heap.ts";
 import { compileFunctions } from "./language.ts";
 import { Form, MARK_DWORDS, MEMORY_ACCESS, Tag } from "./memory.ts";
-import { Field, ownerOf } from "./records.ts";
+import { Field, type Finisher, ownerOf } from "./records.ts";
+import { NEVER, STORES } from "./stores.ts";
 import { type Code, type Compiled, type Definition, instantiate } from "./wasm.ts";
 
 /** The parameters of a function that a record names. */
@@ -26,13 +41,29 @@ export enum Entry {
   branch,
   issue,
   stall,
-  loadGlobal,
-  loadLds,
+  accessGlobal,
+  loadScalars,
+  accessLds,
   accessFlatScratch,
   accessBufferScratch,
 }
 
-type Exported = "runRecords" | "runPaths" | "listLanes" | "keptBits" | "move" | "windowOf" | "placeLanes" | "markLds";
+type Exported =
+  | "runRecords"
+  | "runPaths"
+  | "listLanes"
+  | "keptBits"
+  | "move"
+  | "windowOf"
+  | "placeLanes"
+  | "markLds"
+  | "completeStores"
+  | "openStore"
+  | "newPage"
+  | "canRecord"
+  | "coversWholeParts"
+  | "recordStore"
+  | "findStores";
 
 export let core: Record<Exported, Compiled>;
 let table: WebAssembly.Table;
@@ -43,11 +74,11 @@ export function startCore(): void {
   if (core !== undefined) return;
   allocateHeap();
   const constants = {
-    ...{ At, State, Slot, Field, Node, Taken, Form, Tag, Window, Quad },
-    ...{ ROW, DEPTH, WINDOWS, RECORD_DWORDS, MARK_DWORDS, TAKEN_BRANCH_CYCLES },
+    ...{ At, State, Slot, Field, Node, Taken, Form, Tag, Window, Quad, Stored, Shadowed },
+    ...{ ROW, DEPTH, WINDOWS, RECORD_DWORDS, MARK_DWORDS, TAKEN_BRANCH_CYCLES, PAGE, PAGE_BITS, NEVER, UNORDERED },
   };
   table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
-  const definitions = compileFunctions(CONTROL + MEMORY_ACCESS, constants, ["finishStep"]);
+  const definitions = compileFunctions(STORES + CONTROL + MEMORY_ACCESS, constants, ["finishStep"]);
   const functions = instantiate(definitions, Parameter.Count, { memory: MEMORY, table, callback: finishStep });
   for (let entry = 1; entry in Entry; entry++) table.grow(1, functions[Entry[entry]]);
   core = { ...functions } as typeof core;
@@ -57,8 +88,8 @@ export function startCore(): void {
 const added: Definition[] = [];
 
 /** Takes a function for records, and returns the number that they name it by. */
-export function addFunction(locals: readonly number[], body: Code): number {
-  added.push({ name: `${added.length}`, parameters: Parameter.Count, locals, body });
+export function addFunction(name: string, locals: readonly Code[], body: Code): number {
+  added.push({ name: `${name} ${added.length}`, parameters: Parameter.Count, locals, body });
   return table.length + added.length - 1;
 }
 
@@ -70,14 +101,7 @@ function enter(wave: Wave): void {
 }
 
 function finishStep(record: number): number {
-  const wave = running;
-  const step = ownerOf<Step>(record);
-  const { exec } = step;
-  // SIMD code leaves some lanes to do.
-  if (step.entry !== 0 && step.operands === null) step.exec = Slot.Unfinished;
-  step.run(wave, step);
-  step.exec = exec;
-  if (wave.globalStore !== null || wave.ldsStore !== null) wave.pendingStores.take(wave, step);
+  ownerOf<Finisher>(record).finish(running, record);
   return 0;
 }
 

@@ -5,24 +5,28 @@
 // computed from one. A first parameter such as `[a, b]` takes the address of a record, and names its first dwords.
 import { type Expression, Parser } from "./formula.ts";
 import {
+  accessAt,
+  bytes,
   type Code,
   call,
   callEntry,
+  choose,
   type Definition,
+  drop,
   get,
   I32,
   I64,
   i32,
   i64,
   leave,
+  repeat,
   set,
-  unsigned,
-  v128,
+  when,
 } from "./wasm.ts";
 
 interface Typed {
   code: Code;
-  type: number;
+  type: Code;
 }
 
 /** The opcodes for 32 and 64 bits. */
@@ -54,7 +58,7 @@ const ACCESSES: Record<string, number> = { load32: 0x28, store32: 0x36, store8: 
 
 const narrow = (code: Code): Typed => ({ code, type: I32 });
 
-function convert({ code, type }: Typed, to: number): Code {
+function convert({ code, type }: Typed, to: Code): Code {
   return type === to ? code : to === I32 ? i32.wrap(code) : i64.extendSigned(code);
 }
 
@@ -65,8 +69,8 @@ class Compiler extends Parser {
   private readonly constants: Constants;
   /** The functions so far, after the imported ones. One can call those before it. */
   private readonly functions: string[];
-  private readonly variables = new Map<string, { index: number; type: number }>();
-  private types: number[] = [];
+  private readonly variables = new Map<string, { index: number; type: Code }>();
+  private types: Code[] = [];
 
   constructor(text: string, constants: Constants, imported: string[]) {
     super(text.replace(/\/\/.*/g, ""));
@@ -93,12 +97,12 @@ class Compiler extends Parser {
     }).length;
     const record = i32.shiftLeft(get(0), i32.constant(2));
     const reads = fields.map((field, index) => set(this.declare(field, I32), i32.load(record, index * 4)));
-    const body = [reads, this.statement(), i32.constant(0)];
+    const body = reads.join("") + this.statement() + i32.constant(0);
     this.functions.push(name);
     return { name, parameters, locals: this.types.slice(parameters), body };
   }
 
-  private declare(name: string, type: number): number {
+  private declare(name: string, type: Code): number {
     const index = this.types.push(type) - 1;
     this.variables.set(name, { index, type });
     return index;
@@ -106,13 +110,13 @@ class Compiler extends Parser {
 
   private statement(): Code {
     if (this.accept("{")) {
-      const statements: Code[] = [];
-      while (!this.accept("}")) statements.push(this.statement());
+      let statements = "";
+      while (!this.accept("}")) statements += this.statement();
       return statements;
     }
     if (this.accept("if")) {
       const [condition] = this.list(() => this.dword());
-      return [condition, 0x04, 0x40, this.statement(), this.accept("else") ? [0x05, this.statement()] : [], 0x0b];
+      return when(condition, this.statement(), this.accept("else") ? this.statement() : "");
     }
     if (this.accept("for")) return this.loop();
     const code = this.accept("return") ? leave(this.dword()) : this.simpleStatement();
@@ -122,12 +126,12 @@ class Compiler extends Parser {
 
   private loop(): Code {
     this.expect("(");
-    const start = this.accept(";") ? [] : this.statement();
+    const start = this.accept(";") ? "" : this.statement();
     const condition = this.dword();
     this.expect(";");
     const advance = this.simpleStatement();
     this.expect(")");
-    return [start, condition, 0x04, 0x40, 0x03, 0x40, this.statement(), advance, condition, 0x0d, 0, 0x0b, 0x0b];
+    return start + when(condition, repeat(this.statement() + advance, condition));
   }
 
   private simpleStatement(): Code {
@@ -139,7 +143,8 @@ class Compiler extends Parser {
     }
     const target = this.expression();
     if (target.kind === "apply" && target.name !== "[]") {
-      return [this.evaluate(target).code, target.name.startsWith("store") ? [] : 0x1a];
+      const { code } = this.evaluate(target);
+      return target.name in ACCESSES ? code : drop(code);
     }
     const operator = this.take();
     let value: Expression = operator === "++" ? { kind: "number", value: 1 } : this.expression();
@@ -177,7 +182,8 @@ class Compiler extends Parser {
     add(index);
     const address = sum === null ? i32.constant(0) : i32.shiftLeft(sum, i32.constant(2));
     const opcode = (value === undefined ? 0x28 : 0x36) + Number(type === I64);
-    return { code: [address, value === undefined ? [] : convert(value, type), opcode, 2, unsigned(offset * 4)], type };
+    const stored = value === undefined ? "" : convert(value, type);
+    return { code: address + stored + bytes(opcode) + accessAt(offset * 4), type };
   }
 
   private evaluate(expression: Expression): Typed {
@@ -196,32 +202,30 @@ class Compiler extends Parser {
     const type = operands.some((operand) => operand.type === I64) ? I64 : I32;
     const alike = operands.map((operand) => convert(operand, type));
     const [first, second, third] = alike;
-    if (name in OPERATORS) return { code: [alike, OPERATORS[name][Number(type === I64)]], type };
-    if (name in COMPARISONS) return narrow([alike, COMPARISONS[name][Number(type === I64)]]);
-    if (name in ACCESSES) return narrow([alike, ACCESSES[name], 0, 0]);
+    const all = alike.join("");
+    if (name in OPERATORS) return { code: all + bytes(OPERATORS[name][Number(type === I64)]), type };
+    if (name in COMPARISONS) return narrow(all + bytes(COMPARISONS[name][Number(type === I64)]));
+    if (name in ACCESSES) return narrow(all + bytes(ACCESSES[name]) + accessAt(0));
     switch (name) {
       case "negate":
         return this.apply("-", [narrow(i32.constant(0)), operands[0]]);
       case "~":
         return this.apply("^", [narrow(i32.constant(-1)), operands[0]]);
       case "&&":
-        return narrow([first, 0x04, I32, second, 0x05, i32.constant(0), 0x0b]);
+        return narrow(choose(I32, first, second, i32.constant(0)));
       case "||":
-        return narrow([first, 0x04, I32, i32.constant(1), 0x05, second, 0x0b]);
+        return narrow(choose(I32, first, i32.constant(1), second));
       case "?":
         // Both sides are computed.
         return { code: i32.select(second, third, operands[0].code), type };
       case "wide":
-        return { code: i64.or(i64.extend(first), i64.shiftLeft(i64.extend(second), i64.constant(32))), type: I64 };
-      case "storeMask":
-        // At a byte address, a dword of all ones or zeros for each of four bits.
-        return narrow(v128.store(convert(operands[0], I32), 0, v128.expand(convert(operands[1], I32))));
+        return { code: i64.join(first, second), type: I64 };
       case "callEntry":
-        return narrow(callEntry(first, ...alike.slice(1)));
+        return narrow(callEntry(first, alike.slice(1).join("")));
     }
     if (!this.functions.includes(name)) throw new Error(`the core has no function ${name}`);
     const dwords = operands.map((operand) => convert(operand, I32));
-    return narrow(call(this.functions.indexOf(name), dwords));
+    return narrow(call(this.functions.indexOf(name), dwords.join("")));
   }
 }
 

@@ -13,6 +13,9 @@ export enum Form {
   Atomic = 1024,
   /** It has met its rival, and is only to be marked. */
   Judged = 2048,
+  Lds = 4096,
+  /** Two bits. */
+  Reach = 8192,
 }
 
 /** For each dword of LDS, the last store and then the last load: its tick of the clock, and its `Tag`. */
@@ -82,7 +85,7 @@ function windowOf(low, high) {
 }
 
 // Each lane has a whole address in a row or, if there is a scalar base, an unsigned offset.
-function loadGlobal([data, form, misalignment, row, immediate, scalar], base, halves, wave) {
+function accessGlobal([data, form, misalignment, queue, row, immediate, scalar], base, halves, wave) {
   const count = listLanes(base + Slot.Exec, halves);
   if (count === 0) return 0;
   const start = WIDE[base + scalar] + immediate;
@@ -99,7 +102,23 @@ function loadGlobal([data, form, misalignment, row, immediate, scalar], base, ha
     if (isAbove(offset, last)) return 1;
     HEAP[At.Offsets + index] = offset;
   }
+  const shadow = HEAP[window + Window.Shadow];
+  if (form & Form.Store) {
+    if (HEAP[window + Window.TakesStores] === 0 || canRecord(shadow, form, 0, count) === 0) return 1;
+    recordStore(shadow, openStore(record, wave, form, queue), 0, count);
+  } else if (shadow !== 0 && findStores(shadow, HEAP[wave + State.Serial], form & Form.Size, 0, count)) return 1;
   move(base + data, HEAP[window + Window.At], form, 0, count);
+}
+
+function loadScalars([result, size, pointer, scalar, immediate], base, halves, wave) {
+  const start = wide(HEAP[base + pointer], HEAP[base + pointer + 1]);
+  const address = start + wide(HEAP[base + scalar], 0) + immediate;
+  const window = windowOf(address, address >> 32);
+  const last = HEAP[window + Window.Bytes] - size;
+  const offset = address - WIDE[window + Window.Base];
+  if (last < 0 || isAbove(offset, last) || HEAP[window + Window.Shadow] !== 0) return 1;
+  const from = (HEAP[window + Window.At] + offset) >> 2;
+  for (let dword = 0; dword < size >> 2; dword++) HEAP[base + result + dword] = HEAP[from + dword];
 }
 `;
 
@@ -116,7 +135,7 @@ function placeLanes(row, scale, start, stride, last, misalignment, from, to) {
   return to;
 }
 
-function accessScratch([data, form, misalignment, row, immediate, scalar, scale], base, halves, wave, start) {
+function accessScratch([data, form, misalignment, queue, row, immediate, scalar, scale], base, halves, wave, start) {
   const count = listLanes(base + Slot.Exec, halves);
   const last = HEAP[At.ScratchBytes] - (form & Form.Size);
   const stride = HEAP[At.ScratchStride];
@@ -131,12 +150,14 @@ function isTrusted(base, wave, place, offset) {
   return WIDE[base + place] === WIDE[trusted] && WIDE[base + place + 2] === WIDE[trusted + 2];
 }
 
-function accessFlatScratch([data, form, misalignment, row, immediate, scalar], base, halves, wave) {
+function accessFlatScratch([data, form, misalignment, queue, row, immediate, scalar], base, halves, wave) {
   if (isTrusted(base, wave, Slot.FlatScratch, 0) === 0) return 1;
   return accessScratch(record, base, halves, wave, HEAP[base + scalar]);
 }
 
-function accessBufferScratch([data, form, misalignment, row, immediate, scalar, scale, resource], base, halves, wave) {
+function accessBufferScratch(
+  [data, form, misalignment, queue, row, immediate, scalar, scale, resource], base, halves, wave
+) {
   if (isTrusted(base, wave, resource, HEAP[base + scalar]) === 0) return 1;
   return accessScratch(record, base, halves, wave, HEAP[wave + State.TrustedOffset]);
 }
@@ -172,12 +193,16 @@ function markLds(record, wave, form, from, to) {
   return to;
 }
 
-function loadLds([data, form, misalignment, row, immediate], base, halves, wave) {
-  if (HEAP[At.HasLateLdsStore]) return 1;
+function accessLds([data, form, misalignment, queue, row, immediate], base, halves, wave) {
+  const isStore = form & Form.Store;
+  if (isStore === 0 && HEAP[At.HasLateLdsStore]) return 1;
   const count = listLanes(base + Slot.Exec, halves);
   const last = HEAP[At.LdsBytes] - (form & Form.Size);
   if (placeLanes(base + row, 1, immediate, 0, last, misalignment, 0, count) < count) return 1;
+  const shadow = isStore && count > 0 ? HEAP[wave + State.LdsShadow] : 0;
+  if (shadow !== 0 && canRecord(shadow, form, 0, count) === 0) return 1;
   if (markLds(record, wave, form, 0, count) < count) return 1;
+  if (shadow !== 0) recordStore(shadow, openStore(record, wave, form | Form.Lds, queue), 0, count);
   move(base + data, HEAP[wave + State.Lds], form, 0, count);
 }
 `;

@@ -1,78 +1,82 @@
 // As much of WebAssembly's binary format as the emulator needs.
 
-/** Instructions, as bytes in nested arrays. */
-export type Code = readonly (number | Code)[];
+/** Instructions, a letter for each byte. Strings join much faster than arrays while the engine is still cold. */
+export type Code = string;
 
-export function unsigned(value: number): number[] {
-  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsigned(value >>> 7)];
+export const bytes = String.fromCharCode;
+
+export function unsigned(value: number): Code {
+  return value < 0x80 ? bytes(value) : bytes((value & 0x7f) | 0x80) + unsigned(value >>> 7);
 }
 
-function signed(value: number): number[] {
-  return value >= -64 && value < 64 ? [value & 0x7f] : [(value & 0x7f) | 0x80, ...signed(value >> 7)];
+function signed(value: number): Code {
+  return value >= -64 && value < 64 ? bytes(value & 0x7f) : bytes((value & 0x7f) | 0x80) + signed(value >> 7);
 }
 
-export const I32 = 0x7f;
-export const I64 = 0x7e;
-export const V128 = 0x7b;
+export const I32 = "\x7f";
+export const I64 = "\x7e";
+export const V128 = "\x7b";
 
 /** Takes the code of its operands. */
-export type Operation = (...operands: Code[]) => Code;
+export type Operation = (first?: Code, second?: Code, third?: Code) => Code;
 
 const plain =
-  (...opcode: number[]): Operation =>
-  (...operands) => [operands, opcode];
+  (opcode: Code): Operation =>
+  (first = "", second = "", third = "") =>
+    first + second + third + opcode;
 
-export const simd = (opcode: number, ...immediates: number[]): Operation =>
-  plain(0xfd, ...unsigned(opcode), ...immediates);
+export const simd = (opcode: number, immediates = ""): Operation => plain(`\xfd${unsigned(opcode)}${immediates}`);
 
-export const get = (local: number): Code => [0x20, unsigned(local)];
-export const set = (local: number, value: Code): Code => [value, 0x21, unsigned(local)];
-export const when = (condition: Code, ...body: Code[]): Code => [condition, 0x04, 0x40, body, 0x0b];
-export const choose = (condition: Code, yes: Code, no: Code): Code => [condition, 0x04, V128, yes, 0x05, no, 0x0b];
-export const repeat = (body: Code, again: Code): Code => [0x03, 0x40, body, again, 0x0d, 0, 0x0b];
-export const leave = plain(0x0f);
+export const get = (local: number): Code => `\x20${unsigned(local)}`;
+export const set = (local: number, value: Code): Code => `${value}\x21${unsigned(local)}`;
+export const when = (condition: Code, yes: Code, no = ""): Code => `${condition}\x04\x40${yes}\x05${no}\x0b`;
+export const choose = (type: Code, condition: Code, yes: Code, no: Code): Code =>
+  `${condition}\x04${type}${yes}\x05${no}\x0b`;
+export const repeat = (body: Code, again: Code): Code => `\x03\x40${body}${again}\x0d\x00\x0b`;
+export const leave = plain("\x0f");
+export const drop = plain("\x1a");
+
+/** What follows the opcode of a load or store. */
+export const accessAt = (offset: number): Code => `\x00${unsigned(offset)}`;
 
 export const i32 = {
-  constant: (value: number): Code => [0x41, signed(value)],
-  load: (address: Code, offset: number): Code => [address, 0x28, 2, unsigned(offset)],
-  store: plain(0x36, 2, 0),
+  constant: (value: number): Code => `\x41${signed(value)}`,
+  load: (address: Code, offset: number): Code => `${address}\x28${accessAt(offset)}`,
+  store: (address: Code, offset: number, value: Code): Code => `${address}${value}\x36${accessAt(offset)}`,
   /** Yes, no, condition. */
-  select: plain(0x1b),
-  isZero: plain(0x45),
-  less: plain(0x48),
-  add: plain(0x6a),
-  and: plain(0x71),
-  shiftLeft: plain(0x74),
-  shiftRightSigned: plain(0x75),
-  shiftRight: plain(0x76),
-  wrap: plain(0xa7),
+  select: plain("\x1b"),
+  less: plain("\x48"),
+  add: plain("\x6a"),
+  and: plain("\x71"),
+  shiftLeft: plain("\x74"),
+  shiftRightSigned: plain("\x75"),
+  shiftRight: plain("\x76"),
+  wrap: plain("\xa7"),
 };
 
 export const i64 = {
-  constant: (value: number): Code => [0x42, signed(value)],
-  load: (address: Code, offset = 0): Code => [address, 0x29, 2, unsigned(offset)],
-  store: plain(0x37, 2, 0),
-  or: plain(0x84),
-  shiftLeft: plain(0x86),
-  shiftRight: plain(0x88),
-  extend: plain(0xad),
-  extendSigned: plain(0xac),
+  constant: (value: number): Code => `\x42${signed(value)}`,
+  load: (address: Code, offset: number): Code => `${address}\x29${accessAt(offset)}`,
+  store: (address: Code, offset: number, value: Code): Code => `${address}${value}\x37${accessAt(offset)}`,
+  or: plain("\x84"),
+  shiftLeft: plain("\x86"),
+  shiftRight: plain("\x88"),
+  extend: plain("\xad"),
+  extendSigned: plain("\xac"),
+  join: (low: Code, high: Code): Code => i64.or(i64.extend(low), i64.shiftLeft(i64.extend(high), i64.constant(32))),
 };
 
-const LOAD_SPLAT = 9;
-const SHUFFLE = 13;
-
 export const v128 = {
-  constant: (bytes: ArrayBuffer): Code => simd(12, ...new Uint8Array(bytes))(),
-  load: (address: Code, offset: number): Code => simd(0, 2, ...unsigned(offset))(address),
-  loadSplat: (address: Code, offset: number): Code => simd(LOAD_SPLAT, 2, ...unsigned(offset))(address),
-  store: (address: Code, offset: number, value: Code): Code => simd(11, 2, ...unsigned(offset))(address, value),
+  constant: (buffer: ArrayBuffer): Code => `\xfd\x0c${bytes(...new Uint8Array(buffer))}`,
+  load: (address: Code, offset: number): Code => `${address}\xfd\x00${accessAt(offset)}`,
+  loadSplat: (address: Code, offset: number): Code => `${address}\xfd\x09${accessAt(offset)}`,
+  store: (address: Code, offset: number, value: Code): Code => `${address}${value}\xfd\x0b${accessAt(offset)}`,
   /** Picks four of the eight dwords of two vectors. */
   shuffle: (...dwords: number[]): Operation =>
-    simd(SHUFFLE, ...dwords.flatMap((dword) => [0, 1, 2, 3].map((byte) => dword * 4 + byte))),
+    simd(13, dwords.map((dword) => bytes(dword * 4, dword * 4 + 1, dword * 4 + 2, dword * 4 + 3)).join("")),
   splat: simd(17),
-  lane: (vector: Code, lane: number): Code => simd(27, lane)(vector),
-  withLane: (vector: Code, lane: number, value: Code): Code => simd(28, lane)(vector, value),
+  lane: (vector: Code, lane: number): Code => `${vector}\xfd\x1b${bytes(lane)}`,
+  withLane: (vector: Code, lane: number, value: Code): Code => `${vector}${value}\xfd\x1c${bytes(lane)}`,
   equal: simd(55),
   not: simd(77),
   and: simd(78),
@@ -83,41 +87,16 @@ export const v128 = {
   anyTrue: simd(83),
   allTrue: simd(163),
   signBits: simd(164),
-  /** The lowest four bits, as dwords of all ones or zeros. */
-  expand(bits: Code): Code {
-    const each = v128.constant(Int32Array.of(1, 2, 4, 8).buffer);
-    return v128.equal(v128.and(v128.splat(bits), each), each);
-  },
 };
 
-/** Starts a part that begins with its own length. */
-const SIZE = -1;
+const sized = (code: Code): Code => unsigned(code.length) + code;
+const list = (items: readonly Code[]): Code => unsigned(items.length) + items.join("");
+const section = (id: number, items: readonly Code[]): Code => bytes(id) + sized(list(items));
 
-function flatten(code: Code, bytes: number[]): number[] {
-  const start = bytes.length;
-  for (let index = 0; index < code.length; index++) {
-    const part = code[index];
-    if (typeof part === "number") bytes.push(part);
-    else flatten(part, bytes);
-  }
-  if (code[0] === SIZE) {
-    const size = bytes.length - start - 3;
-    [bytes[start], bytes[start + 1], bytes[start + 2]] = [size | 0x80, (size >> 7) | 0x80, size >> 14];
-  }
-  return bytes;
-}
-
-/** The length always takes three bytes, so that the code needn't move. */
-const sized = (code: Code): Code => [SIZE, 0, 0, code];
-
-const list = (items: readonly Code[]): Code => [unsigned(items.length), items];
-const section = (id: number, ...items: Code[]): Code => [id, sized(list(items))];
-const name = (text: string): Code => sized([...text].map((letter) => letter.charCodeAt(0)));
-
-export const call = (index: number, operands: Code[]): Code => [operands, 0x10, unsigned(index)];
+export const call = (index: number, operands: Code): Code => `${operands}\x10${unsigned(index)}`;
 
 /** Calls entry `index` of the table. */
-export const callEntry = (index: Code, ...operands: Code[]): Code => [operands, index, 0x11, 0, 0];
+export const callEntry = (index: Code, operands: Code): Code => `${operands}${index}\x11\x00\x00`;
 
 export type Compiled = (...operands: number[]) => number;
 
@@ -126,7 +105,7 @@ export interface Definition {
   name: string;
   parameters: number;
   /** The types of the variables after its parameters. */
-  locals: readonly number[];
+  locals: readonly Code[];
   body: Code;
 }
 
@@ -138,6 +117,10 @@ export interface Imports {
   callback?: (operand: number) => number;
 }
 
+const importOf = (name: keyof Imports, description: Code): Code => sized("wave") + sized(name) + description;
+
+const codeOf = ({ locals, body }: Definition): Code => sized(`${list(locals.map((type) => `\x01${type}`))}${body}\x0b`);
+
 /** `entryParameters` is how many the table's entries take. */
 export function instantiate(
   definitions: readonly Definition[],
@@ -145,18 +128,22 @@ export function instantiate(
   imports: Imports,
 ): Record<string, Compiled> {
   const counts = [...new Set([entryParameters, 1, ...definitions.map(({ parameters }) => parameters)])];
-  const imported: Code[] = [[name("wave"), name("memory"), 2, 0, 0]];
-  if (imports.table !== undefined) imported.push([name("wave"), name("table"), 1, 0x70, 0, 0]);
-  if (imports.callback !== undefined) imported.push([name("wave"), name("callback"), 0, counts.indexOf(1)]);
+  const typeOf = (parameters: number): Code => bytes(counts.indexOf(parameters));
+  const imported = [importOf("memory", bytes(2, 0, 0))];
+  if (imports.table !== undefined) imported.push(importOf("table", bytes(1, 0x70, 0, 0)));
+  if (imports.callback !== undefined) imported.push(importOf("callback", bytes(0) + typeOf(1)));
   const first = Number(imports.callback !== undefined);
-  const parts = [
-    [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-    section(1, ...counts.map((count) => [0x60, list(new Array(count).fill([I32])), list([[I32]])])),
-    section(2, ...imported),
-    section(3, ...definitions.map(({ parameters }) => [counts.indexOf(parameters)])),
-    section(7, ...definitions.map((each, index) => [name(each.name), 0, unsigned(first + index)])),
-    section(10, ...definitions.map(({ locals, body }) => sized([list(locals.map((type) => [1, type])), body, 0x0b]))),
-  ];
-  const module = new WebAssembly.Module(new Uint8Array(flatten(parts, [])));
+  const types = counts.map((count) => `\x60${sized(I32.repeat(count))}${sized(I32)}`);
+  const functions = definitions.map(({ parameters }) => typeOf(parameters));
+  const exported = definitions.map(({ name }, index) => sized(name) + bytes(0) + unsigned(first + index));
+  const sections = section(1, types) + section(2, imported) + section(3, functions) + section(7, exported);
+  const text = `\0asm\x01\0\0\0${sections}${section(10, definitions.map(codeOf))}`;
+  const module = new WebAssembly.Module(binaryOf(text));
   return new WebAssembly.Instance(module, { wave: { ...imports } }).exports as Record<string, Compiled>;
+}
+
+function binaryOf(text: Code): Uint8Array<ArrayBuffer> {
+  const binary = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) binary[index] = text.charCodeAt(index);
+  return binary;
 }

@@ -53,7 +53,7 @@ export class ExportBuffer {
 
   finish(wave: Wave): void {
     const { kernel, findings } = wave.dispatch;
-    const last = wave.path.block.instructions.at(-1)!;
+    const last = wave.path.block.last;
     const progress = this.progress.get(wave);
     this.progress.delete(wave);
     const names = Object.keys(this.launch.exports ?? {});

@@ -24,15 +24,17 @@ export interface Frame {
 const ROW_BYTES = ROW * 4;
 
 /** Starts each function, which from then on has byte addresses. */
-export const TO_BYTES = [Parameter.Record, Parameter.Base].map((at) =>
-  set(at, i32.shiftLeft(get(at), i32.constant(2))),
-);
+export const TO_BYTES = [Parameter.Record, Parameter.Base]
+  .map((at) => set(at, i32.shiftLeft(get(at), i32.constant(2))))
+  .join("");
 
 const field = (index: number): Code => i32.load(get(Parameter.Record), index * 4);
 const addressOf = (place: Code): Code => i32.add(get(Parameter.Base), place);
-const slotAddress = (slot: number): Code => addressOf(i32.constant(slot * 4));
 const dwordsOf = (type: ValueType): number[] => (type.endsWith("64") ? [0, 1] : [0]);
-const isWave32 = (): Code => i32.less(get(Parameter.Halves), i32.constant(2));
+
+/** From a lane mask to its upper dword, which in wave32 is the lower one again. */
+const upperOf = (mask: Code): Code =>
+  i32.add(mask, i32.shiftLeft(i32.add(get(Parameter.Halves), i32.constant(-1)), i32.constant(2)));
 
 /** Reads a source's field once: into `code` goes what must come first. */
 function locate(vectors: Vectors, source: number, code: Code[]): { place: Code; address: Code } {
@@ -45,7 +47,7 @@ function locate(vectors: Vectors, source: number, code: Code[]): { place: Code; 
   return { place: get(place), address: get(address) };
 }
 
-export const loadScc = (): Vector => vector("int", v128.loadSplat(slotAddress(Slot.Scc), 0));
+export const loadScc = (): Vector => vector("int", v128.loadSplat(get(Parameter.Base), Slot.Scc * 4));
 
 /** Computes four copies of the result, and stores one. */
 export class ScalarFrame implements Frame {
@@ -67,13 +69,12 @@ export class ScalarFrame implements Frame {
 
   store(dwords: Value[]): void {
     for (const [dword, value] of dwords.entries()) {
-      const address = i32.add(this.dst, i32.constant(dword * 4));
-      this.vectors.body.push(i32.store(address, v128.lane(this.vectors.bits(value), 0)));
+      this.vectors.body.push(i32.store(this.dst, dword * 4, v128.lane(this.vectors.bits(value), 0)));
     }
   }
 
   setFlag(flag: Code): void {
-    this.vectors.body.push(i32.store(slotAddress(Slot.Scc), i32.and(v128.lane(flag, 0), i32.constant(1))));
+    this.vectors.body.push(i32.store(get(Parameter.Base), Slot.Scc * 4, i32.and(v128.lane(flag, 0), i32.constant(1))));
   }
 
   giveUpIf(condition: Code): void {
@@ -81,7 +82,7 @@ export class ScalarFrame implements Frame {
   }
 
   finish(): Code {
-    return [this.vectors.setup, this.vectors.body, i32.constant(0)];
+    return this.vectors.setup.join("") + this.vectors.body.join("") + i32.constant(0);
   }
 }
 
@@ -112,14 +113,16 @@ export class VectorFrame implements Frame {
     const { place, address: given } = locate(vectors, source, vectors.setup);
     if (type === "bit") {
       const mask = vectors.local(I64);
-      vectors.setup.push(set(mask, i64.load(given)));
-      return [vector("bool", vectors.hold(v128.expand(i32.wrap(i64.shiftRight(get(mask), this.lane)))))];
+      // By dwords, as it was stored: a wider load would wait for the store to finish.
+      vectors.setup.push(set(mask, i64.join(i32.load(given, 0), i32.load(given, 4))));
+      const bits = i32.and(i32.wrap(i64.shiftRight(get(mask), this.lane)), i32.constant(15));
+      return [vector("bool", vectors.hold(v128.load(i32.shiftLeft(bits, i32.constant(4)), At.Masks * 4)))];
     }
     const [start, spread] = [vectors.local(I32), vectors.local(I32)];
     const slot = i32.constant((At.Splats + 4 * source) * 4);
     const isScalar = i32.less(place, i32.constant(Slot.Permuted * 4));
     vectors.setup.push(
-      dwordsOf(type).map((dword) => v128.store(slot, dword * ROW_BYTES, v128.loadSplat(given, dword * 4))),
+      ...dwordsOf(type).map((dword) => v128.store(slot, dword * ROW_BYTES, v128.loadSplat(given, dword * 4))),
       set(start, i32.select(slot, given, isScalar)),
       set(spread, i32.add(isScalar, i32.constant(-1))),
     );
@@ -133,7 +136,7 @@ export class VectorFrame implements Frame {
 
   store(dwords: Value[]): void {
     for (const [dword, value] of dwords.entries()) {
-      const merged = v128.select(this.vectors.bits(value), this.old(dword).parts, this.active);
+      const merged = v128.select(this.vectors.bits(value), this.old(dword).parts[0], this.active);
       this.vectors.body.push(v128.store(this.target, dword * ROW_BYTES, merged));
     }
   }
@@ -145,31 +148,31 @@ export class VectorFrame implements Frame {
   }
 
   giveUpIf(condition: Code): void {
-    const undone = i64.shiftLeft(i64.shiftRight(i64.load(i32.constant(At.QuadsOf * 4)), this.lane), this.lane);
-    const unfinished = i64.store(slotAddress(Slot.Unfinished), undone);
-    this.vectors.body.push(when(v128.anyTrue(v128.and(condition, this.active)), unfinished, leave(i32.constant(1))));
+    const undone = i64.shiftLeft(i64.shiftRight(i64.load(i32.constant(0), At.QuadsOf * 4), this.lane), this.lane);
+    const unfinished = i64.store(get(Parameter.Base), Slot.Unfinished * 4, undone);
+    this.vectors.body.push(when(v128.anyTrue(v128.and(condition, this.active)), unfinished + leave(i32.constant(1))));
   }
 
   finish(): Code {
     const { setup, body } = this.vectors;
     const quad = get(this.quad);
     const hasMore = i32.less(quad, i32.load(i32.constant(At.QuadsEnd * 4), 0));
-    const turn = [
-      set(this.offset, i32.load(quad, Quad.Offset * 4)),
-      body,
-      set(this.quad, i32.add(quad, i32.constant(Quad.Size * 4))),
-    ];
-    const masks = this.masks.map((mask) => addressOf(field(mask)));
+    const turn =
+      set(this.offset, i32.load(quad, Quad.Offset * 4)) +
+      body.join("") +
+      set(this.quad, i32.add(quad, i32.constant(Quad.Size * 4)));
     return [
       set(this.quad, i32.constant(At.Quads * 4)),
       set(this.dst, addressOf(field(Field.Dst))),
-      when(hasMore, setup, repeat(turn, hasMore)),
-      masks.map((address) => [
-        when(isWave32(), i32.store(address, i32.wrap(get(this.flags)))),
-        when(i32.isZero(isWave32()), i64.store(address, get(this.flags))),
-      ]),
+      when(hasMore, setup.join("") + repeat(turn, hasMore)),
+      ...this.masks.map((mask) => this.storeFlags(addressOf(field(mask)))),
       i32.constant(0),
-    ];
+    ].join("");
+  }
+
+  private storeFlags(mask: Code): Code {
+    const upper = i64.shiftRight(get(this.flags), i64.constant(32));
+    return i32.store(upperOf(mask), 0, i32.wrap(upper)) + i32.store(mask, 0, i32.wrap(get(this.flags)));
   }
 
   private get lane(): Code {

@@ -27,7 +27,7 @@ export function compileSimd(shape: Shape): number {
   if (!hasSimdForm(shape)) return 0;
   const operation = new Operation(shape);
   const code = operation.build();
-  return addFunction(operation.vectors.locals, [TO_BYTES, code]);
+  return addFunction(shape.meaning.name, operation.vectors.locals, TO_BYTES + code);
 }
 
 class Operation {

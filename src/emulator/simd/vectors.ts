@@ -58,6 +58,8 @@ const SHIFTS: Record<string, [Operation, Operation]> = {
 
 const EVEN_DWORDS = v128.shuffle(0, 2, 4, 6);
 const ODD_DWORDS = v128.shuffle(1, 3, 5, 7);
+const LOWER_PAIRS = v128.shuffle(0, 4, 1, 5);
+const UPPER_PAIRS = v128.shuffle(2, 6, 3, 7);
 const PROMOTE = simd(95);
 const DEMOTE = simd(94);
 
@@ -71,7 +73,7 @@ export class Vectors {
   readonly setup: Code[] = [];
   readonly body: Code[] = [];
   /** The type of each variable. */
-  readonly locals: number[] = [];
+  readonly locals: Code[] = [];
   private readonly parameters: number;
   private readonly primitives: Record<string, Primitive>;
   private readonly constants = new Map<string, Code>();
@@ -81,7 +83,7 @@ export class Vectors {
     this.primitives = primitives;
   }
 
-  local(type: number): number {
+  local(type: Code): number {
     return this.parameters + this.locals.push(type) - 1;
   }
 
@@ -97,9 +99,9 @@ export class Vectors {
   }
 
   constant(values: Int32Array<ArrayBuffer> | Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>): Code {
-    const key = new Int32Array(values.buffer).join();
-    if (!this.constants.has(key)) this.constants.set(key, this.hold(v128.constant(values.buffer), this.setup));
-    return this.constants.get(key)!;
+    const code = v128.constant(values.buffer);
+    if (!this.constants.has(code)) this.constants.set(code, this.hold(code, this.setup));
+    return this.constants.get(code)!;
   }
 
   /** The code of an integer, or of a single's bits. */
@@ -110,7 +112,7 @@ export class Vectors {
   /** Four 64-bit values, from their lower and upper dwords. */
   join(low: Value, high: Value): Code[] {
     const halves = [this.hold(this.bits(low)), this.hold(this.bits(high))];
-    return [v128.shuffle(0, 4, 1, 5)(...halves), v128.shuffle(2, 6, 3, 7)(...halves)];
+    return [LOWER_PAIRS(...halves), UPPER_PAIRS(...halves)];
   }
 
   split(parts: Code[]): Vector {
@@ -170,7 +172,7 @@ export class Vectors {
     if (name in SHIFTS) return vector(name === ">>>" ? "uint" : "int", this.shift(name, this.bits(first), second));
     if (name in BITWISE) return vector("int", BITWISE[name](...operands.map((operand) => this.bits(operand))));
     if (name in LOGICAL)
-      return vector("bool", LOGICAL[name](...operands.map((each) => this.convert(each, "bool").parts)));
+      return vector("bool", LOGICAL[name](...operands.map((each) => this.convert(each, "bool").parts[0])));
     if (name.startsWith("rare.")) return NaN;
     if (name === "?") return this.select(this.convert(first, "bool").parts[0], second, third);
     if (name in ARITHMETIC) {
@@ -210,7 +212,7 @@ export class Vectors {
     let each = value;
     for (let lane = 0; lane < 4; lane++)
       each = v128.withLane(each, lane, alone(v128.lane(value, lane), v128.lane(amounts, lane)));
-    return this.hold(choose(v128.allTrue(v128.equal(amounts, v128.splat(first))), together(value, first), each));
+    return this.hold(choose(V128, v128.allTrue(v128.equal(amounts, v128.splat(first))), together(value, first), each));
   }
 }
 
