@@ -209,5 +209,11 @@ export function boundBits(value: Value, bits: number): void {
   if (bits < boundedBits(value)) value.bound = (value.type.bits << 8) | bits;
 }
 
+/** Lets `kept` stand for an equal value, whose users must not meet the poison of a range that only `kept` has. */
+export function standingFor(kept: Value, other: Value): Value {
+  kept.bound = other.bound === 0 || kept.bound === 0 ? 0 : Math.max(kept.bound, other.bound);
+  return kept;
+}
+
 export const boundedBits = (value: Value): number =>
   value.bound >> 8 === value.type.bits ? value.bound & 255 : value.type.bits;

@@ -1,5 +1,5 @@
 import { IntTable } from "../analysis/int-table.ts";
-import type { Block, Value } from "../ir/body.ts";
+import { type Block, standingFor, type Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { listOf } from "../lists.ts";
 import { isSame } from "./values.ts";
@@ -60,7 +60,7 @@ export class ValueTable {
     const known = values[place - 1];
     if (reaches(known.block!, block)) {
       known.flags &= value.flags;
-      return known;
+      return standingFor(known, value);
     }
     values[place - 1] = value;
     return null;

@@ -100,7 +100,8 @@ export function runCampaign(campaign: Campaign): Tally {
     for (const attempt of attempts) {
       const { subject, settings } = attempt;
       const failure = trial.judge(subject, settings, COMPILERS[campaign.compiler], campaign.checksUniformity, tally);
-      tally.count("chips", settings.features ? `${settings.cpu}/64` : settings.cpu);
+      tally.count("chips", settings.cpu);
+      for (const name of settings.features?.split(",") ?? []) tally.count("switches", name);
       tally.count("levels", `-O${settings.optimize}`);
       for (const feature of subject.features ?? []) tally.count("features", feature);
       if (!failure) continue;

@@ -1,7 +1,7 @@
 // Faults that the fuzzer has found, each in all its kinds.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { at, check } from "../lower/programs.ts";
+import { at, check, checkAgainst } from "../lower/programs.ts";
 import { judge } from "./trial.ts";
 import { wavec } from "./wavec.ts";
 
@@ -93,4 +93,26 @@ test("a constant whose lowest 64 bits are clear is no zero", () => {
       store i128 %back, ptr addrspace(1) %p`;
     check(code, "", ["gfx900"]);
   }
+});
+
+test("a range that is not kept harms only its own users", () => {
+  const RANGE = "!range !{i32 0, i32 100}";
+  const useOf = (value) => `%low = and i32 ${value}, 127\nstore i32 %low, ptr addrspace(1) %p`;
+  const twice = (pointer) =>
+    `%ranged = load i32, ${pointer}, ${RANGE}
+     %plain = load i32, ${pointer}
+     %fits = icmp ult i32 %plain, 100
+     %small = select i1 %fits, i32 %ranged, i32 0
+     ${at("next", 4)}
+     store i32 %small, ptr addrspace(1) %next
+     ${useOf("%plain")}`;
+  check(`%fixed = addrspacecast ptr addrspace(1) %p to ptr addrspace(4)\n${twice("ptr addrspace(4) %fixed")}`);
+  // An alloca that can go makes it code from a front end, and one that can't is scratch.
+  check(`%unused = alloca i32, addrspace(5)\nstore i32 0, ptr addrspace(5) %unused\n${twice("ptr addrspace(1) %p")}`);
+  check(
+    `%kept = alloca i32, addrspace(5)\nstore volatile i32 %n, ptr addrspace(5) %kept\n${twice("ptr addrspace(5) %kept")}`,
+  );
+  // Frozen poison may be any value, but its low bits are still under 128.
+  const frozen = `%ranged = load i32, ptr addrspace(1) %p, ${RANGE}\n%frozen = freeze i32 %ranged`;
+  checkAgainst(`${frozen}\n${useOf("%frozen")}`, useOf("%n"));
 });

@@ -18,7 +18,7 @@ const FOR_HOST: [RegExp, string][] = [
   [/addrspacecast/g, "bitcast"],
   [/(ptrtoint .* to|inttoptr) i32/g, "$1 i64"],
   [/(@llvm\.(mem|stack)\w+)[.\w]*/g, "$1"],
-  [/call i32 @llvm\.amdgcn\.work\w+\.id\.x\(\)/g, "add i32 0, 0"],
+  [/call i32 @llvm\.amdgcn\.work\w+\.id\.[xyz]\(\)/g, "add i32 0, 0"],
   [/call ptr @llvm\.amdgcn\.(\w+)\.ptr\(\)/g, "bitcast ptr @$1 to ptr"],
   // The host can't always jump, and the generator's promises about a launch are for more work-items.
   [/musttail |!reqd_work_group_size !\{.*?\}/g, ""],

@@ -108,7 +108,7 @@ class Reducer {
 
   private shrinkLaunch(): void {
     const { launch, features } = this.best;
-    if (features?.has("matrices")) return;
+    if (features?.has("matrices") || launch.workgroup.length > 1) return;
     const sizes = [1, 2, 4, 8, 33, launch.workgroup[0]].filter(
       (size) => size < launch.grid[0] && size <= launch.workgroup[0],
     );

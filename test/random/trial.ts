@@ -11,6 +11,7 @@ import { Feature as ChipFeature } from "../../src/isa/features.ts";
 import { resolveTarget, type Target } from "../../src/isa/target.ts";
 import { FAST_MATH } from "../support/interpreter/floats.ts";
 import { type Interpretation, interpret, POISON_LEFT, UndefinedBehaviour } from "../support/interpreter/index.ts";
+import { FROZEN_POISON } from "../support/interpreter/operations.ts";
 import { llcCodeObject } from "../support/reference.ts";
 import type { Feature } from "./generator/features.ts";
 import { type Case, type GeneratorOptions, generate } from "./generator/index.ts";
@@ -45,7 +46,19 @@ export interface Failure {
 export const CHIPS: readonly string[] = [
   ["gfx600", "gfx700", "gfx803", "gfx900", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"],
   ["gfx1010", "gfx1030", "gfx1100", "gfx1100", "gfx1150", "gfx1201", "gfx1250"],
+  // These differ from their families in bugs, replays, packed halves or the size of the register file.
+  ["gfx802", "gfx810", "gfx1012", "gfx1102", "gfx11-generic"],
 ].flat();
+
+/** What `-mattr` may say, for what share of the seeds, and to which chips. */
+const SWITCHES: [string, number, (target: Target) => boolean][] = [
+  ["+wavefrontsize64", 0.3, (target) => target.waveSize === 32 && target.has(ChipFeature.Wave64)],
+  ["-xnack", 0.3, ({ xnack }) => xnack === "any"],
+  ["-sramecc", 0.3, ({ sramecc }) => sramecc === "any"],
+  ["+cumode", 0.2, ({ cumode }) => !cumode],
+  ["+enable-flat-scratch", 0.3, (target) => target.generation >= 9 && !target.has(ChipFeature.FlatScratch)],
+  ["-unaligned-access-mode", 0.15, () => true],
+];
 
 const STEP_LIMIT = 20_000_000;
 const EMULATION = { stepLimit: STEP_LIMIT, stackBytes: 32768 };
@@ -54,10 +67,10 @@ export function settingsFor(seed: number, chips = CHIPS): Settings {
   const random = new Random(~seed);
   const cpu = random.pick(chips);
   const target = resolveTarget(cpu);
-  const isWave64 = random.chance(0.3) && target.waveSize === 32 && target.has(ChipFeature.Wave64);
+  const switches = SWITCHES.filter(([, share, applies]) => random.chance(share) && applies(target));
   return {
     cpu,
-    features: isWave64 ? "+wavefrontsize64" : undefined,
+    features: switches.map(([name]) => name).join() || undefined,
     optimize: random.pick([0, 2, 2, 2]),
     maxVgprs: random.pick([undefined, undefined, 64, 40, 24, 16]),
     maxSgprs: random.pick([undefined, undefined, 64, 48, 32]),
@@ -106,9 +119,13 @@ export function interpretFor(
 }
 
 function withOneResult(subject: Case, interpretation: Interpretation): Interpretation {
-  // The generator puts fast-math flags only where nothing rounds.
-  const harmless = subject.oracle === "defined bytes" ? POISON_LEFT : subject.features?.has("fast-math") && FAST_MATH;
-  const choice = interpretation.choices.find((each) => each !== harmless);
+  // The generator puts fast-math flags only where nothing rounds, and compares frozen poison only with itself.
+  const harmless = [
+    subject.oracle === "defined bytes" && POISON_LEFT,
+    subject.features?.has("fast-math") && FAST_MATH,
+    subject.features?.has("poison") && FROZEN_POISON,
+  ];
+  const choice = interpretation.choices.find((each) => !harmless.includes(each));
   if (choice) throw new UndefinedBehaviour(`the result depends on ${choice}`);
   return interpretation;
 }

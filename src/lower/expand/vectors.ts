@@ -138,8 +138,11 @@ const POISON_FLAGS = Flag.NoUnsignedWrap | Flag.NoSignedWrap | Flag.Exact | Flag
 const FLAG_DEPTH = 6;
 
 function distrustFlags(x: Value, depth: number): void {
-  if (x.block === null || x.op >= Op.Alloca || x.type.isFloat) return;
-  x.flags &= ~POISON_FLAGS;
+  if (x.block === null || x.type.isFloat) return;
+  if (x.op < Op.Alloca) x.flags &= ~POISON_FLAGS;
+  // A range makes poison too. An intrinsic without operands is bounded by the launch.
+  else if (x.args.length > 0) x.bound = 0;
+  if (x.op >= Op.Alloca && x.op !== Op.Intrinsic) return;
   if (depth > 0 && x.args.length <= 4) for (const arg of x.args) distrustFlags(arg, depth - 1);
 }
 

@@ -1,5 +1,5 @@
 // Merges equal calls that read memory or look across lanes. Legalization has merged the pure ones.
-import { type Body, Trait, type Value } from "../../ir/body.ts";
+import { type Body, standingFor, Trait, type Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import { sameValue } from "../../ir/values.ts";
 import { current, hasSideEffects } from "../dead-code.ts";
@@ -16,7 +16,7 @@ function isEqual(a: Value, b: Value): boolean {
 }
 
 function findEqual(calls: Value[], call: Value): Value | null {
-  for (let i = 0; i < calls.length; i++) if (isEqual(calls[i], call)) return calls[i];
+  for (let i = 0; i < calls.length; i++) if (isEqual(calls[i], call)) return standingFor(calls[i], call);
   return null;
 }
 

@@ -1,5 +1,5 @@
 // Computes each value once, and loads it once. It runs on source IR, so that unrolling sees what a loop really costs.
-import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
+import { type Block, type Body, type Cycle, standingFor, type Value } from "../../ir/body.ts";
 import type { Global } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { AddressSpace, type Type } from "../../ir/types.ts";
@@ -89,7 +89,7 @@ class KnownMemory {
       const known = this.accesses.findLast(
         (known) => isSamePlace(known) && known.value.type === value.type && reaches(known.block, access.block),
       );
-      if (known !== undefined) return known.value;
+      if (known !== undefined) return standingFor(known.value, value);
     }
     if (this.accesses.push(access) > REMEMBERED) this.accesses.shift();
     return null;

@@ -1,5 +1,5 @@
 // Legalization can show that two addresses are equal where an optimizer could not. Scratch is slow enough to look.
-import type { Block, Value } from "../../ir/body.ts";
+import { type Block, standingFor, type Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import { AddressSpace, I64 } from "../../ir/types.ts";
 import { isPlainAccess } from "../effects.ts";
@@ -25,7 +25,7 @@ export class LastScratchLoad {
     // Of an i64, only the half that is read may have been loaded.
     if (pointer.type.space !== AddressSpace.Private || value.type === I64) return null;
     if (pointer === this.pointer && value.type === this.load!.type && reaches(this.block!, value.block!)) {
-      return this.load!.replacement ?? this.load;
+      return this.load!.replacement ?? standingFor(this.load!, value);
     }
     this.load = value;
     this.pointer = pointer;

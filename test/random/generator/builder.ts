@@ -1,5 +1,5 @@
 import { typeName } from "../../../src/ir/type-name.ts";
-import { I1, I32, intType, shapedLike, type Type, TypeKind, vectorType } from "../../../src/ir/types.ts";
+import { BF16, F32, I1, I32, intType, shapedLike, type Type, TypeKind, vectorType } from "../../../src/ir/types.ts";
 import type { Target } from "../../../src/isa/target.ts";
 import type { Features } from "./features.ts";
 import { type Random, times } from "./random.ts";
@@ -54,6 +54,8 @@ export interface Context {
   palette: Palette;
   declarations: Set<string>;
   callees: Signature[];
+  /** The size of a work-group on each axis. */
+  group: number[];
   /** A count for a program of full size, scaled down for a small one. */
   few(count: number): number;
   /** Without one, a program has nothing that only some chips can run, but for flat pointers. */
@@ -199,7 +201,12 @@ export class Builder {
   /** A value of any type but a pointer. It is no constant. */
   pick(type: Type): Operand {
     const isFresh = type !== I32 && this.random.chance(0.15);
-    return (!isFresh && this.find((each) => each === type)) || this.derive(type);
+    const found = !isFresh && this.find((each) => each === type);
+    if (found) return this.withoutDenormals(found);
+    const derived = this.derive(type);
+    // Offering it to others gives one value several roles.
+    if (this.random.chance(0.3)) this.keep(derived).used = true;
+    return this.withoutDenormals(derived);
   }
 
   pickOrConstant(type: Type): Operand {
@@ -227,9 +234,17 @@ export class Builder {
     return type.bits > 32 && random.chance(0.8) ? this.binary("mul", resized, random.bits(type.bits) | 1n) : resized;
   }
 
+  /** Where denormals may or may not be flushed, replaces all that is small enough to lead to one. */
+  private withoutDenormals(value: Operand): Operand {
+    const { type } = value;
+    if (!this.context.features.has("flushing") || (type.element !== F32 && type.element !== BF16)) return value;
+    return this.select(this.compare("ugt", this.intrinsic(type, "fabs", [value]), 2 ** -20), value, 0);
+  }
+
   /** Replaces NaNs, whose bits the IR leaves open. */
   withoutNaN(value: Operand): Operand {
-    return value.type.element.isFloat ? this.select(this.compare("ord", value, value), value, 3) : value;
+    if (!value.type.element.isFloat) return value;
+    return this.select(this.compare("ord", value, value), this.withoutDenormals(value), 3);
   }
 
   /** Folds every bit of a value into the checksum. */

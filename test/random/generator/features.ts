@@ -43,6 +43,12 @@ export const FEATURES = [
   "permutes",
   "whole-wave",
   "matrices",
+  "bit-fields",
+  "poison",
+  "unreachable",
+  "flushing",
+  "dimensions",
+  "solo",
 ] as const;
 
 export type Feature = (typeof FEATURES)[number];

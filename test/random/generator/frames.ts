@@ -2,12 +2,13 @@
 import { typeName } from "../../../src/ir/type-name.ts";
 import { AddressSpace, I16, I32, pointerType } from "../../../src/ir/types.ts";
 import type { Builder, Operand, Statement } from "./builder.ts";
+import { groupId } from "./ids.ts";
 import { advance } from "./memory.ts";
 import { PRIVATE } from "./types.ts";
 
 function dynamicAlloca(b: Builder): Operand {
   const mark = b.intrinsic(PRIVATE, "stacksave", []);
-  const group = b.intrinsic(I32, "amdgcn.workgroup.id.x", [], []);
+  const group = groupId(b);
   const last = b.binary("and", b.binary("add", group, b.random.below(8)), 7);
   const array = b.emit(
     PRIVATE,

@@ -1,33 +1,13 @@
 import { typeName } from "../../../src/ir/type-name.ts";
 import { I1, I32, type Type } from "../../../src/ir/types.ts";
-import { ATOMIC_STATEMENTS } from "./atomics.ts";
-import { BUFFER_STATEMENT } from "./buffers.ts";
 import { type Builder, Operand, type Statement } from "./builder.ts";
-import { CALL_STATEMENT } from "./calls.ts";
-import { COMPOSITE_STATEMENTS } from "./composites.ts";
-import { FLOAT_STATEMENTS } from "./floats.ts";
-import { FRAME_STATEMENTS } from "./frames.ts";
 import { findDominators, type GraphShape, type Node, randomGraph } from "./graph.ts";
-import { IDIOM_STATEMENTS } from "./idioms.ts";
-import { INTEGER_PREDICATES, INTEGER_STATEMENTS } from "./integers.ts";
-import { LANE_STATEMENTS, openRegion } from "./lanes.ts";
-import { declareArray, isPointer, loadInput, MEMORY_STATEMENTS } from "./memory.ts";
-import { PERMUTE_STATEMENTS } from "./permutes.ts";
+import { INTEGER_PREDICATES } from "./integers.ts";
+import { openRegion } from "./lanes.ts";
+import { declareArray, isPointer, loadInput } from "./memory.ts";
+import { checkFrozen, poisonOf } from "./poison.ts";
 import { times } from "./random.ts";
-
-const STATEMENTS = [
-  ...INTEGER_STATEMENTS,
-  ...FLOAT_STATEMENTS,
-  ...COMPOSITE_STATEMENTS,
-  ...MEMORY_STATEMENTS,
-  ...ATOMIC_STATEMENTS,
-  ...LANE_STATEMENTS,
-  ...FRAME_STATEMENTS,
-  ...IDIOM_STATEMENTS,
-  ...PERMUTE_STATEMENTS,
-  BUFFER_STATEMENT,
-  CALL_STATEMENT,
-];
+import { chooseStatements } from "./statements.ts";
 
 export interface FunctionPlan extends GraphShape {
   /** The most statements in a block. */
@@ -57,6 +37,7 @@ interface WrittenBlock {
 /**
  * Fills a random graph with code. Variables become phis at every join, and the needless ones are dropped at the end.
  * Variable 0 is the checksum. Then come the trip counters, one for each backward edge, and then the plain ones.
+ * Last are pairs: a flag, and a value that is poison unless the flag is set.
  */
 class FunctionWriter {
   private readonly b: Builder;
@@ -65,9 +46,13 @@ class FunctionWriter {
   private readonly latches: Node[];
   private readonly statements: Statement[];
   private readonly uniformShare: number;
+  /** How many values of the blocks before it a block observes, at most. These may have to leave a cycle. */
+  private readonly echoes: number;
   private readonly blocks: WrittenBlock[] = [];
   private readonly closers = new Map<Node, () => void>();
   private variables: Operand[] = [];
+  private firstPair = 0;
+  private hasDeadEnd = false;
   private longLived: Operand[] = [];
   /** By variable: the alloca that a front end would keep it in, in place of phis. */
   private homes: (string | null)[] = [];
@@ -77,7 +62,8 @@ class FunctionWriter {
     this.plan = plan;
     this.nodes = randomGraph(b.random, b.context.features, plan);
     this.latches = this.nodes.filter((node) => node.loopsBack);
-    this.statements = STATEMENTS.filter(({ needs }) => needs?.(b.context) ?? true);
+    this.statements = chooseStatements(b.context);
+    this.echoes = b.random.pick([0, 0, 2, 6]);
     this.uniformShare = b.random.pick([0.1, 0.4, 0.4, 0.8]);
   }
 
@@ -118,15 +104,19 @@ class FunctionWriter {
     const { features, palette, few } = b.context;
     // Under pressure, there may be more phis than registers.
     const count = random.between(1, few(7)) + (random.chance(0.4) ? Math.min(this.plan.pressure, 40) : 0);
+    const types = random.chance(0.25) ? [I1, I1, I32] : [I1, I32, ...palette.all];
     const plain = times(count, () => {
       this.chooseUniformity();
       const pointer = random.chance(features.has("flat") ? 0.3 : 0.15) && b.find(isPointer);
-      const { type, text } = pointer || b.pickOrConstant(random.pick([I1, I32, ...palette.all]));
+      const { type, text } = pointer || b.pickOrConstant(random.pick(types));
       return new Operand(type, text, b.uniform);
     });
     b.uniform = false;
     if (palette.accumulator) plain.push(b.pickOrConstant(palette.accumulator));
     this.variables = [b.checksum, ...this.latches.map(() => b.constant(I32, 0)), ...plain];
+    this.firstPair = this.variables.length;
+    for (let pairs = features.has("poison") ? random.below(3) : 0; pairs > 0; pairs--)
+      this.variables.push(b.constant(I1, 0), poisonOf(b, random.pick(types)));
     if (features.has("front-end")) {
       const share = random.pick([0.5, 1]);
       // A float may be a NaN, whose bits are open.
@@ -155,7 +145,7 @@ class FunctionWriter {
         if (home) b.lines.push(`${result.text} = load ${typeName(result.type)}, ptr addrspace(5) ${home}`);
         else phis.push({ result, variable });
       }
-      b.scope.push(...this.variables.slice(1));
+      b.scope.push(...this.variables.slice(1, this.firstPair));
     }
     b.checksum = this.variables[0];
     return phis;
@@ -170,18 +160,44 @@ class FunctionWriter {
     }
     if (random.chance(0.15)) return;
     this.writeStatements(random.below(this.plan.statements + 1), !node.region?.region);
+    this.assignVariables();
+    b.uniform = false;
+    for (let flag = this.firstPair; flag < this.variables.length; flag += 2) this.usePair(flag);
+    const recent = b.scope.slice(Math.max(firstNew - 12, 0), firstNew);
+    for (const value of random.shuffled(recent).slice(0, random.between(0, this.echoes))) b.observe(value);
+    for (const value of b.scope.slice(firstNew)) if (!value.used && random.chance(0.8)) b.observe(value);
+    if (random.chance(0.3)) b.observe(random.pick(b.scope));
+    if (random.chance(0.6)) b.observe(b.constant(I32, node.index));
+  }
+
+  private assignVariables(): void {
+    const { b } = this;
+    const { random } = b;
     const plainStart = 1 + this.latches.length;
-    for (let variable = plainStart; variable < this.variables.length; variable++) {
+    for (let variable = plainStart; variable < this.firstPair; variable++) {
       if (random.chance(0.7)) continue;
       const { type, uniform } = this.blocks[0]?.variables[variable] ?? this.variables[variable];
       b.uniform = uniform;
       const { text } = isPointer(type) ? b.find((each) => each === type)! : b.pickOrConstant(type);
       this.variables[variable] = new Operand(type, text, uniform);
     }
-    b.uniform = false;
-    for (const value of b.scope.slice(firstNew)) if (!value.used && random.chance(0.8)) b.observe(value);
-    if (random.chance(0.3)) b.observe(random.pick(b.scope));
-    if (random.chance(0.6)) b.observe(b.constant(I32, node.index));
+    // Phis that take each other's values need their registers swapped on an edge.
+    for (let swaps = random.pick([0, 0, 1, 3]); swaps > 0; swaps--) {
+      const [i, k] = times(2, () => random.between(plainStart, this.firstPair - 1));
+      const [first, second] = [this.variables[i], this.variables[k]];
+      if (first.type === second.type) [this.variables[i], this.variables[k]] = [second, first];
+    }
+  }
+
+  private usePair(flag: number): void {
+    const { b } = this;
+    const { random } = b;
+    const [isSet, value] = this.variables.slice(flag);
+    const { type } = value;
+    if (random.chance(0.5)) b.keep(b.select(isSet, value, b.pickOrConstant(type)));
+    if (type === I32 && b.context.features.has("asm") && random.chance(0.3)) checkFrozen(b, value);
+    if (random.chance(0.3)) this.variables.splice(flag, 2, b.constant(I1, 1), b.pickOrConstant(type));
+    else if (random.chance(0.1)) this.variables.splice(flag, 2, b.constant(I1, 0), poisonOf(b, type));
   }
 
   private writeStatements(count: number, mayNest: boolean): void {
@@ -204,7 +220,10 @@ class FunctionWriter {
   private condition(): Operand {
     const { b } = this;
     if (!b.uniform && b.random.chance(0.25)) {
-      return b.compare(b.random.pick(INTEGER_PREDICATES), this.plan.lane, b.random.pick([0, 1, 5, 31, 32, 33, 64]));
+      const { random } = b;
+      const { lane } = this.plan;
+      if (random.chance(0.2)) return b.compare("eq", b.binary("lshr", lane, random.pick([4, 5, 6])), 0);
+      return b.compare(random.pick(INTEGER_PREDICATES), lane, random.pick([0, 1, 5, 31, 32, 33, 63, 64]));
     }
     return b.pick(I1);
   }
@@ -229,13 +248,20 @@ class FunctionWriter {
     const labels = node.succs.map(({ index }) => `label %b${index}`);
     if (labels.length === 0) {
       b.uniform = false;
-      for (const value of [...this.variables.slice(1), ...this.longLived]) b.observe(value);
+      for (const value of [...this.variables.slice(1, this.firstPair), ...this.longLived]) b.observe(value);
       for (const { pointer, element } of b.arrays) b.observe(b.emit(element, `load ${typeName(element)}, ${pointer}`));
       for (const value of times(b.context.few(3), () => random.pick(b.scope))) b.observe(value);
       return this.plan.leave();
     }
-    if (labels.length === 1) return `br ${labels[0]}`;
     this.chooseUniformity();
+    const mayEnd = b.context.features.has("unreachable") && !node.region && !node.opens && random.chance(0.25);
+    this.hasDeadEnd ||= mayEnd && labels.length !== 2;
+    if (labels.length === 1) {
+      if (!mayEnd) return `br ${labels[0]}`;
+      // No square leaves 2 when divided by 4.
+      const root = b.pick(I32);
+      return `br ${b.compare("eq", b.binary("and", b.binary("mul", root, root), 3), 2)}, label %never, ${labels[0]}`;
+    }
     if (labels.length === 2) {
       const condition = node.loopsBack ? this.repeats(node) : this.condition();
       if (random.chance(0.7)) return `br ${condition}, ${labels.join(", ")}`;
@@ -243,10 +269,13 @@ class FunctionWriter {
     }
     const type = random.pick(b.context.palette.integers.filter(({ bits }) => bits >= 8));
     const [stride, offset] = [random.pick([1, 1, 1, 3, 5]), random.pick([0, 0, -3, 100])];
-    const slot = b.binary("and", b.pick(type), labels.length > 8 ? 15 : 7);
+    const slot = mayEnd
+      ? b.binary("urem", b.pick(type), labels.length)
+      : b.binary("and", b.pick(type), labels.length > 8 ? 15 : 7);
     const key = b.binary("add", b.binary("mul", slot, stride), offset);
-    const cases = labels.slice(1).map((label, index) => `${b.constant(type, index * stride + offset)}, ${label}`);
-    return `switch ${key}, ${labels[0]} [ ${cases.join(" ")} ]`;
+    const [otherwise, ...targets] = mayEnd ? ["label %never", ...labels] : labels;
+    const cases = targets.map((label, index) => `${b.constant(type, index * stride + offset)}, ${label}`);
+    return `switch ${key}, ${otherwise} [ ${cases.join(" ")} ]`;
   }
 
   private print(): string {
@@ -276,7 +305,12 @@ class FunctionWriter {
     };
     const [entry, ...rest] = this.nodes;
     const order = [entry, ...(this.b.context.features.has("block-order") ? this.b.random.shuffled(rest) : rest)];
-    return order.map(printBlock).join("\n").replace(/%v\d+/g, resolve);
+    const texts = order.map(printBlock);
+    if (this.hasDeadEnd) {
+      const trap = this.b.random.chance(0.6) ? [this.b.intrinsicCall("void", "trap", [], [])] : [];
+      texts.push(["never:", ...trap, "unreachable"].join("\n  "));
+    }
+    return texts.join("\n").replace(/%v\d+/g, resolve);
   }
 }
 

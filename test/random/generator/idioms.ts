@@ -154,9 +154,13 @@ const FAST_MATH = ["contract", "contract", "nnan", "nsz", "nnan nsz ninf", "fast
 function floatVariable(b: Builder, type: Type, whole: boolean): Operand {
   if (whole) return b.cast("sitofp", b.binary("ashr", b.pick(shapedLike(type, I32)), 30), type);
   const { bits } = type.element;
-  if (type.bits !== 16)
-    return b.cast("bitcast", b.binary("and", b.pick(shapedLike(type, intType(bits))), ~(1n << BigInt(bits - 2))), type);
-  const pair = b.cast("bitcast", b.binary("and", b.pick(I32), 0xbfffbfff), vectorType(type, 2));
+  const small = (integer: Type, top: bigint): Operand => {
+    const cleared = b.binary("and", b.pick(integer), ~top);
+    // Setting the next four bits of the exponent keeps products far from the denormals.
+    return b.context.features.has("flushing") ? b.binary("or", cleared, (top >> 4n) * 15n) : cleared;
+  };
+  if (type.bits !== 16) return b.cast("bitcast", small(shapedLike(type, intType(bits)), 1n << BigInt(bits - 2)), type);
+  const pair = b.cast("bitcast", small(I32, 0x40004000n), vectorType(type, 2));
   return b.emit(type, `extractelement ${pair}, i32 ${b.random.below(2)}`);
 }
 

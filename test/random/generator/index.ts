@@ -10,7 +10,8 @@ import { parameterList, readVariadics, resultText, tailCall } from "./calls.ts";
 import { FEATURES, type Feature, type Features } from "./features.ts";
 import { launchFact, padFrame } from "./frames.ts";
 import { writeBlocks } from "./function.ts";
-import { advance, loadInput, TABLE } from "./memory.ts";
+import { chooseGroup, flatItemId, groupId, itemId } from "./ids.ts";
+import { advance, loadInput, ROW_BYTES, ROWS, TABLE } from "./memory.ts";
 import { accumulatorOf } from "./permutes.ts";
 import { Random, times } from "./random.ts";
 import { countedLoop, recursion } from "./routines.ts";
@@ -39,16 +40,14 @@ export interface GeneratorOptions {
 const QUAD = vectorType(I32, 4);
 
 const MOST_ITEMS = 128;
-const ITEM_ID = "amdgcn.workitem.id.x";
-const GROUP_ID = "amdgcn.workgroup.id.x";
 
 const ldsPadding = (features: Features): number => (features.has("far-offsets") ? 20_000 : 0);
 
-/** Only the exact arithmetic of fast-math idioms has no denormals. */
-const floatMode = ({ features, palette }: Context): string =>
-  palette.floats.length === 0 && features.has("fast-math")
-    ? '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'
-    : "";
+/** Shaders flush denormals and leave IEEE mode, which allows multiply-adds and output modifiers. */
+function floatMode({ features }: Context): string {
+  if (!features.has("flushing")) return "";
+  return `"denormal-fp-math-f32"="preserve-sign,preserve-sign"${features.has("fast-math") ? ' "amdgpu-ieee"="false"' : ""}`;
+}
 
 function initialize(b: Builder, slot: Operand): Operand {
   if (b.random.chance(0.6)) {
@@ -70,7 +69,7 @@ const allocate = (b: Builder): Operand =>
 
 function seedScope(b: Builder): void {
   b.uniform = true;
-  b.keep(b.intrinsic(I32, GROUP_ID, [], []));
+  b.keep(groupId(b));
   b.keep(loadInput(b, I32));
   if (b.random.chance(0.15)) b.keep(launchFact(b));
   b.uniform = false;
@@ -130,7 +129,7 @@ function writeHelper(context: Context, signature: Signature, name: string): stri
   const params = signature.params.map((type, index) => b.keep(new Operand(type, `%p${index}`, false)));
   const list = `${parameterList(b, signature, params)}${signature.variadics ? ", ..." : ""}`;
   const header = `${signature.convention} ${resultText(signature)} ${name}(${list})`;
-  const lane = b.keep(b.intrinsic(I32, ITEM_ID, [], []));
+  const lane = b.keep(itemId(b, random.below(context.group.length)));
   seedScope(b);
   if (features.has("private") && random.chance(0.4)) allocate(b);
   if (signature.variadics) readVariadics(b, signature.variadics);
@@ -180,8 +179,9 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
   b.input = input;
   b.isKernel = true;
   seedScope(b);
-  const lane = b.keep(b.intrinsic(I32, ITEM_ID, [], []));
-  const groupStart = b.binary("mul", b.intrinsic(I32, GROUP_ID, [], []), groupSize);
+  const ids = context.group.map((_, axis) => b.keep(itemId(b, axis)));
+  const lane = flatItemId(b);
+  const groupStart = b.binary("mul", groupId(b), groupSize);
   const item = b.binary("add", groupStart, lane);
   b.checksum = b.keep(b.binary("mul", b.binary("add", item, 1), 0x9e3779b1));
   b.keep(b.binary("xor", b.binary("lshr", b.checksum, 15), b.checksum));
@@ -208,7 +208,7 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
     phases: features.has("barriers") ? random.between(1, 3) : 1,
     statements: Math.ceil(random.pick([1, 3, 6, 12]) * Math.sqrt(size)),
     pressure: features.has("pressure") ? Math.ceil(random.pick([0, 12, 40, 130]) * size) : 0,
-    lane,
+    lane: random.pick(ids),
     exchange: () => {
       const mailboxes = [advance(b, output, 4, groupStart)];
       if (features.has("lds")) mailboxes.push(new Operand(LOCAL, "@mailboxes", true));
@@ -230,7 +230,9 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
   });
   const attributes = [`"amdgpu-flat-work-group-size"="1,${random.pick([groupSize, 256, 1024])}"`, floatMode(context)];
   if (random.chance(0.3)) attributes.push('"uniform-work-group-size"="true"');
-  if (random.chance(0.2)) attributes.push(`!reqd_work_group_size !{i32 ${groupSize}, i32 1, i32 1}`);
+  const [x, y = 1, z = 1] = context.group;
+  if (random.chance(groupSize > 32 ? 0.6 : 0.2))
+    attributes.push(`!reqd_work_group_size !{i32 ${x}, i32 ${y}, i32 ${z}}`);
   return `define amdgpu_kernel void @main(${list.join(", ")}) ${attributes.join(" ")} {\n${blocks}\n}`;
 }
 
@@ -249,9 +251,13 @@ function chooseFeatures(random: Random, { without = [], size = 1, target }: Gene
     features.delete(random.pick(["irreducible", "cross-lane"] as const));
   const crossesLanes = target !== undefined && features.has("cross-lane");
   if (!target) features.delete("buffers");
+  if (!target) features.delete("bit-fields");
+  // These narrow down a program, so fewer have them.
+  for (const feature of ["flushing", "dimensions", "solo"] as const) if (random.chance(0.55)) features.delete(feature);
   if (!crossesLanes) features.delete("permutes");
   if (!crossesLanes || !target.has(ChipFeature.Dpp)) features.delete("whole-wave");
   if (!crossesLanes || !accumulatorOf(target) || random.chance(0.5)) features.delete("matrices");
+  if (features.has("matrices")) features.delete("solo");
   return features;
 }
 
@@ -261,7 +267,8 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
   const few = (count: number): number => Math.ceil(count * Math.min(1, 3 * size));
   const features = chooseFeatures(random, { without, size, target });
   const palette = new Palette(random, features, features.has("matrices") ? accumulatorOf(target!) : null);
-  const context: Context = { random, features, palette, declarations: new Set(), callees: [], target, few };
+  const group = features.has("matrices") ? [target!.waveSize] : chooseGroup(random, features, size);
+  const context: Context = { random, features, palette, declarations: new Set(), callees: [], group, target, few };
 
   const functions: string[] = [];
   for (
@@ -273,10 +280,9 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
     functions.push(...signature.names.map((name) => writeHelper(context, signature, name)));
     context.callees.push(signature);
   }
-  const groupSizes =
-    size < 1 ? [3, 4, 5, 5, 7, 7, 11, size < 0.2 && random.chance(0.5) ? 2 : 36] : [7, 32, 40, 64, 64, 70];
-  const groupSize = features.has("matrices") ? target!.waveSize : random.pick(groupSizes);
-  const items = groupSize * (groupSize > 40 * Math.min(size, 1) ? 1 : 2);
+  const groupSize = group.reduce((product, extent) => product * extent);
+  const groups = Math.ceil(5 / groupSize);
+  const items = groupSize * groups;
   const passable = [
     I1,
     ...palette.floats,
@@ -292,6 +298,7 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
     `@table = internal addrspace(4) constant [${INPUT_WORDS} x i32] [${table.join(", ")}], align ${SLOT_ALIGN}`,
     `@slots = internal addrspace(3) global [${groupSize * SLOT_BYTES + ldsPadding(features)} x i8] poison, align ${SLOT_ALIGN}`,
     `@mailboxes = internal addrspace(3) global [${groupSize} x i32] poison, align 4`,
+    `@rows = internal addrspace(3) global [${ROWS * ROW_BYTES} x i8] poison, align 8`,
     ...functions,
     ...context.declarations,
     "",
@@ -305,6 +312,12 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
   return {
     source,
     features,
-    launch: { name: `seed ${seed}`, kernel: "main", grid: [items], workgroup: [groupSize], args } as Launch,
+    launch: {
+      name: `seed ${seed}`,
+      kernel: "main",
+      grid: group.with(0, groups * group[0]),
+      workgroup: group,
+      args,
+    } as Launch,
   };
 }

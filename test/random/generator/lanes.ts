@@ -1,9 +1,27 @@
 // Operations that see which lanes run together, and waterfall regions, which change that.
-import { I1, I32, I64, TOKEN, type Type } from "../../../src/ir/types.ts";
+import { F32, I1, I16, I32, I64, TOKEN, type Type } from "../../../src/ir/types.ts";
 import { type Builder, Operand, type Statement } from "./builder.ts";
 import { times } from "./random.ts";
 
-const ballot = (b: Builder, vote: Operand): Operand => b.intrinsic(I64, "amdgcn.ballot", [vote]);
+const ballot = (b: Builder, vote: Operand, type = I64): Operand => b.intrinsic(type, "amdgcn.ballot", [vote]);
+
+const maskType = ({ context }: Builder): Type => (context.target?.waveSize === 32 ? I32 : I64);
+
+/** A ballot as a number, and that number as a condition again. */
+function thereAndBack(b: Builder): Operand {
+  const { random } = b;
+  const type = maskType(b);
+  const votes = (): Operand => b.keep(ballot(b, b.pick(I1), type));
+  const masks = [
+    votes,
+    () => b.randomConstant(type),
+    () => b.intrinsic(type, "amdgcn.readfirstlane", [b.pick(type)]),
+    () => b.binary(random.pick(["and", "or", "xor", "add"]), votes(), random.chance(0.5) ? votes() : -1),
+    () => b.binary(random.pick(["shl", "lshr"]), votes(), random.pick([1, 2])),
+    () => b.cast("sext", b.compare("ne", votes(), 0), type),
+  ];
+  return b.intrinsic(I1, "amdgcn.inverse.ballot", [random.pick(masks)()], [type]);
+}
 
 /** Whatever it is made from, the result is uniform. */
 function acrossLanes(weight: number, write: (b: Builder) => Operand): Statement {
@@ -19,9 +37,20 @@ export const wholeDwords = (b: Builder): Type =>
 
 export const LANE_STATEMENTS: Statement[] = [
   acrossLanes(3, (b) => ballot(b, b.random.chance(0.3) ? b.constant(I1, 1) : b.pick(I1))),
-  acrossLanes(1, (b) => b.compare("ne", ballot(b, b.pick(I1)), 0)),
+  acrossLanes(3, (b) => ballot(b, b.pick(I1), maskType(b))),
   acrossLanes(2, (b) => {
-    const type = wholeDwords(b);
+    const type = maskType(b);
+    const [votes, all] = [b.pick(I1), b.constant(I1, 1)].map((vote) => ballot(b, vote, type));
+    return b.compare(b.random.pick(["ne", "eq"]), votes, b.random.chance(0.6) ? 0 : all);
+  }),
+  {
+    weight: 2,
+    needs: ({ features, target }) => features.has("cross-lane") && target !== undefined,
+    divergent: true,
+    write: thereAndBack,
+  },
+  acrossLanes(2, (b) => {
+    const type = b.random.chance(0.3) ? b.random.pick([I1, I16, F32]) : wholeDwords(b);
     return b.intrinsic(type, "amdgcn.readfirstlane", [b.pick(type)]);
   }),
   acrossLanes(1, (b) => {

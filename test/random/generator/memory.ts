@@ -12,7 +12,9 @@ import {
   TypeKind,
 } from "../../../src/ir/types.ts";
 import { type Builder, type Context, INPUT_WORDS, Operand, SLOT_ALIGN, SLOT_BYTES, type Statement } from "./builder.ts";
-import { FLAT, PRIVATE } from "./types.ts";
+import { flatItemId } from "./ids.ts";
+import { times } from "./random.ts";
+import { FLAT, LOCAL, PRIVATE } from "./types.ts";
 
 export const TABLE = new Operand(pointerType(AddressSpace.Constant), "@table", true);
 
@@ -39,10 +41,19 @@ export function within(b: Builder, base: Operand, room: number, size: number, al
     steps -= mask;
     if (random.chance(0.25)) {
       // Steps outside the object and back, so that offsets are negative or too large for an immediate.
-      const detour = random.pick([1, -1]) * random.pick([1, 64, 1024, 1 << 14]);
+      const detour = random.pick([1, -1]) * random.pick([1, 64, 1024, 1 << 14, 1 << 22]);
       index = b.binary("add", index, detour);
       const outside = b.emit(base.type, `getelementptr [${align} x i8], ${base}, ${index}`);
       pointer = b.emit(base.type, `getelementptr i8, ${outside}, i32 ${-detour * align}`);
+    } else if (base.type.bits === 64 && random.chance(0.1)) {
+      const detour =
+        BigInt(random.pick([1, -1])) *
+        (random.pick([1n << 31n, 1n << 32n, 3n << 32n]) + BigInt(random.pick([0, 16, -16])));
+      const outside = b.emit(base.type, `getelementptr i8, ${advance(b, base, align, index)}, i64 ${detour}`);
+      pointer = b.emit(
+        base.type,
+        `getelementptr i8, ${b.select(b.pick(I1), outside, b.emit(base.type, `getelementptr i8, ${base}, i64 ${detour}`))}, i64 ${-detour}`,
+      );
     } else pointer = advance(b, base, align, random.chance(0.3) ? b.resize(index, I64) : index);
   }
   return random.chance(0.8) ? advance(b, pointer, 1, b.constant(I32, random.between(0, steps) * align)) : pointer;
@@ -68,12 +79,22 @@ function loadFrom(b: Builder, base: Operand, room: number, type = storableType(b
 export const loadInput = (b: Builder, type?: Type): Operand =>
   loadFrom(b, b.random.chance(0.7) ? b.input : TABLE, INPUT_WORDS * 4, type);
 
-function store(b: Builder): undefined {
+/** The same bytes by a flat pointer, where there can be one. */
+const anotherView = (b: Builder, slot: Operand): Operand =>
+  b.context.features.has("flat") && slot.type.space !== AddressSpace.BufferFat
+    ? b.select(
+        b.pick(I1),
+        b.cast("addrspacecast", slot, FLAT),
+        b.find((type) => type === FLAT) ?? b.cast("addrspacecast", slot, FLAT),
+      )
+    : slot;
+
+function store(b: Builder, slot = somePointer(b)): undefined {
   const type = storableType(b);
   const isUpperPart = type.kind === TypeKind.Int && type.bits < 32 && b.random.chance(0.3);
   const value = isUpperPart ? b.resize(b.binary("lshr", b.pick(I32), 16), type) : b.withoutNaN(b.pickOrConstant(type));
   const align = someAlignment(b, type);
-  const pointer = within(b, somePointer(b), SLOT_BYTES, type.storeSize, align);
+  const pointer = within(b, slot, SLOT_BYTES, type.storeSize, align);
   b.lines.push(`store ${volatility(b)}${value}, ${pointer}, align ${align}`);
 }
 
@@ -82,7 +103,8 @@ function neighbours(b: Builder, mayStore: boolean): undefined {
   const { random } = b;
   const type = random.pick([I32, I32, I16, ...b.context.palette.integers.filter(({ bits }) => [8, 64].includes(bits))]);
   const baseAlign = random.pick([type.size, SLOT_ALIGN]);
-  const base = within(b, mayStore ? somePointer(b) : b.input, SLOT_BYTES, 4 * type.size, baseAlign);
+  const slot = mayStore ? somePointer(b) : b.input;
+  const base = within(b, slot, SLOT_BYTES, 4 * type.size, baseAlign);
   const storeShare = mayStore ? random.pick([0, 0.5, 1]) : 0;
   const [first, direction] = [random.below(4), random.pick([1, 3])];
   const loaded: Operand[] = [];
@@ -92,7 +114,7 @@ function neighbours(b: Builder, mayStore: boolean): undefined {
     const place = `${advance(b, base, type.size, b.constant(I32, index))}, align ${offset & -offset}`;
     if (random.chance(storeShare)) b.lines.push(`store ${b.pickOrConstant(type)}, ${place}`);
     else loaded.push(b.emit(type, `load ${typeName(type)}, ${place}`));
-    if (mayStore && random.chance(0.2)) store(b);
+    if (mayStore && random.chance(0.2)) store(b, random.chance(0.5) ? anotherView(b, slot) : somePointer(b));
   }
   if (type === I16 && loaded.length > 1 && random.chance(0.5)) {
     const [low, high] = loaded.splice(0, 2).map((half) => b.resize(half, I32));
@@ -100,6 +122,23 @@ function neighbours(b: Builder, mayStore: boolean): undefined {
   }
   for (const value of loaded)
     b.keep(type.bits < 32 && random.chance(0.5) ? b.resize(value, I32, random.pick(["zext", "sext"])) : value);
+}
+
+/** The rows of `@rows`, which hold one word or two for each work-item of a group of up to 128. */
+export const ROW_BYTES = 1024;
+export const ROWS = 5;
+
+/** Accesses to LDS that are as far apart as one instruction can reach, or just further. */
+function acrossRows(b: Builder): undefined {
+  const { random } = b;
+  const type = random.pick([I32, I32, I64]);
+  const own = advance(b, new Operand(LOCAL, "@rows", true), 8, flatItemId(b));
+  const offsets = times(2 * ROWS, (index) => (index >> 1) * ROW_BYTES + 4 * (index & 1));
+  const chosen = random.shuffled(offsets.filter((offset) => offset % type.size === 0)).slice(0, random.between(2, 4));
+  const places = chosen.map((offset) => `${advance(b, own, 1, b.constant(I32, offset))}, align ${type.size}`);
+  const values = places.map(() => b.pickOrConstant(type));
+  for (const [index, place] of places.entries()) b.lines.push(`store ${values[index]}, ${place}`);
+  for (const place of random.shuffled(places)) b.keep(b.emit(type, `load ${typeName(type)}, ${place}`));
 }
 
 /** Stores a whole struct, and reads a field back by its address or with the whole. */
@@ -177,6 +216,7 @@ export const MEMORY_STATEMENTS: Statement[] = [
   onSlots(4, (b) => neighbours(b, true)),
   { weight: 2, write: (b) => neighbours(b, false) },
   onSlots(4, derivePointer),
+  onSlots(1, acrossRows, ({ features }) => features.has("lds")),
   onSlots(1, throughMemory, (context) => hasSlots(context) && context.features.has("aggregates")),
   onSlots(1, transfer, (context) => hasSlots(context) && context.features.has("transfers")),
 ];

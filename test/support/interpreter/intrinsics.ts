@@ -6,7 +6,7 @@ import { classOf, floatOperation, fromNumber, ldexp, preferringNumbers, toExact,
 import { fits, integerOperation, saturate } from "./integers.ts";
 import { baseOfResource, copy, load, type Memory, makeResource, type Place, spaceOfFlat, store } from "./memory.ts";
 import { strictly } from "./operations.ts";
-import { bitLength, type Choice, type Datum, defined, filled, type Scalar, signed, wrap } from "./values.ts";
+import { bitLength, type Choice, type Datum, defined, filled, pack, type Scalar, signed, wrap } from "./values.ts";
 
 /** What an intrinsic may ask of the work-item that calls it. */
 export interface Caller {
@@ -139,6 +139,32 @@ const addProductOfZeros =
     return operands[accumulator];
   };
 
+/** A field that runs past the top of the dword ends there. */
+const bitField = (isSigned: boolean): Meaning =>
+  onScalars(([bits, offset, width], type) => {
+    const field = valueAs(isSigned, type, bits) >> (offset & 31n);
+    return wrap(type, (isSigned ? BigInt.asIntN : BigInt.asUintN)(Number(width & 31n), field));
+  });
+
+const multiply24 = (extend: typeof BigInt.asIntN): Meaning =>
+  onScalars(([a, b], _, result) => wrap(result, extend(24, a) * extend(24, b)));
+
+/** Selectors 8 to 11 spread the sign of an odd byte; 12 gives zeros, and the rest ones. */
+const permuteBytes = onScalars(([high, low, selectors]) => {
+  const both = (high << 32n) | low;
+  const byteFor = (selector: bigint): bigint => {
+    if (selector < 8n) return (both >> (8n * selector)) & 255n;
+    if (selector < 12n) return 255n * ((both >> (16n * (selector - 8n) + 15n)) & 1n);
+    return selector === 12n ? 0n : 255n;
+  };
+  return [0n, 8n, 16n, 24n].reduce((word, shift) => word | (byteFor((selectors >> shift) & 255n) << shift), 0n);
+});
+
+const loadScalarBuffer: Meaning = (call, [descriptor, offset], caller) => {
+  const { bits } = pack(call.args[0].type, descriptor);
+  return loadBuffer(call, [BigInt.asUintN(96, bits), offset, 0n], caller);
+};
+
 const MEANINGS: Record<string, Meaning> = {
   "lifetime.start": nothing,
   "lifetime.end": nothing,
@@ -205,6 +231,14 @@ const MEANINGS: Record<string, Meaning> = {
   "amdgcn.sqrt": approximately(Math.sqrt),
   "amdgcn.mbcnt.lo": countLowerLanes(0n),
   "amdgcn.mbcnt.hi": countLowerLanes(1n),
+  "amdgcn.inverse.ballot": ({ type }, operands, { inputs }) =>
+    strictly(type, operands, ([mask]) => (mask >> inputs.lane) & 1n),
+  "amdgcn.ubfe": bitField(false),
+  "amdgcn.sbfe": bitField(true),
+  "amdgcn.mul.u24": multiply24(BigInt.asUintN),
+  "amdgcn.mul.i24": multiply24(BigInt.asIntN),
+  "amdgcn.perm": permuteBytes,
+  "amdgcn.s.buffer.load": loadScalarBuffer,
   "amdgcn.waterfall.begin": () => 0n,
   "amdgcn.waterfall.loop.end": nothing,
   "amdgcn.waterfall.end": lastOperand,

@@ -93,9 +93,11 @@ function replacePart(whole: Datum, [index, ...path]: number[], part: Datum): Dat
   return parts.with(index, path.length ? replacePart(parts[index], path, part) : part);
 }
 
+export const FROZEN_POISON = "a frozen poison value";
+
 function freeze(datum: Datum, choose: Choice): Datum {
   if (Array.isArray(datum)) return datum.map((part) => freeze(part, choose));
-  if (datum === null) choose("a frozen poison value");
+  if (datum === null) choose(FROZEN_POISON);
   return datum ?? 0n;
 }
 

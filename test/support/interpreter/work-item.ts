@@ -1,4 +1,4 @@
-import type { Block, Body, Value } from "../../../src/ir/body.ts";
+import { type Block, type Body, boundedBits, type Value } from "../../../src/ir/body.ts";
 import type { Global, InlineAsm, ParamInfo } from "../../../src/ir/module.ts";
 import { atomicOpOf, Op } from "../../../src/ir/ops.ts";
 import { AddressSpace, type Type } from "../../../src/ir/types.ts";
@@ -144,8 +144,10 @@ export class WorkItem implements Caller {
         const size = (value.data as Type).size * Number(defined(operands[0], "a count"));
         return this.memory.stack.add(new Allocation(size));
       }
-      case Op.Load:
-        return load(value.type, place(0, value.type));
+      case Op.Load: {
+        const loaded = load(value.type, place(0, value.type));
+        return typeof loaded === "bigint" && loaded >> BigInt(boundedBits(value)) ? null : loaded;
+      }
       case Op.Store:
         write(1, value.args[0].type, operands[0]);
         return null;
