@@ -61,7 +61,7 @@ test("LLVM accepts the programs", needsLlvm, () => {
 });
 
 test("llc's code agrees with the interpreter", needsLlvm, () => {
-  for (const seed of [0, 1, 4, 5, 7, 8, 9])
+  for (const seed of [0, 1, 2, 5, 7, 8, 9])
     assert.equal(judge(generate(seed, { ...FOR_LLVM, size: 0.3 }), SETTINGS, llc), null, `seed ${seed}`);
 });
 
