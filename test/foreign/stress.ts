@@ -37,7 +37,7 @@ class Tamer {
   private readonly types: Map<string, Type>;
 
   constructor(random: Random, types: Map<string, Type>) {
-    this.b = new Builder({ random, declarations: new Set() } as Context);
+    this.b = new Builder({ random, declarations: new Set(), features: new Set() } as Context);
     this.types = types;
   }
 
