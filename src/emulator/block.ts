@@ -54,6 +54,7 @@ export class Block {
 
   fill(kernel: Kernel): this {
     const { target, image } = kernel;
+    const { joins } = image.survey(target);
     const code = image.codeAt(this.address);
     for (let ended = false; !ended && this.instructions.length < MAX_INSTRUCTIONS; ) {
       const address = this.end;
@@ -79,7 +80,7 @@ export class Block {
       const { cycles, isWork } = costOf(instruction, target.generation);
       this.cycles += cycles;
       if (isWork) this.work++;
-      ended = site.endsBlock;
+      ended = site.endsBlock || joins.has(this.end);
     }
     this.endOfRecords = nextRecord();
     return this;

@@ -1,5 +1,6 @@
 // A code object as the loader leaves it.
 import { WavecError } from "../error.ts";
+import type { Target } from "../isa/target.ts";
 import { alignUp, hex } from "../numbers.ts";
 import { Binding, FileType, RelocationType, SegmentFlag, SegmentType, SymbolType, setInt64 } from "../object/elf.ts";
 import { type ElfFile, readElf } from "../object/elf-reader.ts";
@@ -8,6 +9,7 @@ import { MAX_BUFFER_BYTES } from "./launch.ts";
 import { IMAGE_BASE, type Memory, Region } from "./memory.ts";
 import { Noise } from "./noise.ts";
 import { linkForLoading } from "./relocatable.ts";
+import { Survey } from "./survey.ts";
 
 /** A segment, widened at its start to a boundary that no load straddles. */
 interface Loaded {
@@ -32,6 +34,7 @@ export class Image {
   readonly kernels: FoundKernel[];
   readonly file: ElfFile;
   private readonly segments: Loaded[];
+  private readonly surveys = new Map<Target, Survey>();
   /** From the last. */
   private functions: ElfFile["symbols"] | undefined;
 
@@ -72,6 +75,16 @@ export class Image {
   codeAt(address: number): Loaded | undefined {
     const segment = this.segmentAt(address, 4);
     return segment && segment.flags & SegmentFlag.Execute && address % 4 === 0 ? segment : undefined;
+  }
+
+  survey(target: Target): Survey {
+    let survey = this.surveys.get(target);
+    if (survey !== undefined) return survey;
+    survey = new Survey();
+    for (const { flags, words, start } of this.segments)
+      if (flags & SegmentFlag.Execute) survey.add(words, start, target);
+    this.surveys.set(target, survey);
+    return survey;
   }
 
   /** Whether any dword of its code has these bits. */

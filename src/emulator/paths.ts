@@ -59,7 +59,7 @@ export class Paths {
 
   constructor(kernel: Kernel) {
     this.kernel = kernel;
-    this.start = new Path(new Block(-1, 0), SyncTracker.start(kernel.target));
+    this.start = new Path(new Block(-1, 0), SyncTracker.start(kernel.target, kernel.image.survey(kernel.target).kinds));
   }
 
   follow(from: Path, address: number, mode: number): Path {

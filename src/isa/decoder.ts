@@ -1,3 +1,4 @@
+import { tabulate } from "../lists.ts";
 import { Family } from "./chips.ts";
 import { DPP, DPP8, EXPORT, INTERP, SDWA, SdwaSelect, SdwaUnused, SMEM, WMMA } from "./controls.ts";
 import { Feature } from "./features.ts";
@@ -38,10 +39,9 @@ const INVALID: Operand = -1;
 export function decode(words: Int32Array, at: number, target: Target): Decoded | null {
   if (at >= words.length) return null;
   const word = words[at];
-  if (target.has(Feature.Vopd) && word >>> 26 === 0x32) return decodePair(words, at, false, target);
-  if (target.has(Feature.Vopd3) && word >>> 24 === 0xcf) return decodePair(words, at, true, target);
+  if (word >>> 26 === 0x32 && target.has(Feature.Vopd)) return decodePair(words, at, false, target);
+  if (word >>> 24 === 0xcf && target.has(Feature.Vopd3)) return decodePair(words, at, true, target);
 
-  const { generation } = target;
   const space = findSpace(word, target);
   const opcode = space === null ? null : findOpcode(words, at, space, target);
   if (opcode === null) return null;
@@ -51,7 +51,7 @@ export function decode(words: Int32Array, at: number, target: Target): Decoded |
 
   let dwords = form.dwords;
   unpackValues(form, words, at, MAX_DWORDS);
-  if (opcode.format === Format.Image && generation < 12) dwords += values[Slot.Extra];
+  if (opcode.format === Format.Image && target.generation < 12) dwords += values[Slot.Extra];
   const instruction = build(opcode, encoding, form, target);
   if (instruction === null) return null;
   if (opcode.format === Format.Smem && instruction.sources[1] === operand(Reg.Literal)) {
@@ -71,24 +71,47 @@ interface OpcodeSpace {
   readonly opcodes: Map<number, Opcode | null>;
 }
 
-const spacesByTarget = new Map<Target, OpcodeSpace[]>();
+/** What the decoder has learnt of a target. */
+class Spaces {
+  readonly target: Target;
+  /** By the top `TOP_BITS` of a first dword: those that it can be in. */
+  readonly byTop: OpcodeSpace[][] = tabulate(1 << TOP_BITS, () => []);
+  readonly dualOpcodes = new Map<number, Opcode | undefined>();
 
-function listSpaces(target: Target): OpcodeSpace[] {
-  const spaces: OpcodeSpace[] = [];
-  for (const [format, from, to, bits, mask, op] of SPACES) {
-    if (target.generation < from || target.generation > to) continue;
-    spaces.push({ format, bits: bits | 0, mask: mask | 0, field: parseLayout(op), opcodes: new Map() });
+  constructor(target: Target) {
+    this.target = target;
+    for (const [format, from, to, bits, mask, op] of SPACES) {
+      if (target.generation < from || target.generation > to) continue;
+      const space = { format, bits: bits | 0, mask: mask | 0, field: parseLayout(op), opcodes: new Map() };
+      const last = (bits | ~mask) >>> (32 - TOP_BITS);
+      for (let top = bits >>> (32 - TOP_BITS); top <= last; top++) this.byTop[top].push(space);
+    }
   }
-  spacesByTarget.set(target, spaces);
-  return spaces;
+}
+
+const TOP_BITS = 7;
+const spacesByTarget = new Map<Target, Spaces>();
+let lastSpaces: Spaces | null = null;
+
+function spacesOf(target: Target): Spaces {
+  if (lastSpaces?.target === target) return lastSpaces;
+  lastSpaces = spacesByTarget.get(target) ?? new Spaces(target);
+  spacesByTarget.set(target, lastSpaces);
+  return lastSpaces;
 }
 
 function findSpace(word: number, target: Target): OpcodeSpace | null {
-  const spaces = spacesByTarget.get(target) ?? listSpaces(target);
+  const spaces = spacesOf(target).byTop[word >>> (32 - TOP_BITS)];
   for (let index = 0; index < spaces.length; index++) {
     if ((word & spaces[index].mask) === spaces[index].bits) return spaces[index];
   }
   return null;
+}
+
+/** The operation that would start at `words[at]`, if its format is one of those with a bit in `formats`. */
+export function peekOpcode(words: Int32Array, at: number, formats: number, target: Target): Opcode | null {
+  const space = findSpace(words[at], target);
+  return space !== null && (formats >> space.format) & 1 ? findOpcode(words, at, space, target) : null;
 }
 
 function codeIn(words: Int32Array, at: number, { field }: OpcodeSpace): number {
@@ -129,15 +152,21 @@ function lookUp(format: Format, code: number, target: Target): Opcode | undefine
   return undefined;
 }
 
+/** Whether a first source's field may ask for DPP. */
+export const marksDpp = (source: number): boolean =>
+  source === DPP16_MARKER || source === DPP8_MARKER || source === DPP8_MARKER + 1;
+
+const isMarker = (source: number): boolean => source === SDWA_MARKER || marksDpp(source);
+
 function findEncoding(words: Int32Array, at: number, format: Format, opcode: Opcode): Encoding {
   if (format < Format.Vop1 || format > Format.Vop3p) return Encoding.Short;
   const isLong = format >= Format.Vop3;
   const plain = format === opcode.format ? Encoding.Short : Encoding.Vop3;
-  if (opcode.traits.has("attribute")) return plain;
   const source = words[isLong ? at + 1 : at] & 0x1ff;
+  if (!isMarker(source) || opcode.traits.has("attribute")) return plain;
   if (source === DPP16_MARKER) return isLong ? Encoding.Vop3Dpp16 : Encoding.Dpp16;
-  if (source === DPP8_MARKER || source === DPP8_MARKER + 1) return isLong ? Encoding.Vop3Dpp8 : Encoding.Dpp8;
-  return source === SDWA_MARKER && !isLong ? Encoding.Sdwa : plain;
+  if (source !== SDWA_MARKER) return isLong ? Encoding.Vop3Dpp8 : Encoding.Dpp8;
+  return isLong ? plain : Encoding.Sdwa;
 }
 
 function readLiteral(inst: Instruction, words: Int32Array, at: number): number {
@@ -152,19 +181,40 @@ function readLiteral(inst: Instruction, words: Int32Array, at: number): number {
   return dwords;
 }
 
+function decodeHalf(
+  words: Int32Array,
+  at: number,
+  code: number,
+  encoding: DualForm,
+  target: Target,
+): Instruction | null {
+  const { dualOpcodes } = spacesOf(target);
+  if (!dualOpcodes.has(code)) dualOpcodes.set(code, opcodeByDualCode(target, code));
+  const opcode = dualOpcodes.get(code);
+  const form = opcode === undefined ? null : formOf(opcode, encoding, target);
+  if (form === null) return null;
+  unpackValues(form, words, at, form.dwords);
+  // The second result is odd if the first is even.
+  if (encoding === DualForm.Y) values[Slot.Dst] |= (~words[at + 1] >>> 24) & 1;
+  return build(opcode!, Encoding.Short, form, target);
+}
+
 function decodePair(words: Int32Array, at: number, isWide: boolean, target: Target): Decoded | null {
   const word = words[at];
-  const half = (code: number, encoding: DualForm): Instruction | null => {
-    const opcode = opcodeByDualCode(target, code);
-    const form = opcode === undefined ? null : formOf(opcode, encoding, target);
-    if (form === null) return null;
-    unpackValues(form, words, at, form.dwords);
-    // The second result is odd if the first is even.
-    if (encoding === DualForm.Y) values[Slot.Dst] |= (~words[at + 1] >>> 24) & 1;
-    return build(opcode!, Encoding.Short, form, target);
-  };
-  const x = isWide ? half((word >> 18) & 63, DualForm.WideX) : half((word >> 22) & 15, DualForm.X);
-  const y = isWide ? half((word >> 12) & 63, DualForm.WideY) : half((word >> 17) & 31, DualForm.Y);
+  const x = decodeHalf(
+    words,
+    at,
+    isWide ? (word >> 18) & 63 : (word >> 22) & 15,
+    isWide ? DualForm.WideX : DualForm.X,
+    target,
+  );
+  const y = decodeHalf(
+    words,
+    at,
+    isWide ? (word >> 12) & 63 : (word >> 17) & 31,
+    isWide ? DualForm.WideY : DualForm.Y,
+    target,
+  );
   if (x === null || y === null) return null;
   x.paired = y;
   if (isWide) x.encoding = Encoding.Vop3;

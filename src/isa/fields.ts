@@ -136,8 +136,9 @@ export function packValues({ moves, template }: Form, out: Int32Array, at: numbe
 /** Sets `values` from the fields in `dwords` of `words`. */
 export function unpackValues(form: Form, words: Int32Array, at: number, dwords: number): void {
   const { moves } = form;
-  for (let slot = 0; slot < values.length; slot++) values[slot] = 0;
-  for (const move of moves) {
+  values.fill(0);
+  for (let index = 0; index < moves.length; index++) {
+    const move = moves[index];
     const position = positionOf(move);
     if (position >= dwords << 5) continue;
     const bits = (words[at + (position >> 5)] >>> (position & 31)) & maskOf(move);

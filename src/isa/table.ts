@@ -92,32 +92,18 @@ export function loadOpcode(target: Target, id: Mnemonic): Opcode | null {
 /** Every operation's canonical name. */
 export const canonicalNames = (): string[] => [...rows().keys()];
 
-/** The canonical names of one chip's operations. */
-interface ChipIndex {
-  bySpelling: Map<string, string>;
-  byCode: Map<number, string>;
-  byDualCode: Map<number, string>;
-}
+/** By chip: the canonical name of each spelling. */
+const spellings: Map<string, string>[] = [];
 
-const indexes: ChipIndex[] = [];
-const codeKey = (format: Format, code: number): number => (code << 5) | format;
-
-function indexOf(chip: Chip): ChipIndex {
-  if (indexes[chip.index] !== undefined) return indexes[chip.index];
-  const index: ChipIndex = { bySpelling: new Map(), byCode: new Map(), byDualCode: new Map() };
+function spellingsOf(chip: Chip): Map<string, string> {
+  if (spellings[chip.index] !== undefined) return spellings[chip.index];
+  const names = new Map<string, string>();
   for (const [name, row] of rows()) {
     const placement = place(row, chip);
-    if (placement === undefined) continue;
-    index.bySpelling.set(placement.spelling, name);
-    const dual = / dual=(\w+)(?:@(\S+))?/.exec(placement.row);
-    const prefix = / prefix=(\w+)/.exec(placement.row);
-    if (dual !== null && inRange(chip, dual[2] ?? "11-")) index.byDualCode.set(Number.parseInt(dual[1], 16), name);
-    const code = prefix === null ? placement.code : prefixedCode(Number.parseInt(prefix[1], 16), placement.code);
-    if (placement.onlyDual) index.byDualCode.set(code, name);
-    else index.byCode.set(codeKey(placement.format, code), name);
+    if (placement !== undefined) names.set(placement.spelling, name);
   }
-  indexes[chip.index] = index;
-  return index;
+  spellings[chip.index] = names;
+  return names;
 }
 
 /** By its canonical name. Unlike `mnemonic`, it takes any text without giving it an id. */
@@ -127,14 +113,57 @@ export const opcodeNamed = (target: Target, name: string | undefined): Opcode | 
 /** The key of a scaled matrix operation, which is two VOP3P instructions in a row. */
 export const prefixedCode = (prefix: number, code: number): number => (prefix << 8) | code;
 
-export const opcodeByCode = (target: Target, format: Format, code: number): Opcode | undefined =>
-  opcodeNamed(target, indexOf(target.chip).byCode.get(codeKey(format, code)));
+/** The operation of the first row with `part` that passes a test. A program has few operations, so nothing is indexed. */
+function search(
+  target: Target,
+  sections: string[],
+  part: string,
+  test: (placement: Placement) => boolean,
+): Opcode | undefined {
+  for (const section of sections) {
+    const [text] = SECTIONS[section];
+    for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
+      if (/\w/.test(text[at + part.length])) continue;
+      const start = text.lastIndexOf("\n", at) + 1;
+      const name = text.slice(start, text.indexOf(" ", start));
+      const placement = place(rows().get(name), target.chip);
+      if (placement !== undefined && test(placement)) return opcodeNamed(target, name);
+    }
+  }
+  return undefined;
+}
 
-export const opcodeByDualCode = (target: Target, code: number): Opcode | undefined =>
-  opcodeNamed(target, indexOf(target.chip).byDualCode.get(code));
+const VECTOR_SECTIONS = ["vop1", "vop2", "vop3", "dual"];
+
+function codeOfPlacement({ row, code }: Placement): number {
+  const prefix = / prefix=(\w+)/.exec(row);
+  return prefix === null ? code : prefixedCode(Number.parseInt(prefix[1], 16), code);
+}
+
+export function opcodeByCode(target: Target, format: Format, code: number): Opcode | undefined {
+  const section = Object.keys(SECTIONS).find((name) => SECTIONS[name][1] === format)!;
+  const digits = (format === Format.Vop3p ? code & 255 : code).toString(16);
+  const isIt = (placement: Placement): boolean =>
+    placement.format === format && !placement.onlyDual && codeOfPlacement(placement) === code;
+  return (
+    search(target, [section], `=${digits}`, isIt) ?? search(target, VECTOR_SECTIONS, `=${section}.${digits}`, isIt)
+  );
+}
+
+export function opcodeByDualCode(target: Target, code: number): Opcode | undefined {
+  const digits = code.toString(16);
+  const pairs = ({ row }: Placement): boolean => {
+    const dual = / dual=(\w+)(?:@(\S+))?/.exec(row);
+    return dual?.[1] === digits && inRange(target.chip, dual[2] ?? "11-");
+  };
+  return (
+    search(target, ["dual"], `=${digits}`, (placement) => placement.code === code) ??
+    search(target, VECTOR_SECTIONS, ` dual=${digits}`, pairs)
+  );
+}
 
 export const opcodeBySpelling = (target: Target, spelling: string): Opcode | undefined =>
-  opcodeNamed(target, indexOf(target.chip).bySpelling.get(spelling));
+  opcodeNamed(target, spellingsOf(target.chip).get(spelling));
 
 const bySpelling = new Map<string, { id: Mnemonic; chip: Chip }[]>();
 

@@ -33,21 +33,21 @@ export function describeViolation(violation: Violation, target: Target, place: (
   return `${quote(second, violation.secondSite)} comes too soon${earlier}: ${reason}; ${fix}`;
 }
 
-/** What all trackers of one target share. */
+/** What all trackers of one target and kind of code share. */
 class Rules {
   readonly counters: CounterModel;
   readonly hazards: HazardModel;
   readonly footprint: Footprint;
   readonly wait = new Wait();
 
-  constructor(target: Target) {
+  constructor(target: Target, kinds: number) {
     this.counters = new CounterModel(target, false);
-    this.hazards = HazardModel.of(target, false);
+    this.hazards = HazardModel.of(target, false).narrowedTo(kinds);
     this.footprint = new Footprint(target);
   }
 }
 
-const rulesByTarget = new Map<Target, Rules>();
+const rulesByTarget = new Map<Target, Map<number, Rules>>();
 const NO_VIOLATIONS: readonly Violation[] = [];
 
 /** Is fed a wave's instructions in order, and says which come too soon. It then goes on as if they had been fixed. */
@@ -62,10 +62,11 @@ export class SyncTracker {
     this.hazards = hazards;
   }
 
-  /** As a wave starts. */
-  static start(target: Target): SyncTracker {
-    const rules = rulesByTarget.get(target) ?? new Rules(target);
-    rulesByTarget.set(target, rules);
+  /** As a wave starts, in code that has only these `Kind`s. */
+  static start(target: Target, kinds = -1): SyncTracker {
+    const byKinds = rulesByTarget.get(target) ?? new Map<number, Rules>();
+    const rules = byKinds.get(kinds) ?? new Rules(target, kinds);
+    rulesByTarget.set(target, byKinds.set(kinds, rules));
     return new SyncTracker(rules, new InFlight(rules.counters), new OpenHazards(rules.hazards));
   }
 
