@@ -1,5 +1,6 @@
 import { WavecError } from "../error.ts";
 import { listOf } from "../lists.ts";
+import { ConstantTable } from "./constant-table.ts";
 import { MAX_INITIALIZER_VALUES, MAX_VALUES } from "./limits.ts";
 import type { FunctionSymbol, Module } from "./module.ts";
 import { Op } from "./ops.ts";
@@ -121,6 +122,10 @@ export class ValuePool {
 
   /** `low` and `high` are its bits as int32s, zero beyond the type's width. */
   constant(type: Type, low: number, high = 0): Value {
+    return this.newConstant(type, low, high);
+  }
+
+  protected newConstant(type: Type, low: number, high: number): Value {
     const value = this.create(Op.Constant, type, NO_ARGS, 0);
     // One float stored here would make V8 box these fields of every value.
     value.imm = low | 0;
@@ -139,8 +144,11 @@ export class ValuePool {
   /** An integer of any width. The bits that do not fit are dropped. */
   bigConstant(type: Type, number: bigint): Value {
     const bits = BigInt.asUintN(type.bits, number);
-    const value = this.constant(type, Number(BigInt.asIntN(32, bits)) | 0, Number(BigInt.asIntN(32, bits >> 32n)) | 0);
-    if (type.bits > 64) value.data = bits;
+    const low = Number(BigInt.asIntN(32, bits)) | 0;
+    const high = Number(BigInt.asIntN(32, bits >> 32n)) | 0;
+    if (type.bits <= 64) return this.constant(type, low, high);
+    const value = this.newConstant(type, low, high);
+    value.data = bits;
     return value;
   }
 
@@ -187,12 +195,22 @@ export class Body extends ValuePool {
   traits = 0;
   /** Some of its code came straight from a front end. Set by `simplifyFrontEndCode`. */
   isUnoptimized = false;
+  private readonly constants = new ConstantTable();
 
   constructor(symbol: FunctionSymbol, source: Pick<Module, "error">) {
     super();
     this.symbol = symbol;
     this.source = source;
     this.room = MAX_VALUES;
+  }
+
+  override constant(type: Type, low: number, high = 0): Value {
+    let value = this.constants.get(type, low | 0, high | 0);
+    if (value === undefined) {
+      value = this.newConstant(type, low, high);
+      this.constants.add(value);
+    }
+    return value;
   }
 
   protected override overflow(position: number): WavecError {

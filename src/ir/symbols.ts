@@ -1,3 +1,4 @@
+import { listOf } from "../lists.ts";
 import { type Global, NO_ATTRIBUTES, type ParamInfo, PLAIN_PARAM } from "./module.ts";
 import { AddressSpace, type Type } from "./types.ts";
 
@@ -31,38 +32,40 @@ export interface Qualifiers {
 /** LLVM numbers the symbols of unnamed globals from 1. */
 export const unnamedSymbol = (number: number): string => `__unnamed_${number + 1}`;
 
-export function createSymbol<Kind>(
-  kind: Kind,
-  name: string,
-  position: number,
-  qualifiers: Qualifiers,
-  valueType: Type,
-) {
-  const { linkage, visibility, dsoLocal } = qualifiers;
-  const isLocal = linkage === "private" || linkage === "internal";
-  return {
-    kind,
-    name,
-    position,
-    linkage: linkage || "external",
-    visibility,
-    dsoLocal: dsoLocal || isLocal || (visibility !== "default" && linkage !== "extern_weak"),
-    space: AddressSpace.Flat,
-    align: 0,
-    section: null as string | null,
-    isDefinition: false,
-    references: [] as Global[],
-    addressTaken: false,
-    valueType,
-    // Symbols of all kinds have all the fields, so that code which handles them sees one shape.
-    isConstant: false,
-    isExternallyInitialized: false,
-    convention: "ccc",
-    attributes: NO_ATTRIBUTES,
-    result: PLAIN_PARAM,
-    params: [] as ParamInfo[],
-    paramNames: [] as string[],
-    callsIndirectly: false,
-    castsAddressSpace: false,
-  };
+/** Symbols of all kinds have all the fields, so that code which handles them sees one shape. */
+export class GlobalSymbol<Kind> {
+  readonly kind: Kind;
+  name: string;
+  position: number;
+  linkage: string;
+  visibility: Global["visibility"];
+  dsoLocal: boolean;
+  valueType: Type;
+  space = AddressSpace.Flat;
+  align = 0;
+  section: string | null = null;
+  isDefinition = false;
+  references: Global[] = listOf();
+  addressTaken = false;
+  isConstant = false;
+  isExternallyInitialized = false;
+  convention = "ccc";
+  attributes = NO_ATTRIBUTES;
+  result = PLAIN_PARAM;
+  params: ParamInfo[] = listOf();
+  paramNames: string[] = listOf();
+  callsIndirectly = false;
+  castsAddressSpace = false;
+
+  constructor(kind: Kind, name: string, position: number, qualifiers: Qualifiers, valueType: Type) {
+    const { linkage, visibility, dsoLocal } = qualifiers;
+    const isLocal = linkage === "private" || linkage === "internal";
+    this.kind = kind;
+    this.name = name;
+    this.position = position;
+    this.linkage = linkage || "external";
+    this.visibility = visibility;
+    this.dsoLocal = dsoLocal || isLocal || (visibility !== "default" && linkage !== "extern_weak");
+    this.valueType = valueType;
+  }
 }

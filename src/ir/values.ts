@@ -2,7 +2,7 @@ import type { Value } from "./body.ts";
 import { Op } from "./ops.ts";
 import { I32, scalarOf, shapedLike, type Type, TypeKind } from "./types.ts";
 
-/** One value, or two constants that are spelled alike. Constants are not interned. */
+/** One value, or two constants that are spelled alike. */
 export function sameValue(a: Value, b: Value): boolean {
   if (a === b) return true;
   if (a.block !== null || b.block !== null || a.op !== b.op || a.type !== b.type) return false;

@@ -119,11 +119,13 @@ function loadMemory(inst: Instruction, form: Form, target: Target): void {
 }
 
 /** Adds the template and the fields of `values` to `dwords` of `out`. */
-export function packValues({ moves, template }: Form, out: Int32Array, at: number, dwords: number): void {
+export function packValues(form: Form, out: Int32Array, at: number, dwords: number): void {
+  const { moves, template } = form;
+  const count = (values[Slot.Modifiers] | values[Slot.Control]) === 0 ? form.plainMoves : moves.length;
   // Most fields are in the first dword, and a variable takes them faster than memory does.
   let first = template[0];
   for (let index = 1; index < dwords; index++) out[at + index] |= template[index];
-  for (let index = 0; index < moves.length; index++) {
+  for (let index = 0; index < count; index++) {
     const move = moves[index];
     const position = positionOf(move);
     const bits = ((values[sourceOf(move)] >> shiftOf(move)) & maskOf(move)) << (position & 31);

@@ -48,6 +48,8 @@ export class Form {
   readonly template = [0, 0, 0, 0, 0];
   /** A `Move` for each field, packed by `packMove`. */
   readonly moves: number[] = [];
+  /** The moves from here on are of modifiers and controls, which most instructions have none of. */
+  plainMoves = 0;
   /** By `Slot`, the bits that some field holds. */
   readonly held: number[] = [];
   /** The length of `held`. */
@@ -159,6 +161,7 @@ function buildForm(opcode: Opcode, encoding: number, target: Target): Form {
     form.dwords = encoding >= DualForm.WideX ? 3 : 2;
   }
 
+  const optional: number[] = [];
   for (const move of moves) {
     if (move.slot === CONSTANT || move.slot === Slot.Op) {
       const value = move.slot === CONSTANT ? move.mask : (code >> move.shift) & move.mask;
@@ -167,10 +170,12 @@ function buildForm(opcode: Opcode, encoding: number, target: Target): Form {
     }
     const slot = slotOf(move.slot, opcode);
     if (slot < 0) continue;
-    form.moves.push(packMove(slot, move));
+    (slot === Slot.Modifiers || slot === Slot.Control ? optional : form.moves).push(packMove(slot, move));
     while (form.held.length <= slot) form.held.push(0);
     form.held[slot] |= move.mask << move.shift;
   }
+  form.plainMoves = form.moves.length;
+  form.moves.push(...optional);
   while (form.held.length < Slot.Source0 + opcode.sources.length) form.held.push(0);
 
   form.slots = form.held.length;

@@ -18,9 +18,6 @@ export type Operand = Value | number;
 /** Turns an operation whose operands are lowered into legal code, and returns what stands for its result. */
 export type Rule = (b: Builder, value: Value) => Value;
 
-/** Integers from 0 up to this, mostly shift amounts and indices, are made once per body. */
-const SMALL_CONSTANTS = 64;
-
 const MAX_SCALARS = 16384;
 
 const PAIR = vectorType(I32, 2);
@@ -40,8 +37,6 @@ export class Builder {
   private readonly rule: Rule;
   private readonly table: ValueTable;
   private undefinedValues: Map<Type, Value> | null = null;
-  /** The i32s, then the i64s. */
-  private readonly smallConstants = new Array<Value | undefined>(2 * SMALL_CONSTANTS);
 
   constructor(body: Body, context: LowerContext, rule: Rule) {
     this.body = body;
@@ -117,11 +112,7 @@ export class Builder {
 
   /** An integer is sign-extended to the type. Every element of a vector or aggregate gets the number. */
   constant(type: Type, number: number): Value {
-    if ((type === I32 || type === I64) && number >= 0 && number < SMALL_CONSTANTS) {
-      const slot = type === I32 ? number | 0 : (number | 0) + SMALL_CONSTANTS;
-      this.smallConstants[slot] ??= this.body.constant(type, number | 0);
-      return this.smallConstants[slot];
-    }
+    if (type === I32) return this.int(number);
     if (!isWhole(type)) return this.splitConstant(type, number);
     if (type === F64) {
       const words = doubleWords(number);
@@ -143,7 +134,7 @@ export class Builder {
   }
 
   int(number: number): Value {
-    return this.constant(I32, number | 0);
+    return this.body.constant(I32, number | 0);
   }
 
   /** An integer of any width. */

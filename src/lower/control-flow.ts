@@ -18,7 +18,7 @@ function addTo(block: Block, list: Value[], value: Value): Value {
 function becomeJump(block: Block, target: Block): void {
   block.terminator.op = Op.Jump;
   block.terminator.args = NO_ARGS;
-  block.succs = [target];
+  block.succs = listOf(target);
 }
 
 function removeEdge(from: Block, to: Block): void {
@@ -104,7 +104,7 @@ function gather(body: Body, header: Block, edges: number[], isFit: (pred: Block)
   }
   const block = new Block(-1, header.position);
   addTo(block, block.values, body.create(Op.Jump, VOID, NO_ARGS, first.terminator.position));
-  block.succs = [header];
+  block.succs = listOf(header);
   block.preds = mapped(edges, (edge) => header.preds[edge]);
   for (const pred of block.preds) pred.succs[pred.succs.indexOf(header)] = block;
   const inputsOf = (phi: Value) => mapped(edges, (edge) => phi.args[edge]);

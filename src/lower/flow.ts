@@ -88,13 +88,13 @@ export function atEndOf<T>(b: Builder, block: Block, build: () => T): T {
 
 export function endWithJump(b: Builder, target: Block): void {
   b.append(b.create(Op.Jump, VOID, NO_ARGS));
-  b.block.succs = [target];
+  b.block.succs = listOf(target);
   target.preds.push(b.block);
 }
 
 export function endWithBranch(b: Builder, condition: Value, taken: Block, other: Block): void {
   b.append(b.create(Op.Branch, VOID, [condition]));
-  b.block.succs = [taken, other];
+  b.block.succs = listOf(taken, other);
   taken.preds.push(b.block);
   other.preds.push(b.block);
 }

@@ -40,7 +40,7 @@ function split(body: Body, first: Block, order: Block[]): void {
     const rest = new Block(-1, value.position);
     rest.cycle = block.cycle;
     rest.preds = [block];
-    block.succs = [rest];
+    block.succs = listOf(rest);
     order.push(rest);
     block = rest;
   }

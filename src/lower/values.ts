@@ -109,7 +109,7 @@ export const integerConstant = (body: Body, type: Type, number: number): Value =
 
 export const dwordOf = (bits: bigint, index: number): number => Number(BigInt.asIntN(32, bits >> BigInt(32 * index)));
 
-/** Equal constants are separate objects. */
+/** Equal constants can be separate objects, if they are wide or come from elsewhere. */
 export const isSame = (a: Value, b: Value): boolean =>
   a === b ||
   (a.op === Op.Constant &&

@@ -1,8 +1,10 @@
 // Appends instructions to a block, and reuses a pure one that has already been computed.
+import { IntTable } from "../analysis/int-table.ts";
 import { Feature } from "../isa/features.ts";
 import { canonicalName, DataType, Format, type Mnemonic, type Opcode, OpcodeFlag } from "../isa/opcode.ts";
 import { operand, Reg } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
+import { listOf } from "../lists.ts";
 import {
   Bank,
   type Block,
@@ -25,6 +27,9 @@ function resultBank(opcode: Opcode): Bank {
   return opcode.id === V.readfirstlane_b32 || opcode.id === V.readlane_b32 ? Bank.Scalar : Bank.Vector;
 }
 
+const slotTable = new IntTable();
+const MOST_EXPECTED = 1 << 15;
+
 export class Builder {
   readonly fn: MachineFunction;
   readonly target: Target;
@@ -36,15 +41,18 @@ export class Builder {
   out!: Inst[];
   /** The source position that errors name. */
   position: number | undefined;
-  /** Pure instructions by their hash. A collision forgets the older one, which costs only a repeat. */
-  private known: (Inst | undefined)[];
+  private known: Inst[] = listOf();
+  /** By hash, a place in `known`, from 1. A collision forgets the older one, which costs only a repeat. */
+  private readonly slots: Int32Array;
+  private readonly shift: number;
 
-  constructor(fn: MachineFunction, expectedInsts = 0) {
+  constructor(fn: MachineFunction, expectedInsts = 1) {
     this.fn = fn;
     this.target = fn.target;
     this.exec = fn.physical(operand(Reg.ExecLo, fn.target.maskDwords), fn.target.maskDwords);
     this.pseudo = this.opcode(S.nop);
-    this.known = new Array(expectedInsts && 2 << (32 - Math.clz32(Math.min(expectedInsts, 1 << 14))));
+    this.shift = Math.clz32(Math.min(expectedInsts, MOST_EXPECTED)) - 2;
+    this.slots = slotTable.filled(1 << (32 - this.shift), 0);
   }
 
   moveTo(block: Block, out = block.insts): void {
@@ -96,25 +104,21 @@ export class Builder {
   }
 
   pure(id: Mnemonic, args: Temp[], modifiers = 0): Inst {
-    return this.find(id, args, modifiers) ?? this.remember(this.emit(id, args, modifiers));
+    const slot = this.slotOf(this.opcode(id), args, modifiers);
+    return this.match(slot, id, args, modifiers, 0) ?? this.put(slot, this.emit(id, args, modifiers));
   }
 
-  find(id: Mnemonic, args: Temp[], modifiers = 0, immediate = 0): Inst | undefined {
-    const inst = this.known[this.slot(id, args, modifiers + immediate)];
-    if (inst === undefined || inst.opcode.id !== id || inst.modifiers !== modifiers) return undefined;
-    return inst.immediate === immediate && sameTemps(inst.args, args) && reaches(inst.block, this.block)
-      ? inst
-      : undefined;
+  find(id: Mnemonic, args: Temp[], modifiers = 0, immediate = 0): Inst | null {
+    return this.match(this.slotOf(this.opcode(id), args, modifiers + immediate), id, args, modifiers, immediate);
   }
 
   remember(inst: Inst): Inst {
-    this.known[this.slot(inst.opcode.id, inst.args, inst.modifiers + inst.immediate)] = inst;
-    return inst;
+    return this.put(this.slotOf(inst.opcode, inst.args, inst.modifiers + inst.immediate), inst);
   }
 
   /** After the float mode changes, equal instructions give different results. */
   forget(): void {
-    this.known.fill(undefined);
+    this.known = listOf();
   }
 
   /** The SCC that the instruction just appended writes. */
@@ -126,11 +130,24 @@ export class Builder {
     return inst.sdst;
   }
 
-  private slot(id: Mnemonic, args: Temp[], extra: number): number {
-    // Not the id itself: that depends on what the process compiled before, and collisions show in the code.
-    const { code, format } = this.opcode(id);
+  /** A slot may be left from before `forget`, or from another builder, so only an equal instruction counts. */
+  private match(slot: number, id: Mnemonic, args: Temp[], modifiers: number, immediate: number): Inst | null {
+    const place = this.slots[slot];
+    if (place === 0 || place > this.known.length) return null;
+    const inst = this.known[place - 1];
+    if (inst.opcode.id !== id || inst.modifiers !== modifiers || inst.immediate !== immediate) return null;
+    return sameTemps(inst.args, args) && reaches(inst.block, this.block) ? inst : null;
+  }
+
+  private put(slot: number, inst: Inst): Inst {
+    this.slots[slot] = this.known.push(inst);
+    return inst;
+  }
+
+  /** Not from the mnemonic: that depends on what the process compiled before, and collisions show in the code. */
+  private slotOf({ code, format }: Opcode, args: Temp[], extra: number): number {
     let hash = ((format << 10) + code + Math.imul(extra, 0x10001)) | 0;
     for (let index = 0; index < args.length; index++) hash = (Math.imul(hash, 0x9e3779b1) + args[index].id) | 0;
-    return (Math.imul(hash, 0x85ebca6b) >>> 16) & (this.known.length - 1);
+    return Math.imul(hash, 0x85ebca6b) >>> this.shift;
   }
 }

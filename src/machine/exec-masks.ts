@@ -174,7 +174,7 @@ class ExecMasks {
     const { body } = station;
     const arrivals = this.arrivals[station.source.index];
     flow.wavePreds = mapped(arrivals, (arrival) => arrival.from);
-    body.wavePreds = [flow];
+    body.wavePreds = listOf(flow);
     const [own, ...parked] = this.merge(station, flow, arrivals);
 
     const joins = this.needsMask(station) && arrivals.some((arrival) => arrival.lanes === Lanes.Arriving);

@@ -240,7 +240,8 @@ export enum Role {
 }
 
 const NO_MOVES: Move[] = listOf();
-const NO_REGISTERS: number[] = [];
+const NO_INDICES: number[] = [];
+const NO_INTS = new Int32Array(0);
 
 export class Block {
   index: number;
@@ -258,9 +259,9 @@ export class Block {
   /** Without its phis. Set by `findLiveness`, as is `liveOut`, which includes what phis take from here. */
   liveIn: Temp[] = listOf();
   liveOut: Temp[] = listOf();
-  /** Where allocation has each of those; -1 where the block doesn't need it after all. */
-  entryRegisters: number[] = NO_REGISTERS;
-  exitRegisters: number[] = NO_REGISTERS;
+  /** Where the registers of each of those start in `MachineFunction.liveRegisters`. */
+  firstEntry = 0;
+  firstExit = 0;
   /** VGPR moves on the edge to the last of `laneSuccs`, and SGPR moves on that to the first of `waveSuccs`. */
   laneMoves: Move[] = NO_MOVES;
   waveMoves: Move[] = NO_MOVES;
@@ -299,7 +300,7 @@ export class Station {
   /** For each successor, the machine block that the edge to it leaves from. */
   exits: Block[] = listOf();
   /** The indices of the blocks that may have parked lanes when the wave gets here, in order. */
-  waiting: readonly number[] = NO_REGISTERS;
+  waiting: readonly number[] = NO_INDICES;
   /** A dominator whose lanes all come here, so that its exec is this block's. */
   twin: Station | null = null;
   /** This is the twin of a block where lanes park. */
@@ -341,6 +342,8 @@ export class MachineFunction {
   scalarDemand = 0;
   vectorDemand = 0;
   agprDemand = 0;
+  /** Where allocation has each block's live values; -1 where the block doesn't need one after all. */
+  liveRegisters: Int32Array = NO_INTS;
   /** Hears of each instruction once `list` ends with its code. */
   onEmit: ((inst: Inst, list: readonly Instruction[]) => void) | null = null;
   /** Makes an error located at a position of the source, or else at the function. */
@@ -359,6 +362,10 @@ export class MachineFunction {
 
   stamp(): number {
     return ++this.stamps;
+  }
+
+  entryRegistersOf({ firstEntry, liveIn }: Block): Int32Array {
+    return this.liveRegisters.subarray(firstEntry, firstEntry + liveIn.length);
   }
 
   /** A new value in registers. */

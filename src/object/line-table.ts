@@ -28,10 +28,13 @@ export class LineTable {
   private rowsOf(placed: PlacedFunction, lineAt: (position: number) => SourceLine | null): Map<Instruction, Row> {
     const rows = new Map<Instruction, Row>();
     let last: SourceLine | null = null;
+    let position = -1;
     placed.code.forEach((instructions, block) => {
       let offset = placed.blockStarts[block] * 4 - placed.start;
       for (const instruction of instructions) {
-        const here = instruction.position < 0 ? null : lineAt(instruction.position);
+        const here =
+          instruction.position < 0 || instruction.position === position ? null : lineAt(instruction.position);
+        position = instruction.position;
         if (here !== null && (here.line !== last?.line || here.column !== last.column || here.file !== last.file)) {
           if (!this.files.has(here.file)) this.files.set(here.file, this.files.size + 1);
           rows.set(instruction, { offset, file: this.files.get(here.file)!, line: here.line, column: here.column });
@@ -74,13 +77,15 @@ const PARAMETERS = [1, 1, 1, 0, 1];
 /** How many operands each standard opcode has. */
 const OPERAND_COUNTS = [0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1];
 
-function leb128(value: number, signed: boolean): number[] {
-  const bytes: number[] = [];
-  for (let rest = value; ; ) {
-    const low = ((rest % 128) + 128) % 128;
+function pushOp(bytes: number[], op: LineOp, operand: number): void {
+  const isSigned = op === LineOp.AdvanceLine;
+  bytes.push(op);
+  for (let rest = operand; ; ) {
+    const low = rest & 127;
     rest = Math.floor(rest / 128);
-    if (rest === (signed && low >= 64 ? -1 : 0)) return [...bytes, low];
-    bytes.push(low | 128);
+    const isLast = rest === (isSigned && low >= 64 ? -1 : 0);
+    bytes.push(isLast ? low : low | 128);
+    if (isLast) return;
   }
 }
 
@@ -99,15 +104,17 @@ export function encodeLineTable({ files, rows }: LineTable): { bytes: Uint8Array
     bytes.push(...word(0), ...word(0));
     let last: Row = { offset: 0, file: 1, line: 1, column: 0 };
     for (const row of own.values()) {
-      if (row.file !== last.file) bytes.push(LineOp.SetFile, ...leb128(row.file, false));
-      if (row.line !== last.line) bytes.push(LineOp.AdvanceLine, ...leb128(row.line - last.line, true));
-      bytes.push(LineOp.SetColumn, ...leb128(row.column, false));
-      bytes.push(LineOp.AdvancePc, ...leb128(row.offset - last.offset, false), LineOp.Copy);
+      if (row.file !== last.file) pushOp(bytes, LineOp.SetFile, row.file);
+      if (row.line !== last.line) pushOp(bytes, LineOp.AdvanceLine, row.line - last.line);
+      pushOp(bytes, LineOp.SetColumn, row.column);
+      pushOp(bytes, LineOp.AdvancePc, row.offset - last.offset);
+      bytes.push(LineOp.Copy);
       last = row;
     }
-    bytes.push(LineOp.AdvancePc, ...leb128(size - last.offset, false), LineOp.Extended, 1, END_SEQUENCE);
+    pushOp(bytes, LineOp.AdvancePc, size - last.offset);
+    bytes.push(LineOp.Extended, 1, END_SEQUENCE);
   }
-  const section = Uint8Array.from(bytes);
+  const section = new Uint8Array(bytes);
   section.set(word(bytes.length - 4));
   return { bytes: section, addresses };
 }

@@ -37,7 +37,7 @@ export function receiveParameters(s: Selector, { params, symbol }: Body): void {
       s.inputs.frameOffsets.set(param, offset);
       s.temps[param.id] = s.inputs.frameAddress(offset);
     } else {
-      s.temps[param.id] = transfer(s, stackAddress(s, frame.base, offset), 4, null);
+      s.temps[param.id] = transfer(s, stackAddress(s, frame.base, offset), 4, null)!;
     }
   });
 }

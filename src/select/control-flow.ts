@@ -22,7 +22,7 @@ function bankOfPhi(s: Selector, phi: Value, station: Station): Bank {
     return Bank.Vector;
   for (const arg of phi.args) {
     const temp = s.temps[arg.id];
-    if (temp !== null && isVector(temp)) return Bank.Vector;
+    if (temp !== undefined && isVector(temp)) return Bank.Vector;
   }
   return Bank.Scalar;
 }

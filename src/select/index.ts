@@ -81,7 +81,7 @@ export function selectInstructions(fn: MachineFunction, body: Body, context: Sel
       // Memory instructions hold these offsets themselves, and other users compute them where they are.
       if (value.op === Op.PtrAdd && s.foldedUses[value.id] === s.uses[value.id] && hasConstantOffset(value)) continue;
       s.position = value.position;
-      s.temps[value.id] = s.select(value);
+      s.temps[value.id] = s.select(value) ?? undefined;
     }
   }
   for (const block of body.blocks) if (block.phis.length > 0) finishPhis(s, block);

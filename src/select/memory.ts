@@ -37,8 +37,8 @@ export function emitAccess(s: Selector, at: Address, access: MemoryAccess, data:
   const id = memoryOp(at.format, data === null ? Transfer.Load : Transfer.Store, access.bytes);
   if (data !== null) at.args[dataSlot(at.format)] = data;
   const isShared = access.invariant && access.bytes >= 4;
-  const known = isShared ? s.find(id, at.args, at.modifiers | modifiers, at.offset) : undefined;
-  if (known !== undefined) return known;
+  const known = isShared ? s.find(id, at.args, at.modifiers | modifiers, at.offset) : null;
+  if (known !== null) return known;
   const inst = s.emit(id, at.args, at.modifiers | modifiers);
   // One stored double would make V8 box this field in every instruction.
   inst.immediate = at.offset | 0;

@@ -38,7 +38,7 @@ export class Selector extends Builder {
   readonly graphics = new GraphicsState();
   readonly zero: Temp;
   /** By `Value.id`. */
-  readonly temps: (Temp | null)[];
+  readonly temps: (Temp | undefined)[];
   readonly uses: Int32Array;
   /** Of those, how many can do the value's work themselves: a pointer's as an address, and a product's in a sum. */
   readonly foldedUses: Int32Array;
@@ -56,7 +56,7 @@ export class Selector extends Builder {
     this.context = context;
     this.rules = rules;
     this.zero = fn.constant(0);
-    this.temps = new Array(body.valueCount).fill(null);
+    this.temps = new Array(body.valueCount);
     this.uses = useTable.zeroed(body.valueCount);
     this.foldedUses = foldedUseTable.zeroed(body.valueCount);
     this.moveTo(fn.blocks[0]);
@@ -76,7 +76,7 @@ export class Selector extends Builder {
   /** A value as the current block sees it. One that has not been selected is computed here. */
   get(value: Value): Temp {
     const temp = this.temps[value.id];
-    if (temp === null) return value.op === Op.Constant ? this.constantOf(value) : this.select(value)!;
+    if (temp === undefined) return value.op === Op.Constant ? this.constantOf(value) : this.select(value)!;
     const { block } = value;
     if (block === null || block.cycle === null || block === this.block.source) return temp;
     if (temp.bank === Bank.Vector || temp.bank === Bank.Constant) return temp;
@@ -125,9 +125,11 @@ export class Selector extends Builder {
     return home === undefined || home === this.block.source ? emit() : this.within(home, emit);
   }
 
-  private constantOf({ type, imm, imm2 }: Value): Temp {
+  private constantOf({ id, type, imm, imm2 }: Value): Temp {
     if (type === I1) return this.fn.mask(imm !== 0);
-    return type.bits > 32 ? this.fn.constant64(imm, imm2) : this.fn.constant(imm);
+    if (type.bits > 32) return this.fn.constant64(imm, imm2);
+    this.temps[id] = this.fn.constant(imm);
+    return this.temps[id];
   }
 
   private lastValueOf(value: Value, temp: Temp): Temp {

@@ -19,8 +19,8 @@ import type { Selector } from "./selector.ts";
 function scalarCarry(s: Selector, first: Mnemonic, second: Mnemonic, x: Temp, y: Temp): Temp {
   const lows = [s.low(x), s.low(y)];
   const known = s.find(first, lows);
-  const knownHigh = known?.sdst ? s.find(second, [s.high(x), s.high(y), known.sdst]) : undefined;
-  if (knownHigh !== undefined) return s.fn.pair(known!.dst!, knownHigh.dst!);
+  const knownHigh = known?.sdst ? s.find(second, [s.high(x), s.high(y), known.sdst]) : null;
+  if (knownHigh !== null) return s.fn.pair(known!.dst!, knownHigh.dst!);
   const low = s.remember(s.emit(first, lows));
   return s.fn.pair(low.dst!, s.remember(s.emit(second, [s.high(x), s.high(y), s.sccOf(low)])).dst!);
 }

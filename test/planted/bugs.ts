@@ -162,7 +162,7 @@ export const BUGS: Bug[] = [
   {
     name: "allocate-early-move",
     file: "machine/registers/edges.ts",
-    find: " && !other.entryRegisters.includes(to));",
+    find: " && !needed.includes(to));",
     replace: ");",
     likely: ["random/programs"],
   },

@@ -13,7 +13,7 @@ import type {
   VariableSymbol,
 } from "../module.ts";
 import { printValue } from "../printer.ts";
-import { createSymbol, type Qualifiers, unnamedSymbol } from "../symbols.ts";
+import { GlobalSymbol, type Qualifiers, unnamedSymbol } from "../symbols.ts";
 import { typeName } from "../type-name.ts";
 import { pointerType, TypeKind } from "../types.ts";
 import { upgradeFunction } from "../upgrade.ts";
@@ -164,7 +164,7 @@ export class BitcodeModule implements Module {
     const [type, packed, initializer, linkage, align, section, visibility = 0, threadLocal = 0] = fields;
     if (threadLocal !== 0) throw new WavecError(`thread-local variables, such as @${name}, do not exist on AMD GPUs`);
     const qualifiers = qualifiersOf(linkage, visibility, fields[13]);
-    const symbol = createSymbol("variable" as const, name, position, qualifiers, this.tables.types.sized(type));
+    const symbol = new GlobalSymbol("variable" as const, name, position, qualifiers, this.tables.types.sized(type));
     symbol.isConstant = (packed & 1) !== 0;
     symbol.isExternallyInitialized = fields[9] === 1;
     symbol.space = packed >>> 2;
@@ -178,7 +178,7 @@ export class BitcodeModule implements Module {
   private alias(name: string, position: number, fields: number[]): Global {
     const [type, space, target, linkage, visibility] = fields;
     const qualifiers = qualifiersOf(linkage, visibility, fields[8]);
-    const symbol = createSymbol("alias" as const, name, position, qualifiers, this.tables.types.get(type));
+    const symbol = new GlobalSymbol("alias" as const, name, position, qualifiers, this.tables.types.get(type));
     symbol.space = space;
     symbol.isDefinition = true;
     this.initializers.set(symbol, target);
@@ -192,7 +192,7 @@ export class BitcodeModule implements Module {
     if (fields[10] || fields[13] || fields[14]) {
       throw new WavecError(`@${name} has a prologue, a prefix or a personality, which are not supported on AMD GPUs`);
     }
-    const symbol = createSymbol(
+    const symbol = new GlobalSymbol(
       "function" as const,
       name,
       position,

@@ -1,4 +1,5 @@
 import { WavecError } from "../../error.ts";
+import { listOf } from "../../lists.ts";
 import { type Block, NO_ARGS, type Value } from "../body.ts";
 import { MAX_ADDRESS_SPACE } from "../limits.ts";
 import { AtomicOp, Flag, Op, Ordering } from "../ops.ts";
@@ -170,7 +171,7 @@ function readPhi(o: Operands): Value {
 function readSwitch(o: Operands, block: Block): Value {
   const type = o.type();
   const args = [o.typed(type)];
-  block.succs = [o.block()];
+  block.succs = listOf(o.block());
   while (o.record.left > 0) {
     args.push(o.typed(type, o.record.take()));
     block.succs.push(o.block());

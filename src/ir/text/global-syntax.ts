@@ -1,5 +1,5 @@
 import type { AliasSymbol, FunctionSymbol, Global, VariableSymbol } from "../module.ts";
-import { createSymbol, type Qualifiers, unnamedSymbol } from "../symbols.ts";
+import { GlobalSymbol, type Qualifiers, unnamedSymbol } from "../symbols.ts";
 import { AddressSpace, functionType, type Type, TypeKind, VOID } from "../types.ts";
 import {
   readAlignment,
@@ -34,7 +34,7 @@ function readQualifiers(p: Parser): Qualifiers {
 const NO_SIGNATURE = functionType(VOID, []);
 
 export function functionSymbol(name: string, position: number, qualifiers: Qualifiers): FunctionSymbol {
-  return createSymbol("function" as const, name, position, qualifiers, NO_SIGNATURE);
+  return new GlobalSymbol("function" as const, name, position, qualifiers, NO_SIGNATURE);
 }
 
 function newName(p: Parser): NameKey<GlobalEntry> {
@@ -133,7 +133,7 @@ export function readVariable(p: Parser): GlobalEntry {
   let symbol: VariableSymbol | AliasSymbol;
   let definitionAt: number;
   if (p.takeWord(Word.alias)) {
-    symbol = createSymbol("alias" as const, text, position, qualifiers, readType(p));
+    symbol = new GlobalSymbol("alias" as const, text, position, qualifiers, readType(p));
     p.expect(Token.Comma);
     // A constant expression comes without its type.
     symbol.space = p.word.op === -1 ? readType(p).space : AddressSpace.Flat;
@@ -143,7 +143,7 @@ export function readVariable(p: Parser): GlobalEntry {
     if (p.word === Word.ifunc) p.fail("ifunc is not supported on AMD GPUs");
     const isConstant = p.takeWord(Word.constant);
     if (!isConstant) p.expectWord(Word.global);
-    symbol = createSymbol("variable" as const, text, position, qualifiers, readSizedType(p));
+    symbol = new GlobalSymbol("variable" as const, text, position, qualifiers, readSizedType(p));
     symbol.isConstant = isConstant;
     symbol.isExternallyInitialized = isExternallyInitialized;
     symbol.space = space;

@@ -1,3 +1,4 @@
+import { listOf } from "../../lists.ts";
 import { type Block, type Value, ValuePool } from "../body.ts";
 import type { IntrinsicCallee } from "../callee.ts";
 import { MAX_NESTING } from "../limits.ts";
@@ -50,8 +51,8 @@ export class Parser extends Lexer {
   readonly globals = new NameTable<GlobalEntry>(0);
   readonly types = new NameTable<Deferred<Type>>(0);
   allTypesIndexed = false;
-  readonly attributeGroups: (Deferred<Attributes> | undefined)[] = [];
-  readonly metadata: (Deferred<Metadata> | undefined)[] = [];
+  readonly attributeGroups: (Deferred<Attributes> | undefined)[] = listOf();
+  readonly metadata: (Deferred<Metadata> | undefined)[] = listOf();
   /** Offsets of the globals named in what was skipped. */
   readonly mentions: number[] = [];
 

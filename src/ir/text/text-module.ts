@@ -1,4 +1,5 @@
 import type { WavecError } from "../../error.ts";
+import { listOf } from "../../lists.ts";
 import { type Body, type Value, ValuePool } from "../body.ts";
 import { finishBody } from "../finish-body.ts";
 import type {
@@ -43,7 +44,7 @@ export class TextModule implements Module {
   triple: string | null = null;
   sourceName = "";
   moduleAsm = "";
-  readonly globals: Global[] = [];
+  readonly globals: Global[] = listOf();
   private readonly entries = new Map<Global, GlobalEntry>();
   private readonly lists = new Map<string, NamedMetadata>();
   private readonly p: Parser;
@@ -197,7 +198,7 @@ export class TextModule implements Module {
     const list = this.lists.get(name);
     if (list === undefined) return NO_NODES;
     if (list.nodes !== null) return list.nodes;
-    const nodes: Metadata[] = [];
+    const nodes: Metadata[] = listOf();
     for (const start of list.starts) {
       this.p.begin(start, this.p.pool);
       const tuple = readMetadata(this.p);

@@ -78,7 +78,7 @@ function flattenIf(body: Body, head: Block): boolean {
   mergeEdges(body, head, join, sides);
   head.terminator.op = Op.Jump;
   head.terminator.args = NO_ARGS;
-  head.succs = [join];
+  head.succs = listOf(join);
   // Only a block that may yet be an arm is copied, which keeps a run of ifs linear.
   if (join.preds.length === 1 && join.values.length <= LONGEST_ARM) absorbSuccessor(head);
   return true;

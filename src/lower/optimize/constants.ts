@@ -1,10 +1,12 @@
 // Follows integer constants through a body before it is legalized, and drops the branches that they rule out.
+
 import { orderBlocks } from "../../analysis/cycles.ts";
 import { findDominators } from "../../analysis/dominators.ts";
 import { type Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
 import type { Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { sameValue } from "../../ir/values.ts";
+import { listOf } from "../../lists.ts";
 import { mergeChains } from "../control-flow.ts";
 import { current, removeDeadCode } from "../dead-code.ts";
 import { evaluate } from "../evaluate.ts";
@@ -84,7 +86,7 @@ function jumpTo(block: Block, target: Block): void {
     succ.preds.splice(at, 1);
     for (const phi of succ.phis) phi.args.splice(at, 1);
   }
-  block.succs = [target];
+  block.succs = listOf(target);
   block.terminator.op = Op.Jump;
   block.terminator.args = NO_ARGS;
 }

@@ -127,7 +127,7 @@ class Splicer {
       if (terminator.op !== Op.Return) continue;
       results.push(terminator.args[0]);
       Object.assign(terminator, { op: Op.Jump, args: NO_ARGS });
-      copy.succs = [rest];
+      copy.succs = listOf(rest);
       rest.preds.push(copy);
     }
     if (call.type !== VOID && results.length === 1) call.replacement = results[0];
@@ -137,7 +137,7 @@ class Splicer {
     }
     rest.succs = block.succs;
     this.add(block, Op.Jump, NO_ARGS, call.position);
-    block.succs = [blocks[0]];
+    block.succs = listOf(blocks[0]);
     blocks[0].preds = [block];
     body.blocks.push(rest);
     return rest;

@@ -1,8 +1,10 @@
 // Changes to control flow that are made while variables are still in allocas, when they need no new phis.
+
 import { readsOtherLanes } from "../../analysis/invariance.ts";
 import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { AtomicOp, atomicOpOf, Op } from "../../ir/ops.ts";
+import { listOf } from "../../lists.ts";
 import { reorder } from "../control-flow.ts";
 import { isPlainAccess } from "../effects.ts";
 import { isConstant } from "../values.ts";
@@ -117,7 +119,7 @@ export function threadScopeExits(body: Body): void {
     if (last === block || target === block.succs[0]) continue;
     bypassed.add(block.succs[0]);
     addEdgeLike(last, block, target);
-    block.succs = [target];
+    block.succs = listOf(target);
   }
   for (const block of bypassed) block.preds = block.preds.filter(({ succs }) => succs.includes(block));
   if (bypassed.size > 0) reorder(body);

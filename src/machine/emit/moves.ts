@@ -90,7 +90,7 @@ export function emitMoves(w: Writer, moves: Move[]): void {
 
 /** Moves for the lanes that a divergent branch sends to its far block. The others must keep what they need. */
 export function emitFarMoves(w: Writer, block: Block, condition: Operand): void {
-  const kept = new Set(block.laneSuccs[0].entryRegisters);
+  const kept = new Set(w.fn.entryRegistersOf(block.laneSuccs[0]));
   const { steps, firstSwap } = order(block.laneMoves);
   const needsExec = ({ to, from }: Move, index: number): boolean =>
     index >= firstSwap ? kept.has(to) || kept.has(from) : to >= Reg.A0 && kept.has(to);

@@ -41,19 +41,31 @@ export function spreadStrictModes(fn: MachineFunction, markers: Inst[]): void {
 function findValuesOfInactiveLanes(fn: MachineFunction, markers: Inst[]): Set<Temp> {
   const ends = new Set(markers.flatMap((marker) => marker.args));
   const found = new Set<Temp>();
-  const isFound = (arg: Temp): boolean => arg.parts.some((part) => found.has(part));
+  // The mark spares most operands a look in the set.
+  const isFound = fn.stamp();
   const visit = (inst: Inst): void => {
-    if (inst.dst?.bank !== Bank.Vector || !(setsInactive(inst) || inst.args.some(isFound))) return;
-    for (const part of inst.dst.parts) if (!ends.has(part)) found.add(part);
+    if (inst.dst?.bank !== Bank.Vector || !(setsInactive(inst) || readsMarked(inst, isFound))) return;
+    for (const part of inst.dst.parts) {
+      if (ends.has(part)) continue;
+      found.add(part);
+      part.mark = isFound;
+    }
   };
+  // Only a phi can take a value from further on.
   for (let known = -1; known < found.size; ) {
-    known = found.size;
     for (const block of fn.blocks) {
       block.phis.forEach(visit);
       block.insts.forEach(visit);
     }
+    known = found.size;
+    for (const block of fn.blocks) block.phis.forEach(visit);
   }
   return found;
+}
+
+function readsMarked({ args }: Inst, mark: number): boolean {
+  for (const arg of args) for (const part of arg.parts) if (part.mark === mark) return true;
+  return false;
 }
 
 /** Inline assembly that is only a comment around a tied VGPR, as front ends write to stop optimizers. */

@@ -1,5 +1,6 @@
 // Gives each value a register, block by block in order. Where a tuple or a call needs values elsewhere, it moves them.
 
+import { IntTable } from "../../analysis/int-table.ts";
 import { Feature } from "../../isa/features.ts";
 import { DataType } from "../../isa/opcode.ts";
 import { NONE, type Operand, operand, Reg } from "../../isa/operand.ts";
@@ -24,8 +25,17 @@ import { findHints } from "./hints.ts";
 import { Placer } from "./placer.ts";
 import { Timeline } from "./timeline.ts";
 
+const liveRegisterTable = new IntTable();
+
 export function allocateRegisters(fn: MachineFunction): void {
   findHints(fn);
+  let count = 0;
+  for (const block of fn.blocks) {
+    block.firstEntry = count;
+    block.firstExit = count + block.liveIn.length;
+    count = block.firstExit + block.liveOut.length;
+  }
+  fn.liveRegisters = liveRegisterTable.sized(count);
   const allocator = new Allocator(fn);
   for (const block of fn.blocks) allocator.allocateBlock(block);
   allocator.recordUse();
@@ -63,9 +73,9 @@ class Allocator {
       out?.push(insts[index]);
     }
     block.insts = out ?? insts;
-    const { liveOut } = block;
-    block.exitRegisters = new Array(liveOut.length);
-    for (let index = 0; index < liveOut.length; index++) block.exitRegisters[index] = liveOut[index].reg;
+    const { liveOut, firstExit } = block;
+    const { liveRegisters } = this.fn;
+    for (let index = 0; index < liveOut.length; index++) liveRegisters[firstExit + index] = liveOut[index].reg;
   }
 
   recordUse(): void {
@@ -86,22 +96,36 @@ class Allocator {
   /** Values stay where the first predecessor has them, since that is the edge least able to hold moves. */
   private enter(block: Block, live: number): void {
     const { placer } = this;
+    const { liveIn, wavePreds, lanePreds, firstEntry } = block;
+    const { liveRegisters } = this.fn;
     placer.beginBlock();
     const inherited = this.fn.stamp();
-    if (block.wavePreds.length > 0) inherit(block.wavePreds[0], Bank.Scalar, live, inherited);
-    if (block.lanePreds.length > 0) inherit(block.lanePreds[0], Bank.Vector, live, inherited);
-    const { liveIn } = block;
+    if (wavePreds.length > 0) this.inherit(wavePreds[0], Bank.Scalar, live, inherited);
+    if (lanePreds.length > 0) this.inherit(lanePreds[0], Bank.Vector, live, inherited);
     for (let index = 0; index < liveIn.length; index++) {
       if (liveIn[index].mark === inherited) placer.fileOf(liveIn[index]).take(liveIn[index].reg, liveIn[index]);
     }
-    block.entryRegisters = new Array(liveIn.length);
     for (let index = 0; index < liveIn.length; index++) {
       const temp = liveIn[index];
       if (temp.mark === live) placer.keepOrPlace(temp);
-      block.entryRegisters[index] = temp.mark === live || temp.mark === inherited ? temp.reg : -1;
+      liveRegisters[firstEntry + index] = temp.mark === live || temp.mark === inherited ? temp.reg : -1;
     }
-    if (block.phis.length === 0) return;
+    if (block.phis.length > 0) this.placePhis(block, live);
+  }
 
+  /** Takes one bank's registers from the end of `pred`, and marks anew the values there that are `live`. */
+  private inherit({ liveOut, firstExit }: Block, bank: Bank, live: number, inherited: number): void {
+    const { liveRegisters } = this.fn;
+    for (let index = 0; index < liveOut.length; index++) {
+      const temp = liveOut[index];
+      if (temp.bank !== bank) continue;
+      temp.reg = liveRegisters[firstExit + index];
+      if (temp.mark === live) temp.mark = inherited;
+    }
+  }
+
+  private placePhis(block: Block, live: number): void {
+    const { placer } = this;
     const phis = block.phis.filter(({ dst }) => dst!.mark === live);
     const homeless = phis.filter((phi) => !placer.placePhiOnInput(phi));
     for (const phi of homeless) placer.placePhiElsewhere(phi);
@@ -202,16 +226,6 @@ class Allocator {
       if (tie >= 0) inst.sources[tie] = constraints.placed[index];
     });
     placer.releaseOperands();
-  }
-}
-
-/** Takes one bank's registers from the end of `pred`, and marks anew the values there that are `live`. */
-function inherit({ liveOut, exitRegisters }: Block, bank: Bank, live: number, inherited: number): void {
-  for (let index = 0; index < liveOut.length; index++) {
-    const temp = liveOut[index];
-    if (temp.bank !== bank) continue;
-    temp.reg = exitRegisters[index];
-    if (temp.mark === live) temp.mark = inherited;
   }
 }
 

@@ -26,19 +26,20 @@ export function checkAllocation(fn: MachineFunction): void {
     for (let changed = hasCycles; changed; ) {
       changed = false;
       for (const block of fn.blocks) {
-        const exit = runBlock(fn, block, bank, entryOf(block, bank, exits), false);
+        const exit = runBlock(fn, block, bank, entryOf(fn, block, bank, exits), false);
         changed ||= size(exit) !== size(exits[block.index]);
         exits[block.index] = exit;
       }
     }
-    for (const block of fn.blocks) exits[block.index] = runBlock(fn, block, bank, entryOf(block, bank, exits), true);
+    for (const block of fn.blocks)
+      exits[block.index] = runBlock(fn, block, bank, entryOf(fn, block, bank, exits), true);
   }
 }
 
 const size = (contents: Contents | undefined): number =>
   contents === undefined ? -1 : [...contents.values()].reduce((sum, temps) => sum + temps.length, 0);
 
-function entryOf(block: Block, bank: Bank, exits: (Contents | undefined)[]): Contents {
+function entryOf(fn: MachineFunction, block: Block, bank: Bank, exits: (Contents | undefined)[]): Contents {
   const phis = block.phis.filter((phi) => phi.dst!.bank === bank);
   const edges = block.preds(bank).flatMap((pred, edge) => {
     const exit = exits[pred.index];
@@ -55,7 +56,8 @@ function entryOf(block: Block, bank: Bank, exits: (Contents | undefined)[]): Con
     // The wave skips a definition only with none of the lanes that use it.
     const skipped = (temp: Temp): boolean => isMissing(temp) && temp.def!.block.index < block.index;
     block.liveIn.forEach((temp, index) => {
-      if (bank === Bank.Scalar && temp.bank === bank && skipped(temp)) add(contents, block.entryRegisters[index], temp);
+      if (bank === Bank.Scalar && temp.bank === bank && skipped(temp))
+        add(contents, fn.liveRegisters[block.firstEntry + index], temp);
     });
     return [{ contents, skipped }];
   });

@@ -1,7 +1,7 @@
 // Finds the moves that each edge needs, for its phis and for values that its two ends keep in different registers.
 
 import { codeOf, Reg } from "../../isa/operand.ts";
-import { listOf } from "../../lists.ts";
+import { appended, listOf } from "../../lists.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, type Move, Role } from "../mir.ts";
 import { S } from "../mnemonics.ts";
 import { endOf } from "./pool.ts";
@@ -15,16 +15,9 @@ export function copyOf(fn: MachineFunction, block: Block, moves: Move[]): Inst {
 
 export function resolveEdges(fn: MachineFunction): void {
   for (const block of fn.blocks) {
-    for (const bank of [Bank.Scalar, Bank.Vector]) {
-      const preds = block.preds(bank);
-      if (preds.length < 2 && block.phis.length === 0) continue;
-      for (let edge = 0; edge < preds.length; edge++) {
-        const moves = movesOnEdge(fn, block, bank, edge);
-        if (moves.length === 0) continue;
-        if (bank === Bank.Vector) preds[edge].laneMoves = moves;
-        else preds[edge].waveMoves = moves;
-      }
-    }
+    const { wavePreds, lanePreds, phis } = block;
+    if (wavePreds.length > 1 || phis.length > 0) resolve(fn, block, Bank.Scalar);
+    if (lanePreds.length > 1 || phis.length > 0) resolve(fn, block, Bank.Vector);
   }
   for (const block of fn.blocks) if (block.waveSuccs.length === 2) moveBeforeBranch(fn, block);
 }
@@ -35,52 +28,64 @@ const MOST_EARLY_MOVES = 2;
 function moveBeforeBranch(fn: MachineFunction, block: Block): void {
   const { insts, waveSuccs } = block;
   const [taken, next] = waveSuccs;
-  if (mayRunEarly(block.waveMoves, block, taken, next) && !reads(insts[insts.length - 1], Bank.Scalar)) {
+  if (mayRunEarly(fn, block.waveMoves, block, taken, next) && !reads(insts[insts.length - 1], Bank.Scalar)) {
     insts.splice(-1, 0, copyOf(fn, block, block.waveMoves));
-    block.waveMoves = [];
+    block.waveMoves = listOf();
     return;
   }
   const edge = taken.role === Role.Edge && taken.laneMoves.length > 0 ? taken : next;
   const other = edge === taken ? next : taken;
-  if (edge.role !== Role.Edge || !mayRunEarly(edge.laneMoves, block, edge, other)) return;
+  if (edge.role !== Role.Edge || !mayRunEarly(fn, edge.laneMoves, block, edge, other)) return;
   // Only a uniform branch leads straight to both of its lanes' successors.
   const isUniform = block.laneSuccs.includes(edge) && block.laneSuccs.includes(other) && block.laneMoves.length === 0;
   const end = endOf(block, Bank.Vector);
   if (!isUniform || edge.insts.some(({ kind }) => kind !== Kind.LaneEnd) || insts[end]?.args.length !== 0) return;
   if (insts.slice(end).some((inst) => reads(inst, Bank.Vector))) return;
   insts.splice(end, 0, copyOf(fn, block, edge.laneMoves));
-  edge.laneMoves = [];
+  edge.laneMoves = listOf();
 }
 
 /** Whether the moves on the way to `target` are few, and overwrite nothing that `other` needs. */
-function mayRunEarly(moves: Move[], block: Block, target: Block, other: Block): boolean {
+function mayRunEarly(fn: MachineFunction, moves: Move[], block: Block, target: Block, other: Block): boolean {
   if (moves.length === 0 || moves.length > MOST_EARLY_MOVES || target.loopDepth < block.loopDepth) return false;
   if (other.wavePreds.length > 1 || other.phis.length > 0) return false;
-  return moves.every(({ to }) => (to < Reg.VccLo || to >= Reg.V0) && !other.entryRegisters.includes(to));
+  const needed = fn.entryRegistersOf(other);
+  return moves.every(({ to }) => (to < Reg.VccLo || to >= Reg.V0) && !needed.includes(to));
 }
 
 const reads = ({ args }: Inst, bank: Bank): boolean => args.some((arg) => arg.bank === bank);
 
-function movesOnEdge(fn: MachineFunction, block: Block, bank: Bank, edge: number): Move[] {
-  const pred = block.preds(bank)[edge];
-  const present = fn.stamp();
-  for (let index = 0; index < pred.liveOut.length; index++) {
-    pred.liveOut[index].reg = pred.exitRegisters[index];
-    pred.liveOut[index].mark = present;
+function resolve(fn: MachineFunction, block: Block, bank: Bank): void {
+  const preds = block.preds(bank);
+  for (let edge = 0; edge < preds.length; edge++) {
+    const moves = movesOnEdge(fn, block, bank, edge);
+    if (moves.length === 0) continue;
+    if (bank === Bank.Vector) preds[edge].laneMoves = moves;
+    else preds[edge].waveMoves = moves;
   }
-  const moves: Move[] = [];
+}
+
+function movesOnEdge(fn: MachineFunction, block: Block, bank: Bank, edge: number): Move[] {
+  const { liveRegisters } = fn;
+  const { liveOut, firstExit } = block.preds(bank)[edge];
+  const present = fn.stamp();
+  for (let index = 0; index < liveOut.length; index++) {
+    liveOut[index].reg = liveRegisters[firstExit + index];
+    liveOut[index].mark = present;
+  }
+  let moves: Move[] = listOf();
   for (let index = 0; index < block.liveIn.length; index++) {
     const value = block.liveIn[index];
-    const to = block.entryRegisters[index];
-    if (value.bank === bank && value.mark === present && to >= 0 && to !== value.reg) {
-      moves.push({ to, from: value.reg, value });
+    const to = liveRegisters[block.firstEntry + index];
+    if (to !== value.reg && value.bank === bank && value.mark === present && to >= 0) {
+      moves = appended(moves, { to, from: value.reg, value });
     }
   }
   for (const phi of block.phis) {
     if (phi.dst!.bank !== bank) continue;
     const value = phi.args[edge];
     const to = codeOf(phi.dstOperand);
-    if (value.mark === present && to !== value.reg) moves.push({ to, from: value.reg, value });
+    if (value.mark === present && to !== value.reg) moves = appended(moves, { to, from: value.reg, value });
   }
   return moves;
 }
