@@ -19,17 +19,6 @@ export interface Shape {
   alwaysScales: boolean;
 }
 
-/** A scalar integer operation. */
-export const PLAIN_SCALAR: Omit<Shape, "meaning"> = {
-  scalar: true,
-  modifiers: 0,
-  sdwa: -1,
-  mode: 0,
-  clearsHalf: false,
-  obeysDenormalMode: true,
-  alwaysScales: false,
-};
-
 export const RANGES = {
   i16: [-0x8000, 0x7fff],
   u16: [0, 0xffff],

@@ -1,6 +1,7 @@
 // Moves data between vector registers and memory, for the lanes in `LANES` and at the offsets in `OFFSETS`.
 import type { Atomic } from "./atomics.ts";
-import { LANES, OFFSETS } from "./core/heap.ts";
+import { Update } from "./core/atomics.ts";
+import { At, LANES, OFFSETS } from "./core/heap.ts";
 import { core } from "./core/index.ts";
 import { Form } from "./core/memory.ts";
 import { extra } from "./meanings/table.ts";
@@ -39,7 +40,7 @@ export class Transfer {
   dst = -1;
   data = -1;
   secondData = -1;
-  atomic: Atomic | null = null;
+  atomic: Atomic | number | null = null;
   reach = Reach.Own;
 
   /** The same access to other registers. */
@@ -60,37 +61,40 @@ export function formOf({ direction, size, signed, part, clearsHalf, reach }: Tra
 
 const rowOf = ({ direction, dst, data }: Transfer): number => (direction === Direction.Load ? dst : data);
 
-/** What the core's records of a load or store start with. */
-export const operandsOf = (transfer: Transfer, queue: number, ...more: number[]): number[] => [
-  rowOf(transfer),
-  formOf(transfer),
-  transfer.alignment - 1,
-  queue,
-  ...more,
-];
+/** The operands of the core's record for an access, or null if the core can't do it. */
+export function operandsOf(transfer: Transfer, queue: number, ...more: number[]): number[] | null {
+  const { atomic } = transfer;
+  const operands = [rowOf(transfer), formOf(transfer), transfer.alignment - 1, queue, ...more];
+  if (typeof atomic !== "number") return atomic === null ? operands : null;
+  while (operands.length < Update.Operation) operands.push(0);
+  operands.push(atomic, transfer.dst, transfer.secondData);
+  return operands;
+}
 
 /** The bits of its destination that a load leaves alone. */
 export const keptBits = (transfer: Transfer): number => core.keptBits(formOf(transfer));
 
 export function move(base: number, transfer: Transfer, region: Region, from: number, to: number): void {
-  if (transfer.direction === Direction.Atomic) update(base, transfer, region.view, from, to);
-  else core.move(base + rowOf(transfer), region.at, formOf(transfer), from, to);
+  const { atomic, dst, data, secondData } = transfer;
+  const form = formOf(transfer);
+  if (atomic === null) core.move(base + rowOf(transfer), region.at, At.Offsets, form, from, to);
+  else if (typeof atomic === "number") core.update(atomic, base, dst, data, secondData, region.at, form, from, to);
+  else update(base, transfer, atomic, region.view, from, to);
 }
 
-function update(base: number, transfer: Transfer, view: DataView, from: number, to: number): void {
+function update(base: number, transfer: Transfer, atomic: Atomic, view: DataView, from: number, to: number): void {
   const { dst, data, secondData } = transfer;
   const isWide = transfer.size === 8;
-  const signs = transfer.signed ? -1 : 0;
   for (let index = from; index < to; index++) {
     const offset = OFFSETS[index];
     const lane = base + LANES[index];
     const low = view.getInt32(offset, true);
-    const high = isWide ? view.getInt32(offset + 4, true) : (low >> 31) & signs;
+    const high = isWide ? view.getInt32(offset + 4, true) : 0;
     const aLow = data < 0 ? 1 : REGISTERS[lane + data];
-    const aHigh = isWide && data >= 0 ? REGISTERS[lane + data + ROW] : (aLow >> 31) & signs;
+    const aHigh = isWide && data >= 0 ? REGISTERS[lane + data + ROW] : 0;
     const bLow = secondData < 0 ? 0 : REGISTERS[lane + secondData];
     const bHigh = isWide && secondData >= 0 ? REGISTERS[lane + secondData + ROW] : 0;
-    view.setInt32(offset, transfer.atomic!(low, high, aLow, aHigh, bLow, bHigh), true);
+    view.setInt32(offset, atomic(low, high, aLow, aHigh, bLow, bHigh), true);
     if (isWide) view.setInt32(offset + 4, extra.high, true);
     if (dst < 0) continue;
     REGISTERS[lane + dst] = low;

@@ -7,6 +7,7 @@ import { type Instruction, MemoryModifier } from "../isa/instruction.ts";
 import { OpcodeFlag } from "../isa/opcode.ts";
 import type { Target } from "../isa/target.ts";
 import { At, HEAP, Stored } from "./core/heap.ts";
+import { core } from "./core/index.ts";
 import { Form } from "./core/memory.ts";
 import { ownerOf } from "./core/records.ts";
 import type { FindingKind } from "./findings.ts";
@@ -31,7 +32,7 @@ export class Store {
   readonly completedAt: number;
   readonly issuedPhase: number;
   readonly completedPhase: number;
-  private readonly at: number;
+  readonly at: number;
 
   constructor(at: number, { waves }: Shadows) {
     this.at = at;
@@ -57,8 +58,6 @@ export class Store {
 
 /** What a wave or a work-group has done to see others' stores, as times. */
 export class Outlook {
-  /** When the latest store by another that it read as a flag was issued. */
-  observed = 0;
   /** The cache of a compute unit, and those between it and L2. */
   nearInvalidated = 0;
   farInvalidated = 0;
@@ -97,13 +96,11 @@ function report(kind: FindingKind, wave: Wave, step: Step, store: Store, lack: s
 /** `store` is another wave's. */
 export function judgeLdsRead(wave: Wave, step: Step, store: Store, isAtomic: boolean): void {
   // LDS serves all waves in one order, so a flag in LDS needs no wait; a barrier doesn't queue behind the store.
-  const isOrdered = store.issuedAt <= wave.outlook.observed;
+  const isOrdered = store.issuedAt <= wave.observed;
   if (store.issuedPhase < wave.passages && store.completedPhase >= wave.passages && !isOrdered) {
     report("release", wave, step, store, "the store was not waited for at the barrier");
   }
-  if (!isAtomic) return;
-  wave.outlook.observed = Math.max(wave.outlook.observed, store.issuedAt);
-  wave.orderAfter(store.issuedAt);
+  if (isAtomic) core.observe(store.at, wave.at);
 }
 
 /** `store` is another wave's. */
@@ -111,17 +108,14 @@ export function judgeGlobalRead(wave: Wave, step: Step, store: Store, reach: Rea
   const sameGroup = store.wave.group === wave.group;
   if (sameGroup) judgeWithinGroup(wave, step, store, reach);
   else if (reach !== Reach.Device && !store.isAtomic) judgeAcrossGroups(wave, step, store);
-  if (reach >= (sameGroup ? Reach.Workgroup : Reach.Device)) {
-    const outlook = sameGroup ? wave.outlook : wave.group.outlook;
-    outlook.observed = Math.max(outlook.observed, store.issuedAt);
-    wave.orderAfter(store.issuedAt);
-  }
+  if (reach >= (sameGroup ? Reach.Workgroup : Reach.Device)) core.observe(store.at, wave.at);
 }
 
 function judgeWithinGroup(wave: Wave, step: Step, store: Store, reach: Reach): void {
   const { kernel } = wave.dispatch;
   if (!kernel.reordersWithinGroup) return;
-  const { observed, nearInvalidated } = wave.outlook;
+  const { observed } = wave;
+  const { nearInvalidated } = wave.outlook;
   const byBarrier = store.issuedPhase < wave.passages;
   const byFlag = store.issuedAt < observed && reach === Reach.Own && !store.isAtomic;
   if (!byBarrier && !byFlag) return;
@@ -138,7 +132,8 @@ function judgeWithinGroup(wave: Wave, step: Step, store: Store, reach: Reach): v
 }
 
 function judgeAcrossGroups(wave: Wave, step: Step, store: Store): void {
-  const { observed, nearInvalidated, farInvalidated } = wave.group.outlook;
+  const { observed } = wave.group;
+  const { nearInvalidated, farInvalidated } = wave.group.outlook;
   if (store.issuedAt >= observed) return;
   const needsWriteBack = hasPartitionedL2(wave.dispatch.kernel.target) && store.reach !== Reach.Device;
   if (store.completedAt > observed) report("release", wave, step, store, "the store was not waited for at the flag");

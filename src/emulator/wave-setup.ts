@@ -3,6 +3,7 @@ import { Feature } from "../isa/chips.ts";
 import { CLUSTER_REGISTER } from "../isa/clusters.ts";
 import { Reg } from "../isa/operand.ts";
 import { clusterRegister, launchedId } from "./clusters.ts";
+import { HEAP, State } from "./core/heap.ts";
 import { lowMask } from "./meanings/bits.ts";
 import { SCRATCH_BASE } from "./memory.ts";
 import { REGISTERS, ROW, Slot, writeAddress } from "./registers.ts";
@@ -25,7 +26,9 @@ export function setUpWave(wave: Wave, size: readonly number[]): void {
   if (target.has(Feature.ArchitectedFlatScratch))
     writeAddress(base + Slot.FlatScratch, SCRATCH_BASE + wave.scratchOffset);
   setUserSgprs(wave);
-  setSystemSgprs(wave, Math.ceil((size[0] * size[1] * size[2]) / target.waveSize));
+  const waves = Math.ceil((size[0] * size[1] * size[2]) / target.waveSize);
+  HEAP[wave.at + State.GroupWaves] = waves;
+  setSystemSgprs(wave, waves);
   setLanes(wave, size);
 }
 

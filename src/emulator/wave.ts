@@ -1,4 +1,5 @@
 import { At, HEAP, State } from "./core/heap.ts";
+import { NEVER } from "./core/stores.ts";
 import type { Dispatch } from "./dispatch.ts";
 import type { Region } from "./memory.ts";
 import type { Path } from "./paths.ts";
@@ -71,6 +72,10 @@ export class Wave {
     return HEAP[this.at + State.Arrivals];
   }
 
+  get observed(): number {
+    return HEAP[this.at + State.Observed];
+  }
+
   get pc(): number {
     return readAddress(this.at + State.Pc);
   }
@@ -119,10 +124,17 @@ export class Workgroup {
     this.lds = lds;
   }
 
+  get observed(): number {
+    return HEAP[this.waves[0].at + State.GroupObserved];
+  }
+
   /** How many barriers are complete. A wave that has ended is not waited for. */
   get completedBarriers(): number {
-    let completed = Infinity;
-    for (const wave of this.waves) if (!wave.hasEnded) completed = Math.min(completed, wave.arrivals);
+    const { waves } = this;
+    let completed = NEVER;
+    for (let index = 0; index < waves.length; index++) {
+      if (waves[index].state !== WaveState.Ended) completed = Math.min(completed, waves[index].arrivals);
+    }
     return completed;
   }
 }

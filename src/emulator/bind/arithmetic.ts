@@ -15,6 +15,7 @@ import { ROW, Slot } from "../registers.ts";
 import { type Routine, routineOf } from "../routines.ts";
 import { isHalf, operandTypes, type Shape } from "../shape.ts";
 import { constantSource, registerSource, type Source } from "../step.ts";
+import { BitRule } from "./bitwise.ts";
 import { permuteSource } from "./dpp.ts";
 import { indexOperands } from "./indexed.ts";
 import { type Site, setSource } from "./site.ts";
@@ -27,12 +28,14 @@ class Operation {
   readonly meaning: Meaning;
   readonly types: readonly ValueType[];
   readonly writesExec: boolean;
+  readonly bitRule: BitRule | null;
   private readonly routines: (Variant & { routine: Routine })[] = [];
 
   constructor(opcode: Opcode, meaning: Meaning) {
     this.meaning = meaning;
     this.types = operandTypes(meaning);
     this.writesExec = (opcode.flags & OpcodeFlag.WritesExec) !== 0;
+    this.bitRule = meaning.traits.includes("bitwise") ? new BitRule(meaning) : null;
   }
 
   routineFor({ target, mode }: Site, instruction: Instruction): Routine {
@@ -65,7 +68,14 @@ export function bindArithmetic(site: Site): boolean {
   const operation = operationOf(instruction.opcode, site.target);
   if (operation === null) return bindPackedMove(site);
   if (instruction.paired !== null) return bindPair(site, operation, instruction.paired);
-  const record = emitOperation(site, instruction, operation, site.place(instruction.dst));
+  const result = site.place(instruction.dst);
+  if (operation.bitRule !== null) {
+    const { types } = operation;
+    const first = sourceOf(site, instruction, 0, types[0]);
+    operation.bitRule.emit(site, result, first, types.length > 1 ? sourceOf(site, instruction, 1, types[1]) : first);
+    return true;
+  }
+  const record = emitOperation(site, instruction, operation, result);
   if (MODE.indexesVgprs.get(site.mode) && name.startsWith("v_")) indexOperands(site, record, operation.types.length);
   return true;
 }

@@ -10,11 +10,10 @@ import { halt, stop } from "../findings.ts";
 import { meaningOf } from "../meanings/index.ts";
 import { IMAGE_BASE } from "../memory.ts";
 import { REGISTERS, Slot, writeAddress } from "../registers.ts";
-import { type Routine, routineOf } from "../routines.ts";
-import { PLAIN_SCALAR } from "../shape.ts";
-import { registerSource, type Source, type Step } from "../step.ts";
+import { registerSource, type Step } from "../step.ts";
 import { type Wave, WaveState } from "../wave.ts";
-import { readWide, type Site, setSource } from "./site.ts";
+import { BitRule } from "./bitwise.ts";
+import { readWide, type Site } from "./site.ts";
 
 /** What changes nothing that a program can see. */
 const INERT = new RegExp(
@@ -126,12 +125,6 @@ const CONTROL: Record<string, Binding> = {
   },
 };
 
-function emitScalar(site: Site, routine: Routine, to: number, first: Source, second?: Source): void {
-  const record = site.emitRoutine(routine, to);
-  setSource(record, 0, first);
-  if (second !== undefined) setSource(record, 1, second);
-}
-
 const EXEC = registerSource(Slot.Exec);
 const SAVED_EXEC = registerSource(Slot.SavedExec);
 
@@ -139,16 +132,16 @@ type Binding = (site: Site) => void;
 
 /** `saveexec` gives the old exec, and `wrexec` the new. */
 function execWrite(operation: string, savesOld: boolean, type: string): Binding {
-  const plain = (name: string): Routine => routineOf({ ...PLAIN_SCALAR, meaning: meaningOf(`s_${name}_${type}`)! });
-  const move = plain("mov");
-  const combine = plain(operation);
+  const move = new BitRule(meaningOf(`s_mov_${type}`)!);
+  const combine = new BitRule(meaningOf(`s_${operation}_${type}`)!);
   return (site) => {
     const source = site.source(site.instruction.sources[0], type === "b64" ? DataType.B64 : DataType.B32);
     const result = site.place(site.instruction.dst);
     const savesDirectly = savesOld && Math.abs(result - source.at) > 1 && result < Slot.M0;
-    if (savesOld) emitScalar(site, move, savesDirectly ? result : Slot.SavedExec, EXEC);
-    emitScalar(site, combine, Slot.Exec, source, EXEC);
-    if (!savesDirectly) emitScalar(site, move, result, savesOld ? SAVED_EXEC : EXEC);
+    const given = savesOld ? SAVED_EXEC : EXEC;
+    if (savesOld) move.emit(site, savesDirectly ? result : Slot.SavedExec, EXEC, EXEC);
+    combine.emit(site, Slot.Exec, source, EXEC);
+    if (!savesDirectly) move.emit(site, result, given, given);
   };
 }
 

@@ -1,11 +1,12 @@
 // Operations that move values between lanes or registers.
 import { Family } from "../../isa/chips.ts";
 import { Modifier } from "../../isa/instruction.ts";
+import { Entry } from "../core/index.ts";
 import { countOnes, reverseBits, trailingZeros64 } from "../meanings/bits.ts";
 import { hasLane, REGISTERS, Slot } from "../registers.ts";
 import type { Source } from "../step.ts";
 import type { Wave } from "../wave.ts";
-import { read, type Site } from "./site.ts";
+import { isExec, read, type Site } from "./site.ts";
 
 /** What a lane gets when its source lane is off. */
 enum Inactive {
@@ -130,6 +131,17 @@ function bindHalfSwap(site: Site): void {
   });
 }
 
+/** `spread` is the result's. The core does it unless it writes exec or a constant. */
+function bindLaneMove(site: Site, spread: number): void {
+  const [data, lane] = sourcesOf(site);
+  const result = site.place(site.instruction.dst);
+  const operands = [result, spread, data.at, data.spread, lane.at < 0 ? Slot.Zero : lane.at, lane.low];
+  site.tryInCore(Entry.moveLane, data.at < 0 || isExec(result) ? null : operands, (wave) => {
+    const index = read(wave, lane) & (wave.halves * 32 - 1);
+    REGISTERS[wave.base + result + (index & spread)] = read(wave, data, index);
+  });
+}
+
 const OPERATIONS: Record<string, (site: Site) => void> = {
   v_readfirstlane_b32: (site) => {
     const [data] = sourcesOf(site);
@@ -140,20 +152,8 @@ const OPERATIONS: Record<string, (site: Site) => void> = {
       REGISTERS[wave.base + result] = read(wave, data, Math.max(first, 0));
     });
   },
-  v_readlane_b32: (site) => {
-    const [data, lane] = sourcesOf(site);
-    const result = site.place(site.instruction.dst);
-    site.emit((wave) => {
-      REGISTERS[wave.base + result] = read(wave, data, read(wave, lane) & (wave.halves * 32 - 1));
-    });
-  },
-  v_writelane_b32: (site) => {
-    const [data, lane] = sourcesOf(site);
-    const result = site.place(site.instruction.dst);
-    site.emit((wave) => {
-      REGISTERS[wave.base + result + (read(wave, lane) & (wave.halves * 32 - 1))] = read(wave, data);
-    });
-  },
+  v_readlane_b32: (site) => bindLaneMove(site, 0),
+  v_writelane_b32: (site) => bindLaneMove(site, -1),
   v_permlane16_b32: bindPermlane16,
   v_permlanex16_b32: bindPermlane16,
   v_permlane16_var_b32: bindPermlane16,

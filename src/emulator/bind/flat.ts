@@ -22,7 +22,7 @@ import {
   trustScratch,
 } from "../spaces.ts";
 import type { Step } from "../step.ts";
-import { Direction, LANES, listLanes, operandsOf, type Transfer } from "../transfer.ts";
+import { LANES, listLanes, operandsOf, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
 import { FLAT_SCRATCH_OFFSET } from "../wave-setup.ts";
 import { scratchOperands } from "./access.ts";
@@ -49,10 +49,9 @@ export function bindFlat(site: Site, transfer: Transfer): void {
   const isFlat = opcode.format === Format.Flat;
   const isPlain = vector >= 0 && (!hasScalarBase || (scalar.at >= 0 && scale === 1 && !hasSignedOffsets));
   const queue = storeQueueOf(site.instruction, site.target, false);
-  const operands =
-    isPlain && transfer.direction !== Direction.Atomic
-      ? operandsOf(transfer, queue, vector, immediate, hasScalarBase ? scalar.at : Slot.Zero)
-      : null;
+  const operands = isPlain
+    ? operandsOf(transfer, queue, vector, immediate, hasScalarBase ? scalar.at : Slot.Zero)
+    : null;
   site.tryInCore(Entry.accessGlobal, operands, (wave, step) => {
     const count = listLanes(wave);
     const start = readWide(wave, scalar) + immediate;

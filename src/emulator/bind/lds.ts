@@ -6,7 +6,7 @@ import { halt } from "../findings.ts";
 import { REGISTERS, ROW, Slot } from "../registers.ts";
 import { accessLds, storeQueueOf } from "../spaces.ts";
 import type { Step } from "../step.ts";
-import { Direction, LANES, listLanes, operandsOf, type Transfer } from "../transfer.ts";
+import { LANES, listLanes, operandsOf, type Transfer } from "../transfer.ts";
 import type { Wave } from "../wave.ts";
 import { atomicTransfer, plainTransfer } from "./access.ts";
 import { numberLanes } from "./lds-copy.ts";
@@ -45,8 +45,7 @@ export function bindLds(site: Site): boolean {
   const queue = storeQueueOf(instruction, target, true);
   const emit = (each: Transfer, offset: number): void => {
     const access = { transfer: each, row, scale: 1 };
-    const isPlain = each.direction !== Direction.Atomic && !needsM0;
-    site.tryInCore(Entry.accessLds, isPlain ? operandsOf(each, queue, row, offset) : null, (wave, step) => {
+    site.tryInCore(Entry.accessLds, needsM0 ? null : operandsOf(each, queue, row, offset), (wave, step) => {
       const count = listLanes(wave);
       if (needsM0 && count > 0) checkLimit(wave, step);
       accessLds(wave, step, access, offset, 0, count);

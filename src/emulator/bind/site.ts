@@ -50,7 +50,7 @@ export function setSource(record: number, index: number, { at, low, high }: Sour
   HEAP[record + Field.Constants + 2 * index + 1] = high;
 }
 
-const isExec = (place: number): boolean => place >> 1 === Slot.Exec >> 1;
+export const isExec = (place: number): boolean => place >> 1 === Slot.Exec >> 1;
 
 /** An instruction at its address, while its steps are added to a block. */
 export class Site {
@@ -93,6 +93,12 @@ export class Site {
   tryInCore(entry: Entry, operands: readonly number[] | null, run: Action): void {
     if (operands === null) this.emit(run);
     else this.emitInCore(entry, operands, this.stepOf(run));
+  }
+
+  /** Returns the record, still empty, of a step that the core does and that writes a scalar register. */
+  emitWriting(entry: Entry, result: number): number {
+    if (isExec(result)) this.block.listed = -1;
+    return this.addRecord(entry, null);
   }
 
   /** Returns the record of an arithmetic operation, which still lacks its sources. */

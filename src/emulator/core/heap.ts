@@ -41,6 +41,12 @@ export enum State {
   /** How many operations it has issued, by counter and by queue. */
   Counted = Pending + 8,
   Queued = Counted + 8,
+  /** When the latest store by another wave of its work-group that it read as a flag was issued. */
+  Observed = Queued + 21,
+  /** In a work-group's first wave: the same for all its waves, and the stores of other work-groups. */
+  GroupObserved,
+  /** How many waves its work-group has. */
+  GroupWaves,
   /** For each counter, when its last `DEPTH` operations are answered, in two dwords each. */
   Answers = 64,
   Size = Answers + 1024,
@@ -105,17 +111,19 @@ export enum At {
   /** The lanes of the access in progress, and the offset in its region that each reaches. */
   Lanes = 1 << 21,
   Offsets = Lanes + 64,
+  /** Where the scratch of each of `Lanes` starts. */
+  ScratchOffsets = Offsets + 64,
   /** For each value of four bits, four dwords of all ones or zeros. */
-  Masks = Offsets + 64,
-  /** The mask that `Lanes` lists, and their number. */
-  Listed = Masks + 64,
-  ListedCount = Listed + 2,
+  Masks = ScratchOffsets + 64,
   /** Numbers the launches. */
-  Launch,
+  Launch = Masks + 64,
   /** By queue. */
   CounterOf,
   /** From here to `States`, a launch starts with zeros. Orders stores, waits and cache operations across waves. */
   Clock = CounterOf + 21,
+  /** The mask that `Lanes` lists, and their number. */
+  Listed,
+  ListedCount = Listed + 2,
   /** What `runPaths` has run: instructions, and those of them that are work. */
   Steps,
   Work,
@@ -135,7 +143,7 @@ export enum At {
   QuadsOf,
   QuadsEnd = QuadsOf + 2,
   /** For SIMD code: the quads that it works on, and four copies of each scalar source, in two rows. */
-  Quads = Lanes + 256,
+  Quads = Lanes + 320,
   Splats = Quads + 128,
   Windows = Splats + 128,
   States = Windows + 512,
@@ -168,7 +176,7 @@ export function allocateHeap(): void {
   HEAP = REGISTERS = new Int32Array(MEMORY.buffer);
   FLOAT_REGISTERS = new Float32Array(MEMORY.buffer);
   LANES = HEAP.subarray(At.Lanes, At.Offsets);
-  OFFSETS = HEAP.subarray(At.Offsets, At.Masks);
+  OFFSETS = HEAP.subarray(At.Offsets, At.ScratchOffsets);
   for (let at = 0; at < 64; at++) HEAP[At.Masks + at] = -((at >> (2 + (at & 3))) & 1);
 }
 

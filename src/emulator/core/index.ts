@@ -4,7 +4,8 @@ import { UNORDERED } from "../../isa/sync/index.ts";
 import { TAKEN_BRANCH_CYCLES } from "../costs.ts";
 import { ROW, Slot } from "../registers.ts";
 import type { Wave } from "../wave.ts";
-import { CONTROL, Node, Taken } from "./control.ts";
+import { ATOMICS, Update } from "./atomics.ts";
+import { Bitwise, CONTROL, Node, Taken } from "./control.ts";
 import {
   At,
   allocateHeap,
@@ -37,10 +38,13 @@ export enum Parameter {
 
 /** The numbers by which records name the core's own functions. */
 export enum Entry {
-  listQuads = 1,
+  /** The loop does these three itself. */
+  bitwise = -3,
+  listQuads,
   branch,
-  issue,
+  issue = 1,
   stall,
+  moveLane,
   accessGlobal,
   loadScalars,
   accessLds,
@@ -54,6 +58,8 @@ type Exported =
   | "listLanes"
   | "keptBits"
   | "move"
+  | "update"
+  | "observe"
   | "windowOf"
   | "placeLanes"
   | "markLds"
@@ -74,11 +80,11 @@ export function startCore(): void {
   if (core !== undefined) return;
   allocateHeap();
   const constants = {
-    ...{ At, State, Slot, Field, Node, Taken, Form, Tag, Window, Quad, Stored, Shadowed },
+    ...{ At, State, Slot, Field, Node, Taken, Form, Tag, Window, Quad, Stored, Shadowed, Entry, Bitwise, Update },
     ...{ ROW, DEPTH, WINDOWS, RECORD_DWORDS, MARK_DWORDS, TAKEN_BRANCH_CYCLES, PAGE, PAGE_BITS, NEVER, UNORDERED },
   };
   table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
-  const definitions = compileFunctions(STORES + CONTROL + MEMORY_ACCESS, constants, ["finishStep"]);
+  const definitions = compileFunctions(STORES + ATOMICS + CONTROL + MEMORY_ACCESS, constants, ["finishStep"]);
   const functions = instantiate(definitions, Parameter.Count, { memory: MEMORY, table, callback: finishStep });
   for (let entry = 1; entry in Entry; entry++) table.grow(1, functions[Entry[entry]]);
   core = { ...functions } as typeof core;

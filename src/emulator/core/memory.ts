@@ -36,7 +36,9 @@ function listLanes(mask, halves) {
   if (lanes === WIDE[At.Listed]) return HEAP[At.ListedCount];
   let count = 0;
   for (let rest = lanes; rest !== 0; rest &= rest - 1) {
-    HEAP[At.Lanes + count] = trailingZeros(rest);
+    const lane = trailingZeros(rest);
+    HEAP[At.Lanes + count] = lane;
+    HEAP[At.ScratchOffsets + count] = lane * HEAP[At.ScratchStride];
     count++;
   }
   WIDE[At.Listed] = lanes;
@@ -44,18 +46,24 @@ function listLanes(mask, halves) {
   return count;
 }
 
+// Between a scalar and one lane of a row, which is at a place and then so many lanes on. Its own spread is -1.
+function moveLane([to, toSpread, from, fromSpread, lanePlace, lanesOn], base, halves, wave) {
+  const lane = (HEAP[base + lanePlace] + lanesOn) & (halves * 32 - 1);
+  HEAP[base + to + (lane & toSpread)] = HEAP[base + from + (lane & fromSpread)];
+}
+
 function keptBits(form) {
   return form & Form.Keeps ? (form & Form.Upper ? 0xffff : ~0xffff) : 0;
 }
 
-function moveNarrow(row, memory, form, from, to) {
+function moveNarrow(row, memory, offsets, form, from, to) {
   const unused = 32 - 8 * (form & Form.Size);
   const shift = form & Form.Upper ? 16 : 0;
   const mask = form & Form.Signed ? (form & Form.Half ? 0xffff : -1) : -1 >>> unused;
   const kept = keptBits(form);
   for (let index = from; index < to; index++) {
     const at = row + HEAP[At.Lanes + index];
-    const address = memory + HEAP[At.Offsets + index];
+    const address = memory + HEAP[offsets + index];
     if ((form & Form.Store) === 0) {
       HEAP[at] = (HEAP[at] & kept) | ((((load32(address) << unused) >> unused) & mask) << shift);
     } else if (unused === 24) store8(address, HEAP[at] >> shift);
@@ -63,16 +71,16 @@ function moveNarrow(row, memory, form, from, to) {
   }
 }
 
-// Moves data between the registers from a row on, and the offsets from a byte address.
-function move(row, memory, form, from, to) {
-  if ((form & Form.Size) < 4) return moveNarrow(row, memory, form, from, to);
+// Moves data between the registers from a row on, and a list of offsets from a byte address.
+function move(row, memory, offsets, form, from, to) {
+  if ((form & Form.Size) < 4) return moveNarrow(row, memory, offsets, form, from, to);
   for (let end = memory + (form & Form.Size); memory < end; memory += 4) {
     if (form & Form.Store) {
       for (let index = from; index < to; index++)
-        store32(memory + HEAP[At.Offsets + index], HEAP[row + HEAP[At.Lanes + index]]);
+        store32(memory + HEAP[offsets + index], HEAP[row + HEAP[At.Lanes + index]]);
     } else {
       for (let index = from; index < to; index++)
-        HEAP[row + HEAP[At.Lanes + index]] = load32(memory + HEAP[At.Offsets + index]);
+        HEAP[row + HEAP[At.Lanes + index]] = load32(memory + HEAP[offsets + index]);
     }
     row += ROW;
   }
@@ -99,15 +107,17 @@ function accessGlobal([data, form, misalignment, queue, row, immediate, scalar],
   for (let index = 0; index < count; index++) {
     const at = base + row + HEAP[At.Lanes + index];
     const offset = origin + wide(HEAP[at], HEAP[at + ROW] & upper);
-    if (isAbove(offset, last)) return 1;
+    if (isAbove(offset, last) || (offset & misalignment) !== 0) return 1;
     HEAP[At.Offsets + index] = offset;
   }
   const shadow = HEAP[window + Window.Shadow];
-  if (form & Form.Store) {
+  if (form & (Form.Store | Form.Atomic)) {
     if (HEAP[window + Window.TakesStores] === 0 || canRecord(shadow, form, 0, count) === 0) return 1;
+    if (form & Form.Atomic && observeAll(shadow, wave, form, count) === 0) return 1;
     recordStore(shadow, openStore(record, wave, form, queue), 0, count);
   } else if (shadow !== 0 && findStores(shadow, HEAP[wave + State.Serial], form & Form.Size, 0, count)) return 1;
-  move(base + data, HEAP[window + Window.At], form, 0, count);
+  if (form & Form.Atomic) return updateByRecord(record, base, HEAP[window + Window.At], count);
+  move(base + data, HEAP[window + Window.At], At.Offsets, form, 0, count);
 }
 
 function loadScalars([result, size, pointer, scalar, immediate], base, halves, wave) {
@@ -121,6 +131,16 @@ function loadScalars([result, size, pointer, scalar, immediate], base, halves, w
   for (let dword = 0; dword < size >> 2; dword++) HEAP[base + result + dword] = HEAP[from + dword];
 }
 `;
+
+/** Returns if a mark is a rival of `tag`: it is by another wave, and has some of its bytes. */
+const stopAtRival = (mark: string): string => `
+if (HEAP[${mark}] > horizon) {
+  const other = HEAP[${mark} + 1];
+  if ((other ^ tag) & (31 << Tag.Wave) && other & tag & 15) {
+    HEAP[At.Rival] = ${mark};
+    return index;
+  }
+}`;
 
 const LOCAL = `
 // Works out offsets in LDS or scratch, where each lane has a space of its own unless the stride is 0. A scale of 0
@@ -138,9 +158,14 @@ function placeLanes(row, scale, start, stride, last, misalignment, from, to) {
 function accessScratch([data, form, misalignment, queue, row, immediate, scalar, scale], base, halves, wave, start) {
   const count = listLanes(base + Slot.Exec, halves);
   const last = HEAP[At.ScratchBytes] - (form & Form.Size);
-  const stride = HEAP[At.ScratchStride];
-  if (placeLanes(base + row, scale, start + immediate, stride, last, misalignment, 0, count) < count) return 1;
-  move(base + data, HEAP[wave + State.Scratch], form, 0, count);
+  const first = start + immediate;
+  const memory = HEAP[wave + State.Scratch];
+  if (scale === 0) {
+    if (first < 0 || first > last || first & misalignment) return 1;
+    return move(base + data, memory + first, At.ScratchOffsets, form, 0, count);
+  }
+  if (placeLanes(base + row, scale, first, HEAP[At.ScratchStride], last, misalignment, 0, count) < count) return 1;
+  move(base + data, memory, At.Offsets, form, 0, count);
 }
 
 // Whether the four registers at a place, and an offset, are as JavaScript last found them good.
@@ -162,12 +187,6 @@ function accessBufferScratch(
   return accessScratch(record, base, halves, wave, HEAP[wave + State.TrustedOffset]);
 }
 
-function isRival(mark, tag) {
-  const other = HEAP[mark + 1];
-  HEAP[At.Rival] = mark;
-  return ((other ^ tag) >> Tag.Wave) & 31 && other & tag & 15;
-}
-
 // Marks the bytes of LDS that lanes reach. Returns the index of the first that meets a mark of another wave which
 // nothing has ordered before it, or else the end. Loads are no rivals of loads, and atomics have none.
 function markLds(record, wave, form, from, to) {
@@ -183,8 +202,8 @@ function markLds(record, wave, form, from, to) {
     let mark = marks + (offset >> 2) * MARK_DWORDS;
     for (let bytes = ~(-1 << (form & Form.Size)) << (offset & 3); bytes !== 0; bytes = bytes >> 4) {
       const tag = who | atomic | (bytes & 15);
-      if (HEAP[mark] > horizon && isRival(mark, tag)) return index;
-      if (own === 0 && HEAP[mark + 2] > horizon && isRival(mark + 2, tag)) return index;
+      ${stopAtRival("mark")}
+      if (own === 0) ${stopAtRival("mark + 2")}
       const isSameAccess = HEAP[mark + own] === now && (HEAP[mark + own + 1] ^ tag) < 16;
       WIDE[mark + own] = wide(now, tag | (isSameAccess ? HEAP[mark + own + 1] : 0));
       mark += MARK_DWORDS;
@@ -194,16 +213,17 @@ function markLds(record, wave, form, from, to) {
 }
 
 function accessLds([data, form, misalignment, queue, row, immediate], base, halves, wave) {
-  const isStore = form & Form.Store;
-  if (isStore === 0 && HEAP[At.HasLateLdsStore]) return 1;
+  if ((form & Form.Store) === 0 && HEAP[At.HasLateLdsStore]) return 1;
   const count = listLanes(base + Slot.Exec, halves);
   const last = HEAP[At.LdsBytes] - (form & Form.Size);
   if (placeLanes(base + row, 1, immediate, 0, last, misalignment, 0, count) < count) return 1;
-  const shadow = isStore && count > 0 ? HEAP[wave + State.LdsShadow] : 0;
+  const shadow = form & (Form.Store | Form.Atomic) && count > 0 ? HEAP[wave + State.LdsShadow] : 0;
   if (shadow !== 0 && canRecord(shadow, form, 0, count) === 0) return 1;
+  if (shadow !== 0 && form & Form.Atomic) observeAll(shadow, wave, form, count);
   if (markLds(record, wave, form, 0, count) < count) return 1;
   if (shadow !== 0) recordStore(shadow, openStore(record, wave, form | Form.Lds, queue), 0, count);
-  move(base + data, HEAP[wave + State.Lds], form, 0, count);
+  if (form & Form.Atomic) return updateByRecord(record, base, HEAP[wave + State.Lds], count);
+  move(base + data, HEAP[wave + State.Lds], At.Offsets, form, 0, count);
 }
 `;
 

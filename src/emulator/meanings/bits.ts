@@ -45,6 +45,18 @@ export function signedField(value: number, offset: number, width: number): numbe
 export const funnel = (low: number, high: number, shift: number): number =>
   (low >>> shift) | ((high << 1) << (31 - shift));
 
+/** A selector names a byte up to 7, the sign of a half up to 11, zero as 12, and else all ones. */
+export function permuteBytes(high: number, low: number, selectors: number): number {
+  let result = 0;
+  for (let shift = 0; shift < 32; shift += 8) {
+    const selector = (selectors >> shift) & 255;
+    const byte = (selector < 4 ? low : high) >> (selector << 3);
+    const sign = ((selector < 10 ? low : high) << (selector & 1 ? 0 : 16)) >> 31;
+    result |= ((selector < 8 ? byte : selector < 12 ? sign : selector === 12 ? 0 : 255) & 255) << shift;
+  }
+  return result;
+}
+
 export function multiplyHighUnsigned(a: number, b: number): number {
   // The double product is off by far less than 2^31, and the exact lower dword removes the rest.
   return (((a >>> 0) * (b >>> 0) - (Math.imul(a, b) >>> 0)) * 2 ** -32 + 0.5) | 0;

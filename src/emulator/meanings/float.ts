@@ -3,7 +3,6 @@ import {
   addNarrow,
   BF16,
   current,
-  exponentOf,
   F16,
   F32,
   F64,
@@ -62,9 +61,9 @@ function defineParts(type: string, format: FloatFormat): void {
   define(`v_fract_${type}`, one, `(a) => Math.min(double(a) - Math.floor(a), ${belowOne})`);
 
   const integer = format === F16 ? "i16" : "i32";
-  const exponent = (a: number): number => (a === 0 || !Number.isFinite(a) ? 0 : exponentOf(a) + 1);
-  define(`v_frexp_exp_${integer}_${type}`, `${type} > ${integer}`, exponent);
-  define(`v_frexp_mant_${type}`, one, (a) => scaleDouble(a, -exponent(a)));
+  const exponent = "a === 0 || a - a !== 0 ? 0 : exponentOf(a) + 1";
+  define(`v_frexp_exp_${integer}_${type}`, `${type} > ${integer}`, `(a) => ${exponent}`);
+  define(`v_frexp_mant_${type}`, one, `(a) => scaleDouble(a, -(${exponent}))`);
   const scale = format === F64 ? "scaleDouble" : "scaleNarrow";
   define(`v_ldexp_${type}`, `${type} ${integer} > ${type}`, `(a, by) => ${scale}(a, by)`);
 }
@@ -131,6 +130,13 @@ function sineOfTurns(turns: number): number {
 
 const cosineOfTurns = (turns: number): number => sineOfTurns(0.25 - Math.abs(turns - Math.round(turns)));
 
+/** Of `e ** t` from the term of this degree on. Thirteen terms give a double's precision for the `t` below. */
+const series = (degree: number): string =>
+  degree > 13 ? "1" : `1 + t * ${(1 / degree).toFixed(20)} * (${series(degree + 1)})`;
+
+const EXP_SINGLE = `(a, x = Math.max(-200, Math.min(a, 200)), whole = roundToEven(x), t = double(x - whole) * ${Math.LN2}) =>
+  scaleDouble(${series(1)}, toSigned(whole))`;
+
 function defineTranscendentals(type: string, format: FloatFormat): void {
   const one = `${type} > ${type} nearest`;
   const approximate = type === "f32" ? `${one} flushes` : one;
@@ -138,7 +144,7 @@ function defineTranscendentals(type: string, format: FloatFormat): void {
   define(`${names("rcp")} v_rcp_iflag_${type}`, approximate, "(a) => 1 / a");
   define(names("rsq"), approximate, "(a) => 1 / Math.sqrt(double(a))");
   define(names("sqrt"), approximate, "(a) => Math.sqrt(a)");
-  define(`${names("exp")} v_exp_legacy_${type}`, approximate, (a) => 2 ** a);
+  define(`${names("exp")} v_exp_legacy_${type}`, approximate, format === F32 ? EXP_SINGLE : (a) => 2 ** a);
   define(`${names("log")} v_log_legacy_${type}`, approximate, Math.log2);
   // gfx6 and gfx7 can turn an infinite result into the largest value, or into zero.
   const finite = { rcp: (a: number) => 1 / a, rsq: (a: number) => 1 / Math.sqrt(a), log: Math.log2 };

@@ -141,7 +141,7 @@ function defineLogic(): void {
   define("v_xor3_b32", "i32 i32 i32 > i32", "(a, b, c) => a ^ b ^ c");
   define("v_and_or_b32", "i32 i32 i32 > i32", "(a, b, c) => (a & b) | c");
   define("v_bfi_b32", "i32 i32 i32 > i32", "(mask, a, b) => (mask & a) | (~mask & b)");
-  define("v_bcnt_u32_b32", "i32 i32 > i32", (a, b) => (countOnes(a) + b) | 0);
+  define("v_bcnt_u32_b32", "i32 i32 > i32", "(a, b) => (countOnes(a) + b) | 0");
   define("v_mbcnt_lo_u32_b32", "i32 i32 lane > i32", (mask, b, lane) => (countOnes(mask & lowMask(lane)) + b) | 0);
   define("v_mbcnt_hi_u32_b32", "i32 i32 lane > i32", (mask, b, lane) => (countOnes(mask & lowMask(lane - 32)) + b) | 0);
   define("v_prng_b32", "i32 > i32", (a) => (a << 1) ^ (a < 0 ? 197 : 0));
@@ -212,15 +212,7 @@ function byteDistance(a: number, b: number, masked: boolean): number {
 }
 
 function defineBytes(): void {
-  // A selector names a byte up to 7, the sign of a half up to 11, zero as 12, and else all ones.
-  const selected = (s: string): string => `(${s} < 8 ? ((${s} < 4 ? low : high) >> (${s} << 3)) & 255
-    : ${s} < 12 ? (((${s} < 10 ? low : high) << ((~${s} & 1) << 4)) >> 31) & 255 : ${s} === 12 ? 0 : 255)`;
-  define(
-    "v_perm_b32",
-    "i32 i32 i32 > i32",
-    `(high, low, s, s0 = s & 255, s1 = (s >> 8) & 255, s2 = (s >> 16) & 255, s3 = (s >> 24) & 255) =>
-      ${selected("s0")} | (${selected("s1")} << 8) | (${selected("s2")} << 16) | (${selected("s3")} << 24)`,
-  );
+  define("v_perm_b32", "i32 i32 i32 > i32", "(high, low, selectors) => permuteBytes(high, low, selectors)");
   define("v_lerp_u8", "i32 i32 i32 > i32", (a, b, c) => {
     let result = 0;
     for (let index = 0; index < 4; index++) {

@@ -56,20 +56,21 @@ export function defineScalarMeanings(): void {
 }
 
 function defineMoves(): void {
-  define("s_mov_b32 s_movk_i32", "i32 > i32", "(a) => a");
-  define("s_mov_b64 v_mov_b64", "b64 > b64", "(low, high) => wide(low, high)");
+  define("s_mov_b32 s_movk_i32", "i32 > i32 bitwise", "(a) => a");
+  define("s_mov_b64", "b64 > b64 bitwise", "(low, high) => wide(low, high)");
+  define("v_mov_b64", "b64 > b64", "(low, high) => wide(low, high)");
   define("s_cselect_b32 s_cmov_b32 s_cmovk_i32", "i32 i32 scc > i32", "(a, b, scc) => scc ? a : b");
   define(
     "s_cselect_b64 s_cmov_b64",
     "b64 b64 scc > b64",
     "(aLow, aHigh, bLow, bHigh, scc) => wide(scc ? aLow : bLow, scc ? aHigh : bHigh)",
   );
-  define("s_sext_i32_i8", "i32 > i32", (a) => (a << 24) >> 24);
-  define("s_sext_i32_i16", "i32 > i32", (a) => (a << 16) >> 16);
-  define("s_pack_ll_b32_b16", "i32 i32 > i32", (a, b) => (a & 0xffff) | (b << 16));
-  define("s_pack_lh_b32_b16", "i32 i32 > i32", (a, b) => (a & 0xffff) | (b & ~0xffff));
-  define("s_pack_hl_b32_b16", "i32 i32 > i32", (a, b) => (a >>> 16) | (b << 16));
-  define("s_pack_hh_b32_b16", "i32 i32 > i32", (a, b) => (a >>> 16) | (b & ~0xffff));
+  define("s_sext_i32_i8", "i32 > i32", "(a) => (a << 24) >> 24");
+  define("s_sext_i32_i16", "i32 > i32", "(a) => (a << 16) >> 16");
+  define("s_pack_ll_b32_b16", "i32 i32 > i32", "(a, b) => (a & 0xffff) | (b << 16)");
+  define("s_pack_lh_b32_b16", "i32 i32 > i32", "(a, b) => (a & 0xffff) | (b & ~0xffff)");
+  define("s_pack_hl_b32_b16", "i32 i32 > i32", "(a, b) => (a >>> 16) | (b << 16)");
+  define("s_pack_hh_b32_b16", "i32 i32 > i32", "(a, b) => (a >>> 16) | (b & ~0xffff)");
 }
 
 function defineArithmetic(): void {
@@ -98,15 +99,15 @@ function defineArithmetic(): void {
 function defineLogic(): void {
   for (const [name, bits] of Object.entries(BITWISE)) {
     const half = (suffix: string): string => bits.replace(/\w/g, `$&${suffix}`);
-    define(`s_${name}_b32`, "i32 i32 > i32 nonzero", `(a, b) => ${bits}`);
+    define(`s_${name}_b32`, "i32 i32 > i32 nonzero bitwise", `(a, b) => ${bits}`);
     define(
       `s_${name}_b64`,
-      "b64 b64 > b64 nonzero",
+      "b64 b64 > b64 nonzero bitwise",
       `(aLow, aHigh, bLow, bHigh) => wide(${half("Low")}, ${half("High")})`,
     );
   }
-  define("s_not_b32", "i32 > i32 nonzero", "(a) => ~a");
-  define("s_not_b64", "b64 > b64 nonzero", "(low, high) => wide(~low, ~high)");
+  define("s_not_b32", "i32 > i32 nonzero bitwise", "(a) => ~a");
+  define("s_not_b64", "b64 > b64 nonzero bitwise", "(low, high) => wide(~low, ~high)");
   define("s_lshl_b32", "i32 i32 > i32 nonzero", "(a, shift) => a << shift");
   define("s_lshr_b32", "i32 i32 > i32 nonzero", "(a, shift) => (a >>> shift) | 0");
   define("s_ashr_i32", "i32 i32 > i32 nonzero", "(a, shift) => a >> shift");
@@ -130,18 +131,18 @@ function defineBitFields(): void {
   define("s_bfm_b64", "i32 i32 > b64", (width, offset) =>
     shiftLeft64(lowMask(width & 63), lowMask((width & 63) - 32), offset),
   );
-  define("s_brev_b32 v_bfrev_b32", "i32 > i32", reverseBits);
+  define("s_brev_b32 v_bfrev_b32", "i32 > i32", "(a) => reverseBits(a)");
   define("s_brev_b64", "b64 > b64", (low, high) => wide(reverseBits(high), reverseBits(low)));
 
-  define("s_bcnt1_i32_b32", "i32 > i32 nonzero", countOnes);
+  define("s_bcnt1_i32_b32", "i32 > i32 nonzero", "(a) => countOnes(a)");
   define("s_bcnt0_i32_b32", "i32 > i32 nonzero", (a) => countOnes(~a));
-  define("s_bcnt1_i32_b64", "b64 > i32 nonzero", (low, high) => countOnes(low) + countOnes(high));
+  define("s_bcnt1_i32_b64", "b64 > i32 nonzero", "(low, high) => countOnes(low) + countOnes(high)");
   define("s_bcnt0_i32_b64", "b64 > i32 nonzero", (low, high) => countOnes(~low) + countOnes(~high));
-  define("s_ctz_i32_b32 v_ctz_i32_b32", "i32 > i32", trailingZeros);
-  define("s_ctz_i32_b64", "b64 > i32", trailingZeros64);
+  define("s_ctz_i32_b32 v_ctz_i32_b32", "i32 > i32", "(a) => trailingZeros(a)");
+  define("s_ctz_i32_b64", "b64 > i32", "(low, high) => trailingZeros64(low, high)");
   define("s_ff0_i32_b32", "i32 > i32", (a) => trailingZeros(~a));
   define("s_ff0_i32_b64", "b64 > i32", (low, high) => trailingZeros64(~low, ~high));
-  define("s_clz_i32_u32 v_clz_i32_u32", "i32 > i32", leadingZeros);
+  define("s_clz_i32_u32 v_clz_i32_u32", "i32 > i32", "(a) => leadingZeros(a)");
   define("s_clz_i32_u64", "b64 > i32", leadingZeros64);
   define("s_cls_i32 v_cls_i32", "i32 > i32", (a) => leadingZeros(a ^ (a >> 31)));
   define("s_cls_i32_i64", "b64 > i32", (low, high) => leadingZeros64(low ^ (high >> 31), high ^ (high >> 31)));

@@ -1,17 +1,32 @@
 // What a formula may call. simd/primitives.ts has the same functions for four lanes.
-import { addDouble, addNarrow, fmaDouble, fmaNarrow, multiplyDouble, roundToEven, scaleDouble } from "../floats.ts";
+import {
+  addDouble,
+  addNarrow,
+  exponentOf,
+  fmaDouble,
+  fmaNarrow,
+  multiplyDouble,
+  roundToEven,
+  scaleDouble,
+} from "../floats.ts";
 import {
   add64,
   below64,
   carryOf,
+  countOnes,
   funnel,
+  leadingZeros,
   less64,
   multiplyAddUnsigned,
   multiplyHighSigned,
   multiplyHighUnsigned,
+  permuteBytes,
+  reverseBits,
   shiftLeft64,
   shiftRight64,
   shiftRightSigned64,
+  trailingZeros,
+  trailingZeros64,
   unsignedField,
 } from "./bits.ts";
 import { RARE_DIVISION } from "./division.ts";
@@ -22,7 +37,8 @@ const SCOPE = {
   ...{ wide, flagged, carryOf, funnel, unsignedField, multiplyHighSigned, multiplyHighUnsigned, multiplyAddUnsigned },
   ...{ add64, less64, below64, shiftLeft64, shiftRight64, shiftRightSigned64 },
   ...{ addNarrow, addDouble, multiplyDouble, fmaNarrow, fmaDouble, roundToEven, minNumber, maxNumber },
-  ...{ madSingle, scaleNarrow, scaleDouble },
+  ...{ countOnes, leadingZeros, trailingZeros, trailingZeros64, reverseBits, permuteBytes },
+  ...{ madSingle, scaleNarrow, scaleDouble, exponentOf },
   double: (value: number) => value,
   /** SIMD code leaves the lanes that call one of these to JavaScript. */
   rare: RARE_DIVISION,

@@ -42,6 +42,7 @@ export type Context = (typeof CONTEXTS)[number];
  * | --- | --- |
  * | `flag` | leaves a carry or SCC in `extra.flag` |
  * | `nonzero` | sets SCC if its result isn't zero |
+ * | `bitwise` | is scalar, and makes each bit from that bit of its sources |
  * | `packed` | applies to both halves of its operands |
  * | `flushes` | flushes denormals whatever the mode |
  * | `keeps` | never flushes its inputs |
@@ -52,6 +53,7 @@ export type Context = (typeof CONTEXTS)[number];
 export type Trait =
   | "flag"
   | "nonzero"
+  | "bitwise"
   | "packed"
   | "flushes"
   | "keeps"

@@ -14,10 +14,10 @@ const TYPES: readonly string[] = ["i16", "u16", "i32", "u32", "f32", "f64", "b64
 
 function hasSimdForm(shape: Shape): boolean {
   const { meaning, modifiers } = shape;
-  const { formula, result, traits } = meaning;
+  const { formula, result } = meaning;
   if (formula === undefined || roundingOf(shape) !== Rounding.Nearest) return false;
   if (![...operandTypes(meaning), result].every((type) => TYPES.includes(type))) return false;
-  if (modifiers & (Modifier.OutputScale * 3) || (traits.includes("packed") && !isHalf(result))) return false;
+  if (modifiers & (Modifier.OutputScale * 3)) return false;
   // Only a 16-bit sum is still exact in 32 bits.
   return (modifiers & Modifier.Clamp) === 0 || (isHalf(result) && !formula.includes("*"));
 }
@@ -42,8 +42,11 @@ class Operation {
 
   build(): Code {
     const { meaning } = this.shape;
-    const sources = operandTypes(meaning).map((type, index) => this.frame.load(type, index));
-    if (meaning.traits.includes("packed")) this.applyToHalves(sources);
+    const isPacked = meaning.traits.includes("packed");
+    const hasPairs = isPacked && meaning.result === "f32";
+    const sources = operandTypes(meaning).map((type, index) => this.frame.load(hasPairs ? "b64" : type, index));
+    if (hasPairs) this.applyToPairs(sources);
+    else if (isPacked) this.applyToHalves(sources);
     else this.apply(sources);
     return this.frame.finish();
   }
@@ -95,6 +98,17 @@ class Operation {
     };
     const halves = [half(Modifier.OpSel, Modifier.Neg), half(Modifier.OpSelHi, Modifier.Abs)];
     this.frame.store([this.vectors.call("(lower, upper) => (lower & 0xffff) | (upper << 16)", ...halves)]);
+  }
+
+  private applyToPairs(sources: Vector[][]): void {
+    const single = (select: Modifier, negate: Modifier): Value => {
+      const operands = sources.map((pair, index) => {
+        const bits = pair[Number(this.has(select, index))];
+        return this.decode("f32", this.has(negate, index) ? this.vectors.apply("^", bits, 1 << 31) : bits, 0);
+      });
+      return this.vectors.held(this.encodeFloat("f32", this.compute(operands)));
+    };
+    this.frame.store([single(Modifier.OpSel, Modifier.Neg), single(Modifier.OpSelHi, Modifier.Abs)]);
   }
 
   private read(type: ValueType, source: number, [low, high]: Vector[]): Value[] {

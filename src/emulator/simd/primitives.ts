@@ -2,11 +2,13 @@
 //
 // A float function here may give up by returning a NaN: those lanes are then done one by one.
 
-import { simd, v128 } from "../core/wasm.ts";
+import { type Code, simd, v128 } from "../core/wasm.ts";
 import { F32 } from "../floats.ts";
 import { type Primitive, type Value, type Vector, type Vectors, vector } from "./vectors.ts";
 
 const [LESS, UNEQUAL, ADD_64] = [simd(73), simd(72), simd(206)];
+const [SWIZZLE, EQUAL_BYTES, LEAST_BYTE] = [simd(14), simd(35), simd(119)];
+const [ONES_OF_BYTES, ADD_BYTES, ADD_HALVES] = [simd(98), simd(125), simd(127)];
 
 /** Steps toward zero where the exact value is nearer to it, then sets the last bit of whatever is inexact. */
 function roundToOdd(vectors: Vectors, rounded: Value, lost: Value): Vector {
@@ -25,6 +27,27 @@ const product = (lower: number) => (vectors: Vectors, a: Value, b: Value) => {
   const factors = [vectors.hold(vectors.bits(a)), vectors.hold(vectors.bits(b))];
   return vectors.split([simd(lower)(...factors), simd(lower + 1)(...factors)]).high!;
 };
+
+const upperDwords = (vectors: Vectors, doubles: Value): Vector => vectors.split((doubles as Vector).parts).high!;
+
+/** Each four selectors pick from one dword, so there are four dwords to pick from. */
+function permuteBytes(vectors: Vectors, high: Value, low: Value, selectors: Value): Vector {
+  const inEachByte = (...bytes: number[]): Code =>
+    vectors.constant(Int32Array.from(bytes, (byte) => byte * 0x01010101));
+  const all = (byte: number): Code => inEachByte(byte, byte, byte, byte);
+  const signs = vectors.call(
+    `(high, low) =>
+      (((low << 16) >> 31) & 0xff) | ((low >> 31) & 0xff00) | (((high << 16) >> 31) & 0xff0000) | ((high >> 31) << 24)`,
+    high,
+    low,
+  );
+  const bounded = vectors.hold(LEAST_BYTE(vectors.bits(selectors), all(13)));
+  const indices = vectors.hold(v128.or(v128.and(bounded, all(3)), inEachByte(0, 4, 8, 12)));
+  const picks = [low, high, signs, ~0xff].map((dword, index) =>
+    v128.and(SWIZZLE(vectors.bits(dword), indices), EQUAL_BYTES(v128.and(bounded, all(12)), all(4 * index))),
+  );
+  return vector("int", v128.or(v128.or(picks[0], picks[1]), v128.or(picks[2], picks[3])));
+}
 
 export const PRIMITIVES: Record<string, Primitive> = {
   wide: (vectors, low, high) => ({ ...vectors.convert(low, "int"), high: vectors.convert(high, "int") }),
@@ -47,6 +70,15 @@ export const PRIMITIVES: Record<string, Primitive> = {
   multiplyAddUnsigned: `(a, b, low, high, lower = a * b, upper = multiplyHighUnsigned(a, b),
     sumLow = lower + low, sumHigh = upper + high + carryOf(lower, low, sumLow)) =>
     flagged(wide(sumLow, sumHigh), carryOf(upper, high, sumHigh))`,
+  countOnes: (vectors, value) => vector("int", ADD_HALVES(ADD_BYTES(ONES_OF_BYTES(vectors.bits(value))))),
+  trailingZeros: "(a) => a === 0 ? -1 : countOnes(~a & (a - 1))",
+  trailingZeros64: "(low, high) => low !== 0 || high === 0 ? trailingZeros(low) : 32 + trailingZeros(high)",
+  leadingZeros: `(a, b = a | (a >>> 1), c = b | (b >>> 2), d = c | (c >>> 4), e = d | (d >>> 8)) =>
+    a === 0 ? -1 : countOnes(~(e | (e >>> 16)))`,
+  swapBits: "(a, by, lower) => ((a >>> by) & lower) | ((a & lower) << by)",
+  reverseBits: `(a, pairs = swapBits(a, 1, 0x55555555), nibbles = swapBits(pairs, 2, 0x33333333)) =>
+    swapBits(swapBits(swapBits(nibbles, 4, 0x0f0f0f0f), 8, 0x00ff00ff), 16, 0xffff)`,
+  permuteBytes,
 
   toSigned: (vectors, value) => vectors.convert(value, "int"),
   toUnsigned: (vectors, value) => vectors.convert(value, "uint"),
@@ -57,6 +89,9 @@ export const PRIMITIVES: Record<string, Primitive> = {
   multiplyDouble: "(a, b) => a * b",
   powerOfTwo: (vectors, by) => vector("f64", ...vectors.join(0, vectors.call("(by) => (by + 1023) << 20", by))),
   scaleDouble: "(a, by) => onlyIf(by > -1023 && by < 1024, double(a) * powerOfTwo(by))",
+  exponentField: (vectors, value) => vectors.call("(high) => (high >> 20) & 0x7ff", upperDwords(vectors, value)),
+  exponentOf: `(a, x = double(a), field = exponentField(x)) =>
+    field === 0 ? exponentField(x * 0x10000000000000000) - 1087 : field - 1023`,
   scaleNarrow: "(a, by) => scaleDouble(a, Math.max(-500, Math.min(by, 500)))",
   madSingle: (vectors, a, b, c) =>
     vectors.call("(a, b, c, least, p = a * b) => (Math.abs(p) < least ? p * 0 : p) + c", a, b, c, F32.minNormal),
