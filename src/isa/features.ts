@@ -98,6 +98,8 @@ export enum Feature {
   ScratchWithoutAddress,
   ScratchWithBothAddresses,
   FlatScalarBase,
+  /** The VGPR that a global or flat instruction adds to a scalar base is signed. */
+  SignedLaneOffsets,
   GloballyAddressableScratch,
   Addr64,
   /** A buffer's soffset is a register or null, never a constant. */
@@ -262,6 +264,7 @@ export const FEATURES: Record<Feature, readonly [chips: ChipRange, attribute?: s
   [Feature.ScratchWithoutAddress]: ["94,103-"],
   [Feature.ScratchWithBothAddresses]: ["94,11-"],
   [Feature.FlatScalarBase]: ["1250", "flat-gvs-mode"],
+  [Feature.SignedLaneOffsets]: ["1250"],
   [Feature.GloballyAddressableScratch]: ["1250", "globally-addressable-scratch"],
   [Feature.Addr64]: ["6-7"],
   [Feature.RestrictedSoffset]: ["12", "restricted-soffset"],

@@ -1,5 +1,5 @@
 // Turns a pointer into the address operands of a memory instruction.
-import { leadingZeros } from "../analysis/known-bits.ts";
+import { leadingZeros, signBits } from "../analysis/known-bits.ts";
 import type { Value } from "../ir/body.ts";
 import type { ParamInfo } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
@@ -57,13 +57,16 @@ function widePointer(s: Selector, pointer: Value): Temp {
 export const highBitsOfShortPointers = (s: Selector): number =>
   Number(s.context.node.symbol.attributes.get("amdgpu-32bit-address-high-bits") ?? 0);
 
-/** For a pointer that is a scalar one plus an unsigned dword, those two. */
-function scalarPlusDword(s: Selector, pointer: Value): [base: Temp, offset: Temp] | null {
+/** For a pointer that is a scalar one plus a signed or unsigned dword, those two. */
+function scalarPlusDword(s: Selector, pointer: Value, isSigned = false): [base: Temp, offset: Temp] | null {
   if (pointer.op !== Op.PtrAdd || pointer.type.bits !== 64) return null;
   const base = s.get(pointer.args[0]);
   if (isVector(base)) return null;
   const offset = s.get(pointer.args[1]);
-  return isConstant(s.high(offset), 0) || leadingZeros(pointer.args[1]) >= 32 ? [base, s.low(offset)] : null;
+  const fits = isSigned
+    ? signBits(pointer.args[1]) > 32
+    : isConstant(s.high(offset), 0) || leadingZeros(pointer.args[1]) >= 32;
+  return fits ? [base, s.low(offset)] : null;
 }
 
 /** All 32-bit pointers are offsets from one base, so none needs an upper dword beside it. */
@@ -108,7 +111,7 @@ function globalAddress(s: Selector, base: Value, offset: number): Address {
   const { target } = s;
   if (target.has(Feature.GlobalInstructions)) {
     const own = held(offset, target.globalOffsets);
-    const split = scalarPlusDword(s, base);
+    const split = scalarPlusDword(s, base, target.has(Feature.SignedLaneOffsets));
     if (split !== null) return address(Format.Global, [split[1], addOffset64(s, split[0], offset - own), ABSENT], own);
     const pointer = addOffset64(s, widePointer(s, base), offset - own);
     return address(Format.Global, isVector(pointer) ? [pointer, ABSENT, ABSENT] : [s.zero, pointer, ABSENT], own);

@@ -4,6 +4,7 @@ import { wavec } from "../random/wavec.ts";
 
 export const WORDS = 256;
 const data = Array.from({ length: 8 * WORDS }, (_, i) => Math.imul(i + 1, 0x9e3779b1) >>> 0);
+export const launch = { kernel: "k", grid: [8], workgroup: [8], args: [{ buffer: "u32", data }] };
 
 /** Each of eight work-items has 1 KiB at `%p`, whose first dword is `%n`. */
 export const kernel = (code) => `define amdgpu_kernel void @k(ptr addrspace(1) %io) {
@@ -18,7 +19,6 @@ entry:
 
 /** Compiled, `code` must do what the interpreter makes of `reference`. */
 export function checkAgainst(code, reference, rest = "", cpus = ["gfx900", "gfx1100"]) {
-  const launch = { kernel: "k", grid: [8], workgroup: [8], args: [{ buffer: "u32", data }] };
   const subject = { source: kernel(reference) + rest, launch };
   const compiler = (_, settings) => wavec(kernel(code) + rest, settings);
   for (const cpu of cpus) {

@@ -1,7 +1,8 @@
 // Faults that the fuzzer has found, each in all its kinds.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { at, check, checkAgainst } from "../lower/programs.ts";
+import { at, check, checkAgainst, kernel, launch } from "../lower/programs.ts";
+import { ORIGINS } from "./campaign.ts";
 import { judge } from "./trial.ts";
 import { wavec } from "./wavec.ts";
 
@@ -115,4 +116,41 @@ test("a range that is not kept harms only its own users", () => {
   // Frozen poison may be any value, but its low bits are still under 128.
   const frozen = `%ranged = load i32, ptr addrspace(1) %p, ${RANGE}\n%frozen = freeze i32 %ranged`;
   checkAgainst(`${frozen}\n${useOf("%frozen")}`, useOf("%n"));
+});
+
+test("a lane's offset from a scalar base keeps its top bit's meaning", () => {
+  for (const [extension, correction] of [
+    ["zext", -(2 ** 31)],
+    ["sext", 2 ** 31],
+  ]) {
+    const code = `%scaled = shl i32 %lane, 10
+      %biased = xor i32 %scaled, ${-(2 ** 31)}
+      %offset = ${extension} i32 %biased to i64
+      %base = getelementptr i8, ptr addrspace(1) %io, i64 ${correction + 4}
+      %place = getelementptr i8, ptr addrspace(1) %base, i64 %offset
+      store i32 %n, ptr addrspace(1) %place`;
+    check(code, "", ["gfx900", "gfx1201", "gfx1250"]);
+  }
+});
+
+test("a matrix result finds room between factors that were far apart", () => {
+  const [{ subject, settings }] = ORIGINS.quads(6349);
+  assert.equal(judge(subject, settings, wavec), null);
+});
+
+test("the constants of whole-wave code take no registers through a loop", () => {
+  const step = (n) => `%all${n} = call i32 @llvm.amdgcn.set.inactive.i32(i32 %v${n}, i32 ${1000 + n})
+    %moved${n} = call i32 @llvm.amdgcn.update.dpp.i32(i32 ${2000 + n}, i32 %all${n}, i32 264, i32 15, i32 15, i1 false)
+    %v${n + 1} = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %moved${n})`;
+  const code = `br label %loop
+  loop:
+    %v0 = phi i32 [ %n, %entry ], [ %v10, %loop ]
+    %trip = phi i32 [ 0, %entry ], [ %next, %loop ]
+    ${Array.from({ length: 10 }, (_, n) => step(n)).join("\n")}
+    %next = add i32 %trip, 1
+    %again = icmp ule i32 %next, %lane
+    br i1 %again, label %loop, label %done
+  done:
+    store i32 %v10, ptr addrspace(1) %p`;
+  assert.equal(judge({ source: kernel(code), launch }, { cpu: "gfx900", optimize: 2, maxVgprs: 16 }, wavec), null);
 });

@@ -46,5 +46,6 @@ export function runNatively({ source, launch }: Case): Buffer {
   const main = ["define i32 @main() {", `call void @kernel(${args})`, ...writes, "ret i32 0", "}"];
   const kernel = FOR_HOST.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), source);
   const module = [kernel, RECORDS, ...globals, ...main, "declare i64 @write(i32, ptr, i64)"];
-  return llvm("lli", ["-"], module.join("\n"));
+  // The small code model can't reach an address that is 2 GiB from a global.
+  return llvm("lli", ["--code-model=large", "-"], module.join("\n"));
 }

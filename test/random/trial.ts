@@ -173,7 +173,7 @@ function emulate(codeObject: Uint8Array, { launch }: Case, expected?: Interpreta
 const isShortOfRegisters = ({ features }: Case, { maxVgprs }: Settings, error: unknown): boolean =>
   Boolean(maxVgprs && features?.has("matrices")) &&
   error instanceof WavecError &&
-  /needs more .*VGPRs|no room for a value/.test(error.message);
+  /needs more .*VGPRs/.test(error.message);
 
 export function judge(
   subject: Case,

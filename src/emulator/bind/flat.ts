@@ -45,7 +45,7 @@ export function bindFlat(site: Site, transfer: Transfer): void {
     return;
   }
 
-  const hasSignedOffsets = site.target.has(Feature.FlatScalarBase);
+  const hasSignedOffsets = site.target.has(Feature.SignedLaneOffsets);
   const isFlat = opcode.format === Format.Flat;
   const isPlain = vector >= 0 && (!hasScalarBase || (scalar.at >= 0 && scale === 1 && !hasSignedOffsets));
   const queue = storeQueueOf(site.instruction, site.target, false);

@@ -44,6 +44,9 @@ function uniformSourceOf({ def }: Temp): Temp | null {
   return isCopy && (def!.args[0].bank === Bank.Scalar || def!.args[0].bank === Bank.Constant) ? def!.args[0] : null;
 }
 
+const isWholeWaveConstant = ({ traits, dst }: Inst): boolean =>
+  (traits & Trait.WholeWave) !== 0 && dst?.bank === Bank.Vector && uniformSourceOf(dst)?.bank === Bank.Constant;
+
 /** It makes one VGPR in the lanes of exec, and can as well write a pin. */
 const isPlainArithmetic = ({ kind, opcode, dst, traits }: Inst): boolean =>
   kind === Kind.Op && isVectorAlu(opcode) && dst!.bank === Bank.Vector && dst!.dwords === 1 && traits === 0;
@@ -56,6 +59,8 @@ export class OutsideExec {
   private readonly pinned = new Map<Temp, Place>();
   /** Operands that have been copied into pins, and the blocks that did it. */
   private readonly copied = new Map<Temp, { operand: Temp; blocks: Block[] }>();
+  /** Constants that whole-wave code reads. Each is made where it is used, so that no pin holds it through a cycle. */
+  private readonly remade = new Set<Temp>();
   private block!: Block;
 
   constructor(fn: MachineFunction, departures: Departures) {
@@ -73,6 +78,10 @@ export class OutsideExec {
       this.block = block;
       block.insts = listOf();
       for (const inst of insts) {
+        if (isWholeWaveConstant(inst)) {
+          inst.traits = 0;
+          this.remade.add(inst.dst!);
+        }
         if (this.mayNeedPins(inst)) this.rewrite(inst);
         else block.insts.push(inst);
       }
@@ -105,9 +114,12 @@ export class OutsideExec {
     // A scalar factor is copied to a VGPR where it is used, so only in the lanes that came there.
     const lacksLanes = (user.opcode.flags & OpcodeFlag.Matrix) !== 0 && this.departures.othersWait(user.block.source);
     return arg.parts.some(
-      (part) =>
-        this.placeOf(part, user) !== undefined || isApart(part) || (lacksLanes && uniformSourceOf(part) !== null),
+      (part) => this.isEverywhere(part, user) || isApart(part) || (lacksLanes && uniformSourceOf(part) !== null),
     );
+  }
+
+  private isEverywhere(part: Temp, user: Inst): boolean {
+    return this.remade.has(part) || this.placeOf(part, user) !== undefined;
   }
 
   /** After a cycle a pin has only the last trip's value, so each lane's own is in the ordinary copy. */
@@ -158,7 +170,7 @@ export class OutsideExec {
       return pin;
     }
     // The instruction overwrites its copy, which so can't be made before a cycle.
-    const isApart = tied.parts.some((part) => this.placeOf(part, inst) === undefined && this.needsPin(part, inst));
+    const isApart = tied.parts.some((part) => !this.isEverywhere(part, inst) && this.needsPin(part, inst));
     const source = isApart ? new Pin(dwords) : pin;
     this.fill(source, tied, inst);
     for (let offset = 0; isApart && offset < dwords; offset++) {
@@ -195,7 +207,7 @@ export class OutsideExec {
     return mapped(value.parts, (part, offset) => {
       const def = part.def!;
       const place = this.placeOf(part, user);
-      if (place !== undefined || (uniformSourceOf(part) !== null && reaches(def.block, this.block))) {
+      if (this.isEverywhere(part, user) || (uniformSourceOf(part) !== null && reaches(def.block, this.block))) {
         const everywhere = place === undefined ? def.args[0] : this.pins.operand(place.pin, place.offset, 1);
         this.copy(pin, offset, everywhere, this.block, Trait.WholeWave);
         return this.block;

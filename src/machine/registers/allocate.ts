@@ -205,6 +205,7 @@ class Allocator {
     const constraints = inst.data as Constraints;
     const { registers, results, ties } = constraints;
     const inRegisters = inst.args.map((arg) => arg.bank <= Bank.Vector);
+    placer.fixPlaces();
     for (const result of results) if (result.fixed >= 0) placer.reserve(result.fixed, result.dwords);
     inst.args.forEach((arg, index) => {
       if (inRegisters[index] && registers[index] >= 0) placer.gather(arg, registers[index]);

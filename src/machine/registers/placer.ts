@@ -32,6 +32,7 @@ export class Placer {
   private dyingCount = 0;
   private releasedScalars = false;
   private releasedVectors = false;
+  private hasFixedPlaces = false;
 
   constructor(fn: MachineFunction, time: Timeline) {
     const { frame } = fn;
@@ -73,6 +74,12 @@ export class Placer {
     this.dyingCount = count;
     this.releasedScalars = false;
     this.releasedVectors = false;
+    this.hasFixedPlaces = false;
+  }
+
+  /** From now on, this instruction's operands and results stay where they are first put. */
+  fixPlaces(): void {
+    this.hasFixedPlaces = true;
   }
 
   finish(): Move[] | null {
@@ -107,10 +114,8 @@ export class Placer {
       inPlace = parts[index].reg === start + index && (required >= 0 || pinnedFor[start + index] !== -this.current);
     }
     if (!inPlace) {
-      start = required >= 0 ? required : this.cheapestWindow(file, tuple, true);
-      for (const part of parts) this.lift(part);
-      this.clearWindow(file, start, dwords);
-      for (let index = 0; index < dwords; index++) file.take(start + index, parts[index]);
+      start = required >= 0 ? required : this.findWindow(file, tuple, true);
+      this.moveTo(file, parts, start);
     }
     this.pin(start, dwords);
     if (file === this.vectors && this.dyingCount > 0) this.keepGaps(parts, start);
@@ -147,7 +152,7 @@ export class Placer {
     if (start < 0 && this.isOpen(file, preferred, dwords)) start = preferred;
     if (start < 0) start = file.findRun(dwords, file.limit, until);
     if (start < 0) start = file.findRun(dwords, file.limit, ANY_PROMISE);
-    if (!this.isOpen(file, start, dwords)) start = this.cheapestWindow(file, result, false);
+    if (!this.isOpen(file, start, dwords)) start = this.findWindow(file, result, false);
     return this.placeAt(result, start);
   }
 
@@ -284,7 +289,40 @@ export class Placer {
     for (let code = start; code < start + dwords; code++) pinnedFor[code] = this.current;
   }
 
-  /** The window for a tuple that takes the fewest moves. */
+  private findWindow(file: RegisterFile, tuple: Temp, isOperand: boolean): number {
+    let start = this.cheapestWindow(file, tuple, isOperand);
+    if (start < 0 && file !== this.scalars && !this.hasFixedPlaces && !this.releasedVectors) {
+      this.packOperands(file);
+      start = this.cheapestWindow(file, tuple, isOperand);
+    }
+    if (start < 0) throw this.fn.error(`there is no room for a value of ${tuple.dwords} registers`);
+    return start;
+  }
+
+  /** Slides the operands that have been gathered towards the file's start, which joins the gaps between them. */
+  private packOperands(file: RegisterFile): void {
+    let next = file.first;
+    for (let start = file.first; start < file.end; start++) {
+      let dwords = 0;
+      while (start + dwords < file.end && pinnedFor[start + dwords] === this.current) dwords++;
+      if (dwords === 0) continue;
+      while (next < start && !file.fits(next, dwords)) next++;
+      const parts = Array.from({ length: dwords }, (_, index) => file.holder(start + index)!);
+      pinnedFor.fill(0, start, start + dwords);
+      this.moveTo(file, parts, next);
+      this.pin(next, dwords);
+      next += dwords;
+      start += dwords;
+    }
+  }
+
+  private moveTo(file: RegisterFile, parts: Temp[], start: number): void {
+    for (const part of parts) this.lift(part);
+    this.clearWindow(file, start, parts.length);
+    for (let index = 0; index < parts.length; index++) file.take(start + index, parts[index]);
+  }
+
+  /** The window for a tuple that takes the fewest moves, or -1. */
   private cheapestWindow(file: RegisterFile, tuple: Temp, isOperand: boolean): number {
     const { parts, dwords } = tuple;
     const { cheap, limit, roomy } = file;
@@ -312,7 +350,6 @@ export class Placer {
         bestCost = cost;
       }
     }
-    if (best < 0) throw this.fn.error(`there is no room for a value of ${dwords} registers`);
     return best;
   }
 

@@ -30,6 +30,22 @@ export function advance(b: Builder, pointer: Operand, stride: number, index: Ope
   );
 }
 
+/** `offset` bytes past `base`, by way of offsets at the limits of 32 bits, signed or unsigned. */
+function fromAfar(b: Builder, base: Operand, offset: Operand): Operand {
+  const { random } = b;
+  const step = (pointer: Operand, bytes: Operand | bigint): Operand =>
+    b.emit(base.type, `getelementptr i8, ${pointer}, ${bytes instanceof Operand ? bytes : b.constant(I64, bytes)}`);
+  if (random.chance(0.5)) {
+    const isSigned = random.chance(0.5);
+    const bias = random.pick([0x7fff0000n, 0x80000000n, 0xffff0000n]);
+    const biased = b.resize(b.binary(random.pick(["add", "xor"]), offset, bias), I64, isSigned ? "sext" : "zext");
+    return step(step(base, -(isSigned ? BigInt.asIntN(32, bias) : bias)), biased);
+  }
+  const far = BigInt(random.pick([1, -1]) * (random.pick([2 ** 31, 2 ** 32, 3 * 2 ** 32]) + random.pick([0, 16, -16])));
+  // The select keeps the two steps from being folded.
+  return step(b.select(b.pick(I1), step(step(base, offset), far), step(base, far)), -far);
+}
+
 /** Somewhere in the `room` bytes at `base` that leaves space for `size`, by a variable and a constant offset. */
 export function within(b: Builder, base: Operand, room: number, size: number, align: number): Operand {
   const { random } = b;
@@ -45,16 +61,8 @@ export function within(b: Builder, base: Operand, room: number, size: number, al
       index = b.binary("add", index, detour);
       const outside = b.emit(base.type, `getelementptr [${align} x i8], ${base}, ${index}`);
       pointer = b.emit(base.type, `getelementptr i8, ${outside}, i32 ${-detour * align}`);
-    } else if (base.type.bits === 64 && random.chance(0.1)) {
-      const detour =
-        BigInt(random.pick([1, -1])) *
-        (random.pick([1n << 31n, 1n << 32n, 3n << 32n]) + BigInt(random.pick([0, 16, -16])));
-      const outside = b.emit(base.type, `getelementptr i8, ${advance(b, base, align, index)}, i64 ${detour}`);
-      pointer = b.emit(
-        base.type,
-        `getelementptr i8, ${b.select(b.pick(I1), outside, b.emit(base.type, `getelementptr i8, ${base}, i64 ${detour}`))}, i64 ${-detour}`,
-      );
-    } else pointer = advance(b, base, align, random.chance(0.3) ? b.resize(index, I64) : index);
+    } else if (base.type.bits === 64 && random.chance(0.15)) pointer = fromAfar(b, base, b.binary("mul", index, align));
+    else pointer = advance(b, base, align, random.chance(0.3) ? b.resize(index, I64) : index);
   }
   return random.chance(0.8) ? advance(b, pointer, 1, b.constant(I32, random.between(0, steps) * align)) : pointer;
 }
