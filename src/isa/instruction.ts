@@ -122,6 +122,23 @@ export class Instruction {
     this.dst = dst;
     this.sources = sources;
   }
+
+  /** A copy with other operands. */
+  withOperands(dst: Operand, sources: Operand[]): Instruction {
+    const copy = new Instruction(this.opcode, dst, sources);
+    copy.encoding = this.encoding;
+    copy.sdst = this.sdst;
+    copy.literal = this.literal;
+    copy.literalHigh = this.literalHigh;
+    copy.immediate = this.immediate;
+    copy.modifiers = this.modifiers;
+    copy.control = this.control;
+    copy.paired = this.paired;
+    copy.target = this.target;
+    copy.reference = this.reference;
+    copy.position = this.position;
+    return copy;
+  }
 }
 
 /** A run of instructions that is entered only at its start. Branches come last. */

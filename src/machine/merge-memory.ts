@@ -19,6 +19,9 @@ import { joinedFormat } from "./typed-buffers.ts";
 
 /** How many memory instructions apart two may be. */
 const WINDOW = 24;
+const LARGEST_ACCESS = 16;
+/** The two offsets of one LDS instruction can be any distance apart. */
+const LDS_REACH = 0x10000;
 
 export function mergeMemory(fn: MachineFunction): void {
   const merger = new Merger(fn);
@@ -82,7 +85,7 @@ class Merger {
   private finishRun(): void {
     const { fn, run, merged } = this;
     for (let index = 0; index < run.length - 1; index++) {
-      if (run[index].mark !== merged && isHalfAccess(fn, run[index])) this.mergeWithLater(index, this.halves);
+      if (run[index].mark !== merged && isHalfAccess(fn, run[index])) this.mergeWithLater(index, this.halves, 2);
     }
     for (let index = 0; index < run.length; index++) {
       const first = run[index];
@@ -105,10 +108,12 @@ class Merger {
   private mergeVector(index: number): void {
     const { run, merged } = this;
     const first = run[index];
-    if (this.mergeWithLater(index, this.dwords) || first.opcode.format !== Format.Ds || index + 3 >= run.length) return;
+    const isLds = first.opcode.format === Format.Ds;
+    const reach = isLds ? LDS_REACH : LARGEST_ACCESS;
+    if (this.mergeWithLater(index, this.dwords, reach) || !isLds || index + 3 >= run.length) return;
     if (!this.fn.target.has(Feature.AddNoCarry)) return;
     const later = run.slice(index, index + 2 * WINDOW).filter((inst) => inst.mark !== merged);
-    if (rebase(later, () => this.beside(first, "before"))) this.mergeWithLater(index, this.dwords);
+    if (rebase(later, () => this.beside(first, "before"))) this.mergeWithLater(index, this.dwords, reach);
   }
 
   private readonly dwords: Merge = (kept, gone) =>
@@ -117,14 +122,15 @@ class Merger {
   private readonly halves: Merge = (kept, gone) =>
     mergeHalves(this.fn, kept, gone, () => this.beside(kept, accessOf(kept).isStore ? "before" : "after"));
 
-  /** Says whether `run[index]` found a partner. */
-  private mergeWithLater(index: number, merge: Merge): boolean {
+  /** Says whether `run[index]` found a partner, whose offset can differ by `reach` bytes at most. */
+  private mergeWithLater(index: number, merge: Merge, reach: number): boolean {
     const { run, merged } = this;
     const first = run[index];
     const { isStore } = accessOf(first);
     let found = false;
     for (let next = index + 1; next < Math.min(run.length, index + WINDOW); next++) {
       const second = run[next];
+      if (Math.abs(second.immediate - first.immediate) > reach) continue;
       if (second.mark === merged || accessOf(second).isStore !== isStore || !shareBase(first, second)) continue;
       const kept = isStore ? second : first;
       const gone = isStore ? first : second;
@@ -168,7 +174,11 @@ function mergeAdjacent(fn: MachineFunction, kept: Inst, gone: Inst): boolean {
   const { format } = kept.opcode;
   const { bytes: lowerBytes, align, isStore } = accessOf(lower);
   const bytes = lowerBytes + accessOf(upper).bytes;
-  if (lower.immediate + lowerBytes !== upper.immediate || bytes > 16 || Math.min(align, accessOf(upper).align) < 4)
+  if (
+    lower.immediate + lowerBytes !== upper.immediate ||
+    bytes > LARGEST_ACCESS ||
+    Math.min(align, accessOf(upper).align) < 4
+  )
     return false;
   const opcode = opcodeForSize(fn, kept, bytes, align);
   const control = format === Format.Mtbuf ? joinedFormat(fn.target, kept.control, gone.control, bytes / 4) : 0;

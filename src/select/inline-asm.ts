@@ -11,15 +11,13 @@ import { FIRST_SAVED_AGPR } from "../machine/frame.ts";
 import { Bank, define, isVector, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
 import { type Constraint, parseConstraint } from "./asm-constraints.ts";
+import { type AsmStatement, statementOf, type WrittenConstraint } from "./asm-statement.ts";
 import { changesM0, needM0 } from "./graphics/m0.ts";
 import { constraintsOf } from "./inputs.ts";
 import { dwordsOf, type Rules, type Selector } from "./selector.ts";
 
 /** Nothing is kept in these from one instruction to the next, or else they are not the program's to overwrite. */
 const IGNORED_CLOBBERS = /^\{(memory|s?cc|m0|exec\w*|dirflag|fpsr|flags|xnack_mask\w*|t[bm]a\w*|ttmp.*)\}$/;
-
-/** A line with more than blanks and a comment. */
-const INSTRUCTION = /^[^\S\n\r]*[^\s;]/m;
 
 /** Those that are reserved, and room for operands and for aligning tuples. */
 const SGPRS_LEFT = 24;
@@ -38,8 +36,12 @@ const bankOf = ({ kind }: Constraint): Bank => (kind === "v" ? Bank.Vector : Ban
 /** AGPRs and special registers are not allocated: values are copied to and from them around the assembly. */
 const isOutsideAllocation = ({ kind }: Constraint): boolean => kind === "a" || kind === "special";
 
+const joined = (s: Selector, values: Temp[]): Temp =>
+  values.length === 1 ? values[0] : s.fn.tuple(values.flatMap((value) => value.parts));
+
 class AsmCall {
   private readonly s: Selector;
+  private readonly statement: AsmStatement;
   private readonly constraints = constraintsOf([], []);
   private readonly args: Temp[] = listOf();
   private readonly outputs: Constraint[] = [];
@@ -47,57 +49,48 @@ class AsmCall {
   private readonly results: (Temp | null)[] = [];
   /** For each operand of the text: its spelling, or its place among the allocated outputs or inputs. */
   private readonly operands: (string | { isInput: boolean; index: number })[] = [];
-  private nextAgpr = 0;
-  /** It has no instructions, so it neither reads nor writes the registers that it names. */
-  private isInert = false;
+  private nextAgpr: number;
   private m0: Temp | null = null;
 
-  constructor(s: Selector) {
+  constructor(s: Selector, statement: AsmStatement) {
     this.s = s;
+    this.statement = statement;
+    this.nextAgpr = statement.firstFreeAgpr;
   }
 
   select(value: Value): Temp | null {
     const { s } = this;
     const asm = value.data as LoweredAsm;
-    this.isInert = !INSTRUCTION.test(asm.text);
-    const outputs: string[] = [];
-    const inputs: string[] = [];
-    const clobbers: string[] = [];
-    for (const written of asm.constraints.split(",")) {
-      const item = written.trim();
-      if (item !== "") (item[0] === "=" ? outputs : item[0] === "~" ? clobbers : inputs).push(item);
-      const named = item.includes("{a") ? parseConstraint(item) : null;
-      if (named !== null) this.nextAgpr = Math.max(this.nextAgpr, named.register - Reg.A0 + named.dwords);
-    }
+    const { outputs, inputs, clobbers, clobbersMemory, namesM0 } = this.statement;
     if (inputs.length !== value.args.length || (outputs.length > 1 && outputs.length !== asm.outputDwords.length))
       throw s.refuse("the constraints of this inline assembly don't match its type");
-    outputs.forEach((item, index) => {
+    for (let index = 0; index < outputs.length; index++) {
       const own = outputs.length > 1 ? asm.outputDwords[index] : dwordsOf(value.type);
-      this.addOutput(this.parse(item.slice(item[1] === "&" ? 2 : 1)), value.type === I1 ? s.target.maskDwords : own);
-    });
+      this.addOutput(this.supported(outputs[index]), value.type === I1 ? s.target.maskDwords : own);
+    }
     const allocatedOutputs = this.constraints.results.length;
     for (let index = 0; index < inputs.length; index++) this.addInput(inputs[index], value.args[index]);
-    for (const item of clobbers) this.addClobber(item.slice(1));
+    for (const clobber of clobbers) this.addClobber(clobber);
 
-    const hasEffect = asm.hasSideEffects || clobbers.includes("~{memory}") || this.results.includes(null);
+    const hasEffect = asm.hasSideEffects || clobbersMemory || this.results.includes(null);
     const traits = Trait.Barrier | Trait.EarlyClobber | (hasEffect || outputs.length === 0 ? Trait.Effect : 0);
     const inst = s.append(Kind.InlineAsm, s.pseudo, null, this.args, traits);
-    const text = this.renumber(asm.text, allocatedOutputs);
-    inst.data = Object.assign(this.constraints, { text, position: value.position });
+    this.constraints.text = this.renumbered(allocatedOutputs);
+    this.constraints.position = value.position;
+    inst.data = this.constraints;
     inst.immediate = allocatedOutputs;
     if (this.m0 !== null) needM0(s, inst, this.m0);
-    if (/\bm0\b/i.test(`${asm.constraints} ${text}`)) changesM0(s, inst);
+    if (namesM0) changesM0(s, inst);
     if (this.constraints.results.length > 0) {
-      inst.dst = s.fn.tuple(this.constraints.results.flatMap((result) => result.parts));
+      inst.dst = joined(s, this.constraints.results);
       define(inst.dst, inst);
     }
     s.fn.frame.usesLds = true;
-    const parts = this.results.flatMap((result, index) => result?.parts ?? this.copyOut(this.outputs[index]));
-    return outputs.length > 0 ? s.fn.tuple(parts) : null;
+    const results = mapped(this.results, (result, index) => result ?? this.copyOut(this.outputs[index]));
+    return outputs.length > 0 ? joined(s, results) : null;
   }
 
-  private parse(text: string): Constraint {
-    const constraint = parseConstraint(text);
+  private supported({ text, constraint }: WrittenConstraint): Constraint {
     if (constraint !== null && (constraint.kind !== "a" || this.s.target.has(Feature.Agprs))) return constraint;
     const [, file, last] = /([vsa])(?:\[\d+:)?(\d+)\]?\}/.exec(text) ?? [];
     if (constraint === null && file !== undefined) {
@@ -147,7 +140,7 @@ class AsmCall {
   }
 
   private addOutput(stated: Constraint, dwords: number): void {
-    const isReadInPlace = this.isInert && this.isReserved(stated, dwords);
+    const isReadInPlace = this.statement.isInert && this.isReserved(stated, dwords);
     const constraint: Constraint = isReadInPlace ? { ...stated, kind: "special", dwords } : stated;
     if (isReadInPlace) this.s.fn.frame.mayOverwrite(stated.register + dwords - 1);
     if (constraint.kind === "i" || constraint.kind === "tied") throw this.s.refuse("an output must be a register");
@@ -164,16 +157,16 @@ class AsmCall {
     this.results.push(this.addResult(constraint, constraint.register, dwords));
   }
 
-  private addInput(item: string, arg: Value): void {
+  private addInput(written: WrittenConstraint, arg: Value): void {
     const { s, args } = this;
     const temp = s.get(arg);
-    const stated = this.parse(item);
-    const isAnywhere = this.isInert && (stated.kind === "special" || this.isReserved(stated, temp.dwords));
-    const own = isAnywhere ? this.parse("s") : stated;
+    const stated = this.supported(written);
+    const isAnywhere = this.statement.isInert && (stated.kind === "special" || this.isReserved(stated, temp.dwords));
+    const own = isAnywhere ? parseConstraint("s")! : stated;
     const constraint = own.kind === "tied" ? this.outputs[own.register] : own;
     const tied = own.kind === "tied" ? this.results[own.register] : null;
     if (constraint === undefined || (tied !== null && tied.dwords !== temp.dwords))
-      throw s.refuse(`the inline assembly constraint "${item}" names no output of its size`);
+      throw s.refuse(`the inline assembly constraint "${written.text}" names no output of its size`);
     if (isOutsideAllocation(constraint)) {
       this.copyIn(this.placeOutside(constraint, temp.dwords), temp);
       return;
@@ -181,7 +174,7 @@ class AsmCall {
     this.operands.push({ isInput: true, index: args.length });
     this.constraints.registers.push(constraint.register);
     if (constraint.kind === "i") {
-      if (arg.op !== Op.Constant) throw s.refuse(`the inline assembly constraint "${item}" needs a constant`);
+      if (arg.op !== Op.Constant) throw s.refuse(`the inline assembly constraint "${written.text}" needs a constant`);
       const spare = 32 - Math.min(arg.type.bits, 32);
       args.push(temp.dwords === 1 && !arg.type.isFloat ? s.constant((temp.low << spare) >> spare) : temp);
       return;
@@ -196,12 +189,13 @@ class AsmCall {
     else args.push(copyInto(s, bank, temp));
   }
 
-  private addClobber(text: string): void {
+  private addClobber(written: WrittenConstraint): void {
+    const { text } = written;
     const { frame } = this.s.fn;
     this.operands.push(text.slice(1, -1));
     if (text.startsWith("{flat_scratch")) frame.usesFlatScratch = true;
     if (text.startsWith("{flat_scratch") || IGNORED_CLOBBERS.test(text)) return;
-    const clobber = this.parse(text);
+    const clobber = this.supported(written);
     if (clobber.kind === "a") this.placeOutside(clobber, clobber.dwords);
     if (isOutsideAllocation(clobber)) return;
     for (let code = clobber.register; code < clobber.register + clobber.dwords; code++) {
@@ -209,9 +203,9 @@ class AsmCall {
         ({ fixed, dwords }) => code >= fixed && code < fixed + dwords && fixed >= 0,
       );
       const isCrowded = code < Reg.V0 && this.constraints.results.length >= frame.maxSgprs - SGPRS_LEFT;
-      if (isTaken || (this.isInert && isCrowded)) continue;
+      if (isTaken || (this.statement.isInert && isCrowded)) continue;
       if (frame.admit(code)) this.addResult(clobber, code, 1);
-      else if (!this.isInert && !frame.mayOverwrite(code))
+      else if (!this.statement.isInert && !frame.mayOverwrite(code))
         throw this.s.refuse(`inline assembly can't use ${clobber.name} in this function`);
     }
   }
@@ -226,24 +220,32 @@ class AsmCall {
         s.write(V.accvgpr_write_b32, s.fn.physical(operand(register + index), 1), [part]);
   }
 
-  private copyOut({ kind, register, dwords }: Constraint): Temp[] {
+  private copyOut({ kind, register, dwords }: Constraint): Temp {
     const { s } = this;
-    return tabulate(dwords, (index) => {
+    const parts = tabulate(dwords, (index) => {
       const result = s.fn.temp(kind === "a" ? Bank.Vector : Bank.Scalar);
       s.write(kind === "a" ? V.accvgpr_read_b32 : S.mov_b32, result, [s.fn.physical(operand(register + index), 1)]);
       return result;
     });
+    return s.fn.tuple(parts);
   }
 
   /** Spells out the operands that are not allocated, and numbers the others anew. */
-  private renumber(text: string, allocatedOutputs: number): string {
-    return text.replace(/\$(?:\$|(\d+)|\{(\d+)(:\w)?\})/g, (whole, bare, braced, modifier = "") => {
-      const found = whole === "$$" ? whole : this.operands[Number(bare ?? braced)];
-      if (found === undefined) throw this.s.refuse(`inline assembly has no operand ${whole}`);
-      if (typeof found === "string") return found;
-      return `\${${found.index + (found.isInput ? allocatedOutputs : 0)}${modifier}}`;
-    });
+  private renumbered(allocatedOutputs: number): string {
+    let text = "";
+    for (const { before, written, operand, modifier } of this.statement.mentions) {
+      const found = this.operands[operand];
+      if (found === undefined) throw this.s.refuse(`inline assembly has no operand ${written}`);
+      if (typeof found === "string") text += before + found;
+      else text += `${before}\${${found.index + (found.isInput ? allocatedOutputs : 0)}${modifier}}`;
+    }
+    return text + this.statement.rest;
   }
 }
 
-export const INLINE_ASM_RULES: Rules = { [Op.InlineAsm]: (s, value) => new AsmCall(s).select(value) };
+export const INLINE_ASM_RULES: Rules = {
+  [Op.InlineAsm]: (s, value) => {
+    s.asmStatements ??= new Map();
+    return new AsmCall(s, statementOf(s.asmStatements, value.data as LoweredAsm)).select(value);
+  },
+};

@@ -10,6 +10,7 @@ import { listOf, mapped } from "../lists.ts";
 import { Builder } from "../machine/builder.ts";
 import { Bank, type Block, type MachineFunction, type Temp } from "../machine/mir.ts";
 import { V } from "../machine/mnemonics.ts";
+import type { AsmStatement } from "./asm-statement.ts";
 import type { SelectContext } from "./context.ts";
 import { GraphicsState } from "./graphics/state.ts";
 import { Inputs } from "./inputs.ts";
@@ -45,6 +46,8 @@ export class Selector extends Builder {
   /** The latest address taken of each global. */
   readonly symbols = new Map<Global, { block: Block; address: Temp }>();
   readonly tailCalls: Value[] = listOf();
+  /** By their text. */
+  asmStatements: Map<string, AsmStatement> | null = null;
   private readonly rules: readonly (Rule | undefined)[];
   /** For a scalar that is used after a cycle with a divergent exit: the VGPR that keeps each lane's last value. */
   private readonly lastValues = new Map<Temp, Temp>();

@@ -26,7 +26,7 @@ export class Source {
     this.bytes.set(raw);
     this.view = new DataView(this.bytes.buffer);
     this.isAscii = text.length === raw.length;
-    this.text = this.isAscii ? text : utf8.decode(Uint8Array.from(raw, (byte) => (byte < 128 ? byte : 63)));
+    this.text = this.isAscii ? text : utf8.decode(raw.map((byte) => (byte < 128 ? byte : 63)));
     this.hasReturns = this.text.includes("\r");
   }
 

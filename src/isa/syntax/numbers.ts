@@ -1,7 +1,7 @@
 // Constants and literals as text.
 import { constantBits, inlineConstant, inlineInteger, is16Bit, is64Bit, isInlineConstant } from "../constants.ts";
 import { Feature } from "../features.ts";
-import { Instruction, Modifier, type SymbolReference } from "../instruction.ts";
+import { type Instruction, Modifier, type SymbolReference } from "../instruction.ts";
 import { DataType, Kind, type OperandInfo } from "../opcode.ts";
 import { codeOf, NONE, operand, Reg } from "../operand.ts";
 import { specialRegister } from "../registers.ts";
@@ -180,8 +180,7 @@ export function withSignedConstant(inst: Instruction, target: Target): Instructi
   if (signs & Modifier.Abs) bits &= ~sign;
   if (signs & Modifier.Neg) bits ^= sign;
   const inline = inlineConstant(type, bits, 0, target);
-  const copy = Object.assign(new Instruction(inst.opcode, inst.dst, []), inst);
-  copy.sources = inst.sources.with(0, operand(inline >= 0 ? inline : Reg.Literal));
+  const copy = inst.withOperands(inst.dst, inst.sources.with(0, operand(inline >= 0 ? inline : Reg.Literal)));
   copy.literal = inline >= 0 ? 0 : bits;
   copy.modifiers &= ~signs;
   return copy;

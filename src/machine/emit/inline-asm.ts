@@ -1,9 +1,10 @@
 // Puts operands into the text of inline assembly, and assembles it.
 
 import { WavecError } from "../../error.ts";
-import { CodeBlock, Instruction } from "../../isa/instruction.ts";
+import { CodeBlock, type Instruction } from "../../isa/instruction.ts";
 import { codeOf, dwordsOf, isVgpr, type Operand, Reg } from "../../isa/operand.ts";
 import { printRegister } from "../../isa/syntax/operands.ts";
+import { mapped } from "../../lists.ts";
 import { assembleInline } from "../../object/index.ts";
 import { Bank, type Constraints, type Inst, type MachineFunction, type Temp } from "../mir.ts";
 
@@ -27,12 +28,7 @@ interface Model {
 function renamed({ instructions, operands }: Model, actual: readonly Operand[]): Instruction[] {
   const rename = (value: Operand): Operand =>
     isInterchangeable(value) ? (actual[operands.indexOf(value)] ?? value) : value;
-  return instructions.map((instruction) => {
-    const copy = Object.assign(new Instruction(instruction.opcode, instruction.dst, instruction.sources), instruction);
-    copy.dst = rename(instruction.dst);
-    copy.sources = instruction.sources.map(rename);
-    return copy;
-  });
+  return mapped(instructions, (each) => each.withOperands(rename(each.dst), each.sources.map(rename)));
 }
 
 /** Macros repeat one statement hundreds of times. A plain one is assembled once for all its choices of VGPRs. */
