@@ -23,6 +23,12 @@ export const trailingZeros = (value: Value): number => zerosBelow(value, DEPTH);
 export const signBits = (value: Value): number =>
   isTracked(value) ? value.type.bits + 1 - signedWidth(value, DEPTH) : 1;
 
+/** An `add` or `or` of a constant that meets only zeros, so that the two are the same. */
+export function fillsLowZeros({ op, args }: Value): boolean {
+  if ((op !== Op.Add && op !== Op.Or) || !isConstant(args[1])) return false;
+  return widthOf(args[1].imm, args[1].imm2) <= Math.min(trailingZeros(args[0]), 31);
+}
+
 function isTracked({ type }: Value): boolean {
   return (type.kind === TypeKind.Int || type.kind === TypeKind.Pointer) && type.bits <= 64;
 }

@@ -17,7 +17,7 @@ function hashOf(value: Value): number {
 }
 
 function isEqual(a: Value, b: Value): boolean {
-  if (a.op !== b.op || a.type !== b.type || a.imm !== b.imm || a.data !== b.data) return false;
+  if (a.op !== b.op || a.type !== b.type || a.imm !== b.imm || a.imm2 !== b.imm2 || a.data !== b.data) return false;
   if (a.args.length !== b.args.length) return false;
   for (let i = 0; i < a.args.length; i++) if (!isSame(a.args[i], b.args[i])) return false;
   return true;

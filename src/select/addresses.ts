@@ -1,5 +1,5 @@
 // Turns a pointer into the address operands of a memory instruction.
-import { leadingZeros, signBits } from "../analysis/known-bits.ts";
+import { leadingZeros, signBits, trailingZeros } from "../analysis/known-bits.ts";
 import type { Value } from "../ir/body.ts";
 import type { ParamInfo } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
@@ -94,6 +94,14 @@ function isInsideArgument(pointer: Value): boolean {
   return size !== undefined && offsetOf(pointer) >= 0 && offsetOf(pointer) < Number(size);
 }
 
+/** The scalar unit ignores the two lowest bits of each part of an address, and not only those of their sum. */
+const hasAlignedTerms = ({ op, args }: Value): boolean => op === Op.PtrAdd && trailingZeros(args[1]) >= 2;
+
+function splitScalarAddress(s: Selector, pointer: Value): [base: Temp, offset: Temp] | null {
+  if (pointer.type.bits === 32) return shortPointerAsOffset(s, pointer);
+  return hasAlignedTerms(pointer) ? scalarPlusDword(s, pointer) : null;
+}
+
 export function scalarAddress(s: Selector, pointer: Value, extra: number): Address {
   const wraps =
     pointer.type.bits === 32 && !(pointer.flags & (Flag.NoUnsignedWrap | Flag.InBounds)) && !isInsideArgument(pointer);
@@ -102,7 +110,7 @@ export function scalarAddress(s: Selector, pointer: Value, extra: number): Addre
   const fits =
     offset === 0 || (s.target.has(Feature.SmemBothOffsets) && offset > 0 && offset <= s.target.smemOffsets.max);
   const maySplit = fits && offset % 4 === 0 && offsetOf(pointer) % 4 === 0;
-  const split = !maySplit ? null : base.type.bits === 32 ? shortPointerAsOffset(s, base) : scalarPlusDword(s, base);
+  const split = maySplit ? splitScalarAddress(s, base) : null;
   if (split === null || split[1].bank === Bank.Constant) return scalarAddressOf(s, widePointer(s, base), offset);
   return address(Format.Smem, [split[0], split[1], ABSENT], offset);
 }

@@ -131,3 +131,20 @@ test("scratch is loaded once at an address that is spelled in two ways, unless a
     assert.equal(loads.filter(({ args }) => args[0].type.space === AddressSpace.Private).length, count);
   }
 });
+
+test("a scalar load adds a register to its base only if both are multiples of four", () => {
+  const loadAt = (element) => {
+    const source = `define amdgpu_kernel void @k(ptr addrspace(4) %table, i16 %index, ptr addrspace(1) %out) {
+      %wide = zext i16 %index to i64
+      %place = getelementptr ${element}, ptr addrspace(4) %table, i64 %wide
+      %x = load i32, ptr addrspace(4) %place, align 4
+      store i32 %x, ptr addrspace(1) %out
+      ret void
+    }`;
+    return compile(source, { cpu: "gfx1100" })
+      .output.match(/s_load_b32 .*/g)
+      .at(-1);
+  };
+  assert.match(loadAt("i32"), /\], s\d+/);
+  assert.doesNotMatch(loadAt("i8"), /\], s\d+/);
+});

@@ -1,5 +1,5 @@
 // Address arithmetic in the form PtrAdd(PtrAdd(base, variable part), constant), and casts of pointers.
-import { leadingZeros, trailingZeros } from "../../analysis/known-bits.ts";
+import { fillsLowZeros, leadingZeros, trailingZeros } from "../../analysis/known-bits.ts";
 import { Trait, type Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { AddressSpace, I32, I64, type Type, TypeKind } from "../../ir/types.ts";
@@ -27,12 +27,6 @@ enum Extension {
 /** The constant that the last call of `peel` took off, and whether every operation it passed was free of unsigned wrap. */
 let peeled = 0;
 let peeledFlags = 0;
-
-/** An addition of a constant that can't carry. */
-const fillsLowZeros = ({ op, args }: Value): boolean =>
-  (op === Op.Add || op === Op.Or) &&
-  isConstant(args[1]) &&
-  32 - Math.clz32(args[1].imm) <= Math.min(trailingZeros(args[0]), 31);
 
 function distributes(x: Value, extension: Extension): boolean {
   if (x.op === Op.Or) return (x.flags & Flag.Disjoint) !== 0 || fillsLowZeros(x);

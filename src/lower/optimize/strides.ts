@@ -1,6 +1,7 @@
 // An unrolled loop indexes by `base + (i + k) * stride` for k = 0, 1, 2... Each such index is one addition past the last.
+import { fillsLowZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
-import { Flag, Op } from "../../ir/ops.ts";
+import { Op } from "../../ir/ops.ts";
 import { I32 } from "../../ir/types.ts";
 import type { Builder } from "../builder.ts";
 import { reaches } from "../value-table.ts";
@@ -18,8 +19,8 @@ interface StridedIndex {
 /** A few arrays may be walked at once. */
 const REMEMBERED = 8;
 
-const addsConstant = ({ op, args, flags }: Value): boolean =>
-  (op === Op.Add || (op === Op.Or && (flags & Flag.Disjoint) !== 0)) && isConstant(args[1]);
+/** `disjoint` is not enough: where it is false, the index is poison, but the next one must still be right. */
+const addsConstant = (x: Value): boolean => (x.op === Op.Add ? isConstant(x.args[1]) : fillsLowZeros(x));
 
 function readProduct(value: Value, base: Value, product: Value): StridedIndex | null {
   if (product.op !== Op.Mul && product.op !== Op.Shl) return null;

@@ -1,5 +1,5 @@
 // Loads, stores and atomics through a buffer resource.
-import { trailingZeros } from "../../analysis/known-bits.ts";
+import { fillsLowZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { AddressSpace } from "../../ir/types.ts";
@@ -51,10 +51,11 @@ interface BufferAddress {
 }
 
 /** A sum's variable part, if the other is a constant. With `exact`, only if the sum can't wrap. */
-function variablePart({ op, args, flags }: Value, exact: boolean): Value | null {
+function variablePart(sum: Value, exact: boolean): Value | null {
+  const { op, args, flags } = sum;
   if ((op !== Op.Add && op !== Op.Or) || args[1].op !== Op.Constant) return null;
   const isSum = op === Op.Or ? flags & Flag.Disjoint : !exact || flags & Flag.NoUnsignedWrap;
-  return isSum || 32 - Math.clz32(args[1].imm) <= trailingZeros(args[0]) ? args[0] : null;
+  return isSum || fillsLowZeros(sum) ? args[0] : null;
 }
 
 function splitOffset(s: Selector, resource: Temp, index: Temp, offset: Value, soffset: Temp): BufferAddress {
