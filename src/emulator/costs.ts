@@ -1,7 +1,7 @@
 // The cost model: what instructions take, and when memory answers.
 import { Message } from "../isa/controls.ts";
 import type { Instruction } from "../isa/instruction.ts";
-import { canonicalName, type Opcode, OpcodeFlag } from "../isa/opcode.ts";
+import { canonicalName, mnemonic, type Opcode, OpcodeFlag } from "../isa/opcode.ts";
 import { Kind, kindsOf } from "../isa/sync/index.ts";
 
 export const TAKEN_BRANCH_CYCLES = 8;
@@ -23,6 +23,7 @@ export interface Cost {
 }
 
 const FREE: Cost = { cycles: 0, isWork: false };
+const [S_NOP, S_SENDMSG] = [mnemonic("s_nop"), mnemonic("s_sendmsg")];
 const costs = new Map<Opcode, Cost>();
 
 function costOfOpcode(opcode: Opcode): Cost {
@@ -33,8 +34,8 @@ function costOfOpcode(opcode: Opcode): Cost {
 }
 
 export function costOf({ opcode, immediate, paired }: Instruction, generation: number): Cost {
-  if (opcode.name === "s_nop") return { cycles: (immediate & 0xffff) + 1, isWork: false };
-  if (opcode.name === "s_sendmsg" && generation >= 11 && immediate === Message.DeallocVgprs) return FREE;
+  if (opcode.id === S_NOP) return { cycles: (immediate & 0xffff) + 1, isWork: false };
+  if (opcode.id === S_SENDMSG && generation >= 11 && immediate === Message.DeallocVgprs) return FREE;
   let cost = costs.get(opcode);
   if (cost === undefined) {
     cost = costOfOpcode(opcode);

@@ -81,22 +81,23 @@ export function findInvalidElement(type: ElementType, elements: readonly unknown
   for (let index = 0; ; index++) {
     index = isFloat ? skipNumbers(elements, index) : skipIntegers(elements, index, least, most);
     if (index === elements.length) return -1;
-    if (!isValid(elements[index])) return index;
+    if (!isValid(elements.at(index))) return index;
   }
 }
 
 // Nearly all elements pass through one of these loops, which are small so that the engine compiles them early.
+// Once `[]` has met a list of strings, it boxes the numbers of each later list; `at` leaves them alone.
 
 function skipNumbers(elements: readonly unknown[], from: number): number {
   let index = from;
-  while (index < elements.length && typeof elements[index] === "number") index++;
+  while (index < elements.length && typeof elements.at(index) === "number") index++;
   return index;
 }
 
 function skipIntegers(elements: readonly unknown[], from: number, least: number, most: number): number {
   let index = from;
   for (; index < elements.length; index++) {
-    const element = elements[index] as number;
+    const element = elements.at(index) as number;
     if (!Number.isInteger(element) || element < least || element > most) break;
   }
   return index;

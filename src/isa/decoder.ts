@@ -76,6 +76,7 @@ class Spaces {
   readonly target: Target;
   /** By the top `TOP_BITS` of a first dword: those that it can be in. */
   readonly byTop: OpcodeSpace[][] = tabulate(1 << TOP_BITS, () => []);
+  readonly all: OpcodeSpace[] = [];
   readonly dualOpcodes = new Map<number, Opcode | undefined>();
 
   constructor(target: Target) {
@@ -83,6 +84,7 @@ class Spaces {
     for (const [format, from, to, bits, mask, op] of SPACES) {
       if (target.generation < from || target.generation > to) continue;
       const space = { format, bits: bits | 0, mask: mask | 0, field: parseLayout(op), opcodes: new Map() };
+      this.all.push(space);
       const last = (bits | ~mask) >>> (32 - TOP_BITS);
       for (let top = bits >>> (32 - TOP_BITS); top <= last; top++) this.byTop[top].push(space);
     }
@@ -108,10 +110,15 @@ function findSpace(word: number, target: Target): OpcodeSpace | null {
   return null;
 }
 
-/** The operation that would start at `words[at]`, if its format is one of those with a bit in `formats`. */
-export function peekOpcode(words: Int32Array, at: number, formats: number, target: Target): Opcode | null {
+/** The operation that would start at `words[at]`. */
+export function peekOpcode(words: Int32Array, at: number, target: Target): Opcode | null {
   const space = findSpace(words[at], target);
-  return space !== null && (formats >> space.format) & 1 ? findOpcode(words, at, space, target) : null;
+  return space === null ? null : findOpcode(words, at, space, target);
+}
+
+/** The bits that the first dword of a format has under a mask. No dword fits a format that the target lacks. */
+export function patternOf(format: Format, target: Target): { bits: number; mask: number } {
+  return spacesOf(target).all.find((space) => space.format === format) ?? { bits: 1, mask: 0 };
 }
 
 function codeIn(words: Int32Array, at: number, { field }: OpcodeSpace): number {

@@ -9,6 +9,7 @@ import {
   layoutOf,
   Slot,
   SPACES,
+  type Space,
   usesSampleEncoding,
   vop3Base,
   writesOnlyExec,
@@ -41,19 +42,22 @@ const CONSTANT = -1;
 /** The longest instruction without its literal: an image operation with thirteen addresses. */
 export const MAX_DWORDS = 5;
 
+/** What the forms with one layout and alike operands share. */
+type Fields = Pick<Form, "template" | "moves" | "plainMoves" | "held">;
+
 export class Form {
   /** Without a literal or an image's further addresses. */
   dwords = 1;
   /** The constant bits and the opcode. */
-  readonly template = [0, 0, 0, 0, 0];
+  readonly template: number[];
   /** A `Move` for each field, packed by `packMove`. */
-  readonly moves: number[] = [];
+  readonly moves: readonly number[];
   /** The moves from here on are of modifiers and controls, which most instructions have none of. */
-  plainMoves = 0;
+  readonly plainMoves: number;
   /** By `Slot`, the bits that some field holds. */
-  readonly held: number[] = [];
+  readonly held: readonly number[];
   /** The length of `held`. */
-  slots = 0;
+  readonly slots: number;
   /** The `Modifier`s or `MemoryModifier`s that it can hold. */
   modifiers = 0;
   /** The `Kind`s that each source can be. */
@@ -76,7 +80,12 @@ export class Form {
   /** `syntaxOf` fills it. */
   syntax: Syntax | null = null;
 
-  constructor(target: Target) {
+  constructor({ template, moves, plainMoves, held }: Fields, target: Target) {
+    this.template = template.slice();
+    this.moves = moves;
+    this.plainMoves = plainMoves;
+    this.held = held;
+    this.slots = held.length;
     this.numbers = registerNumbers(target.chip).numbers;
   }
 }
@@ -142,47 +151,64 @@ function hasDualForm(opcode: Opcode, form: DualForm, target: Target): boolean {
 }
 
 function buildForm(opcode: Opcode, encoding: number, target: Target): Form {
-  const form = new Form(target);
-  let code = opcode.dualCode;
-  let moves = parseLayout(layoutOf(opcode, encoding, target));
+  const layout = layoutOf(opcode, encoding, target);
+  const form = new Form(fieldsOf(layout, opcode), target);
   if (encoding < DualForm.X) {
     const widened = isWide(encoding) && hasShortForm(opcode);
-    const format = widened ? Format.Vop3 : opcode.format;
-    const spaces = SPACES.filter(
-      ([each, from, to]) => each === format && target.generation >= from && target.generation <= to,
-    );
-    const [, , , bits, , op, dwords] =
-      format === Format.Image && usesSampleEncoding(opcode) ? spaces.at(-1)! : spaces[0];
-    code = opcode.code + (widened ? vop3Base(opcode.format, target.generation) : 0);
-    form.template[0] = bits | 0;
+    const [, , , bits, , op, dwords] = spaceOf(widened ? Format.Vop3 : opcode.format, opcode, target);
+    const code = opcode.code + (widened ? vop3Base(opcode.format, target.generation) : 0);
+    form.template[0] |= bits;
     form.dwords = opcode.traits.has("prefix") ? 4 : dwords + Number(encoding >= Encoding.Sdwa);
-    if (!opcode.traits.has("prefix")) moves = moves.concat(parseLayout(op));
+    putCode(form, opcode.traits.has("prefix") ? layout : op, code);
   } else {
     form.dwords = encoding >= DualForm.WideX ? 3 : 2;
+    putCode(form, layout, opcode.dualCode);
   }
-
-  const optional: number[] = [];
-  for (const move of moves) {
-    if (move.slot === CONSTANT || move.slot === Slot.Op) {
-      const value = move.slot === CONSTANT ? move.mask : (code >> move.shift) & move.mask;
-      form.template[move.position >> 5] |= value << (move.position & 31);
-      continue;
-    }
-    const slot = slotOf(move.slot, opcode);
-    if (slot < 0) continue;
-    (slot === Slot.Modifiers || slot === Slot.Control ? optional : form.moves).push(packMove(slot, move));
-    while (form.held.length <= slot) form.held.push(0);
-    form.held[slot] |= move.mask << move.shift;
-  }
-  form.plainMoves = form.moves.length;
-  form.moves.push(...optional);
-  while (form.held.length < Slot.Source0 + opcode.sources.length) form.held.push(0);
-
-  form.slots = form.held.length;
   form.modifiers = form.held[Slot.Modifiers];
   for (const source of opcode.sources) form.kinds.push(source?.kinds ?? 0);
   if (runsOnVectorUnit(opcode.format)) restrictVectorForm(form, opcode, encoding, target);
   return form;
+}
+
+function spaceOf(format: Format, opcode: Opcode, { generation }: Target): Space {
+  const fits = (space: Space): boolean => space[0] === format && generation >= space[1] && generation <= space[2];
+  return (format === Format.Image && usesSampleEncoding(opcode) ? SPACES.findLast(fits) : SPACES.find(fits))!;
+}
+
+function putCode({ template }: Form, layout: string, code: number): void {
+  for (const { slot, shift, mask, position } of parseLayout(layout)) {
+    if (slot === Slot.Op) template[position >> 5] |= ((code >> shift) & mask) << (position & 31);
+  }
+}
+
+const hasField = (source: OperandInfo | null): boolean => source !== null && source.implied === null;
+
+const knownFields = new Map<string, Fields>();
+
+function fieldsOf(layout: string, opcode: Opcode): Fields {
+  const sources = opcode.sources.reduce((bits, source) => 2 * bits + Number(hasField(source)), 1);
+  const key = `${opcode.format} ${opcode.dst === null} ${sources} ${layout}`;
+  if (!knownFields.has(key)) knownFields.set(key, placeFields(layout, opcode));
+  return knownFields.get(key)!;
+}
+
+function placeFields(layout: string, opcode: Opcode): Fields {
+  const template = [0, 0, 0, 0, 0];
+  const moves: number[] = [];
+  const optional: number[] = [];
+  const held: number[] = [];
+  for (const move of parseLayout(layout)) {
+    if (move.slot === CONSTANT) template[move.position >> 5] |= move.mask << (move.position & 31);
+    const slot = move.slot === Slot.Op ? -1 : slotOf(move.slot, opcode);
+    if (slot < 0) continue;
+    (slot === Slot.Modifiers || slot === Slot.Control ? optional : moves).push(packMove(slot, move));
+    while (held.length <= slot) held.push(0);
+    held[slot] |= move.mask << move.shift;
+  }
+  while (held.length < Slot.Source0 + opcode.sources.length) held.push(0);
+  const plainMoves = moves.length;
+  moves.push(...optional);
+  return { template, moves, plainMoves, held };
 }
 
 /** The slot that fills a field, or -1 for none. An ALU layout's `src1` is the second source that has a field. */
@@ -190,7 +216,6 @@ function slotOf(slot: number, opcode: Opcode): number {
   if (slot === Slot.Dst) return opcode.dst === null ? -1 : slot;
   if (slot < Slot.Source0) return slot;
   const index = slot - Slot.Source0;
-  const hasField = (source: OperandInfo | null): boolean => source !== null && source.implied === null;
   if (opcode.format === Format.Image && index >= opcode.sources.length) return slot;
   if (opcode.format === Format.Smem || opcode.format >= Format.Ds) return hasField(opcode.sources[index]) ? slot : -1;
   let remaining = index;

@@ -113,19 +113,32 @@ export const opcodeNamed = (target: Target, name: string | undefined): Opcode | 
 /** The key of a scaled matrix operation, which is two VOP3P instructions in a row. */
 export const prefixedCode = (prefix: number, code: number): number => (prefix << 8) | code;
 
-/** The operation of the first row with `part` that passes a test. A program has few operations, so nothing is indexed. */
+const namesByCode = new Map<string, Map<string, string[]>>();
+
+/** The rows of a section that mention a code for any chip, by how it is written: `2a`, `vop3.2a1` or `dual=4`. */
+function indexOf(section: string): Map<string, string[]> {
+  let index = namesByCode.get(section);
+  if (index !== undefined) return index;
+  index = new Map();
+  namesByCode.set(section, index);
+  let name = "";
+  for (const word of SECTIONS[section][0].match(/\n\w+|dual=\w+|=[\w.]+/g)!) {
+    const code = word[0] === "=" ? word.slice(1) : word;
+    if (word[0] === "\n") name = word.slice(1);
+    else if (index.get(code)?.push(name) === undefined) index.set(code, [name]);
+  }
+  return index;
+}
+
+/** The operation of the first row with a code that passes a test. */
 function search(
   target: Target,
   sections: string[],
-  part: string,
+  code: string,
   test: (placement: Placement) => boolean,
 ): Opcode | undefined {
   for (const section of sections) {
-    const [text] = SECTIONS[section];
-    for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
-      if (/\w/.test(text[at + part.length])) continue;
-      const start = text.lastIndexOf("\n", at) + 1;
-      const name = text.slice(start, text.indexOf(" ", start));
+    for (const name of indexOf(section).get(code) ?? []) {
       const placement = place(rows().get(name), target.chip);
       if (placement !== undefined && test(placement)) return opcodeNamed(target, name);
     }
@@ -145,9 +158,7 @@ export function opcodeByCode(target: Target, format: Format, code: number): Opco
   const digits = (format === Format.Vop3p ? code & 255 : code).toString(16);
   const isIt = (placement: Placement): boolean =>
     placement.format === format && !placement.onlyDual && codeOfPlacement(placement) === code;
-  return (
-    search(target, [section], `=${digits}`, isIt) ?? search(target, VECTOR_SECTIONS, `=${section}.${digits}`, isIt)
-  );
+  return search(target, [section], digits, isIt) ?? search(target, VECTOR_SECTIONS, `${section}.${digits}`, isIt);
 }
 
 export function opcodeByDualCode(target: Target, code: number): Opcode | undefined {
@@ -157,8 +168,8 @@ export function opcodeByDualCode(target: Target, code: number): Opcode | undefin
     return dual?.[1] === digits && inRange(target.chip, dual[2] ?? "11-");
   };
   return (
-    search(target, ["dual"], `=${digits}`, (placement) => placement.code === code) ??
-    search(target, VECTOR_SECTIONS, ` dual=${digits}`, pairs)
+    search(target, ["dual"], digits, (placement) => placement.code === code) ??
+    search(target, VECTOR_SECTIONS, `dual=${digits}`, pairs)
   );
 }
 

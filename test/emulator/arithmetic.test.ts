@@ -43,6 +43,99 @@ test("scalar operations and SCC", () => {
   ]);
 });
 
+test("scalar logic takes registers and constants, and only moves leave SCC alone", () => {
+  const rules = {
+    and: (a, b) => a & b,
+    or: (a, b) => a | b,
+    xor: (a, b) => a ^ b,
+    nand: (a, b) => ~(a & b),
+    nor: (a, b) => ~(a | b),
+    xnor: (a, b) => ~(a ^ b),
+    and_not1: (a, b) => a & ~b,
+    or_not1: (a, b) => a | ~b,
+  };
+  const start = "s_mov_b32 s10, 0x0c; s_mov_b32 s11, 0x0a; s_mov_b32 s12, 0x1a; s_mov_b32 s13, 0x0c";
+  const value = (code, register, expected) => [`${start}; ${code}; v_mov_b32 v1, ${register}`, [], expected];
+  check("gfx1100", [
+    ...Object.entries(rules).flatMap(([name, rule]) => [
+      value(`s_${name}_b32 s8, s10, s12`, "s8", rule(0x0c, 0x1a)),
+      value(`s_${name}_b32 s8, 0x1234, s12`, "s8", rule(0x1234, 0x1a)),
+      value(`s_${name}_b32 s8, 12, 10`, "s8", rule(12, 10)),
+      value(`s_${name}_b64 s[10:11], s[10:11], s[12:13]`, "s11", rule(0x0a, 0x0c)),
+      value(`s_${name}_b64 s[8:9], s[10:11], -6`, "s8", rule(0x0c, -6)),
+      value(`s_${name}_b64 s[8:9], s[10:11], -6`, "s9", rule(0x0a, -1)),
+    ]),
+    value("s_not_b32 s10, s10", "s11", 0x0a),
+    value("s_and_b64 s[8:9], s[10:11], -16; s_cselect_b32 s8, 1, 0", "s8", 1),
+    value("s_and_b32 s8, s10, -16; s_mov_b32 s8, 5; s_cselect_b32 s8, 1, 0", "s8", 0),
+  ]);
+});
+
+test("an f32 fma breaks a tie by what a double would lose, and v_exp is exact at whole numbers", () => {
+  // 4097 * 4097 and 0.5 * 5 * 2^-149 lie halfway between two singles.
+  const [FACTOR, TINY] = [0x45800800, 0x0d800000];
+  check(
+    "gfx1030",
+    [
+      ["v_fma_f32 v1, v1, v1, v2", [FACTOR, 0], 0x4b801000],
+      ["v_fma_f32 v1, v1, v1, v2", [FACTOR, TINY], 0x4b801001],
+      ["v_fma_f32 v1, v1, 0.5, 0", [5], 2],
+      // (1 + 2^-23) * (1 - 2^-23) * 2^-150 falls short of the tie that follows an odd denormal.
+      ["v_fma_f32 v1, v1, v2, v3", [0x1a000001, 0x19fffffe, 0x00400001], 0x00400001],
+      ["v_exp_f32 v1, v1", [0xc2fc0000], 0x00800000],
+      ["v_exp_f32 v1, 0.5", [], 0x3fb504f3],
+      ["v_exp_f32 v1, v1", [0x43000000], INF],
+      ["v_exp_f32 v1, -v1", [INF], 0],
+    ],
+    KEEP_DENORMALS,
+  );
+});
+
+test("each integer atomic leaves its result, and returns the old value", () => {
+  const rows = [
+    ["add_rtn_u32", [-1, 2], 1],
+    ["sub_rtn_u32", [1, 2], -1],
+    ["rsub_rtn_u32", [1, 3], 2],
+    ["min_rtn_u32", [-1, 2], 2],
+    ["min_rtn_i32", [-1, 2], -1],
+    ["max_rtn_u32", [2, -1], -1],
+    ["max_rtn_i32", [-1, 2], 2],
+    ["inc_rtn_u32", [5, -1], 6],
+    ["inc_rtn_u32", [5, 5], 0],
+    ["dec_rtn_u32", [0, 7], 7],
+    ["dec_rtn_u32", [-1, 7], 7],
+    ["dec_rtn_u32", [7, 7], 6],
+    ["and_rtn_b32", [12, 10], 8],
+    ["or_rtn_b32", [12, 10], 14],
+    ["xor_rtn_b32", [12, 10], 6],
+    ["storexchg_rtn_b32", [12, 10], 10],
+    ["mskor_rtn_b32", [12, 10, 1], 5],
+    ["cmpstore_rtn_b32", [-2, 9, -2], 9],
+    ["cmpstore_rtn_b32", [-2, 9, 2], -2],
+    ["wrap_rtn_b32", [3, 5, 10], 13],
+    ["wrap_rtn_b32", [5, 5, 10], 0],
+  ];
+  const wait = "s_waitcnt lgkmcnt(0)";
+  const narrow = rows.flatMap(([name, values, result]) => {
+    const code = `ds_store_b32 v9, v1; ds_${name} v1, v9, v2${values.length > 2 ? ", v3" : ""}; ${wait}`;
+    return [
+      [code, values, values[0]],
+      [`${code}; ds_load_b32 v1, v9; ${wait}`, values, result],
+    ];
+  });
+  const upper = (name, values, result) => [
+    `ds_store_b64 v9, v[1:2]; ds_${name} v9, v[3:4]; ds_load_b32 v1, v9 offset:4; ${wait}`,
+    values,
+    result,
+  ];
+  const wide = [
+    upper("add_u64", [-1, 1, 1, 2], 4),
+    upper("min_u64", [0, -1, 9, 2], 2),
+    upper("min_i64", [0, -1, 9, 2], -1),
+  ];
+  check("gfx1100", [...narrow, ...wide], { lds: 8 });
+});
+
 test("integer operations wrap, or saturate under clamp", () => {
   check("gfx1030", [
     ["v_add_nc_u32 v1, v1, v2", [-1, 2], 1],

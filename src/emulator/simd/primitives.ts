@@ -49,6 +49,10 @@ function permuteBytes(vectors: Vectors, high: Value, low: Value, selectors: Valu
   return vector("int", v128.or(v128.or(picks[0], picks[1]), v128.or(picks[2], picks[3])));
 }
 
+/** Only a double that lies halfway between two singles, as a denormal one may, can round the wrong way. */
+const IS_ON_BOUNDARY = `(low, high, exponent = (high >> 20) & 0x7ff) =>
+  (low << 4) === 0 && ((low << 3) !== 0 || (exponent !== 0 && exponent < 897))`;
+
 export const PRIMITIVES: Record<string, Primitive> = {
   wide: (vectors, low, high) => ({ ...vectors.convert(low, "int"), high: vectors.convert(high, "int") }),
   flagged: (vectors, value, flag) => ({ ...(value as Vector), flag: vectors.convert(flag, "bool") }),
@@ -98,8 +102,15 @@ export const PRIMITIVES: Record<string, Primitive> = {
   double: (vectors, value) => vectors.convert(value, "f64"),
   roundToOdd,
   sumError: "(a, b, sum, fromB = sum - a) => a - (sum - fromB) + (b - fromB)",
-  fmaNarrow: `(a, b, c, product = double(a) * double(b), addend = double(c), sum = product + addend) =>
-    roundToOdd(sum, sumError(product, addend, sum))`,
+  fmaNarrow: (vectors, a, b, c) => {
+    const product = vectors.held(vectors.call("(a, b) => double(a) * double(b)", a, b));
+    const addend = vectors.held(vectors.convert(c, "f64"));
+    const sum = vectors.held(vectors.apply("+", product, addend)) as Vector;
+    const low = vectors.split(sum.parts);
+    return vectors.mendIfAny(vectors.call(IS_ON_BOUNDARY, low, low.high!), sum, () =>
+      vectors.call("(product, addend, sum) => roundToOdd(sum, sumError(product, addend, sum))", product, addend, sum),
+    );
+  },
   upperHalf: "(a, scaled = a * 134217729) => scaled - (scaled - a)",
   // The split product is exact unless it is tiny, or some step overflowed.
   isExact: (vectors, a, b, product, tail) =>

@@ -3,7 +3,7 @@
 // Integers wrap at 32 bits here, where JavaScript's are exact, so a formula may let a sum or product grow past that
 // only on its way to the result or into a bitwise operator. Floats are rounded to their own type at each step.
 import { type Expression, parseFormula } from "../core/formula.ts";
-import { type Code, choose, get, i32, type Operation, set, simd, V128, v128 } from "../core/wasm.ts";
+import { type Code, choose, get, i32, type Operation, set, simd, V128, v128, when } from "../core/wasm.ts";
 
 /** A `bool` is all ones or all zeros. */
 export type Kind = "int" | "uint" | "bool" | "f32" | "f64";
@@ -96,6 +96,17 @@ export class Vectors {
 
   held(value: Value): Value {
     return typeof value === "number" ? value : { ...value, parts: value.parts.map((part) => this.hold(part)) };
+  }
+
+  /** Replaces a held value by what `mend` builds, whose code runs only if some lane meets a condition. */
+  mendIfAny(condition: Value, value: Vector, mend: () => Value): Vector {
+    const locals = value.parts.map(() => this.local(V128));
+    const assign = ({ parts }: Vector): Code => parts.map((part, index) => set(locals[index], part)).join("");
+    const start = this.body.length;
+    const mended = assign(mend() as Vector);
+    const code = this.body.splice(start).join("") + mended;
+    this.body.push(when(v128.anyTrue(this.convert(condition, "bool").parts[0]), code, assign(value)));
+    return vector(value.kind, ...locals.map(get));
   }
 
   constant(values: Int32Array<ArrayBuffer> | Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>): Code {

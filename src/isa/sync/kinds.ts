@@ -126,15 +126,22 @@ const NAME_TRAITS: readonly [RegExp, Trait][] = [
   [/^buffer_(wbinvl1|gl\d_inv)/, Trait.Invalidates],
 ];
 
+/** By `Mnemonic`, since many targets share a name. */
+const byName = new Map<number, { kinds: number; traits: number }>();
+
+function readName(name: string): { kinds: number; traits: number } {
+  const bitsOf = (table: readonly [RegExp, number][]): number =>
+    table.reduce((bits, row) => (row[0].test(name) ? bits | row[1] : bits), 0);
+  return { kinds: bitsOf(NAME_KINDS), traits: bitsOf(NAME_TRAITS) };
+}
+
 function classify(opcode: Opcode): number {
-  const name = canonicalName(opcode.id);
-  let kinds: number = FORMAT_KINDS[opcode.format] ?? Kind.Valu;
-  for (const [flag, kind] of FLAG_KINDS) if (opcode.flags & flag) kinds |= kind;
-  for (const [pattern, kind] of NAME_KINDS) if (pattern.test(name)) kinds |= kind;
+  const named = byName.get(opcode.id) ?? readName(canonicalName(opcode.id));
+  byName.set(opcode.id, named);
+  let kinds = (FORMAT_KINDS[opcode.format] ?? Kind.Valu) | named.kinds;
+  for (const row of FLAG_KINDS) if (opcode.flags & row[0]) kinds |= row[1];
   if ((kinds & Kind.Valu) === 0) kinds &= ~Kind.Transcendental;
-  let traits = 0;
-  for (const [pattern, trait] of NAME_TRAITS) if (pattern.test(name)) traits |= trait;
-  opcode.syncTraits = traits;
+  opcode.syncTraits = named.traits;
   opcode.syncKinds = kinds;
   return kinds;
 }
