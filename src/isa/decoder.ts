@@ -208,20 +208,10 @@ function decodeHalf(
 
 function decodePair(words: Int32Array, at: number, isWide: boolean, target: Target): Decoded | null {
   const word = words[at];
-  const x = decodeHalf(
-    words,
-    at,
-    isWide ? (word >> 18) & 63 : (word >> 22) & 15,
-    isWide ? DualForm.WideX : DualForm.X,
-    target,
-  );
-  const y = decodeHalf(
-    words,
-    at,
-    isWide ? (word >> 12) & 63 : (word >> 17) & 31,
-    isWide ? DualForm.WideY : DualForm.Y,
-    target,
-  );
+  const xCode = isWide ? (word >> 18) & 63 : (word >> 22) & 15;
+  const yCode = isWide ? (word >> 12) & 63 : (word >> 17) & 31;
+  const x = decodeHalf(words, at, xCode, isWide ? DualForm.WideX : DualForm.X, target);
+  const y = decodeHalf(words, at, yCode, isWide ? DualForm.WideY : DualForm.Y, target);
   if (x === null || y === null) return null;
   x.paired = y;
   if (isWide) x.encoding = Encoding.Vop3;

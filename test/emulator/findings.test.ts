@@ -167,6 +167,20 @@ test("a register beyond the descriptor's count", () => {
   assert.deepEqual(kindsOf(outcome("s_mov_b32 m0, 15; v_movreld_b32 v1, 0")), ["register"]);
 });
 
+test("hazards of DPP, matrix and parameter instructions, whose rules only such code pays for", () => {
+  const pairs = [
+    ["gfx900", "v_mov_b32 v1, 0", "s_nop 1", "v_mov_b32_dpp v2, v1 row_shr:1"],
+    ["gfx942", "v_mov_b32 v1, 0", "s_nop 1", "v_mfma_f32_4x4x1_16b_f32 v[4:7], v1, v2, v[4:7]"],
+    ["gfx1100", "v_mov_b32 v2, v1", "s_waitcnt_depctr 0x0fff", "lds_direct_load v1 wait_vdst:15"],
+  ];
+  for (const [cpu, first, fix, second] of pairs) {
+    const hasHazard = (...lines) =>
+      kindsOf(outcome(`s_mov_b32 m0, 0; ${lines.join("; ")}`, { lds: 4 }, cpu)).includes("hazard");
+    assert.ok(hasHazard(first, second), second);
+    assert.ok(!hasHazard(first, fix, second), second);
+  }
+});
+
 test("an access outside every buffer", () => {
   const faults = [
     [

@@ -46,7 +46,7 @@ function listLanes(mask, halves) {
   return count;
 }
 
-// Between a scalar and one lane of a row, which is at a place and then so many lanes on. Its own spread is -1.
+// Copies between a scalar, whose spread is 0, and one lane of a row. The lane is a scalar plus a constant.
 function moveLane([to, toSpread, from, fromSpread, lanePlace, lanesOn], base, halves, wave) {
   const lane = (HEAP[base + lanePlace] + lanesOn) & (halves * 32 - 1);
   HEAP[base + to + (lane & toSpread)] = HEAP[base + from + (lane & fromSpread)];
