@@ -190,7 +190,7 @@ export function vectorAddress(s: Selector, pointer: Value, extra: number): Addre
   const base = baseOf(pointer);
   const offset = offsetOf(pointer) + extra;
   // The hardware tells spaces apart, and checks bounds, before it adds the offset.
-  const baseIsValid = base === pointer || (pointer.flags & (Flag.InBounds | Flag.NoUnsignedWrap)) !== 0;
+  const baseIsValid = base === pointer || (pointer.flags & Flag.InBounds) !== 0;
   switch (pointer.type.space) {
     case AddressSpace.Global:
     case AddressSpace.Constant:

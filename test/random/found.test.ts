@@ -154,3 +154,55 @@ test("the constants of whole-wave code take no registers through a loop", () => 
     store i32 %v10, ptr addrspace(1) %p`;
   assert.equal(judge({ source: kernel(code), launch }, { cpu: "gfx900", optimize: 2, maxVgprs: 16 }, wavec), null);
 });
+
+test("a field reaches the fixed register of inline assembly that its dword is in", () => {
+  for (let register = 0; register < 6; register++) {
+    const code = `%half = ashr i32 %n, 16
+      %same = call i32 asm "; identity", "={v${register}},0"(i32 %half)
+      store i32 %same, ptr addrspace(1) %p`;
+    check(code, "", ["gfx900"]);
+  }
+});
+
+test("a scalar load whose base and offset are aligned only together", () => {
+  const code = `%start = getelementptr i8, ptr addrspace(4) @words, i32 1
+    %base = call ptr addrspace(4) @llvm.amdgcn.readfirstlane(ptr addrspace(4) %start)
+    %first = call i32 @llvm.amdgcn.readfirstlane(i32 %lane)
+    %sum = add i32 %first, 3
+    %offset = zext i32 %sum to i64
+    %place = getelementptr i8, ptr addrspace(4) %base, i64 %offset
+    %word = load i32, ptr addrspace(4) %place
+    %half = load i16, ptr addrspace(4) %place
+    store i32 %word, ptr addrspace(1) %p
+    ${at("next", 4)}
+    store i16 %half, ptr addrspace(1) %next`;
+  check(code, "@words = internal addrspace(4) constant [2 x i32] [i32 11, i32 22]", ["gfx803", "gfx900", "gfx1201"]);
+});
+
+test("a flat base that only does not wrap may lie outside its aperture", () => {
+  const code = `%index = sub i32 %lane, 16
+    %lds = addrspacecast ptr addrspace(3) @words to ptr
+    %hidden = call ptr asm "; identity", "=v,0"(ptr %lds)
+    %base = getelementptr i32, ptr %hidden, i32 %index
+    %place = getelementptr nuw i8, ptr %base, i32 64
+    store i32 %n, ptr %place
+    %word = load volatile i32, ptr %place
+    ${at("next", 4)}
+    store i32 %word, ptr addrspace(1) %next`;
+  check(code, "@words = internal addrspace(3) global [8 x i32] poison");
+});
+
+test("a function with a large frame keeps its caller's registers around a graphics call", () => {
+  const functions = `define internal amdgpu_gfx i32 @inner(i32 %x) noinline {
+      %y = mul i32 %x, 3
+      ret i32 %y
+    }
+    define internal i32 @outer(i32 %x) noinline {
+      %padding = alloca [5000 x i8], align 4, addrspace(5)
+      store volatile i32 %x, ptr addrspace(5) %padding
+      %y = call amdgpu_gfx i32 @inner(i32 %x)
+      %sum = add i32 %x, %y
+      ret i32 %sum
+    }`;
+  check("%y = call i32 @outer(i32 %n)\nstore i32 %y, ptr addrspace(1) %p", functions);
+});

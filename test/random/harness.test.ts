@@ -12,7 +12,7 @@ import { expectedBuffers, judge, llc } from "./trial.ts";
 
 const SETTINGS = { cpu: "gfx900", optimize: 2 };
 // LLVM has no waterfall markers, and docs/testing.md lists its faults with the others.
-const FOR_LLVM = { without: ["regions", "odd-widths", "indirect", "narrow", "variadics"] };
+const FOR_LLVM = { without: ["regions", "odd-widths", "indirect", "narrow", "variadics", "graphics-calls"] };
 
 test("a seed decides its program", () => {
   assert.deepEqual(generate(7), generate(7));
@@ -57,7 +57,7 @@ test("features appear, unless they are turned off", () => {
 
 test("LLVM accepts the programs", needsLlvm, () => {
   for (let seed = 0; seed < 20; seed++)
-    assert.doesNotThrow(() => llvm("llvm-as", ["--disable-output"], generate(seed, FOR_LLVM).source));
+    assert.doesNotThrow(() => llvm("opt", ["--disable-output"], generate(seed, FOR_LLVM).source));
 });
 
 test("llc's code agrees with the interpreter", needsLlvm, () => {

@@ -5,7 +5,19 @@ import type { Case } from "./generator/index.ts";
 import { times } from "./generator/random.ts";
 
 /** What needs a GPU, or a run-time function that the host may lack. */
-export const NOT_NATIVE: Feature[] = ["cross-lane", "regions", "barriers", "asm", "variadics", "preload", "bfloat"];
+export const NOT_NATIVE: Feature[] = [
+  "cross-lane",
+  "regions",
+  "barriers",
+  "asm",
+  "variadics",
+  "preload",
+  "bfloat",
+  "pointers",
+  "long-values",
+  "graphics-calls",
+  "kernels",
+];
 
 export function firstWorkItem({ source, launch, features }: Case): Case {
   return { source, features, launch: { ...launch, grid: [1], workgroup: [1] } };

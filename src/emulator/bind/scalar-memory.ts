@@ -32,13 +32,15 @@ export function bindScalarMemory(site: Site): boolean {
   const base = site.place(sources[0]);
   const scalar = site.source(sources[1]);
   const scale = modifiers & MemoryModifier.ScaleOffset ? size : 1;
-  const offsetOf = (wave: Wave): number => (read(wave, scalar) >>> 0) * scale + immediate;
+  // The hardware ignores the lowest bits of each part of an address.
+  const aligned = (part: number): number => part - (part & (Math.min(size, 4) - 1));
+  const offsetOf = (wave: Wave): number => aligned((read(wave, scalar) >>> 0) * scale) + aligned(immediate);
 
   if (parts[1] === undefined) {
     const isPlain = size >= 4 && scale === 1 && result < Slot.M0 && (scalar.at >= 0 || scalar.low === 0);
     const operands = [result, size, base, scalar.at < 0 ? Slot.Zero : scalar.at, immediate];
     site.tryInCore(Entry.loadScalars, isPlain ? operands : null, (wave, step) =>
-      fetch(wave, step, load, readAddress(wave.base + base) + offsetOf(wave), wave.base + result),
+      fetch(wave, step, load, aligned(readAddress(wave.base + base)) + offsetOf(wave), wave.base + result),
     );
     return true;
   }
@@ -48,7 +50,7 @@ export function bindScalarMemory(site: Site): boolean {
     const limit = target.generation === 8 || target.family === Family.Gfx125 ? records : records * (stride || 1);
     const offset = offsetOf(wave);
     for (let byte = 0, to = wave.base + result; byte < size; byte += 4, to++) {
-      if (offset + byte < limit) fetch(wave, step, piece, start + offset + byte, to);
+      if (offset + byte < limit) fetch(wave, step, piece, aligned(start) + offset + byte, to);
       else REGISTERS[to] = 0;
     }
   });
@@ -63,11 +65,9 @@ function fetch(
   to: number,
 ): void {
   const region = wave.dispatch.memory.nearest(address);
-  const distance = address - region.base;
-  if (Math.abs(distance) >= 2 ** 31)
+  const offset = address - region.base;
+  if (Math.abs(offset) >= 2 ** 31)
     halt("access", wave, step, `it reads ${size} bytes at ${hex(address)}, outside every buffer`);
-  // The hardware ignores an address's lowest bits.
-  const offset = distance & -Math.min(size, 4);
   if (!overrunsHarmlessly(offset, size, block, region.size)) {
     halt(
       "access",

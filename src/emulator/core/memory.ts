@@ -121,8 +121,8 @@ function accessGlobal([data, form, misalignment, queue, row, immediate, scalar],
 }
 
 function loadScalars([result, size, pointer, scalar, immediate], base, halves, wave) {
-  const start = wide(HEAP[base + pointer], HEAP[base + pointer + 1]);
-  const address = start + wide(HEAP[base + scalar], 0) + immediate;
+  const start = wide(HEAP[base + pointer] & -4, HEAP[base + pointer + 1]);
+  const address = start + wide(HEAP[base + scalar] & -4, 0) + (immediate & -4);
   const window = windowOf(address, address >> 32);
   const last = HEAP[window + Window.Bytes] - size;
   const offset = address - WIDE[window + Window.Base];

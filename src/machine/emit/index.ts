@@ -1,6 +1,6 @@
 // From allocated machine SSA to blocks of real instructions.
 
-import { type CodeBlock, Instruction, type SymbolReference } from "../../isa/instruction.ts";
+import { type CodeBlock, Encoding, Instruction, type SymbolReference } from "../../isa/instruction.ts";
 import { Format } from "../../isa/opcode.ts";
 import { codeOf, NONE, operand, Reg, sgpr } from "../../isa/operand.ts";
 import { listOf, mapped } from "../../lists.ts";
@@ -140,7 +140,7 @@ class Emitter {
       if (sources[0] !== inst.dstOperand) w.moveScalar(codeOf(inst.dstOperand), sources[0], args[0].low);
       return;
     }
-    if (opcode.id === V.mov_b32 && sources[0] === inst.dstOperand) return;
+    if (opcode.id === V.mov_b32 && sources[0] === inst.dstOperand && inst.encoding === Encoding.Short) return;
     if (args.length > 0 && args[args.length - 1].bank === Bank.Scc) sources.pop();
     if (isVectorAlu(opcode) && sources.length > opcode.sources.length) sources.pop();
     // What a load with a status overwrites is no operand of its encoding.

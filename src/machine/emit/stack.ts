@@ -20,11 +20,13 @@ const ZERO = operand(Reg.Zero);
 const SP = sgpr(STACK_POINTER);
 const FP = sgpr(FRAME_POINTER);
 
+const largestOffset = ({ frame, target }: Writer): number =>
+  (frame.usesBuffer ? target.bufferOffsets : target.scratchOffsets).max;
+
 /** Stores or loads VGPRs at an offset from a stack register, or from nothing if that is -1. */
 export function accessStack(w: Writer, transfer: Transfer, register: Operand, base: number, offset: number): void {
   const { target, frame } = w;
-  const { max } = frame.usesBuffer ? target.bufferOffsets : target.scratchOffsets;
-  const own = offset & max;
+  const own = offset & largestOffset(w);
   let start = base < 0 ? NONE : sgpr(base);
   if (own !== offset || (base < 0 && !frame.usesBuffer && !target.has(Feature.ScratchWithoutAddress))) {
     const rest = (offset - own) * frame.stackScale;
@@ -115,8 +117,6 @@ export class Linkage {
       if (frame.movesStack) w.moveScalar(STACK_POINTER, NONE, frame.size * frame.stackScale);
     } else {
       this.transferVgprs(Transfer.Store);
-      if (w.usesSpare && frame.alsoSaved.includes(frame.spare))
-        throw w.fn.error("this function's stack is too large for its inreg arguments or its amdgpu_gfx calls");
       this.transferSgprs(Transfer.Store);
       if (frame.movesStack) {
         w.put(S.mov_b32, FP, [SP]);
@@ -148,10 +148,20 @@ export class Linkage {
       accessLane(this.w, transfer, sgpr(code), this.w.frame.scalarSlots + index);
   }
 
-  /** The caller's inactive lanes keep values in any VGPR, so a whole-wave one is saved in all lanes. */
+  /** The spare SGPRs may be the caller's here, so it is the stack pointer that moves to reach a far place. */
   private transferVgprs(transfer: Transfer, except: readonly number[] = []): void {
+    const { w, saveArea } = this;
+    const bytes = 4 * (this.savedVgprs.length + this.wholeWaveVgprs.length);
+    const isFar = !w.frame.isKernel && bytes > 0 && saveArea + bytes > largestOffset(w);
+    if (isFar) w.putWith(S.add_i32, SP, [SP, NONE], saveArea * w.frame.stackScale);
+    this.transferVgprsAt(isFar ? 0 : saveArea, transfer, except);
+    if (isFar) w.putWith(S.add_i32, SP, [SP, NONE], -saveArea * w.frame.stackScale);
+  }
+
+  /** The caller's inactive lanes keep values in any VGPR, so a whole-wave one is saved in all lanes. */
+  private transferVgprsAt(start: number, transfer: Transfer, except: readonly number[]): void {
     const { w } = this;
-    let offset = this.saveArea;
+    let offset = start;
     const access = (register: Operand): void => {
       if (!except.includes(codeOf(register)))
         accessStack(w, transfer, register, w.frame.isKernel ? -1 : STACK_POINTER, offset);

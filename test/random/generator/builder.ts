@@ -2,6 +2,7 @@ import { typeName } from "../../../src/ir/type-name.ts";
 import { BF16, F32, I1, I32, intType, shapedLike, type Type, TypeKind, vectorType } from "../../../src/ir/types.ts";
 import type { Target } from "../../../src/isa/target.ts";
 import type { Features } from "./features.ts";
+import type { Table } from "./globals.ts";
 import { type Random, times } from "./random.ts";
 import { type Palette, suffix } from "./types.ts";
 
@@ -54,6 +55,7 @@ export interface Context {
   palette: Palette;
   declarations: Set<string>;
   callees: Signature[];
+  tables: Table[];
   /** The size of a work-group on each axis. */
   group: number[];
   /** A count for a program of full size, scaled down for a small one. */
@@ -111,6 +113,11 @@ export class Builder {
   constructor(context: Context) {
     this.context = context;
     this.random = context.random;
+  }
+
+  /** A function of the graphics convention, and all that it calls, is given no ids and no records of the launch. */
+  get hasInputs(): boolean {
+    return this.isKernel || !this.context.features.has("graphics-calls");
   }
 
   name(): string {

@@ -1,4 +1,4 @@
-// What constrains a function's frame and registers: allocas, inline assembly and the launch's records.
+// What constrains a function's frame: allocas and the launch's records.
 import { typeName } from "../../../src/ir/type-name.ts";
 import { AddressSpace, I16, I32, pointerType } from "../../../src/ir/types.ts";
 import type { Builder, Operand, Statement } from "./builder.ts";
@@ -21,24 +21,6 @@ function dynamicAlloca(b: Builder): Operand {
   const first = b.emit(I32, `load volatile i32, ${array}, align 4`);
   b.lines.push(b.intrinsicCall("void", "stackrestore", [PRIVATE], [mark]));
   return first;
-}
-
-/** An empty template whose result is tied to its operand, so it is an identity. */
-function tiedAssembly(b: Builder): Operand {
-  const { random } = b;
-  const type = random.pick(
-    b.context.palette.all.filter(({ bits, element }) => (bits === 32 || bits === 64) && element.bits >= 32),
-  );
-  const first = random.below(3) * 2;
-  const fixed = type.bits === 32 ? `{v${first}}` : `{v[${first}:${first + 1}]}`;
-  const clobbers = ["~{v7}", "~{v8}", "~{s10}", "~{s13}", "~{vcc}", "~{scc}", "~{memory}"].filter(() =>
-    random.chance(0.2),
-  );
-  const constraints = [`=${random.pick(["v", "v", fixed])}`, "0", ...clobbers];
-  return b.emit(
-    type,
-    `call ${typeName(type)} asm ${random.pick(["", "sideeffect "])}"", "${constraints}"(${b.pick(type)})`,
-  );
 }
 
 /** Puts later objects and spill slots beyond the reach of an immediate offset. */
@@ -65,5 +47,4 @@ export function launchFact(b: Builder): Operand {
 
 export const FRAME_STATEMENTS: Statement[] = [
   { weight: 1, needs: ({ features }) => features.has("dynamic-stack"), divergent: true, write: dynamicAlloca },
-  { weight: 2, needs: ({ features }) => features.has("asm"), divergent: true, write: tiedAssembly },
 ];

@@ -28,13 +28,17 @@ export function chooseGroup(random: Random, features: Features, size: number): n
   return [random.pick(isLarge ? [32, 36, 36, 40, 64, 70] : [2, 3, 4, 5, 5, 7, 7, 11])];
 }
 
-export const groupId = (b: Builder): Operand => b.intrinsic(I32, "amdgcn.workgroup.id.x", [], []);
+/** Without inputs, another small uniform number stands in. */
+export const groupId = (b: Builder): Operand =>
+  b.hasInputs
+    ? b.intrinsic(I32, "amdgcn.workgroup.id.x", [], [])
+    : b.binary("and", b.emit(I32, "load i32, ptr addrspace(4) @table"), 7);
 
 /** Alone in its group, a work-item has no need of an id. Then even the memory that it writes has uniform addresses. */
-export const itemId = (b: Builder, axis = 0): Operand =>
-  b.context.features.has("solo")
-    ? b.binary("lshr", groupId(b), 8)
-    : b.intrinsic(I32, `amdgcn.workitem.id.${"xyz"[axis]}`, [], []);
+export function itemId(b: Builder, axis = 0): Operand {
+  if (b.context.features.has("solo")) return b.binary("lshr", groupId(b), 8);
+  return b.hasInputs ? b.intrinsic(I32, `amdgcn.workitem.id.${"xyz"[axis]}`, [], []) : b.binary("and", b.checksum, 63);
+}
 
 export function flatItemId(b: Builder): Operand {
   const { group } = b.context;

@@ -11,7 +11,7 @@ import { FEATURES, type Feature, type Features } from "./features.ts";
 import { launchFact, padFrame } from "./frames.ts";
 import { writeBlocks } from "./function.ts";
 import { chooseGroup, flatItemId, groupId, itemId } from "./ids.ts";
-import { advance, loadInput, ROW_BYTES, ROWS, TABLE } from "./memory.ts";
+import { advance, loadInput, ROW_BYTES, ROW_NAMES, ROWS, TABLE } from "./memory.ts";
 import { accumulatorOf } from "./permutes.ts";
 import { Random, times } from "./random.ts";
 import { countedLoop, recursion } from "./routines.ts";
@@ -71,7 +71,7 @@ function seedScope(b: Builder): void {
   b.uniform = true;
   b.keep(groupId(b));
   b.keep(loadInput(b, I32));
-  if (b.random.chance(0.15)) b.keep(launchFact(b));
+  if (b.hasInputs && b.random.chance(0.15)) b.keep(launchFact(b));
   b.uniform = false;
   if (b.context.features.has("far-offsets") && b.random.chance(0.5)) padFrame(b);
 }
@@ -110,10 +110,14 @@ function randomSignature({ random, features, palette, callees, few }: Context): 
   if (isRecursive) params.unshift(I32);
   const isVariadic = !isRecursive && features.has("variadics") && features.has("flat") && random.chance(0.3);
   const results = [random.pick(palette.all), ...callees.map(({ result }) => result)];
+  // Over 32 dwords of results go through memory, which the graphics convention lacks.
+  if (features.has("long-values") && !features.has("graphics-calls") && random.chance(0.2))
+    results.fill(vectorType(I32, random.pick([31, 32])));
+  const conventions = ["ccc", "fastcc", ...(features.has("graphics-calls") ? ["amdgpu_gfx", "amdgpu_gfx"] : [])];
   return {
     variadics: isVariadic ? times(random.below(5), () => random.pick(palette.all)) : null,
     names: !isRecursive && features.has("indirect") && random.chance(0.4) ? [`${name}a`, `${name}b`] : [name],
-    convention: isVariadic ? "ccc" : random.pick(["ccc", "fastcc"]),
+    convention: isVariadic ? "ccc" : random.pick(conventions),
     params,
     attributes: params.map((type) => (isRecursive ? "" : someAttribute(random, type))),
     shape,
@@ -171,7 +175,7 @@ function exchange(b: Builder, lane: Operand, groupSize: number, mailboxes: Opera
   b.observe(received);
 }
 
-function writeKernel(context: Context, size: number, groupSize: number, scalars: Type[]): string {
+function writeKernel(context: Context, name: string, size: number, groupSize: number, scalars: Type[]): string {
   const { random, features } = context;
   const b = new Builder(context);
   const [output, input, slots] = ["%output", "%input", "%slots"].map((name) => new Operand(GLOBAL, name, true));
@@ -233,12 +237,14 @@ function writeKernel(context: Context, size: number, groupSize: number, scalars:
   const [x, y = 1, z = 1] = context.group;
   if (random.chance(groupSize > 32 ? 0.6 : 0.2))
     attributes.push(`!reqd_work_group_size !{i32 ${x}, i32 ${y}, i32 ${z}}`);
-  return `define amdgpu_kernel void @main(${list.join(", ")}) ${attributes.join(" ")} {\n${blocks}\n}`;
+  return `define amdgpu_kernel void ${name}(${list.join(", ")}) ${attributes.join(" ")} {\n${blocks}\n}`;
 }
 
-function scalarArgument(random: Random, type: Type): Launch["args"][number] {
-  if (type.isFloat) return { value: suffix(type), data: [random.between(-800, 800) / 16] };
-  return { value: `u${type.size * 8}`, data: [String(random.bits(type.bits))] };
+function valueArgument(random: Random, { element, size }: Type): Launch["args"][number] {
+  const data = times(size / element.size, () =>
+    element.isFloat ? random.between(-800, 800) / 16 : String(random.bits(element.bits)),
+  );
+  return { value: element.isFloat ? suffix(element) : `u${element.size * 8}`, data };
 }
 
 function chooseFeatures(random: Random, { without = [], size = 1, target }: GeneratorOptions): Features {
@@ -253,7 +259,8 @@ function chooseFeatures(random: Random, { without = [], size = 1, target }: Gene
   if (!target) features.delete("buffers");
   if (!target) features.delete("bit-fields");
   // These narrow down a program, so fewer have them.
-  for (const feature of ["flushing", "dimensions", "solo"] as const) if (random.chance(0.55)) features.delete(feature);
+  for (const feature of ["flushing", "dimensions", "solo", "kernels", "graphics-calls"] as const)
+    if (random.chance(0.55)) features.delete(feature);
   if (!crossesLanes) features.delete("permutes");
   if (!crossesLanes || !target.has(ChipFeature.Dpp)) features.delete("whole-wave");
   if (!crossesLanes || !accumulatorOf(target) || random.chance(0.5)) features.delete("matrices");
@@ -268,7 +275,17 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
   const features = chooseFeatures(random, { without, size, target });
   const palette = new Palette(random, features, features.has("matrices") ? accumulatorOf(target!) : null);
   const group = features.has("matrices") ? [target!.waveSize] : chooseGroup(random, features, size);
-  const context: Context = { random, features, palette, declarations: new Set(), callees: [], group, target, few };
+  const context: Context = {
+    random,
+    features,
+    palette,
+    declarations: new Set(),
+    callees: [],
+    tables: [],
+    group,
+    target,
+    few,
+  };
 
   const functions: string[] = [];
   for (
@@ -287,9 +304,13 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
     I1,
     ...palette.floats,
     ...palette.integers.filter((type) => [I8, I16, I32].includes(type) || type.bits === 64),
+    ...(features.has("long-values") ? palette.vectors.filter(({ element }) => element !== I1) : []),
   ];
   const scalars = [I32, ...times(random.below(few(6)), () => random.pick(passable))];
-  functions.push(writeKernel(context, size, groupSize, scalars));
+  // A kernel that is never launched shares the helpers and their variables.
+  const kernels = random.shuffled(features.has("kernels") ? ["@main", "@other"] : ["@main"]);
+  for (const name of kernels)
+    functions.push(writeKernel(context, name, name === "@main" ? size : size / 4, groupSize, scalars));
 
   const words = (count: number): number[] => times(count, () => random.word());
   const table = words(INPUT_WORDS).map((word) => `i32 ${word | 0}`);
@@ -298,7 +319,7 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
     `@table = internal addrspace(4) constant [${INPUT_WORDS} x i32] [${table.join(", ")}], align ${SLOT_ALIGN}`,
     `@slots = internal addrspace(3) global [${groupSize * SLOT_BYTES + ldsPadding(features)} x i8] poison, align ${SLOT_ALIGN}`,
     `@mailboxes = internal addrspace(3) global [${groupSize} x i32] poison, align 4`,
-    `@rows = internal addrspace(3) global [${ROWS * ROW_BYTES} x i8] poison, align 8`,
+    ...ROW_NAMES.map((name) => `${name} = internal addrspace(3) global [${ROWS * ROW_BYTES} x i8] poison, align 8`),
     ...functions,
     ...context.declarations,
     "",
@@ -307,7 +328,7 @@ export function generate(seed: number, { without = [], size = 1, target }: Gener
     { buffer: "u32", count: items },
     { buffer: "u32", data: words(INPUT_WORDS + COUNTER_WORDS) },
     { buffer: "u32", count: (items * SLOT_BYTES) / 4, data: words(37) },
-    ...scalars.map((type) => scalarArgument(random, type)),
+    ...scalars.map((type) => valueArgument(random, type)),
   ];
   return {
     source,

@@ -132,15 +132,17 @@ function neighbours(b: Builder, mayStore: boolean): undefined {
     b.keep(type.bits < 32 && random.chance(0.5) ? b.resize(value, I32, random.pick(["zext", "sext"])) : value);
 }
 
-/** The rows of `@rows`, which hold one word or two for each work-item of a group of up to 128. */
+/** Variables whose rows hold one word or two for each work-item of a group of up to 128. */
+export const ROW_NAMES = ["@rows0", "@rows1", "@rows2"];
 export const ROW_BYTES = 1024;
 export const ROWS = 5;
 
 /** Accesses to LDS that are as far apart as one instruction can reach, or just further. */
 function acrossRows(b: Builder): undefined {
+  if (!b.hasInputs) return;
   const { random } = b;
   const type = random.pick([I32, I32, I64]);
-  const own = advance(b, new Operand(LOCAL, "@rows", true), 8, flatItemId(b));
+  const own = advance(b, new Operand(LOCAL, random.pick(ROW_NAMES), true), 8, flatItemId(b));
   const offsets = times(2 * ROWS, (index) => (index >> 1) * ROW_BYTES + 4 * (index & 1));
   const chosen = random.shuffled(offsets.filter((offset) => offset % type.size === 0)).slice(0, random.between(2, 4));
   const places = chosen.map((offset) => `${advance(b, own, 1, b.constant(I32, offset))}, align ${type.size}`);

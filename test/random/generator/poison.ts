@@ -62,7 +62,7 @@ function reloadWithoutRange(b: Builder): Operand {
 /** Whatever a frozen value is, all its users agree on it. One of them sees it through assembly that hides it. */
 export function checkFrozen(b: Builder, value: Operand): void {
   const frozen = b.emit(value.type, `freeze ${value}`);
-  const hidden = b.emit(value.type, `call i${value.type.bits} asm "", "=v,0"(${frozen})`);
+  const hidden = b.emit(value.type, `call i${value.type.bits} asm "; identity", "=v,0"(${frozen})`);
   const consume = b.random.pick(CONSUMERS);
   b.observe(b.compare("eq", consume(b, frozen), consume(b, hidden)));
 }

@@ -1,4 +1,5 @@
 // The kinds of statement, and how often one program writes each.
+import { ASSEMBLY_STATEMENTS } from "./assembly.ts";
 import { ATOMIC_STATEMENTS } from "./atomics.ts";
 import { BIT_FIELD_STATEMENTS } from "./bit-fields.ts";
 import { BUFFER_STATEMENTS } from "./buffers.ts";
@@ -7,11 +8,14 @@ import { CALL_STATEMENT } from "./calls.ts";
 import { COMPOSITE_STATEMENTS } from "./composites.ts";
 import { FLOAT_STATEMENTS } from "./floats.ts";
 import { FRAME_STATEMENTS } from "./frames.ts";
+import { GLOBAL_STATEMENT } from "./globals.ts";
 import { IDIOM_STATEMENTS } from "./idioms.ts";
+import { INDEX_STATEMENTS } from "./indices.ts";
 import { INTEGER_STATEMENTS } from "./integers.ts";
 import { LANE_STATEMENTS } from "./lanes.ts";
 import { MEMORY_STATEMENTS } from "./memory.ts";
 import { PERMUTE_STATEMENTS } from "./permutes.ts";
+import { POINTER_STATEMENTS } from "./pointers.ts";
 import { POISON_STATEMENTS } from "./poison.ts";
 import { times } from "./random.ts";
 
@@ -28,6 +32,10 @@ const FAMILIES: Statement[][] = [
   POISON_STATEMENTS,
   BIT_FIELD_STATEMENTS,
   BUFFER_STATEMENTS,
+  INDEX_STATEMENTS,
+  POINTER_STATEMENTS,
+  ASSEMBLY_STATEMENTS,
+  [GLOBAL_STATEMENT],
   [CALL_STATEMENT],
 ];
 

@@ -98,6 +98,34 @@ const transfer =
     return null;
   };
 
+const fillWithPattern: Meaning = ({ args: [pointer, { type }] }, [start, pattern, count], { memory }) => {
+  for (let index = 0n; index < defined(count, "a count"); index++) {
+    const address = defined(start, "an address") + index * BigInt(type.size);
+    store(type, memory.locate(pointer.type.space, address, type.storeSize), pattern);
+  }
+  return null;
+};
+
+/** Where each element of a masked access lies, or null where its mask is clear. It has one pointer, or one for each. */
+function maskedPlaces({ memory }: Caller, element: Type, pointer: Value, at: Datum, mask: Datum): (Place | null)[] {
+  return (mask as Datum[]).map((bit, index) => {
+    if (!defined(bit, "a mask")) return null;
+    const address = Array.isArray(at) ? at[index] : defined(at, "an address") + BigInt(index * element.size);
+    return memory.locate(pointer.type.element.space, defined(address, "an address"), element.size);
+  });
+}
+
+const loadMasked: Meaning = ({ type: { element }, args }, [at, mask, others], caller) =>
+  maskedPlaces(caller, element, args[0], at, mask).map((place, index) =>
+    place ? load(element, place) : (others as Datum[])[index],
+  );
+
+const storeMasked: Meaning = ({ args: [{ type }, pointer] }, [data, at, mask], caller) => {
+  for (const [index, place] of maskedPlaces(caller, type.element, pointer, at, mask).entries())
+    if (place) store(type.element, place, (data as Datum[])[index]);
+  return null;
+};
+
 const nothing: Meaning = () => null;
 const firstOperand: Meaning = (_, operands) => operands[0];
 const pointsInto = (space: AddressSpace): Meaning => onScalars(([address]) => BigInt(spaceOfFlat(address) === space));
@@ -182,6 +210,11 @@ const MEANINGS: Record<string, Meaning> = {
   memmove: transfer(false),
   memset: transfer(true),
   "memset.inline": transfer(true),
+  "experimental.memset.pattern": fillWithPattern,
+  "masked.load": loadMasked,
+  "masked.gather": loadMasked,
+  "masked.store": storeMasked,
+  "masked.scatter": storeMasked,
   ptrmask: onScalars(([address, mask]) => address & mask),
   "uadd.with.overflow": withOverflow(false, (a, b) => a + b),
   "sadd.with.overflow": withOverflow(true, (a, b) => a + b),

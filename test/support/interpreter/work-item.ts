@@ -27,6 +27,12 @@ export function constantOf(value: Value, program: Program): Datum {
   return evaluate(value, operands, program.choose);
 }
 
+const ASSEMBLY_MEANINGS: Record<string, (type: Type, operands: Datum[]) => Datum> = {
+  identity: (_, [x]) => x,
+  xor: (type, operands) => strictly(type, operands, ([x, y]) => x ^ y),
+  swap: (_, [x, y]) => [y, x],
+};
+
 const regionsByBody = new WeakMap<Body, Region[]>();
 
 /** Runs one work-item. Its generators pause wherever it must meet others. */
@@ -170,9 +176,9 @@ export class WorkItem implements Caller {
       case Op.Intrinsic:
         return callIntrinsic(value, operands, this);
       case Op.InlineAsm: {
-        const { text, constraints } = value.data as InlineAsm;
-        if (text === "" && /^=[^,]*,0(,~|$)/.test(constraints)) return operands[0];
-        throw new Error("the interpreter lacks inline assembly, but for an empty one that is tied to its operand");
+        const meaning = ASSEMBLY_MEANINGS[(value.data as InlineAsm).text.split("; ")[1]];
+        if (!meaning) throw new Error("the interpreter lacks inline assembly, but where a comment names its meaning");
+        return meaning(value.type, operands);
       }
       case Op.VaArg:
         return this.argumentLists.get(operands[0])?.shift() ?? null;
