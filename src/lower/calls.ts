@@ -204,7 +204,8 @@ export function lowerCall(b: Builder, value: Value): Value {
   const count = slot === null ? pieceCount(b, type) : 0;
   const call = b.copy(value, count === 0 ? VOID : tupleType(count), pieces);
   call.data = { ...site, params, tail: slot === null && !site.type.special ? site.tail : "" } satisfies CallSite;
-  if (slot === null && promisesNoEffect(value)) call.flags |= Flag.NoEffect;
+  const mayGo = slot === null && promisesNoEffect(value) && !b.body.symbol.attributes.has("optnone");
+  if (mayGo) call.flags |= Flag.NoEffect;
   b.append(call);
   if (slot !== null) return load(b, type, slot, slot.imm);
   return type === VOID ? call : fromPieces(b, type, elementsOf(b, call).reverse());

@@ -25,20 +25,20 @@ class DistantUses {
   }
 }
 
-/** Finds the liveness of one bank's values anew. */
-export function refreshLiveness(fn: MachineFunction, bank: Bank): void {
+/** Finds the liveness of some values anew. None may have been spilled, since a reload defines its value again. */
+export function refreshLiveness(fn: MachineFunction, isChosen: (temp: Temp) => boolean): void {
   for (const block of fn.blocks) {
-    block.liveIn = block.liveIn.filter((temp) => temp.bank !== bank);
-    block.liveOut = block.liveOut.filter((temp) => temp.bank !== bank);
+    block.liveIn = block.liveIn.filter((temp) => !isChosen(temp));
+    block.liveOut = block.liveOut.filter((temp) => !isChosen(temp));
   }
-  findLiveness(fn, bank);
+  findLiveness(fn, isChosen);
   measurePressure(fn);
 }
 
 const latestTable = new IntTable();
 
 /** Walks up from each use to the definition, one value at a time. */
-export function findLiveness(fn: MachineFunction, onlyBank?: Bank): void {
+export function findLiveness(fn: MachineFunction, isChosen?: (temp: Temp) => boolean): void {
   const uses = new DistantUses();
   for (const block of fn.blocks) {
     for (const phi of block.phis) {
@@ -63,7 +63,7 @@ export function findLiveness(fn: MachineFunction, onlyBank?: Bank): void {
   for (const temp of uses.temps) {
     for (let link = uses.latest(temp); link >= 0; link = uses.links[link + 1]) pending.push(uses.links[link]);
     temp.mark = 0;
-    if (temp.bank === (onlyBank ?? temp.bank)) entries += markLive(fn, temp, pending, latest);
+    if (isChosen === undefined || isChosen(temp)) entries += markLive(fn, temp, pending, latest);
     else pending.length = 0;
     if (entries > MAX_LIVE_ENTRIES)
       throw fn.error(`this function keeps too many values live across its ${fn.blocks.length} blocks`);

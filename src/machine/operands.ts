@@ -93,8 +93,7 @@ class Legalizer {
       // Further image addresses have no row, nor has what a load overwrites.
       const info = opcode.sources[slot] ?? null;
       if (info === null || info.kinds & OperandKind.Vgpr) args[slot] = this.inBank(arg, Bank.Vector);
-      else if (!(info.kinds & OperandKind.Constant) || !this.isInline(arg, info))
-        args[slot] = this.inBank(arg, Bank.Scalar);
+      else if (!this.isInline(arg, info)) args[slot] = this.inBank(arg, Bank.Scalar);
     }
   }
 
@@ -198,8 +197,9 @@ class Legalizer {
     return args[1 - slot].bank === Bank.Vector && !this.isInline(args[2], info);
   }
 
-  private isInline(arg: Temp, { type }: OperandInfo): boolean {
-    return arg.bank === Bank.Constant && inlineConstant(type, arg.low, arg.high, this.fn.target) >= 0;
+  private isInline(arg: Temp, { type, kinds }: OperandInfo): boolean {
+    const mayBeInline = arg.bank === Bank.Constant && (kinds & OperandKind.Constant) !== 0;
+    return mayBeInline && inlineConstant(type, arg.low, arg.high, this.fn.target) >= 0;
   }
 
   /** A dword can have only one place, so it can't be in two different tuples of an instruction, nor twice in one. */

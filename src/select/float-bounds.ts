@@ -7,7 +7,8 @@ import { Feature } from "../isa/features.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { DataType, Format } from "../isa/opcode.ts";
 import { mapped } from "../lists.ts";
-import { isVector, type Temp } from "../machine/mir.ts";
+import { isVectorAlu } from "../machine/builder.ts";
+import { type Inst, isVector, type Temp } from "../machine/mir.ts";
 import { type ByWidth, byWidth, floatOp, forType } from "./floats.ts";
 import { orPacked } from "./packed.ts";
 import { isNaNConstant, mustQuiet } from "./quiet-nans.ts";
@@ -45,6 +46,12 @@ function selectBounded(s: Selector, value: Value): Temp | null {
   return selectMedian(s, [x, lower, upper], value);
 }
 
+/** Whether its operands and modifiers say all that it does, so that a copy with the clamp modifier can be made. */
+function takesClamp({ opcode, traits, sdst, control, immediate }: Inst, type: DataType): boolean {
+  if (!isVectorAlu(opcode) || opcode.format === Format.Vop3p || !(opcode.modifiers & Modifier.Clamp)) return false;
+  return opcode.dst?.type === type && sdst === null && (traits | control | immediate) === 0;
+}
+
 /** Between 0 and 1, it is the clamp modifier of the instruction that makes the value. */
 export function selectMedian(s: Selector, operands: Value[], at: Value): Temp {
   const others = operands.filter(({ op, imm }) => op !== Op.Constant || (imm !== 0 && imm !== oneOf(at.type)));
@@ -55,14 +62,7 @@ export function selectMedian(s: Selector, operands: Value[], at: Value): Temp {
   const resultType = at.type === F16 ? DataType.F16 : DataType.F32;
   if (isUnitRange && hasZero && clampsNaNToZero && s.isFoldable(others[0])) {
     const { def } = s.get(others[0]);
-    const takesClamp = def?.block === s.block && def.opcode.modifiers & Modifier.Clamp && def.traits === 0;
-    if (
-      takesClamp &&
-      def.opcode.dst?.type === resultType &&
-      def.opcode.format !== Format.Vop3p &&
-      def.sdst === null &&
-      !(others[0].flags & Flag.Volatile)
-    ) {
+    if (def?.block === s.block && takesClamp(def, resultType) && !(others[0].flags & Flag.Volatile)) {
       return s.op(def.opcode.id, [...def.args], def.modifiers | Modifier.Clamp);
     }
   }

@@ -40,9 +40,11 @@ export function floatOp(s: Selector, id: Mnemonic, operands: readonly Value[], a
       else if (!(modifiers & (Modifier.Abs << slot))) modifiers ^= Modifier.Neg << slot;
     }
     let temp = s.get(value);
-    if (temp.bank === Bank.Constant && (modifiers >> slot) % 2 === 1 && !(modifiers & (Modifier.Abs << slot))) {
-      temp = withSign(s, temp, value.type, word.xor);
-      modifiers ^= Modifier.Neg << slot;
+    const signs = (modifiers >> slot) & (Modifier.Neg | Modifier.Abs);
+    if (temp.bank === Bank.Constant && value.type.isFloat) {
+      if (signs & Modifier.Abs) temp = withSign(s, temp, value.type, word.and, ~signOf(value.type));
+      if (signs & Modifier.Neg) temp = withSign(s, temp, value.type, word.xor);
+      modifiers ^= signs << slot;
     }
     args.push(temp);
   }

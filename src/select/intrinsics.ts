@@ -23,7 +23,7 @@ import { emitCode } from "./memory.ts";
 import { isInSegment, setStackPointer } from "./pointers.ts";
 import { QUAD_INTRINSICS } from "./quads.ts";
 import { REGION_INTRINSICS } from "./regions.ts";
-import { bitField, bothConstant } from "./scalar-or-vector.ts";
+import { bitField, bothConstant, extend } from "./scalar-or-vector.ts";
 import type { Rule, Rules, Selector } from "./selector.ts";
 import { rareArithmeticRule } from "./special/arithmetic.ts";
 import { templateRule } from "./special/templates.ts";
@@ -61,6 +61,13 @@ const FREXP_EXPONENT = [
   mnemonic("v_frexp_exp_i32_f32"),
   mnemonic("v_frexp_exp_i32_f64"),
 ] as const;
+
+/** The instruction for a half gives only 16 bits. */
+function selectExponent(s: Selector, value: Value): Temp {
+  const { type } = value.args[0];
+  const exponent = floatOp(s, forType(FREXP_EXPONENT, type), value.args, value);
+  return type.bits < value.type.bits ? extend(s, exponent, type.bits, true) : exponent;
+}
 
 /** The result is the value's dwords, and then the flag as a lane mask. */
 function selectDivScale(s: Selector, value: Value): Temp {
@@ -127,7 +134,7 @@ const AMDGCN: Record<string, Rule> = {
   fmed3: (s, value) => selectMedian(s, value.args, value),
   class: floatIntrinsic("cmp_class"),
   "frexp.mant": floatIntrinsic("frexp_mant"),
-  "frexp.exp": (s, value) => floatOp(s, forType(FREXP_EXPONENT, value.args[0].type), value.args, value),
+  "frexp.exp": selectExponent,
   "trig.preop": floatIntrinsic("trig_preop"),
   "div.scale": selectDivScale,
   "div.fmas": floatIntrinsic("div_fmas"),

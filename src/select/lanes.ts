@@ -57,7 +57,8 @@ export function activeLanesOf(s: Selector, condition: Value): Temp {
 function selectInverseBallot(s: Selector, { args }: Value): Temp {
   const inRegister = (part: Temp): Temp =>
     part.bank === Bank.Constant ? s.emit(S.mov_b32, [part]).dst! : firstLane(s, part);
-  return s.fn.tuple(s.partsOf(s.get(args[0]), 0, s.target.maskDwords).map(inRegister));
+  const parts = [...s.partsOf(s.get(args[0])), s.zero];
+  return s.fn.tuple(parts.slice(0, s.target.maskDwords).map(inRegister));
 }
 
 function selectBallot(s: Selector, { args, type }: Value): Temp {
@@ -74,6 +75,8 @@ function selectReadLane(s: Selector, value: Value): Temp {
 
 function selectWriteLane(s: Selector, value: Value): Temp {
   let lane = s.get(value.args[1]);
+  // The hardware reads six bits at most, and those make an inline constant.
+  if (lane.bank === Bank.Constant) lane = s.constant(lane.low & 63);
   // With room for only one SGPR, the lane's number goes through m0.
   if (s.target.constantBusWidth === 1 && lane.bank !== Bank.Constant) {
     const m0 = s.fn.physical(operand(Reg.M0), 1);
@@ -197,19 +200,12 @@ function selectShuffle(s: Selector, value: Value): Temp {
 
 const SWIZZLE = mnemonic("ds_swizzle_b32");
 const INDEX_GENERATOR = mnemonic("v_permlane_idx_gen_b32");
-const REPLICATE = mnemonic("s_bitreplicate_b64_b32");
 const acrossHalves = lanePermutation("v_permlane64_b32");
 
 const maskCount =
   (id: Mnemonic): Rule =>
   (s, { args }) =>
     s.op(id, [s.get(args[0]), s.get(args[1])]);
-
-/** A scalar operation on a mask of 32 or 64 bits. */
-function maskOperation(name: string): Rule {
-  const ids = [mnemonic(`${name}_b32`), mnemonic(`${name}_b64`)];
-  return (s, { args, type }) => convergent(s, ids[Number(type.bits > 32)], [s.get(args[0])]).dst!;
-}
 
 export const LANE_INTRINSICS: Record<string, Rule> = {
   ballot: selectBallot,
@@ -219,9 +215,6 @@ export const LANE_INTRINSICS: Record<string, Rule> = {
   writelane: selectWriteLane,
   "mbcnt.lo": maskCount(V.mbcnt_lo_u32_b32),
   "mbcnt.hi": maskCount(V.mbcnt_hi_u32_b32),
-  "s.wqm": maskOperation("s_wqm"),
-  "s.quadmask": maskOperation("s_quadmask"),
-  "s.bitreplicate": (s, { args }) => convergent(s, REPLICATE, [s.get(args[0])]).dst!,
 
   "mov.dpp": dpp(0),
   "update.dpp": dpp(1),

@@ -10,6 +10,7 @@ import type { Case } from "./generator/index.ts";
 import { Random } from "./generator/random.ts";
 import { rangeAttempts } from "./ranges.ts";
 import { reduce } from "./reduce.ts";
+import { surroundedAttempts } from "./surroundings.ts";
 import { Tally } from "./tally.ts";
 import * as trial from "./trial.ts";
 import { wavec, wavecAndLlvmMc } from "./wavec.ts";
@@ -53,6 +54,7 @@ export const ORIGINS = {
   opt: optAttempts,
   csmith: csmithAttempts,
   "llvm-stress": stressAttempts,
+  intrinsics: surroundedAttempts,
   ranges: (seed: number, chips: readonly string[]) => rangeAttempts(seed, chips),
 };
 

@@ -1,9 +1,10 @@
 // Faults that the fuzzer has found, each in all its kinds.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { at, check, checkAgainst, kernel, launch } from "../lower/programs.ts";
+import { compile, run } from "../../src/index.ts";
+import { at, check, checkAgainst, kernel, launch, WORDS } from "../lower/programs.ts";
 import { ORIGINS } from "./campaign.ts";
-import { judge } from "./trial.ts";
+import { CHIPS, judge } from "./trial.ts";
 import { wavec } from "./wavec.ts";
 
 const resource = (base) =>
@@ -205,4 +206,99 @@ test("a function with a large frame keeps its caller's registers around a graphi
       ret i32 %sum
     }`;
   check("%y = call i32 @outer(i32 %n)\nstore i32 %y, ptr addrspace(1) %p", functions);
+});
+
+const WHOLE_WAVE = { ...launch, grid: [64], workgroup: [64], args: [{ ...launch.args[0], count: 64 * WORDS }] };
+
+test("AGPRs are spilled in a function that spills VGPRs too", () => {
+  const accumulators = [0, 1, 2, 3, 4];
+  const each = (line) => accumulators.map(line).join("\n");
+  const code = `${each((n) => `${at(`place${n}`, 16 * n)}\n%first${n} = load <4 x i32>, ptr addrspace(1) %place${n}`)}
+    br label %loop
+  loop:
+    ${each((n) => `%sum${n} = phi <4 x i32> [ %first${n}, %entry ], [ %next${n}, %loop ]`)}
+    %trip = phi i32 [ 0, %entry ], [ %later, %loop ]
+    ${each((n) => `%next${n} = call <4 x i32> @llvm.amdgcn.mfma.i32.16x16x16i8(i32 0, i32 0, <4 x i32> %sum${n}, i32 0, i32 0, i32 0)`)}
+    %later = add i32 %trip, 1
+    %again = icmp ult i32 %later, 3
+    br i1 %again, label %loop, label %done
+  done:
+    ${each((n) => `%both${n} = add <4 x i32> %next${n}, %first${4 - n}\nstore <4 x i32> %both${n}, ptr addrspace(1) %place${n}`)}`;
+  const subject = { source: kernel(code), launch: WHOLE_WAVE };
+  assert.equal(judge(subject, { cpu: "gfx908", optimize: 2, maxVgprs: 16 }, wavec), null);
+});
+
+/** The interpreter lacks most intrinsics, so the right word is given. `%n` is 0x9e3779b1 in the first work-item. */
+function expectWord(cpu, code, word) {
+  const source = kernel(`${code}\nstore i32 %word, ptr addrspace(1) %p`);
+  const { buffers } = run(wavec(source, { cpu, optimize: 2 }), launch);
+  assert.equal(new Int32Array(buffers[0].buffer)[0], word | 0, code);
+}
+
+test("intrinsics keep their meaning beside constants and peepholes", () => {
+  const [low, high] = ["%low = trunc i32 %n to i16", "%upper = lshr i32 %n, 16\n%high = trunc i32 %upper to i16"];
+  const exponent = `${high}\n%half = bitcast i16 %high to half\n%word = call i32 @llvm.amdgcn.frexp.exp(half %half)`;
+  expectWord("gfx900", exponent, -7);
+  const table = `${low}\n${high}\n%xor = call i16 @llvm.amdgcn.bitop3(i16 %low, i16 %high, i16 0, i32 60)
+    %wide = zext i16 %xor to i32\n%top = shl i32 %wide, 16\n%bottom = mul i32 %n, 3\n%kept = and i32 %bottom, 65535
+    %word = or i32 %kept, %top`;
+  expectWord("gfx950", table, ((0x9e37 ^ 0x79b1) << 16) | ((3 * 0x79b1) & 0xffff));
+  expectWord("gfx900", "%word = call i32 @llvm.amdgcn.writelane(i32 %lane, i32 65536, i32 %n)", 0);
+  const packed = "%bytes = call i16 @llvm.amdgcn.cvt.pk.fp8.f16(<2 x half> zeroinitializer)";
+  expectWord("gfx1250", `${packed}\n%word = zext i16 %bytes to i32`, 0);
+  const aligned = "%upper = lshr i32 %n, 16\n%word = call i32 @llvm.amdgcn.alignbyte(i32 0, i32 %n, i32 %upper)";
+  expectWord("gfx1100", aligned, 0x9e);
+});
+
+test("constant masks and doubles take no sign of another operand", () => {
+  const assemblyOf = (code, cpu) => compile(kernel(`%x = bitcast i32 %n to float\n${code}`), { cpu }).output;
+  const fused = `%size = call float @llvm.fabs(float %x)
+    %y = call float @llvm.amdgcn.div.fmas(float %size, float %x, float %x, i1 false)
+    store float %y, ptr addrspace(1) %p`;
+  assert.doesNotMatch(assemblyOf(fused, "gfx900"), /0x80000000/);
+  const compared = `%zero = call double @llvm.amdgcn.readfirstlane(double -0.0)
+    %size = call double @llvm.fabs(double %zero)
+    %wide = uitofp i32 %n to double
+    %less = fcmp olt double %size, %wide
+    store i1 %less, ptr addrspace(1) %p`;
+  check(compared, "", ["gfx1201"]);
+});
+
+test("a mask of 32 lanes holds none of the upper half of a wave", () => {
+  const code = `%mask = call i32 @llvm.amdgcn.readfirstlane(i32 %n)
+    %bit = call i1 @llvm.amdgcn.inverse.ballot(i32 %mask)
+    %votes = call i64 @llvm.amdgcn.ballot(i1 %bit)
+    store i64 %votes, ptr addrspace(1) %p`;
+  assert.equal(judge({ source: kernel(code), launch: WHOLE_WAVE }, { cpu: "gfx900", optimize: 2 }, wavec), null);
+});
+
+test("a clamped attribute is still that attribute", () => {
+  for (const read of ["mov(i32 2,", "p1(float %i,"]) {
+    const source = `define amdgpu_ps float @f(i32 inreg %primitive, float %i) {
+      %x = call float @llvm.amdgcn.interp.${read} i32 1, i32 3, i32 %primitive)
+      %clamped = call float @llvm.amdgcn.fmed3(float %x, float 0.0, float 1.0)
+      ret float %clamped
+    }`;
+    const { output } = compile(source, { cpu: "gfx1030", triple: "amdgcn-amd-amdpal" });
+    assert.deepEqual(output.match(/attr\d\.\w/g), ["attr3.y"]);
+  }
+});
+
+test("a slice of `--from intrinsics`", () => {
+  for (let seed = 0; seed < 300; seed++) {
+    for (const { subject, settings } of ORIGINS.intrinsics(seed, CHIPS))
+      assert.equal(judge(subject, settings, wavec), null, `seed ${seed}`);
+  }
+});
+
+test("an `optnone` function keeps a call that has no effect", () => {
+  const callsIn = (attributes) => {
+    const source = `declare void @g() willreturn nounwind memory(none)
+      define void @f() noinline ${attributes} {
+        call void @g()
+        ret void
+      }`;
+    return compile(source, { cpu: "gfx900" }).output.includes("s_swappc");
+  };
+  assert.deepEqual(["optnone", ""].map(callsIn), [true, false]);
 });

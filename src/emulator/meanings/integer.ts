@@ -164,8 +164,8 @@ function defineShifts(): void {
   define("v_lshr_b64", "b64 i32 > b64", shiftRight64);
   define("v_ashr_i64", "b64 i32 > b64", shiftRightSigned64);
   define("v_lshl_or_b32", "i32 i32 i32 > i32", "(a, shift, c) => (a << shift) | c");
-  define("v_alignbit_b32", "i32 i32 i32 > i32", "(high, low, shift) => funnel(low, high, shift & 31)");
-  define("v_alignbyte_b32", "i32 i32 i32 > i32", "(high, low, shift) => funnel(low, high, (shift & 3) * 8)");
+  define("v_alignbit_b32", "i32 i32 u16 > i32", "(high, low, shift) => funnel(low, high, shift & 31)");
+  define("v_alignbyte_b32", "i32 i32 u16 > i32", "(high, low, shift) => funnel(low, high, (shift & 3) * 8)");
   define("v_bfe_u32", "i32 i32 i32 > i32", "(a, offset, width) => unsignedField(a, offset, width & 31)");
   define("v_bfe_i32", "i32 i32 i32 > i32", (a, offset, width) => signedField(a, offset, width & 31));
 }

@@ -84,6 +84,7 @@ const CHECKS: [pattern: RegExp, holds: TypeCheck["holds"], fault: string][] = [
   ],
   [/^amdgcn\..*\.atomic\.(?!buffer)/, ({ type }) => type.kind !== TypeKind.Struct, "gives no struct"],
   [/^amdgcn\.(ballot|[if]cmp|mul\.[iu]24|.*gs\.reg\.rtn)$/, ({ type }) => isWord(type), "gives i32 or i64"],
+  [/^amdgcn\.inverse\.ballot$/, ({ args }) => isWord(args[0].type), "takes i32 or i64"],
   [/^amdgcn\.s\.(wqm|quadmask)$/, ({ type, args }) => isWord(type) && args[0].type === type, "is for i32 or i64"],
   [/^[gs]et\.rounding$/, (call) => everyType(call, (type) => type === I32), "is for i32"],
   [/^(vector|amdgcn\.wave)\.reduce\.f/, ({ type }) => isFloat(type), "is for floating-point numbers"],

@@ -3,7 +3,7 @@
 import { inlineConstant, is16Bit } from "../../isa/constants.ts";
 import { pickEncoding } from "../../isa/encoder.ts";
 import { Instruction } from "../../isa/instruction.ts";
-import { DataType, type Mnemonic } from "../../isa/opcode.ts";
+import { DataType, Kind, type Mnemonic } from "../../isa/opcode.ts";
 import { NONE, type Operand, operand, Reg, sgpr } from "../../isa/operand.ts";
 import { printInstruction } from "../../isa/printer.ts";
 import type { Target } from "../../isa/target.ts";
@@ -65,8 +65,9 @@ export class Writer {
   }
 
   setConstant(instruction: Instruction, slot: number, low: number, high: number): void {
-    const { type, dwords, implied } = instruction.opcode.sources[slot]!;
-    const code = implied === "literal" ? -1 : inlineConstant(type, low, high, this.target);
+    const { type, dwords, implied, kinds } = instruction.opcode.sources[slot]!;
+    const mayBeInline = implied !== "literal" && (kinds & Kind.Constant) !== 0;
+    const code = mayBeInline ? inlineConstant(type, low, high, this.target) : -1;
     instruction.sources[slot] = operand(code >= 0 ? code : Reg.Literal, Math.max(dwords, 1));
     if (code < 0) instruction.literal = (type === DataType.F64 ? high : is16Bit(type) ? low & 0xffff : low) | 0;
   }

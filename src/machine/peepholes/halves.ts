@@ -72,6 +72,7 @@ function writeUpperHalf(fn: MachineFunction, or: Inst, low: Temp, high: Temp): b
     return false;
   }
   or.traits = Trait.Tied;
+  or.immediate = def.immediate;
   return rewrite(or, opcode, [...args, low]);
 }
 

@@ -8,7 +8,7 @@ import { operand, Reg } from "../../isa/operand.ts";
 import { listOf } from "../../lists.ts";
 import { alignUp } from "../../numbers.ts";
 import { refreshLiveness } from "../liveness.ts";
-import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp, Trait } from "../mir.ts";
+import { Bank, type Block, Inst, isVector, Kind, type MachineFunction, type Temp, Trait } from "../mir.ts";
 import { V } from "../mnemonics.ts";
 import { endOf, isConstantMove } from "./pool.ts";
 
@@ -40,7 +40,7 @@ export function placeAccumulators(fn: MachineFunction): void {
   }
   markAccumulators(chosen);
   placer.insertCopies(isRequired);
-  refreshLiveness(fn, Bank.Vector);
+  refreshLiveness(fn, isVector);
 }
 
 /** Calls `visit` with each definition that an accumulator comes from, and goes on beyond those it returns true for. */

@@ -45,7 +45,7 @@ export class Evictions {
       for (let id = 0; id < state.length; id++) if (!(state[id] & State.Stored)) state[id] = 0;
       for (const phi of movePhisToMemory(this.phisInMemory, slots)) state[phi.id] = State.Evicted | State.Stored;
       this.phisInMemory.clear();
-      refreshLiveness(fn, this.pool.bank);
+      refreshLiveness(fn, (temp) => this.pool.owns(temp));
     }
     for (const block of fn.blocks) {
       for (const temp of block.liveOut) if (this.has(temp)) state[temp.id] |= State.NeededElsewhere;

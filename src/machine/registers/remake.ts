@@ -2,7 +2,7 @@
 // for offsets from a common base, such as the addresses that are hoisted out of a loop.
 import { mapped } from "../../lists.ts";
 import { refreshLiveness } from "../liveness.ts";
-import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
+import { Bank, type Block, Inst, isVector, Kind, type MachineFunction, type Temp } from "../mir.ts";
 
 const INTEGER_OPERATION = /^v_(and|x?or|add|sub|subrev|lshl|lshlrev|lshrrev|ashrrev|bfe)_(\w+_)?[biu]32$/;
 
@@ -28,7 +28,7 @@ export function remakeCheapValues(fn: MachineFunction): void {
   }
   if (bases.size === 0) return;
   for (const block of fn.blocks) remakeIn(fn, block, bases);
-  refreshLiveness(fn, Bank.Vector);
+  refreshLiveness(fn, isVector);
 }
 
 /** Adds to `bases` values that enter a block, until it needs `excess` fewer. No base is itself remade. */

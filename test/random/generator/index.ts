@@ -41,7 +41,7 @@ const QUAD = vectorType(I32, 4);
 
 const MOST_ITEMS = 128;
 
-const ldsPadding = (features: Features): number => (features.has("far-offsets") ? 20_000 : 0);
+const ldsPadding = (features: Features): number => (features.has("far-offsets") ? 12_800 : 0);
 
 /** Shaders flush denormals and leave IEEE mode, which allows multiply-adds and output modifiers. */
 function floatMode({ features }: Context): string {
@@ -256,6 +256,8 @@ function chooseFeatures(random: Random, { without = [], size = 1, target }: Gene
   if (features.has("irreducible") && features.has("cross-lane"))
     features.delete(random.pick(["irreducible", "cross-lane"] as const));
   const crossesLanes = target !== undefined && features.has("cross-lane");
+  // On older chips, a flat pointer to LDS or scratch takes an input.
+  if (features.has("flat") && !target?.has(ChipFeature.ApertureRegisters)) features.delete("graphics-calls");
   if (!target) features.delete("buffers");
   if (!target) features.delete("bit-fields");
   // These narrow down a program, so fewer have them.

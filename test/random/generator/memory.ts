@@ -133,7 +133,7 @@ function neighbours(b: Builder, mayStore: boolean): undefined {
 }
 
 /** Variables whose rows hold one word or two for each work-item of a group of up to 128. */
-export const ROW_NAMES = ["@rows0", "@rows1", "@rows2"];
+export const ROW_NAMES = ["@rows0", "@rows1"];
 export const ROW_BYTES = 1024;
 export const ROWS = 5;
 

@@ -19,7 +19,8 @@ const isByteConversion = named(/^v_cvt_(sr_[fb][pf]8|scalef32_sr_[fb][pf]8)/);
 const isNibbleConversion = named(/^v_cvt_scalef32_(sr_)?pk_fp4/);
 const shiftsResult: Test = (footprint) => {
   const { encoding, control, modifiers, opcode } = footprint.instruction;
-  if (encoding === Encoding.Sdwa) return SDWA.dstSelect.get(control) !== SdwaSelect.Dword;
+  if (encoding === Encoding.Sdwa)
+    return SDWA.dstSelect.get(control) !== SdwaSelect.Dword && !opcode.traits.has("nodstsel");
   if (opcode.format === Format.Vop3p)
     return (modifiers & Modifier.OpSelHi) !== 0 && (footprint.kinds & Kind.Matrix) === 0;
   if (modifiers & Modifier.OpSelDst) return true;
