@@ -1,9 +1,8 @@
 // Takes one function through the passes: what it is given beforehand, and what it turns out to need.
 import type { FunctionSymbol, Module } from "./ir/module.ts";
-import { maxWorkGroupSize } from "./ir/work-group.ts";
 import { Feature } from "./isa/features.ts";
 import { extraSgprs, occupancy, type Target } from "./isa/target.ts";
-import { addCallees, LARGEST_WORKGROUP, type RegisterLimits, registerLimits } from "./limits.ts";
+import { addCallees, type RegisterLimits, registerLimits } from "./limits.ts";
 import {
   type CallNode,
   codeObjectVersion,
@@ -89,7 +88,7 @@ export class FunctionCompiler {
       throw module.error(symbol.position, "dynamic VGPRs are not supported");
     this.shader = isEntry(symbol) && !isKernel(symbol) ? describeShader(module, symbol, target, triple) : null;
     this.kernel = isKernel(symbol) ? describeKernel(module, symbol, target, triple) : null;
-    this.workgroupSize = this.kernel?.maxFlatWorkgroupSize ?? flatWorkgroupSize(symbol, this.shader, target);
+    this.workgroupSize = this.kernel?.maxFlatWorkgroupSize ?? flatWorkgroupSize(node, this.shader, target);
 
     const takesPartInCalls = this.kernel === null || node.callees.length > 0 || node.callsUnknown;
     const asked = { sgprs: options.maxSgprs, vgprs: options.maxVgprs };
@@ -200,10 +199,9 @@ export class FunctionCompiler {
 }
 
 /** A graphics stage is one wave, unless it says otherwise. */
-function flatWorkgroupSize(symbol: FunctionSymbol, shader: Shader | null, target: Target): number {
-  if (shader === null) return LARGEST_WORKGROUP;
-  const isStated = shader.stage === "cs" || symbol.attributes.has("amdgpu-flat-work-group-size");
-  return isStated ? maxWorkGroupSize(symbol) : target.waveSize;
+function flatWorkgroupSize({ symbol, largestWorkgroup }: CallNode, shader: Shader | null, target: Target): number {
+  const isStated = shader === null || shader.stage === "cs" || symbol.attributes.has("amdgpu-flat-work-group-size");
+  return isStated ? largestWorkgroup : target.waveSize;
 }
 
 function workitemVgprs(inputs: number, target: Target): number {

@@ -1,5 +1,6 @@
 // How many registers a function may use, and what it needs together with all that it calls.
 import type { FunctionSymbol, Module } from "./ir/module.ts";
+import { MAX_WORK_GROUP } from "./ir/work-group.ts";
 import { Feature } from "./isa/features.ts";
 import { extraSgprs, maxSgprsForOccupancy, maxVgprsForOccupancy, type Target } from "./isa/target.ts";
 import { integerAttribute } from "./lower/module/attributes.ts";
@@ -14,8 +15,6 @@ const LEAST_WITH_CALLS = { sgprs: 80, vgprs: 64 };
 
 /** Instructions can name this many VGPRs, and as many AGPRs. */
 const MOST_NAMED = 256;
-
-export const LARGEST_WORKGROUP = 1024;
 
 export interface RegisterLimits {
   sgprs: number;
@@ -65,7 +64,7 @@ function splitFile(total: number, [fewest, most = total]: number[], hasCalls: bo
 
 /** What a function with no attributes may use: it must suit the largest work-group. */
 function defaultLimits(target: Target): Omit<RegisterLimits, "agprs"> {
-  const waves = LARGEST_WORKGROUP / target.waveSize / target.simdsPerUnit;
+  const waves = MAX_WORK_GROUP / target.waveSize / target.simdsPerUnit;
   const vgprs = maxVgprsForOccupancy(target, waves) / (target.has(Feature.UnifiedRegisterFile) ? 2 : 1);
   return { sgprs: maxSgprsForOccupancy(target, waves, extraSgprs(target, true, true)), vgprs };
 }

@@ -113,7 +113,8 @@ class Merger {
     if (this.mergeWithLater(index, this.dwords, reach) || !isLds || index + 3 >= run.length) return;
     if (!this.fn.target.has(Feature.AddNoCarry)) return;
     const later = run.slice(index, index + 2 * WINDOW).filter((inst) => inst.mark !== merged);
-    if (rebase(later, () => this.beside(first, "before"))) this.mergeWithLater(index, this.dwords, reach);
+    const meets = (other: Inst): boolean => other !== first && canMeet(run, index, run.indexOf(other, index), merged);
+    if (rebase(later, meets, () => this.beside(first, "before"))) this.mergeWithLater(index, this.dwords, reach);
   }
 
   private readonly dwords: Merge = (kept, gone) =>

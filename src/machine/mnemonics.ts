@@ -11,7 +11,7 @@ function named<const Lines extends string[]>(prefix: string, ...lines: Lines): R
 export const S = named(
   "s_",
   "mov_b32 mov_b64 movk_i32 cselect_b32 cselect_b64 cmp_lg_u32 cmp_eq_u32",
-  "add_u32 addc_u32 sub_u32 subb_u32 add_i32 sub_i32 add_nc_u64 mul_i32 mul_hi_u32 mul_hi_i32",
+  "add_u32 addc_u32 sub_u32 subb_u32 add_i32 sub_i32 add_nc_u64 mul_u64 mul_i32 mul_hi_u32 mul_hi_i32",
   "min_i32 max_i32 min_u32 max_u32 abs_i32 lshl1_add_u32 lshl2_add_u32 lshl3_add_u32 lshl4_add_u32",
   "and_b32 or_b32 xor_b32 not_b32 and_not1_b32 and_b64 or_b64 xor_b64",
   "lshl_b32 lshr_b32 ashr_i32 lshl_b64 lshr_b64 ashr_i64 bfe_u32 bfe_i32 sext_i32_i8 sext_i32_i16",

@@ -2,11 +2,11 @@
 import { type DecodedFunction, readFunctions } from "../check/functions.ts";
 import { readConfig, type ShaderConfig } from "../emulator/graphics/config.ts";
 import { WavecError } from "../error.ts";
+import { MAX_WORK_GROUP } from "../ir/work-group.ts";
 import { mnemonic } from "../isa/opcode.ts";
 import { Reg } from "../isa/operand.ts";
 import { Footprint, Role } from "../isa/sync/footprint.ts";
 import { extraSgprs } from "../isa/target.ts";
-import { LARGEST_WORKGROUP } from "../limits.ts";
 import { totalSgprs } from "../object/descriptor.ts";
 import { type ElfSymbol, SymbolType } from "../object/elf.ts";
 import { type ElfFile, readElf } from "../object/elf-reader.ts";
@@ -83,7 +83,7 @@ function shownUsage({ offsets, target, isCallable }: DecodedFunction): Usage {
     scratch: null,
     dynamicStack: false,
     lds: 0,
-    workgroupSize: LARGEST_WORKGROUP,
+    workgroupSize: MAX_WORK_GROUP,
   };
 }
 
@@ -103,7 +103,7 @@ function kernelUsage({ descriptor, metadata, target }: FoundKernel, shown: Usage
     scratch: descriptor.private_segment_fixed_size,
     dynamicStack: Boolean(descriptor.uses_dynamic_stack),
     lds: descriptor.group_segment_fixed_size,
-    workgroupSize: stated(".max_flat_workgroup_size") || LARGEST_WORKGROUP,
+    workgroupSize: stated(".max_flat_workgroup_size") || MAX_WORK_GROUP,
   };
 }
 
@@ -115,6 +115,6 @@ function shaderUsage(config: ShaderConfig, waveSize: number, shown: Usage): Usag
     scratch: config.scratchBytes(waveSize),
     lds: config.ldsBytes,
     // An object does not say how large a shader's work-groups are.
-    workgroupSize: config.stage === "cs" ? LARGEST_WORKGROUP : waveSize,
+    workgroupSize: config.stage === "cs" ? MAX_WORK_GROUP : waveSize,
   };
 }

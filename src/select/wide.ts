@@ -72,6 +72,8 @@ export function multiplyAdd(s: Selector, x: Temp, y: Temp, addend: Temp, signed:
 }
 
 export function multiplyAdd64(s: Selector, x: Temp, y: Temp, addend: Temp): Temp {
+  if (s.target.has(Feature.ScalarAdd64) && !isVector(x) && !isVector(y))
+    return add64(s, s.op(S.mul_u64, [x, y]), addend);
   const product = multiplyAdd(s, s.low(x), s.low(y), addend, false);
   const cross = add(s, multiply(s, s.low(x), s.high(y)), multiply(s, s.high(x), s.low(y)));
   return s.fn.pair(s.low(product), add(s, s.high(product), cross));

@@ -69,6 +69,12 @@ test("division narrowed by known bits", () => {
   }
 });
 
+test("a short dividend over a long divisor", () => {
+  for (const op of ["udiv", "urem", "sdiv", "srem"]) {
+    checkOperation(["i32", "i64"], "i64", `%x = zext i32 %a to i64\n%r = ${op} i64 %x, %b`);
+  }
+});
+
 test("a multiple of the divisor, or one less, divides exactly", () => {
   for (const [type, half] of [
     ["i20", "i10"],

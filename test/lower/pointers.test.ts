@@ -148,3 +148,19 @@ test("a scalar load adds a register to its base only if both are multiples of fo
   assert.match(loadAt("i32"), /\], s\d+/);
   assert.doesNotMatch(loadAt("i8"), /\], s\d+/);
 });
+
+test("a constant leaves a signed index only if the rest can't overflow", () => {
+  const access = (counter) => `%i = ${counter}
+    %lowest = or i32 %lane, ${-(2 ** 31)}
+    %next = add nsw i32 %i, 1
+    %index = add nsw i32 %next, %lowest
+    %far = getelementptr i32, ptr addrspace(1) %p, i64 ${2 ** 31}
+    %place = getelementptr i32, ptr addrspace(1) %far, i32 %index
+    store i32 7, ptr addrspace(1) %place`;
+  const offsetOf = (counter) => {
+    check(access(counter));
+    return find(lowered(kernel(access(counter))), Op.Store)[0].args[1].args[1].imm;
+  };
+  assert.equal(offsetOf("lshr i32 %n, 28"), 4);
+  assert.equal(offsetOf("ashr i32 %n, 31"), 0);
+});

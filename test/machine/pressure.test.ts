@@ -132,3 +132,32 @@ ${hashing(length, (i) => `%last${i}`)}`,
     }
   });
 }
+
+test("a function that only small work-groups call has their registers", () => {
+  const spillsOf = (linkage, sizes, rest = "") => {
+    const callee = `define ${linkage} i32 @f(ptr addrspace(1) %p) noinline {
+      ${lines(100, (i) => `%l${i} = load volatile i32, ptr addrspace(1) %p`)}
+      ${hashing(100, (i) => `%l${99 - i}`)}
+      ret i32 %result
+    }`;
+    const caller = (size) => `define amdgpu_kernel void @k${size}(ptr addrspace(1) %p)
+        "amdgpu-flat-work-group-size"="1,${size}" {
+      %x = call i32 @f(ptr addrspace(1) %p)
+      store i32 %x, ptr addrspace(1) %p
+      ret void
+    }`;
+    return compile([callee, ...sizes.map(caller), rest].join("\n"), { cpu: "gfx900" }).functions[0].spilledVgprs;
+  };
+  assert.equal(spillsOf("internal", [64, 256]), 0);
+  assert.ok(spillsOf("internal", [256, 1024]) > 0);
+  assert.ok(spillsOf("", [256]) > 0);
+  assert.ok(spillsOf("internal", [256], "@other = alias i32 (ptr addrspace(1)), ptr @f") > 0);
+});
+
+test("LDS accesses that a store keeps apart get no base of their own", () => {
+  const step = (i) => `%far${i} = getelementptr i32, ptr addrspace(3) %from, i32 ${i + 1}
+    %x${i} = load i32, ptr addrspace(3) %far${i}
+    store i32 %x${i}, ptr addrspace(3) %to`;
+  const source = `define void @f(ptr addrspace(3) %from, ptr addrspace(3) %to) {\n${lines(12, step)}\nret void\n}`;
+  assert.equal(count(compile(source, { cpu: "gfx1100" }).output, /v_add/g), 0);
+});

@@ -49,6 +49,25 @@ function peelLowBits(b: Builder, x: Value, scale: number, limit: number): Value 
   return b.add(variable, imm - low);
 }
 
+/**
+ * `(i + constant) + base` in a signed index. Less a positive constant the sum can't grow too large, and it can't grow
+ * too small if one of its terms is not negative.
+ */
+function peelSignedSum(b: Builder, sum: Value, scale: number, limit: number): Value {
+  for (let side = 0; side < 2 && sum.flags & Flag.NoSignedWrap; side++) {
+    const inner = sum.args[side];
+    if ((inner.op !== Op.Add && inner.op !== Op.Or) || !isConstant(inner.args[1])) continue;
+    const [variable, constant] = inner.args;
+    const term = signedOf(constant) * scale;
+    if (constant.imm <= 0 || Math.abs(peeled + term) > limit || !distributes(inner, Extension.Sign)) continue;
+    if (leadingZeros(variable) === 0 && leadingZeros(sum.args[1 - side]) === 0) continue;
+    peeled += term;
+    peeledFlags = 0;
+    return b.make(Op.Add, sum.type, sum.args.with(side, variable), Flag.NoSignedWrap);
+  }
+  return sum;
+}
+
 /** `x` without its constant term, which goes to `peeled`. `scale` is what that term will be multiplied by. */
 function peel(b: Builder, x: Value, scale: number, extension: Extension, limit: number, depth: number): Value {
   const { op, args } = x;
@@ -58,6 +77,7 @@ function peel(b: Builder, x: Value, scale: number, extension: Extension, limit: 
     const inner = peel(b, args[0], scale, op === Op.ZExt ? Extension.Zero : Extension.Sign, limit, depth);
     return inner === args[0] ? x : b.cast(op, x.type, inner);
   }
+  if (op === Op.Add && extension === Extension.Sign && !isConstant(args[1])) return peelSignedSum(b, x, scale, limit);
   if (op === Op.Add && isConstant(args[1]) && !distributes(x, extension)) return peelLowBits(b, x, scale, limit);
   if ((op !== Op.Add && op !== Op.Or && op !== Op.Shl && op !== Op.Mul) || !distributes(x, extension)) return x;
   const isSum = op === Op.Add || op === Op.Or;

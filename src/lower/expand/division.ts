@@ -70,6 +70,11 @@ function divide(b: Builder, x: Value, y: Value, remainder: boolean): Value {
   if (y.op === Op.Shl && isConstant(y.args[0]) && bigOf(y.args[0]) === 1n) {
     return remainder ? b.and(x, b.add(y, -1)) : b.lshr(x, y.args[1]);
   }
+  if (x.type === I64 && leadingZeros(x) >= 32) {
+    // A divisor with an upper half is larger than the dividend.
+    const isLarger = b.icmp(Ne, b.high(y), 0);
+    return b.select(isLarger, remainder ? x : b.constant(I64, 0), divideLowHalves(b, x, y, remainder));
+  }
   if (x.type === I64) {
     const inFull = () => divide64(b, x, y, remainder);
     const highs = b.or(b.high(x), b.high(y));

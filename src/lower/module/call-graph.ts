@@ -1,5 +1,6 @@
 import type { FunctionSymbol, Global, Module, VariableSymbol } from "../../ir/module.ts";
 import { AddressSpace } from "../../ir/types.ts";
+import { MAX_WORK_GROUP, maxWorkGroupSize } from "../../ir/work-group.ts";
 import { Feature } from "../../isa/chips.ts";
 import type { Target } from "../../isa/target.ts";
 import { KernelInput } from "../../object/program.ts";
@@ -17,6 +18,8 @@ export class CallNode {
   callsUnknown = false;
   /** Can reach itself by direct calls. The other members of its cycle are next to it in the order. */
   recursive = false;
+  /** The most work-items in a work-group that runs it. */
+  largestWorkgroup = 0;
 
   // These cover all that it calls, too.
   /** `KernelInput` bits, but for those that scratch needs. */
@@ -93,7 +96,23 @@ export function compileOrder(module: Module, target: Target): CallNode[] {
     node.inputs |= KernelInput.WorkgroupIdX;
     if (node.usesImplicitArguments || node.symbol.params.length > 0) node.inputs |= KernelInput.KernargSegmentPtr;
   }
+  spreadWorkgroupSizes(order);
   return order;
+}
+
+/** A function that only this module calls runs in the work-groups of its callers. */
+function spreadWorkgroupSizes(order: CallNode[]): void {
+  for (let index = order.length - 1; index >= 0; index--) {
+    const node = order[index];
+    const { symbol } = node;
+    const hasKnownCallers = (symbol.linkage === "internal" || symbol.linkage === "private") && !symbol.addressTaken;
+    // One that calls what it can't see is charged for all the registers that it may use, so more would cost waves.
+    const inherits = hasKnownCallers && node.largestWorkgroup > 0 && !node.recursive && !node.callsUnknown;
+    if (isEntry(symbol)) node.largestWorkgroup = maxWorkGroupSize(symbol);
+    else if (!inherits) node.largestWorkgroup = MAX_WORK_GROUP;
+    for (const callee of node.callees)
+      callee.largestWorkgroup = Math.max(callee.largestWorkgroup, node.largestWorkgroup);
+  }
 }
 
 /** What a chain of aliases ends in. */

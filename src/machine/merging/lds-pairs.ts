@@ -49,8 +49,11 @@ function inReach(accesses: Inst[], unit: number): Inst[] {
   return near.filter(({ immediate }) => immediate < end);
 }
 
-/** Gives `accesses[0]` and its neighbours a base of their own, from which their offsets suit pairs. */
-export function rebase(accesses: Inst[], builder: () => Builder): boolean {
+/**
+ * Gives `accesses[0]` and its neighbours a base of their own, from which their offsets suit pairs. `meets` says whether
+ * one can move to the first.
+ */
+export function rebase(accesses: Inst[], meets: (other: Inst) => boolean, builder: () => Builder): boolean {
   const [first] = accesses;
   const { bytes, align, isStore } = accessOf(first);
   if (bytes > 8 || align < bytes || first.immediate === 0) return false;
@@ -59,7 +62,7 @@ export function rebase(accesses: Inst[], builder: () => Builder): boolean {
   const alike = accesses.filter(isAlike);
   const near = inReach(alike, bytes);
   const members = near.length >= FEWEST_TO_REBASE ? near : inReach(alike, 64 * bytes);
-  if (members.length < FEWEST_TO_REBASE) return false;
+  if (members.length < FEWEST_TO_REBASE || !members.some(meets)) return false;
   const start = lowestOffset(members);
   const b = builder();
   const base = b.emit(V.add_nc_u32, [first.args[0], b.fn.constant(start)]).dst!;
