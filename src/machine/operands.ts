@@ -1,6 +1,7 @@
 // Gives each instruction operands that it can encode: the right bank, tuples in registers, and no more SGPRs and
 // literals than the constant bus carries. Selection and the peepholes can so ignore all that.
 
+import type { Cycle } from "../ir/body.ts";
 import { inlineConstant } from "../isa/constants.ts";
 import { Feature } from "../isa/features.ts";
 import { Encoding } from "../isa/instruction.ts";
@@ -33,12 +34,15 @@ export function legalizeOperands(fn: MachineFunction): void {
 
 /** Up to this many copies run on both sides of a branch, to save the edge a block of its own. */
 const MOST_EARLY_COPIES = 8;
+/** A copy before a loop holds its VGPR throughout it. */
+const MOST_HOISTED_COPIES = 16;
 
 class Legalizer {
   private readonly fn: MachineFunction;
   private readonly b: Builder;
   /** Constants have a copy in each bank: `Temp.copy` is the one in a VGPR. */
   private readonly scalarConstants = new Map<Temp, Temp>();
+  private readonly hoistedCopies = new Map<Cycle, number>();
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
@@ -265,12 +269,20 @@ class Legalizer {
     const { cycle } = block.source;
     const isOlder =
       value.bank === Bank.Constant || (value.bank === Bank.Scalar && !cycle?.contains(value.def!.block.source));
-    if (cycle !== null && !cycle.irreducible && isOlder) this.b.moveTo(this.fn.stations[cycle.header.index - 1].body);
+    if (cycle !== null && !cycle.irreducible && isOlder && this.mayHoist(cycle, bank))
+      this.b.moveTo(this.fn.stations[cycle.header.index - 1].body);
     const copy = this.copy(value, bank);
     this.b.moveTo(block, out);
     if (value.bank === Bank.Constant && bank === Bank.Scalar) this.scalarConstants.set(value, copy);
     else if (value.bank !== Bank.Physical) value.copy = copy;
     return copy;
+  }
+
+  private mayHoist(cycle: Cycle, bank: Bank): boolean {
+    if (bank !== Bank.Vector) return true;
+    const count = this.hoistedCopies.get(cycle) ?? 0;
+    this.hoistedCopies.set(cycle, count + 1);
+    return count < MOST_HOISTED_COPIES;
   }
 
   private copy(value: Temp, bank: Bank): Temp {
