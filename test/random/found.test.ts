@@ -302,3 +302,17 @@ test("an `optnone` function keeps a call that has no effect", () => {
   };
   assert.deepEqual(["optnone", ""].map(callsIn), [true, false]);
 });
+
+test("the inlined copies of a function share a large alloca", () => {
+  const callee = `define internal i32 @pass(i32 %x) {
+      %array = alloca [2000 x i32], addrspace(5)
+      %index = and i32 %x, 1023
+      %place = getelementptr i32, ptr addrspace(5) %array, i32 %index
+      store volatile i32 %x, ptr addrspace(5) %place
+      %back = load volatile i32, ptr addrspace(5) %place
+      %y = mul i32 %back, 3
+      ret i32 %y
+    }`;
+  const calls = Array.from({ length: 20 }, (_, n) => `%x${n + 1} = call i32 @pass(i32 %x${n})`);
+  check(`%x0 = add i32 %n, 1\n${calls.join("\n")}\nstore i32 %x20, ptr addrspace(1) %p`, callee, ["gfx900"]);
+});

@@ -8,7 +8,7 @@ import { intrinsic } from "../../ir/intrinsics.ts";
 import type { CallSite, FunctionSymbol, Global, Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { overridden } from "../../ir/override.ts";
-import { I1, I32, VOID } from "../../ir/types.ts";
+import { I1, I32, type Type, VOID } from "../../ir/types.ts";
 import { boundWorkItemIds } from "../../ir/work-group.ts";
 import { listOf } from "../../lists.ts";
 import { reorder } from "../control-flow.ts";
@@ -26,6 +26,9 @@ const SMALL = 200;
 const LARGEST = 100_000;
 /** The instructions copied in a module, beyond twice `LARGEST`, as a multiple of those that it has. */
 const MOST_GROWTH = 50;
+
+/** In bytes. A smaller alloca may go to registers in some copies of its function, if each has its own. */
+const LARGEST_UNSHARED = 256;
 
 const MODE_ATTRIBUTES = ["denormal-fp-math", "denormal-fp-math-f32", "amdgpu-ieee", "amdgpu-dx10-clamp"];
 
@@ -80,6 +83,8 @@ class Splicer {
   private readonly body: Body;
   /** They go to the top of the entry block at the end. */
   readonly allocas: Value[] = listOf();
+  /** The first copy of each large alloca of a callee. */
+  private readonly shared = new Map<Value, Value>();
 
   constructor(body: Body) {
     this.body = body;
@@ -90,6 +95,14 @@ class Splicer {
     value.block = block;
     block.values.push(value);
     return value;
+  }
+
+  /** Two calls of one function never overlap, so they share what is likely to stay in scratch. */
+  private adopt(original: Value, copy: Value): void {
+    copy.replacement = this.shared.get(original) ?? null;
+    if (copy.replacement !== null) return;
+    this.allocas.push(copy);
+    if ((copy.data as Type).size * copy.args[0].imm > LARGEST_UNSHARED) this.shared.set(original, copy);
   }
 
   /** What a parameter stands for. A `byval` one points to a copy. */
@@ -115,8 +128,8 @@ class Splicer {
     for (const [i, param] of callee.params.entries())
       copier.substitute(param, this.argumentFor(block, call, callee.symbol, i));
     const blocks = copier.copy(callee.blocks);
+    for (const value of callee.blocks[0].values) if (value.op === Op.Alloca) this.adopt(value, copier.valueFor(value));
     copier.release();
-    this.allocas.push(...blocks[0].values.filter((value) => value.op === Op.Alloca));
     blocks[0].values = blocks[0].values.filter((value) => value.op !== Op.Alloca);
     const rest = new Block(0, call.position);
     const results: Value[] = [];
