@@ -69,7 +69,7 @@ export function bufferAddressDwords(modifiers: number): number {
 const MATRIX_FORMAT_DWORDS = [8, 8, 6, 6, 4];
 
 /** The width of matrix A or B of an f8f6f4 operation; NaN for an unknown format. */
-export function matrixDwords(inst: Instruction, slot: number, target: Target): number {
+export function matrixDwords(inst: Pick<Instruction, "opcode" | "control">, slot: number, target: Target): number {
   if (isMfma(inst.opcode, target))
     return MATRIX_FORMAT_DWORDS[(slot === 0 ? MFMA.cbsz : MFMA.blgp).get(inst.control)] * 1;
   return MATRIX_FORMAT_DWORDS[(slot === 0 ? WMMA.formatA : WMMA.formatB).get(inst.control)] * 2;

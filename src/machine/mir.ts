@@ -4,7 +4,7 @@ import type { WavecError } from "../error.ts";
 import type { Block as IrBlock } from "../ir/body.ts";
 import type { AddressSpace } from "../ir/types.ts";
 import { Encoding, type Instruction } from "../isa/instruction.ts";
-import { Format, type Opcode } from "../isa/opcode.ts";
+import { Format, type Opcode, OpcodeFlag } from "../isa/opcode.ts";
 import { NONE, type Operand } from "../isa/operand.ts";
 import type { Target } from "../isa/target.ts";
 import { listOf } from "../lists.ts";
@@ -219,9 +219,11 @@ export class Inst {
   }
 }
 
-/** The last operand, except that an image's addresses follow its data, and LDS has a second data slot. */
-export const tiedSlot = ({ opcode: { format }, args }: Inst): number =>
-  format === Format.Image ? 2 : format === Format.Ds ? 1 : args.length - 1;
+/** The last operand, except that an image's addresses and a matrix's scales follow it, and LDS has a second data slot. */
+export function tiedSlot({ opcode, args }: Pick<Inst, "opcode" | "args">): number {
+  const isScaled = args.length === 5 && (opcode.flags & OpcodeFlag.Matrix) !== 0;
+  return opcode.format === Format.Image || isScaled ? 2 : opcode.format === Format.Ds ? 1 : args.length - 1;
+}
 
 export const readsScc = ({ args }: Inst): boolean => args.length > 0 && args[args.length - 1].bank === Bank.Scc;
 

@@ -39,7 +39,7 @@ export const V = named(
 
 export const F = named(
   "v_",
-  "fma_f16 fmac_f16 fma_f64 fmac_f64 ldexp_f16 fma_mix_f32 fma_mixlo_f16 fma_mixhi_f16",
+  "fma_f16 fmac_f16 fma_f64 fmac_f64 ldexp_f16 fma_mix_f32 fma_mixlo_f16 fma_mixhi_f16 cvt_pk_bf16_f32",
   "add_f32 sub_f32 mul_f32 fma_f32 mad_f32 min_f32 max_f32 ldexp_f32",
   "fmac_f32 fmaak_f32 fmamk_f32 mac_f32 madak_f32 madmk_f32",
   "min_f64 max_f64 ldexp_f64 div_fmas_f32 div_fmas_f64 div_scale_f32 div_scale_f64",

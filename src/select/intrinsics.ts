@@ -23,7 +23,7 @@ import { emitCode } from "./memory.ts";
 import { isInSegment, setStackPointer } from "./pointers.ts";
 import { QUAD_INTRINSICS } from "./quads.ts";
 import { REGION_INTRINSICS } from "./regions.ts";
-import { bitField, bothConstant, extend } from "./scalar-or-vector.ts";
+import { bitField, bothConstant, extend, narrow } from "./scalar-or-vector.ts";
 import type { Rule, Rules, Selector } from "./selector.ts";
 import { rareArithmeticRule } from "./special/arithmetic.ts";
 import { templateRule } from "./special/templates.ts";
@@ -194,6 +194,7 @@ const AMDGCN: Record<string, Rule> = {
 
 const GENERIC: Record<string, Rule> = {
   ...GENERIC_STATE_INTRINSICS,
+  "to.bfloat": (s, { args }) => narrow(s.op(F.cvt_pk_bf16_f32, [s.get(args[0]), s.zero]), 16),
   trap: (s) => control(s, S.trap, TRAP),
   ubsantrap: (s) => control(s, S.trap, TRAP),
   debugtrap: (s) => control(s, S.trap, DEBUG_TRAP),

@@ -5,7 +5,9 @@ import { MFMA, WMMA } from "../isa/controls.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { mnemonic, type Opcode, OpcodeFlag, Kind as OperandKind } from "../isa/opcode.ts";
 import { operand, Reg } from "../isa/operand.ts";
-import { isConstant, type Temp, Trait } from "../machine/mir.ts";
+import { matrixDwords } from "../isa/widths.ts";
+import { isZero } from "../lower/values.ts";
+import { isConstant, type Temp, Trait, tiedSlot } from "../machine/mir.ts";
 import { V } from "../machine/mnemonics.ts";
 import { convergent } from "./lanes.ts";
 import type { Rule, Selector } from "./selector.ts";
@@ -38,6 +40,13 @@ const negation =
     if (bits !== 0) fields.modifiers |= ((Modifier.Neg | Modifier.Abs) << slot) & opcode.modifiers;
   };
 
+/** Which byte of a scale operand counts. */
+const scaleByte =
+  (slot: number): Role =>
+  (fields, bits) => {
+    fields.modifiers |= ((bits & 1 ? Modifier.OpSel : 0) | (bits & 2 ? Modifier.OpSelHi : 0)) << slot;
+  };
+
 /** What each constant operand stands for. Operands named by a digit are the instruction's source of that slot. */
 const ROLES: Record<string, Role> = {
   signedA: modifier(Modifier.Neg),
@@ -54,11 +63,23 @@ const ROLES: Record<string, Role> = {
   blgp: control(MFMA.blgp),
   reuseA: control(WMMA.reuseA),
   reuseB: control(WMMA.reuseB),
+  byteA: scaleByte(0),
+  byteB: scaleByte(1),
+  formatA: control(WMMA.formatA),
+  formatB: control(WMMA.formatB),
+  rowA: control(WMMA.scaleRowA),
+  rowB: control(WMMA.scaleRowB),
+  scaleFormatA: control(WMMA.scaleFormatA),
+  scaleFormatB: control(WMMA.scaleFormatB),
 };
 
+const WMMA_SCALES = "rowA scaleFormatA 3 rowB scaleFormatB 4 reuseA reuseB";
+
 /** The operands of each matrix intrinsic. The first row that matches holds. */
-const MATRIX_OPERANDS: [name: RegExp, roles: string | null][] = [
-  [/scale|f8f6f4|\.f4$/, null],
+const MATRIX_OPERANDS: [name: RegExp, roles: string][] = [
+  [/^mfma\.scale/, "0 1 2 cbsz blgp byteA 3 byteB 4"],
+  [/^wmma.*f8f6f4$/, `formatA 0 formatB 1 modC 2 ${WMMA_SCALES}`],
+  [/^wmma.*\.f4$/, `0 1 modC 2 ${WMMA_SCALES}`],
   [/^mfma/, "0 1 2 cbsz abid blgp"],
   [/^smfmac/, "0 1 3 2 cbsz abid"],
   [/^wmma\.i32\.16x16x64/, "signedA 0 signedB 1 2 reuseA reuseB clamp"],
@@ -75,7 +96,7 @@ const MATRIX_OPERANDS: [name: RegExp, roles: string | null][] = [
 
 function fieldsOf(s: Selector, { args, data }: Value, opcode: Opcode, roles: string[]): Fields {
   const fields: Fields = { sources: [], modifiers: opcode.defaultModifiers, control: 0 };
-  args.forEach((arg, index) => {
+  args.slice(0, roles.length).forEach((arg, index) => {
     const role = ROLES[roles[index]];
     if (role === undefined) fields.sources[Number(roles[index])] = s.get(arg);
     else role(fields, arg.imm, opcode);
@@ -96,29 +117,48 @@ function matrixOpcode(s: Selector, name: string, resultBits: number): Opcode | u
   return s.target.opcode(mnemonic(`v_mfma_${result}_${shape}_${source}`));
 }
 
+/** A factor of 4- or 6-bit floats may come in a longer vector than it fills. Says whether both are long enough. */
+function trimFactors(s: Selector, opcode: Opcode, { sources, control }: Fields): boolean {
+  return [0, 1].every((slot) => {
+    const dwords = matrixDwords({ opcode, control }, slot, s.target);
+    if (!(dwords <= sources[slot].dwords)) return false;
+    sources[slot] = s.slice(sources[slot], 0, dwords);
+    return true;
+  });
+}
+
 function selectMatrix(s: Selector, value: Value, name: string, roles: string[]): Temp {
   const { target, fn } = s;
+  // To LLVM, two scales that are the constant 0 mean no scaling.
+  if (name.startsWith("mfma.scale") && isZero(value.args[6]) && isZero(value.args[8])) {
+    const unscaled = name.replace(".scale", "");
+    return selectMatrix(s, value, unscaled, roles.slice(0, 5));
+  }
   const opcode = matrixOpcode(s, name, value.type.bits);
-  if (opcode === undefined) throw s.refuse(`llvm.amdgcn.${name} does not exist on ${target.chip.name}`);
-  const { sources, modifiers, control } = fieldsOf(s, value, opcode, roles);
-  const fits = sources.every((source, slot) => source.dwords === opcode.sources[slot]!.dwords);
+  if (opcode === undefined)
+    throw s.refuse(`llvm.${(value.data as Intrinsic).name} does not exist on ${target.chip.name}`);
+  const fields = fieldsOf(s, value, opcode, roles);
+  const { sources, modifiers, control } = fields;
+  if (opcode.traits.has("formats") && !trimFactors(s, opcode, fields))
+    throw s.refuse(`a factor of llvm.${(value.data as Intrinsic).name} does not suit its format`);
+  const fits = opcode.sources.every((info, slot) => info!.dwords === 0 || info!.dwords === sources[slot].dwords);
   if (!fits || value.type.bits !== 32 * opcode.dst!.dwords) {
     throw s.refuse(`the types of llvm.amdgcn.${name} are not those of wave${target.waveSize} on ${target.chip.name}`);
   }
 
   // The result may overlap its accumulator exactly, and nothing else.
-  const last = sources.length - 1;
-  const accumulator = s.partsOf(sources[last]);
+  const sum = tiedSlot({ opcode, args: sources });
+  const accumulator = s.partsOf(sources[sum]);
   const mustTie = name.endsWith(".tied") || (opcode.flags & OpcodeFlag.TiedDestination) !== 0;
-  const takesConstant = (opcode.sources[last]!.kinds & OperandKind.Constant) !== 0;
+  const takesConstant = (opcode.sources[sum]!.kinds & OperandKind.Constant) !== 0;
   const startsAtZero = !mustTie && takesConstant && accumulator.every((part) => isConstant(part, 0));
   const ties = !startsAtZero && accumulator.length === opcode.dst!.dwords;
   if (startsAtZero) {
-    sources[last] = fn.physical(operand(Reg.Zero, accumulator.length), accumulator.length);
+    sources[sum] = fn.physical(operand(Reg.Zero, accumulator.length), accumulator.length);
   } else {
-    const factors = sources.slice(0, last).flatMap((source) => s.partsOf(source));
+    const factors = sources.toSpliced(sum, 1).flatMap((source) => s.partsOf(source));
     const own = (part: Temp): Temp => (factors.includes(part) ? s.emit(V.mov_b32, [part]).dst! : part);
-    sources[last] = fn.tuple(accumulator.map(own));
+    sources[sum] = fn.tuple(accumulator.map(own));
   }
   const outside = Trait.ReadsOutsideExec | Trait.WritesOutsideExec;
   const inst = convergent(s, opcode.id, sources, outside | (ties ? Trait.Tied : Trait.EarlyClobber));
@@ -131,8 +171,8 @@ function selectMatrix(s: Selector, value: Value, name: string, roles: string[]):
 export function matrixRule(fullName: string): Rule | undefined {
   const name = fullName.replace(/^amdgcn\./, "");
   if (!/^(mfma|smfmac|wmma|swmmac)\./.test(name)) return undefined;
-  const roles = MATRIX_OPERANDS.find(([pattern]) => pattern.test(name))![1]?.split(" ");
-  return roles && ((s, value) => selectMatrix(s, value, name, roles));
+  const roles = MATRIX_OPERANDS.find(([pattern]) => pattern.test(name))![1].split(" ");
+  return (s, value) => selectMatrix(s, value, name, roles);
 }
 
 /** Where a chip lacks `name`, `mixed` with both operands signed does the same. */

@@ -1,7 +1,9 @@
+import assert from "node:assert/strict";
 import { test } from "node:test";
+import { compile } from "../../src/index.ts";
 import { F32 } from "../../src/ir/types.ts";
 import { toNumber } from "../support/interpreter/floats.ts";
-import { binary, call, cast, checkOperation } from "./operations.ts";
+import { binary, call, cast, checkOperation, kernelFor } from "./operations.ts";
 
 const TYPES = ["half", "bfloat", "float", "double"];
 /** The oldest has neither 16-bit instructions nor f64 rounding. */
@@ -87,4 +89,12 @@ test("sine, cosine and powers", () => {
   call("pow", ["half", "half"], "half", { ulp: 1, applies: ([x]) => (x & 0x7fffn) !== 0x3c00n });
   const cube = "%square = fmul double %a, %a\n%r = fmul double %a, %square";
   call("powi", ["double"], "double", { constants: ["i32 3"], expected: cube });
+});
+
+test("gfx950 and gfx1250 round two floats to bfloats in one instruction", () => {
+  const [operands, result, code] = [["<3 x float>"], "<3 x bfloat>", "%r = fptrunc <3 x float> %a to <3 x bfloat>"];
+  for (const cpu of ["gfx950", "gfx1250"]) {
+    checkOperation(operands, result, code, { cpus: [cpu] });
+    assert.equal(compile(kernelFor(operands, result, code), { cpu }).output.match(/v_cvt_pk_bf16_f32/g).length, 2);
+  }
 });

@@ -1,12 +1,18 @@
 // Conversions between floats of two precisions, and between floats and integers.
 import { leadingZeros, signBits } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
+import { Intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, FloatPredicate, IntPredicate, Op } from "../../ir/ops.ts";
 import { BF16, F16, F32, F64, I16, I32, I64, type Type } from "../../ir/types.ts";
+import { mnemonic } from "../../isa/opcode.ts";
 import type { Builder } from "../builder.ts";
 import { containerOf, floatOf, isConstant, isWide, signedOf, unsignedOf } from "../values.ts";
 import { roundToOdd, splitFloat } from "./floats.ts";
 import { signedMinimum, widen } from "./integers.ts";
+
+/** A float rounded to a bfloat, in the lower half of a dword, on chips that have an instruction for it. */
+const TO_BFLOAT = new Intrinsic("to.bfloat", { properties: "speculatable", signature: "i32 <- f32" });
+const ROUND_TO_BFLOATS = mnemonic("v_cvt_pk_bf16_f32");
 
 export function lowerFloatExtend(b: Builder, value: Value): Value {
   const { type } = value;
@@ -24,6 +30,8 @@ export function lowerFloatTrunc(b: Builder, value: Value): Value {
   if (type === F32 && isConstant(x)) return b.constant(F32, floatOf(x));
   if (isOneInstruction) return b.place(value);
   if (x.type === F64) return b.convert(roundToOdd(b, x), type);
+  if (!isConstant(x) && b.context.target.opcode(ROUND_TO_BFLOATS) !== undefined)
+    return b.parts(BF16, [b.resize(b.call(TO_BFLOAT, I32, [x]), I16)]);
   const bits = b.bitcast(x, I32);
   const rounded = b.add(b.add(bits, b.and(b.lshr(bits, 16), 1)), 0x7fff);
   const result = b.select(b.fcmp(FloatPredicate.Uno, x, x), b.or(bits, 0x400000), rounded);

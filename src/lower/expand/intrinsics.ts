@@ -233,7 +233,7 @@ const makeRules = (): Record<string, Rule> => ({
   "allow.runtime.check allow.ubsan.check experimental.widenable.condition": (b) => b.constant(I1, 1),
   "trap debugtrap ubsantrap readcyclecounter readsteadycounter stacksave stackrestore returnaddress": passThrough,
   "frameaddress read_register read_volatile_register write_register get.rounding set.rounding": passThrough,
-  "get.fpenv set.fpenv get.fpmode set.fpmode": passThrough,
+  "get.fpenv set.fpenv get.fpmode set.fpmode to.bfloat": passThrough,
 
   "memcpy memcpy.inline": (b, call) => lowerCopy(b, call, false),
   memmove: (b, call) => lowerCopy(b, call, true),

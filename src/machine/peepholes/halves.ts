@@ -124,10 +124,18 @@ export function storeUpperHalf(fn: MachineFunction, store: Inst): boolean {
   return true;
 }
 
+/** One instruction rounds two floats to bfloats. */
+function roundBoth(fn: MachineFunction, or: Inst, halves: Temp[]): boolean {
+  const floatOf = ({ def }: Temp) => (def && noBarrierBetween(def, or) ? beside(def, F.cvt_pk_bf16_f32, 1, 0) : null);
+  const floats = halves.map(floatOf);
+  return floats.every((float) => float !== null) && become(fn, or, F.cvt_pk_bf16_f32, floats);
+}
+
 const joinVectorHalves: Peephole = (fn, inst) => {
   const halves = joinedHalves(inst);
   if (halves === null) return false;
   if (writeUpperHalf(fn, inst, halves[0], halves[1]) || loadUpperHalf(fn, inst, halves[0], halves[1])) return true;
+  if (halves[0].def?.opcode.id === F.cvt_pk_bf16_f32 && roundBoth(fn, inst, halves)) return true;
   const low = halfOf(halves[0], inst);
   const high = halfOf(halves[1], inst);
   if (low.isUpper && !high.isUpper) return become(fn, inst, V.alignbit_b32, [high.source, low.source, fn.constant(16)]);

@@ -31,7 +31,7 @@ function holdsCoordinate(sample: Inst, slot: number): boolean {
 function readsOtherLanes(inst: Inst, slot: number): boolean {
   const { opcode, traits } = inst;
   if (traits & STRICT_MODES) return !(slot === 1 && setsInactive(inst));
-  if (opcode.flags & OpcodeFlag.Matrix) return slot < inst.args.length - 1;
+  if (opcode.flags & OpcodeFlag.Matrix) return slot !== tiedSlot(inst);
   if (opcode.format === Format.Vinterp) return slot === 0 || (slot === 2 && opcode.name.includes("p10"));
   if (opcode.format === Format.Image) return slot >= FIRST_ADDRESS && holdsCoordinate(inst, slot);
   if (opcode.format === Format.Ds) return slot === 1;

@@ -8,12 +8,12 @@ import { operand, Reg } from "../../isa/operand.ts";
 import { listOf } from "../../lists.ts";
 import { alignUp } from "../../numbers.ts";
 import { refreshLiveness } from "../liveness.ts";
-import { Bank, type Block, Inst, isVector, Kind, type MachineFunction, type Temp, Trait } from "../mir.ts";
+import { Bank, type Block, Inst, isVector, Kind, type MachineFunction, type Temp, Trait, tiedSlot } from "../mir.ts";
 import { V } from "../mnemonics.ts";
 import { endOf, isConstantMove } from "./pool.ts";
 
 const isMatrix = ({ kind, opcode }: Inst): boolean => kind === Kind.Op && (opcode.flags & OpcodeFlag.Matrix) !== 0;
-const accumulatorOf = ({ args }: Inst): Temp => args[args.length - 1];
+const accumulatorOf = (inst: Inst): Temp => inst.args[tiedSlot(inst)];
 
 export function placeAccumulators(fn: MachineFunction): void {
   const { target, frame } = fn;
@@ -114,7 +114,7 @@ class AccumulatorPlacer {
     const { args, dst } = inst;
     const accumulates = isMatrix(inst) && dst!.parts[0]?.inAgpr === true;
     for (let slot = 0; slot < args.length; slot++) {
-      args[slot] = this.inFile(args[slot], accumulates && slot === args.length - 1);
+      args[slot] = this.inFile(args[slot], accumulates && slot === tiedSlot(inst));
     }
     if (stagesOthers && isMatrix(inst) && !accumulates) this.passThroughStage(inst);
     else this.out.push(inst);
@@ -174,7 +174,7 @@ class AccumulatorPlacer {
       this.append(V.accvgpr_write_b32, staged(index), this.dwordOf(accumulator, index), traits);
     }
     inst.dst = staged(0, result.dwords);
-    inst.args[inst.args.length - 1] = inst.dst;
+    inst.args[tiedSlot(inst)] = inst.dst;
     inst.traits |= Trait.Effect | Trait.Barrier;
     this.out.push(inst);
     for (let index = 0; index < result.dwords; index++) {
