@@ -108,17 +108,21 @@ class Merger {
   private mergeVector(index: number): void {
     const { run, merged } = this;
     const first = run[index];
-    const isLds = first.opcode.format === Format.Ds;
-    const reach = isLds ? LDS_REACH : LARGEST_ACCESS;
-    if (this.mergeWithLater(index, this.dwords, reach) || !isLds || index + 3 >= run.length) return;
+    const hasGrown = this.mergeWithLater(index, this.dwords, LARGEST_ACCESS);
+    // A pair can't grow, so neighbours come first.
+    if (first.opcode.format !== Format.Ds || first.mark === merged || accessOf(first).bytes > 8) return;
+    if (this.mergeWithLater(index, this.pairs, LDS_REACH) || hasGrown || index + 3 >= run.length) return;
     if (!this.fn.target.has(Feature.AddNoCarry)) return;
     const later = run.slice(index, index + 2 * WINDOW).filter((inst) => inst.mark !== merged);
     const meets = (other: Inst): boolean => other !== first && canMeet(run, index, run.indexOf(other, index), merged);
-    if (rebase(later, meets, () => this.beside(first, "before"))) this.mergeWithLater(index, this.dwords, reach);
+    if (rebase(later, meets, () => this.beside(first, "before"))) this.mergeWithLater(index, this.pairs, LDS_REACH);
   }
 
   private readonly dwords: Merge = (kept, gone) =>
-    isCandidate(kept) && isCandidate(gone) && (mergeAdjacent(this.fn, kept, gone) || mergePair(this.fn, kept, gone));
+    isCandidate(kept) && isCandidate(gone) && mergeAdjacent(this.fn, kept, gone);
+
+  private readonly pairs: Merge = (kept, gone) =>
+    isCandidate(kept) && isCandidate(gone) && mergePair(this.fn, kept, gone);
 
   private readonly halves: Merge = (kept, gone) =>
     mergeHalves(this.fn, kept, gone, () => this.beside(kept, accessOf(kept).isStore ? "before" : "after"));

@@ -161,3 +161,14 @@ test("LDS accesses that a store keeps apart get no base of their own", () => {
   const source = `define void @f(ptr addrspace(3) %from, ptr addrspace(3) %to) {\n${lines(12, step)}\nret void\n}`;
   assert.equal(count(compile(source, { cpu: "gfx1100" }).output, /v_add/g), 0);
 });
+
+test("LDS loads join their neighbours before they pair", () => {
+  const load = (i) => `%at${i} = getelementptr i32, ptr addrspace(3) %from, i32 ${(i >> 1) + 16 * (i & 1)}
+    %x${i} = load i32, ptr addrspace(3) %at${i}, align ${i < 2 ? 16 : 4}`;
+  const source = `define i32 @f(ptr addrspace(3) %from) {
+    ${lines(8, load)}
+    ${hashing(8, (i) => `%x${i}`)}
+    ret i32 %result
+  }`;
+  assert.deepEqual(compile(source, { cpu: "gfx1100" }).output.match(/ds_\w+/g), ["ds_load_b128", "ds_load_b128"]);
+});
