@@ -83,6 +83,8 @@ export class Frame {
   wholeWaveVgprs = 0;
   /** Around calls, how many callee-saved VGPRs lie below them. */
   private skippedVgprs = 0;
+  /** The `Reg` codes that inline assembly writes by name. */
+  readonly named: number[] = [];
   /** The first this many of those hold values that matter outside exec, and start at a multiple of the alignment. */
   pinnedVgprs = 0;
   pinAlignment = 1;
@@ -183,8 +185,7 @@ export class Frame {
     if (code >= Reg.V0) {
       const index = code - Reg.V0;
       if (!this.hasCalls) return index < this.maxVgprs - this.wholeWaveVgprs;
-      const rank = isCalleeSaved(code) ? savedVgprsBelow(index) - this.skippedVgprs : -1;
-      return index < this.maxVgprs && (rank < 0 || rank >= this.wholeWaveVgprs);
+      return index < this.maxVgprs && !this.isWholeWaveAroundCalls(code);
     }
     if (code >= Reg.VccLo) return code <= Reg.VccHi;
     if (
@@ -198,6 +199,11 @@ export class Frame {
     return code < this.maxSgprs && !reserved && this.avoided?.has(code) !== true;
   }
 
+  private isWholeWaveAroundCalls(code: number): boolean {
+    const rank = isCalleeSaved(code) ? savedVgprsBelow(code - Reg.V0) - this.skippedVgprs : -1;
+    return rank >= 0 && rank < this.wholeWaveVgprs;
+  }
+
   /** The first SGPR of the spare pair. It is known after allocation. */
   get spare(): number {
     return this.isKernel && !this.movesStack ? alignUp(this.sgprs, 2) : this.functionSpare;
@@ -208,6 +214,13 @@ export class Frame {
     if (!this.hasCalls) return alignUp(this.vgprs, this.pinAlignment) + index;
     const rank = index + this.skippedVgprs;
     return FIRST_SAVED_VGPR + (rank >> 3) * 16 + (rank & 7);
+  }
+
+  /** Sets whole-wave VGPRs aside, clear of those that inline assembly names. */
+  reserveWholeWave(count: number): void {
+    this.wholeWaveVgprs = count;
+    const isInTheWay = (code: number): boolean => code >= Reg.V0 && this.isWholeWaveAroundCalls(code);
+    while (this.hasCalls && this.named.some(isInTheWay)) this.skippedVgprs += 8;
   }
 
   /** Keeps the whole-wave VGPRs above a VGPR in which a shader takes or passes a value. */

@@ -108,6 +108,7 @@ class AsmCall {
   private claim({ register, name }: Constraint, dwords: number): void {
     for (let code = register; register >= 0 && code < register + dwords; code++) {
       if (!this.s.fn.frame.admit(code)) throw this.s.refuse(`inline assembly can't use ${name} in this function`);
+      this.s.fn.frame.named.push(code);
     }
   }
 
@@ -204,6 +205,7 @@ class AsmCall {
       );
       const isCrowded = code < Reg.V0 && this.constraints.results.length >= frame.maxSgprs - SGPRS_LEFT;
       if (isTaken || (this.statement.isInert && isCrowded)) continue;
+      if (!this.statement.isInert) frame.named.push(code);
       if (frame.admit(code)) this.addResult(clobber, code, 1);
       else if (!this.statement.isInert && !frame.mayOverwrite(code))
         throw this.s.refuse(`inline assembly can't use ${clobber.name} in this function`);

@@ -202,6 +202,14 @@ const SWIZZLE = mnemonic("ds_swizzle_b32");
 const INDEX_GENERATOR = mnemonic("v_permlane_idx_gen_b32");
 const acrossHalves = lanePermutation("v_permlane64_b32");
 
+/** Several and, or and xor masks give a lane's number the same fixed bit. Assembly has a name for only one of them. */
+function spellableSwizzle(pattern: number): number {
+  if (pattern & 0x8000) return pattern;
+  const [and, or, xor] = [0, 5, 10].map((shift) => (pattern >> shift) & 31);
+  const kept = and & ~or;
+  return kept | (((or ^ xor) & ~kept) << 5) | ((xor & kept) << 10);
+}
+
 const maskCount =
   (id: Mnemonic): Rule =>
   (s, { args }) =>
@@ -238,7 +246,7 @@ export const LANE_INTRINSICS: Record<string, Rule> = {
   "ds.bpermute.fi.b32": ldsPermutation("ds_bpermute_fi_b32", Trait.ReadsOutsideExec),
   "ds.swizzle": (s, { args }) => {
     const inst = convergent(s, SWIZZLE, [s.get(args[0]), ABSENT, ABSENT]);
-    inst.immediate = args[1].imm & 0xffff;
+    inst.immediate = spellableSwizzle(args[1].imm & 0xffff);
     return inst.dst!;
   },
 };

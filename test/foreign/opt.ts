@@ -5,8 +5,8 @@ import { Random } from "../random/generator/random.ts";
 import { type Attempt, generated, withExpectations } from "../random/trial.ts";
 import { llvm } from "../support/environment.ts";
 
-/** LLVM has no waterfall markers, and is free to change which lanes run together. */
-const UNSAFE: Feature[] = ["regions", "cross-lane"];
+/** LLVM has no waterfall markers, is free to change which lanes run together, and takes a null for a private pointer. */
+const UNSAFE: Feature[] = ["regions", "cross-lane", "pointers"];
 const PIPELINES = ["default<O1>", "default<O2>", "default<O3>", "default<Oz>", "sroa,instcombine<no-verify-fixpoint>"];
 
 export function optAttempts(

@@ -1,7 +1,7 @@
 // Faults that the fuzzer has found, each in all its kinds.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compile, run } from "../../src/index.ts";
+import { assemble, compile, run } from "../../src/index.ts";
 import { at, check, checkAgainst, kernel, launch, WORDS } from "../lower/programs.ts";
 import { ORIGINS } from "./campaign.ts";
 import { CHIPS, judge } from "./trial.ts";
@@ -315,4 +315,23 @@ test("the inlined copies of a function share a large alloca", () => {
     }`;
   const calls = Array.from({ length: 20 }, (_, n) => `%x${n + 1} = call i32 @pass(i32 %x${n})`);
   check(`%x0 = add i32 %n, 1\n${calls.join("\n")}\nstore i32 %x20, ptr addrspace(1) %p`, callee, ["gfx900"]);
+});
+
+test("a swizzle's assembly means the same bytes as its object", () => {
+  const code = "%x = call i32 @llvm.amdgcn.ds.swizzle(i32 %n, i32 2709)\nstore i32 %x, ptr addrspace(1) %p";
+  const bytesOf = (options) => compile(kernel(code), { cpu: "gfx900", ...options }).output;
+  assert.deepEqual(assemble(bytesOf({}), { cpu: "gfx900", filetype: "obj" }), bytesOf({ filetype: "obj" }));
+  check(code, "", ["gfx900"]);
+});
+
+test("around calls, spilled SGPRs keep clear of the VGPRs that inline assembly names", () => {
+  const callees = `define i32 @leaf(i32 %x) noinline {
+      ret i32 %x
+    }
+    define i32 @middle(i32 %x) noinline {
+      %y = call i32 @leaf(i32 %x)
+      %z = call i32 asm sideeffect "v_mov_b32 v40, 40\\0A; identity", "={v56},0,~{v40}"(i32 %y)
+      ret i32 %z
+    }`;
+  check("%x = call i32 @middle(i32 %n)\nstore i32 %x, ptr addrspace(1) %p", callees, ["gfx900", "gfx1100"]);
 });

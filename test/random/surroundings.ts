@@ -2,7 +2,7 @@
 // is the same code at -O0 with every operand and result hidden behind inline assembly.
 import { type Launch, run } from "../../src/emulator/index.ts";
 import { WavecError } from "../../src/error.ts";
-import { allIntrinsics, Effect } from "../../src/ir/intrinsics.ts";
+import { allIntrinsics, Effect, type Intrinsic } from "../../src/ir/intrinsics.ts";
 import { spellSignature } from "../ir/signatures.ts";
 import { Random, times } from "./generator/random.ts";
 import { type Attempt, settingsFor } from "./trial.ts";
@@ -17,11 +17,12 @@ const OPEN = 0x7fabcdef;
 
 /** These have pointers, need a shader or whole-wave code, or leave part of their result open. */
 const UNSUITED =
-  /addrspacecast|rsrc|buffer|\.is\.|reloc|interp|param|wqm|wwm|inactive|waterfall|mov\.dpp$|s?mfma|s?wmma/;
+  /addrspacecast|rsrc|buffer|\.is\.|reloc|image|interp|param|wqm|wwm|inactive|waterfall|mov\.dpp$|s?mfma|s?wmma/;
 const ROWS = allIntrinsics().filter(
   ({ name, effects, signature }) =>
     name.startsWith("amdgcn.") && effects === Effect.None && !signature.endsWith("<-") && !UNSUITED.test(name),
 );
+const INTEGER_ROWS = ROWS.filter(({ signature }) => /^(i|any)/.test(signature));
 
 const OVERLOADS = {
   any: ["i32", "i32", "float", "i64", "i16", "half", "<2 x half>"],
@@ -36,8 +37,9 @@ const INTEGER_STEPS = [
   ...["lshr i32 $, 16", "lshr i32 $, 16", "ashr i32 $, 16", "lshr i32 $, 24", "lshr i32 $, 8", "shl i32 $, 16"],
   ...["and i32 $, 255", "and i32 $, 65535", "and i32 $, 16777215", "xor i32 $, -1", "add i32 $, %lane"],
   ...["or i32 $, %lane", "mul i32 $, $", "call i32 @llvm.umin(i32 $, i32 1000)"],
+  "call i32 @llvm.amdgcn.update.dpp(i32 0, i32 $, i32 177, i32 15, i32 15, i1 true)",
 ];
-const FLOAT_STEPS = ["fneg T $", "fneg T $", "call T @llvm.fabs(T $)"];
+const FLOAT_STEPS = ["fneg T $", "fneg T $", "call T @llvm.fabs(T $)", "fadd T $, $"];
 const CLAMP_STEPS = ["call nnan T @llvm.maxnum(T $, T 0.0)", "call nnan T @llvm.minnum(T $, T 1.0)"];
 
 function bitsOf(type: string): number {
@@ -105,13 +107,20 @@ class Writer {
 
   private operand(type: string): string {
     const { random } = this;
-    const source = random.pick(["%own", "%own", "%own", "%input", "constant"]);
+    const source = random.chance(0.08) ? "call" : random.pick(["%own", "%own", "%own", "%input", "constant"]);
     const dword = (): string => {
       if (source === "constant") return String(random.pick(CONSTANTS));
+      if (source === "call") return this.nested();
       const place = this.define(`getelementptr i32, ptr addrspace(1) ${source}, i32 ${random.below(INPUT_DWORDS)}`);
       return this.withSteps(this.define(`load i32, ptr addrspace(1) ${place}`));
     };
     return this.hidden(this.withSign(this.join(times(Math.ceil(bitsOf(type) / 32), dword), type), type), type);
+  }
+
+  /** The first dword of another call's result, which is no result of float arithmetic. */
+  private nested(): string {
+    const [[value, type]] = this.call(INTEGER_ROWS);
+    return this.split(this.hidden(value, type), type)[0];
   }
 
   private store(value: string, type: string): void {
@@ -127,24 +136,27 @@ class Writer {
     }
   }
 
-  writeCall(): void {
+  /** Gives each result, with its type. */
+  private call(rows: Intrinsic[]): string[][] {
     const { random } = this;
-    const { name, signature } = random.pick(ROWS);
+    const { name, signature } = random.pick(rows);
     const { result, params } = spellSignature(signature, (word) => random.pick(OVERLOADS[word]));
     const immediate = (type: string): number => random.below(type === "i1" ? 2 : random.pick([4, 4, 48]));
     const operands = params.map(({ type, isFree }) => `${type} ${isFree ? this.operand(type) : immediate(type)}`);
     const value = this.define(`call ${result} @llvm.${name}(${operands.join(", ")})`);
-    if (!result.startsWith("{")) this.store(value, result);
-    else {
-      for (const [at, type] of result.slice(2, -2).split(",").entries())
-        this.store(this.define(`extractvalue ${result} ${value}, ${at}`), type);
-    }
+    if (!result.startsWith("{")) return [[value, result]];
+    const members = result.slice(2, -2).split(",");
+    return members.map((type, at) => [this.define(`extractvalue ${result} ${value}, ${at}`), type]);
+  }
+
+  write(): void {
+    for (const [value, type] of this.call(ROWS)) this.store(value, type);
   }
 }
 
 function program(seed: number, hides: boolean): string {
   const writer = new Writer(new Random(seed), hides);
-  writer.writeCall();
+  writer.write();
   return `define amdgpu_kernel void @main(ptr addrspace(1) noalias %output, ptr addrspace(1) noalias %input) {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %own = getelementptr [${INPUT_DWORDS} x i32], ptr addrspace(1) %input, i32 %lane

@@ -19,7 +19,7 @@ export function spill(fn: MachineFunction): void {
   }
   // A callee may have to save each callee-saved SGPR, and its caller's frame pointer.
   const savedSgprs = frame.isKernel ? 0 : sgprs.savedLimit + frame.alsoSaved.length + 1;
-  frame.wholeWaveVgprs = frame.pinnedVgprs + Math.ceil((frame.scalarSlots + savedSgprs) / target.waveSize);
+  frame.reserveWholeWave(frame.pinnedVgprs + Math.ceil((frame.scalarSlots + savedSgprs) / target.waveSize));
   if (frame.wholeWaveVgprs >= frame.maxVgprs)
     throw fn.error(
       `${frame.scalarSlots} spilled SGPRs need ${frame.wholeWaveVgprs} VGPRs, but there are only ${frame.maxVgprs}`,

@@ -1,6 +1,7 @@
 // Inline assembly. Each template ends in a comment that tells the interpreter what it gives.
 import { typeName } from "../../../src/ir/type-name.ts";
 import { I32 } from "../../../src/ir/types.ts";
+import { Feature as ChipFeature } from "../../../src/isa/features.ts";
 import type { Builder, Operand, Statement } from "./builder.ts";
 import { groupId } from "./ids.ts";
 
@@ -8,6 +9,9 @@ import { groupId } from "./ids.ts";
 const CLOBBERS = [
   ["v7", "v_mov_b32 v7, 7"],
   ["v8", "v_mov_b32 v8, 8"],
+  ["v40", "v_mov_b32 v40, 40"],
+  ["a3", "v_accvgpr_write_b32 a3, 3"],
+  ["m0", "s_mov_b32 m0, 0"],
   ["s10", "s_mov_b32 s10, 10"],
   ["s13", "s_mov_b32 s13, 13"],
   ["vcc", "s_mov_b32 vcc_lo, 5"],
@@ -16,11 +20,14 @@ const CLOBBERS = [
 ];
 
 /** In the graphics convention, wavec keeps clear of the low SGPRs. */
-const mayNameSgprs = ({ context }: Builder): boolean => !context.features.has("graphics-calls");
+function mayName({ context: { features, target } }: Builder, register: string): boolean {
+  if (/^s\d/.test(register)) return !features.has("graphics-calls");
+  return !register.startsWith("a") || target?.has(ChipFeature.Agprs) === true;
+}
 
 function call(b: Builder, result: string, lines: string[], constraints: string[], operands: Operand[]): string {
   const { random } = b;
-  const clobbers = CLOBBERS.filter(([name]) => random.chance(0.2) && (mayNameSgprs(b) || !/^s\d/.test(name)));
+  const clobbers = CLOBBERS.filter(([name]) => random.chance(0.15) && mayName(b, name));
   const text = [...clobbers.map(([, line]) => line).filter(Boolean), ...lines].join("\\0A");
   const all = [...constraints, ...clobbers.map(([name]) => `~{${name}}`)];
   return `call ${result} asm ${random.pick(["", "sideeffect "])}"${text}", "${all}"(${operands.join(", ")})`;
@@ -35,7 +42,7 @@ function identity(b: Builder): Operand {
   );
   const first = random.below(3) * 2;
   const fixed = type.bits === 32 ? `{v${first}}` : `{v[${first}:${first + 1}]}`;
-  const constraints = [`=${random.pick(["v", "v", fixed])}`, "0"];
+  const constraints = [`=${random.pick(["v", "v", fixed, "a"].filter((each) => mayName(b, each)))}`, "0"];
   return b.emit(type, call(b, typeName(type), ["; identity"], constraints, [b.pick(type)]));
 }
 
@@ -51,7 +58,7 @@ function vectorXor(b: Builder): Operand {
 function scalarXor(b: Builder): Operand {
   const { random } = b;
   const operands = [b.binary("add", groupId(b), random.below(100)), b.randomConstant(I32)];
-  const someSgpr = (number: number): string => (mayNameSgprs(b) && random.chance(0.4) ? `{s${number}}` : "s");
+  const someSgpr = (number: number): string => (mayName(b, `s${number}`) && random.chance(0.4) ? `{s${number}}` : "s");
   const constraints = [`=${random.pick(["", "&"])}${someSgpr(11)}`, someSgpr(12), random.pick(["s", "i"])];
   return b.emit(I32, call(b, "i32", ["s_xor_b32 $0, $1, $2 ; xor"], [...constraints, "~{scc}"], operands));
 }
