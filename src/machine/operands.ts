@@ -36,6 +36,11 @@ export function legalizeOperands(fn: MachineFunction): void {
 const MOST_EARLY_COPIES = 8;
 /** A copy before a loop holds its VGPR throughout it. */
 const MOST_HOISTED_COPIES = 16;
+/** By bank, how many blocks later a copy is used again. It is cheaper to make anew than to hold for long. */
+const COPY_REACH = [128, 4];
+
+/** In a loop of many blocks a copy saves little, and is live in each of them. */
+const isShort = ({ header, last }: Cycle): boolean => last.index - header.index < 128;
 
 class Legalizer {
   private readonly fn: MachineFunction;
@@ -258,9 +263,9 @@ class Legalizer {
     if (copy === null) return null;
     const { block } = this.b;
     const home = copy.def!.block;
-    // A VGPR is too dear to hold a copy for long, except to keep it out of a loop.
-    const isNear = bank === Bank.Scalar || home.loopDepth < block.loopDepth || block.index - home.index < 4;
-    return isNear && reaches(home, block) ? copy : null;
+    const isNear = block.index - home.index < COPY_REACH[bank];
+    const staysOutOfLoop = home.loopDepth < block.loopDepth && isShort(block.source.cycle!);
+    return (isNear || staysOutOfLoop) && reaches(home, block) ? copy : null;
   }
 
   /** A copy that later instructions can use too. It goes before the innermost loop, if the value is older. */
@@ -279,6 +284,7 @@ class Legalizer {
   }
 
   private mayHoist(cycle: Cycle, bank: Bank): boolean {
+    if (!isShort(cycle)) return false;
     if (bank !== Bank.Vector) return true;
     const count = this.hoistedCopies.get(cycle) ?? 0;
     this.hoistedCopies.set(cycle, count + 1);
