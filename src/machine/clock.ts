@@ -7,7 +7,11 @@ import { type Inst, type MachineFunction, type Temp, Trait } from "./mir.ts";
 export const SHORT_LATENCY = 36;
 export const LONG_LATENCY = 320;
 
-export const isLoad = (inst: Inst): boolean => (inst.traits & Trait.Memory) !== 0 && inst.dst !== null;
+/** A permute through LDS counts, since its result comes as late. */
+export function isLoad({ traits, dst, opcode }: Inst): boolean {
+  const isPermute = (traits & Trait.Convergent) !== 0 && opcode.format === Format.Ds;
+  return dst !== null && (isPermute || (traits & Trait.Memory) !== 0);
+}
 
 export function latencyOf({ opcode: { format } }: Inst): number {
   return format === Format.Smem || format === Format.Ds ? SHORT_LATENCY : LONG_LATENCY;

@@ -256,12 +256,18 @@ class Scheduler {
     const load = this.insts[index];
     const known = this.blockers[index];
     if (known !== undefined && !this.isThere(known, deadline)) return false;
-    for (const other of this.passed) if (conflict(other, load)) return false;
+    if (!this.mayPass(load)) return false;
     truncate(this.chain, 0);
     this.blocker = undefined;
     if (this.collect(load, deadline, 0)) return true;
     this.blockers[index] = this.blocker;
     return false;
+  }
+
+  private mayPass(load: Inst): boolean {
+    if (!(load.traits & Trait.Memory)) return isMovable(load);
+    for (const other of this.passed) if (conflict(other, load)) return false;
+    return true;
   }
 
   private collect(inst: Inst, deadline: number, depth: number): boolean {

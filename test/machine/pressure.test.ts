@@ -172,3 +172,16 @@ test("LDS loads join their neighbours before they pair", () => {
   }`;
   assert.deepEqual(compile(source, { cpu: "gfx1100" }).output.match(/ds_\w+/g), ["ds_load_b128", "ds_load_b128"]);
 });
+
+test("independent permutes wait together", () => {
+  const permute = (i) => `%own${i} = add i32 %x, ${i}
+    %other${i} = call i32 @llvm.amdgcn.ds.bpermute(i32 %lane, i32 %own${i})
+    %sum${i} = mul i32 %own${i}, %other${i}`;
+  const source = `define i32 @f(i32 %lane, i32 %x) {
+    ${lines(4, permute)}
+    ${hashing(4, (i) => `%sum${i}`)}
+    ret i32 %result
+  }`;
+  const order = compile(source, { cpu: "gfx900" }).output.match(/ds_bpermute|v_mul_lo/g);
+  assert.equal(order.lastIndexOf("ds_bpermute"), 3);
+});
