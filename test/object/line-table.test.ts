@@ -39,10 +39,10 @@ function rowsOf(object) {
 
 test("assembly names the source line of each instruction", () => {
   const assembly = build(SOURCE, "asm");
-  assert.match(assembly, /\.file 1 "\/include\/square\.h"\n\t\.file 2 "\/src\/caf\\303\\251 \\042k\\042\.cl"/);
+  assert.match(assembly, /\.file 1 "\/src\/caf\\303\\251 \\042k\\042\.cl"\n\t\.file 2 "\/include\/square\.h"/);
   assert.match(
     assembly,
-    /\.loc 1 300 9\n\tv_mul_u32_u24[\s\S]*\.loc 2 4 5\n\tglobal_store[\s\S]*\.loc 2 5 0\n\ts_endpgm/,
+    /\.loc 2 300 9\n\tv_mul_u32_u24[\s\S]*\.loc 1 4 5\n\tglobal_store[\s\S]*\.loc 1 5 0\n\ts_endpgm/,
   );
   assert.deepEqual(loadedBytes(assemble(assembly, { cpu: "gfx1100" })), loadedBytes(build(SOURCE, "obj")));
 });
@@ -58,7 +58,7 @@ test("objects have the rows that llvm-mc and lld make, from text and from bitcod
   const rows = rowsOf(object);
   assert.deepEqual(
     rows.map((row) => row.slice(17)),
-    ["300 9 1", "4 5 2", "5 0 2"],
+    ["1 0 1", "300 9 2", "4 5 1", "5 0 1"],
   );
   const flags = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-filetype=obj"];
   assert.deepEqual(rowsOf(llvm("llvm-mc", flags, build(SOURCE, "asm"))), rows);

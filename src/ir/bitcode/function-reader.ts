@@ -110,6 +110,8 @@ export class FunctionReader {
       const name = metadata.kinds.get(record.take()) ?? "";
       const id = record.take();
       if (ofFunction) this.attachments.set(name, metadata.get(id));
+      const start = ofFunction && name === "dbg" ? metadata.startOf(id) : null;
+      if (start !== null) this.tables.sourceLines.set(this.body.symbol.position, start);
       if (!value) continue;
       if (ATTACHMENT_RULES.get(name)?.(value, metadata.get(id)) === false) malformed(BAD_RANGE);
       value.flags |= ATTACHED_FLAGS.get(name) ?? 0;

@@ -1,7 +1,7 @@
 import { WavecError } from "../../error.ts";
 import { ValuePool } from "../body.ts";
 import { MAX_NESTING } from "../limits.ts";
-import { type Metadata, metadataString, sourcePath } from "../module.ts";
+import { type Metadata, metadataString, type SourceLine, sourcePath } from "../module.ts";
 import { type BitRecord, Bitstream, type BlockSpan, malformed } from "./bitstream.ts";
 import type { ValueTable } from "./value-table.ts";
 
@@ -29,6 +29,8 @@ const FILE_OPERANDS: Record<number, number | undefined> = {
   [Code.LexicalBlockFile]: 2,
 };
 
+const SUBPROGRAM_LINE = 5;
+
 /** What has not been asked for yet: a string's bytes, a node's operands (each an id plus one), or a value's id. */
 type Unread = Uint8Array | number[] | number;
 
@@ -39,6 +41,7 @@ export class MetadataTable {
   readonly lists = new Map<string, number[]>();
   /** The names of attachments. */
   readonly kinds = new Map<number, string>();
+  private readonly subprogramLines = new Map<number, number>();
   private readonly values: ValueTable;
 
   constructor(values: ValueTable) {
@@ -75,6 +78,8 @@ export class MetadataTable {
         case Code.Subprogram:
         case Code.LexicalBlock:
         case Code.LexicalBlockFile:
+          if (record.code === Code.Subprogram)
+            this.subprogramLines.set(this.entries.length, record.lows[SUBPROGRAM_LINE]);
           this.add(null, [record.lows[FILE_OPERANDS[record.code]!] - 1]);
           return;
         default:
@@ -95,6 +100,12 @@ export class MetadataTable {
     if (file?.debug?.length !== 2) return null;
     const [name, directory] = file.debug.map((id) => (id >= 0 ? this.get(id) : ""));
     return typeof name === "string" && typeof directory === "string" ? sourcePath(directory, name) : null;
+  }
+
+  /** Where a function starts, which is the line of its prologue. */
+  startOf(subprogram: number): SourceLine | null {
+    const file = this.fileOf(subprogram);
+    return file === null ? null : { file, line: this.subprogramLines.get(subprogram) ?? 0, column: 0 };
   }
 
   /** The blob has the lengths, and from an offset on the characters. */

@@ -22,8 +22,10 @@ export class DebugLines {
   }
 
   private read(position: number): SourceLine | null {
-    const location = this.nodeText(numberAfter("!dbg !", this.restOfLine(position)));
-    const file = this.fileOf(numberAfter("scope: !", location), 0);
+    const node = numberAfter("!dbg !", this.restOfLine(position));
+    const location = this.nodeText(node);
+    // A function's own node is the line of its prologue.
+    const file = this.fileOf(location.includes("!DISubprogram(") ? node : numberAfter("scope: !", location), 0);
     if (file === null) return null;
     return {
       file,
