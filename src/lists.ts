@@ -39,6 +39,13 @@ export function truncate(list: unknown[], length: number): void {
   while (list.length > length) list.pop();
 }
 
+/** As `list.filter`, in place. */
+export function retain<T>(list: T[], isKept: (item: T) => boolean): void {
+  let kept = 0;
+  for (let index = 0; index < list.length; index++) if (isKept(list[index])) list[kept++] = list[index];
+  truncate(list, kept);
+}
+
 const LONGEST_BY_INSERTION = 32;
 
 /** As `list.sort`, which takes longer to start than this takes to sort a short list. */

@@ -56,6 +56,11 @@ export class Evictions {
     return (this.state[temp.id] & State.Evicted) !== 0;
   }
 
+  hasAny(temps: Temp[]): boolean {
+    for (let index = 0; index < temps.length; index++) if (this.has(temps[index])) return true;
+    return false;
+  }
+
   isResident(temp: Temp): boolean {
     return this.pool.owns(temp) && !this.has(temp);
   }

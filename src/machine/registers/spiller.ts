@@ -1,5 +1,5 @@
 // Inserts the spills and reloads of one pool. Within a block, the value whose next use is furthest away makes room.
-import { listOf } from "../../lists.ts";
+import { listOf, retain } from "../../lists.ts";
 import { keepsOperands, measurePressure, tiedOperandOf } from "../liveness.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
 import { Evictions, State } from "./evictions.ts";
@@ -48,9 +48,12 @@ export class Spiller {
     const outgoing = fn.blocks.map((block) => this.rewrite(block));
     for (const block of this.storedLate) this.storeAfterDefinitions(block);
     this.slots.assign();
+    const isOfOtherPool = (temp: Temp): boolean => !pool.owns(temp);
+    const isKept = (temp: Temp): boolean => !evictions.has(temp);
     for (const block of fn.blocks) {
-      block.liveOut = block.liveOut.filter((temp) => !pool.owns(temp)).concat(outgoing[block.index]);
-      block.liveIn = block.liveIn.filter((temp) => !evictions.has(temp));
+      retain(block.liveOut, isOfOtherPool);
+      for (const temp of outgoing[block.index]) block.liveOut.push(temp);
+      retain(block.liveIn, isKept);
     }
     measurePressure(fn);
   }
@@ -72,12 +75,28 @@ export class Spiller {
     return temps;
   }
 
+  /** Most blocks of a long function have room, make no call, and name no evicted value. */
+  private needsNothing(block: Block, outgoing: Temp[]): boolean {
+    const { pool, evictions } = this;
+    let passing = 0;
+    for (const temp of block.liveOut) if (evictions.has(temp)) passing++;
+    if (pool.demandOf(block) - passing >= pool.limit || evictions.hasAny(outgoing)) return false;
+    for (const { dst } of block.phis) if (evictions.has(dst!)) return false;
+    for (const { kind, dst, sdst, args } of block.insts) {
+      if (kind === Kind.Call || (dst && evictions.hasAny(dst.parts)) || (sdst && evictions.hasAny(sdst.parts)))
+        return false;
+      for (const { parts } of args) if (evictions.hasAny(parts)) return false;
+    }
+    return true;
+  }
+
   /** Returns the values that it leaves in registers for its successors. */
   private rewrite(block: Block): Temp[] {
     const { pool, nextUse, held } = this;
     const { insts } = block;
-    const end = endOf(block, pool.bank);
     const outgoing = this.neededAtEnd(block);
+    if (this.needsNothing(block, outgoing)) return outgoing;
+    const end = endOf(block, pool.bank);
     const neededLast = outgoing.concat(this.collect(insts[end]?.args ?? [], this.operands));
     this.findNextUses(insts, end, neededLast);
     this.block = block;
