@@ -9,6 +9,7 @@ import type { WaveShape } from "./wave-shape.ts";
 
 /** With these, the constant itself is on the lower side. */
 const LIMIT_IS_BELOW = [IntPredicate.Ugt, IntPredicate.Ule, IntPredicate.Sgt, IntPredicate.Sle];
+const MASKED_LOADS = ["masked.load", "masked.expandload", "masked.gather"];
 
 export function isUniformArgument(argument: Value, { convention }: FunctionSymbol): boolean {
   return argument.imm2 === 1 || convention === "amdgpu_kernel" || convention === "spir_kernel";
@@ -18,10 +19,8 @@ export function isUniformArgument(argument: Value, { convention }: FunctionSymbo
 export function uniformityOf(value: Value, shape: WaveShape, describesSource: boolean): Uniformity {
   const args = value.args;
   switch (value.op) {
-    case Op.Load: {
-      const space = args[0].type.space;
-      return divergentIf(space === AddressSpace.Private || space === AddressSpace.Flat);
-    }
+    case Op.Load:
+      return loadUniformity(value);
     case Op.AtomicRmw:
     case Op.CmpXchg:
     case Op.VaArg:
@@ -65,6 +64,12 @@ function isAlignedId(value: Value, { workGroupSize: size, waveSize }: WaveShape)
   return size[1] * size[2] === 1 || size[0] <= waveSize || size[0] % waveSize === 0;
 }
 
+/** At one private address, each lane has a value of its own. */
+function loadUniformity({ args }: Value): Uniformity {
+  const { space } = scalarOf(args[0].type);
+  return divergentIf(space === AddressSpace.Private || space === AddressSpace.Flat);
+}
+
 function castUniformity(cast: Value, shape: WaveShape): Uniformity {
   return divergentIf(shape.flatScratchHasLane && scalarOf(cast.args[0].type).space === AddressSpace.Private);
 }
@@ -72,6 +77,7 @@ function castUniformity(cast: Value, shape: WaveShape): Uniformity {
 function intrinsicUniformity(call: Value, shape: WaveShape, describesSource: boolean): Uniformity {
   const row = call.data as Intrinsic;
   if (row.uniformity !== Uniformity.AlwaysDivergent) {
+    if (MASKED_LOADS.includes(row.name)) return loadUniformity(call);
     return row.name === "amdgcn.addrspacecast.nonnull" ? castUniformity(call, shape) : row.uniformity;
   }
   // It differs from its operand only in the inactive lanes, which code must keep and a description can leave out.

@@ -201,3 +201,18 @@ test("large graphs of every shape are analysed", () => {
     );
   }
 });
+
+test("masked loads and gathers from private and flat memory are divergent", () => {
+  const loadsFrom = (space) => {
+    const pointer = `ptr addrspace(${space})`;
+    const rest = "<2 x i1> splat (i1 true), <2 x i32> zeroinitializer";
+    return divergentNames(`define void @f(${pointer} inreg %p, <2 x ${pointer}> inreg %both) {
+      %load = call <2 x i32> @llvm.masked.load.v2i32.p${space}(${pointer} align 4 %p, ${rest})
+      %expand = call <2 x i32> @llvm.masked.expandload.v2i32(${pointer} %p, ${rest})
+      %gather = call <2 x i32> @llvm.masked.gather.v2i32.v2p${space}(<2 x ${pointer}> align 4 %both, ${rest})
+      ret void
+    }`);
+  };
+  const all = ["load", "expand", "gather"];
+  assert.deepEqual([0, 5, 1].map(loadsFrom), [all, all, []]);
+});
