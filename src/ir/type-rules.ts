@@ -6,6 +6,8 @@ import { AddressSpace, I1, I32, scalarOf, type Type, TypeKind } from "./types.ts
 const isInteger = (type: Type): boolean => scalarOf(type).kind === TypeKind.Int;
 const isFloat = (type: Type): boolean => scalarOf(type).isFloat;
 const isPointer = (type: Type): boolean => scalarOf(type).kind === TypeKind.Pointer;
+const isForeign = (type: Type): boolean => scalarOf(type).kind === TypeKind.Foreign;
+const lacksArithmetic = (type: Type): string => `AMD GPUs have no arithmetic on ${scalarOf(type).name}`;
 const lanes = (type: Type): number => (type.kind === TypeKind.Vector ? type.count : 0);
 
 const unless = (valid: boolean, fault: string): string | null => (valid ? null : fault);
@@ -20,14 +22,15 @@ export function typeFault(value: Value): string | null {
     );
   }
   if (op >= Op.FAdd && op <= Op.FNeg) {
-    if (type.kind === TypeKind.Foreign) return `${type.name} does not exist on AMD GPUs`;
+    if (isForeign(type)) return lacksArithmetic(type);
     const same = args[0].type === type && args[args.length - 1].type === type;
     return unless(isFloat(type) && same, "this operation takes floating-point numbers of one type");
   }
   if (op >= Op.Trunc && op <= Op.AddrSpaceCast) {
-    return isValidCast(op, args[0].type, type)
-      ? null
-      : `this cast cannot make ${typeName(type)} from ${typeName(args[0].type)}`;
+    const from = args[0].type;
+    if (isValidCast(op, from, type)) return null;
+    if (isForeign(from) || isForeign(type)) return lacksArithmetic(isForeign(type) ? type : from);
+    return `this cast cannot make ${typeName(type)} from ${typeName(from)}`;
   }
   switch (op) {
     case Op.ICmp:
@@ -36,6 +39,7 @@ export function typeFault(value: Value): string | null {
         "icmp compares integers or pointers of one type",
       );
     case Op.FCmp:
+      if (isForeign(args[0].type)) return lacksArithmetic(args[0].type);
       return unless(
         isFloat(args[0].type) && args[1].type === args[0].type,
         "fcmp compares floating-point numbers of one type",

@@ -13,7 +13,7 @@ export enum TypeKind {
   Label,
   Token,
   Metadata,
-  /** Readable, but with no code on this target: fp128, x86_fp80, target("..."), opaque structs. */
+  /** With no arithmetic on this target: fp128, x86_fp80, target("..."), opaque structs. One with `bits` can be moved. */
   Foreign,
 }
 
@@ -242,6 +242,8 @@ export const isSized = (type: Type): boolean =>
 
 export const NAMED_BARRIER = foreignType('target("amdgcn.named.barrier", 0)', 16);
 NAMED_BARRIER.align = 4;
+export const F128 = foreignType("fp128", 16);
+F128.bits = 128;
 export const LABEL = new Type(TypeKind.Label);
 export const TOKEN = new Type(TypeKind.Token);
 export const METADATA = new Type(TypeKind.Metadata);

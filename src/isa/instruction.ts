@@ -115,6 +115,8 @@ export class Instruction {
   reference: SymbolReference | null = null;
   /** Of the IR that it was compiled from, for line tables; -1 if it belongs with the instruction before it. */
   position = -1;
+  /** Inline assembly gave it as data, and an assembler would refuse its text. */
+  isData = false;
 
   constructor(opcode: Opcode, dst: Operand, sources: Operand[]) {
     this.opcode = opcode;

@@ -156,7 +156,8 @@ export class Builder {
   }
 
   requireCode(type: Type): void {
-    if (type.kind === TypeKind.Foreign) throw this.error(`values of type ${type.name} have no code on AMD GPUs`);
+    if (type.kind === TypeKind.Foreign && type.bits === 0)
+      throw this.error(`values of type ${type.name} have no code on AMD GPUs`);
     if (scalarCount(type) > MAX_SCALARS) {
       throw this.error(`a value may hold at most ${MAX_SCALARS} scalars`, "copy larger objects with llvm.memcpy");
     }

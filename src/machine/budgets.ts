@@ -16,7 +16,8 @@ const SHORT_WAIT = { share: 1.125, least: 16 };
 const LONG_WAIT = { share: 1.4, least: 48 };
 /** The share of its waves that a function keeps. */
 const KEPT_WAVES = 0.8;
-const CHEAP_SGPRS = 72;
+/** A function that can be called would have to save more. */
+const CHEAP_SGPRS = { entry: 72, callable: 28 };
 /** VGPRs that allocation needs free to build tuples without moves. */
 export const TUPLE_GAPS = 2;
 
@@ -30,6 +31,9 @@ export function budgetsOf({ target, frame, vectorDemand, scalarDemand }: Machine
     free: Math.min(vectorDemand, roomFor(waves)),
     forShortWait: Math.min(allowance(SHORT_WAIT), roomFor(waves)),
     forLongWait: Math.min(allowance(LONG_WAIT), roomFor(Math.ceil(waves * KEPT_WAVES))),
-    sgprs: Math.min(Math.max(scalarDemand, CHEAP_SGPRS), frame.maxSgprs - 24),
+    sgprs: Math.min(
+      Math.max(scalarDemand, frame.isKernel ? CHEAP_SGPRS.entry : CHEAP_SGPRS.callable),
+      frame.maxSgprs - 24,
+    ),
   };
 }

@@ -1,6 +1,7 @@
 // Lowers register pressure where that wins a wave or saves a spill: an instruction that makes more registers live than
 // it ends waits until its result is needed. Scheduling then moves loads up again as far as the budget allows.
 
+import { Format } from "../isa/opcode.ts";
 import { maxVgprsForOccupancy, occupancy } from "../isa/target.ts";
 import { listOf } from "../lists.ts";
 import { accessOf, conflict } from "./aliasing.ts";
@@ -66,6 +67,13 @@ function tryLevels(fn: MachineFunction, block: Block): void {
   measureBlock(fn, block);
 }
 
+/** Masks and constants wait with the vector code that takes them, or they would all be live at once. */
+function scalarKind({ opcode, args, vectorDemand }: Inst, previous: Inst): Held {
+  const isMask = opcode!.format === Format.Vopc && vectorDemand >= previous.vectorDemand;
+  const isConstant = args.length === 1 && args[0].bank === Bank.Constant;
+  return isMask || isConstant ? Held.Scalars | Held.VectorArithmetic : Held.Scalars;
+}
+
 class Deferral {
   /** The mark of instructions that are held back. */
   private readonly waiting: number;
@@ -105,7 +113,8 @@ class Deferral {
     const isLoad = (traits & ~Trait.Tied) === Trait.Memory && accessOf(inst).plain;
     if (isLoad ? this.loads.length >= MOST_WAITING_LOADS : (traits & ~(Trait.Tied | Trait.Exact)) !== 0) return false;
     const isScalar = dst.bank === Bank.Scalar;
-    if (!(this.kinds & (isScalar ? Held.Scalars : isLoad ? Held.VectorLoads : Held.VectorArithmetic))) return false;
+    const held = isScalar ? scalarKind(inst, previous) : isLoad ? Held.VectorLoads : Held.VectorArithmetic;
+    if (!(this.kinds & held)) return false;
     const growth = isScalar ? inst.scalarDemand - previous.scalarDemand : inst.vectorDemand - previous.vectorDemand;
     // What only changes a waiting value can wait with it.
     return growth > 0 || ((growth === 0 || isScalar) && this.firstWaitingFor(inst) !== null);

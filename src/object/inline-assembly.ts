@@ -5,8 +5,10 @@ import type { Target } from "../isa/target.ts";
 import { assembleLines } from "./assembler/assembler.ts";
 import { readLines } from "./assembler/source.ts";
 import { literalBytes } from "./code-layout.ts";
-import { branchDestination, decodeCode, kindOf, linkBranches, type Piece } from "./decode-code.ts";
+import { branchDestination, decodeCode, kindOf, linkBranches, type Piece, printPiece } from "./decode-code.ts";
 import { Binding, type Section } from "./elf.ts";
+
+const DIRECTIVE = /(^|\s)\.\w/;
 
 /**
  * Turns the text of an `asm`, with its operands filled in, into blocks with their edges. Control enters the first and
@@ -24,6 +26,9 @@ export function assembleInline(text: string, target: Target): CodeBlock[] {
   const pieces = decodeCode(code.bytes, 0, code.size, target);
   if (code.size % 4 !== 0 || pieces.some(({ instruction }) => !instruction)) {
     throw new WavecError(`this inline assembly has data that is no instruction of ${target.chip.name}`);
+  }
+  if (DIRECTIVE.test(text)) {
+    for (const piece of pieces) piece.instruction!.isData = DIRECTIVE.test(printPiece(piece, code.bytes, target));
   }
   addReferences(code, pieces);
   const starts = linkBranches(pieces, new Set([...pieces.map(({ offset }) => offset), code.size]));

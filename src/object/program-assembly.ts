@@ -1,7 +1,9 @@
 import { WavecError } from "../error.ts";
+import { encode } from "../isa/encoder.ts";
 import { type CodeBlock, Encoding, type Instruction } from "../isa/instruction.ts";
 import { Format } from "../isa/opcode.ts";
 import { printInstruction } from "../isa/printer.ts";
+import type { Target } from "../isa/target.ts";
 import {
   labelPrefix,
   printAddend,
@@ -14,7 +16,7 @@ import {
   printSection,
   printTarget,
 } from "./assembly-text.ts";
-import { layOutCode, type PlacedFunction } from "./code-layout.ts";
+import { layOutCode, MAX_INSTRUCTION_DWORDS, type PlacedFunction } from "./code-layout.ts";
 import { DESCRIPTOR_SIZE, printDescriptor } from "./descriptor.ts";
 import { NO_BYTES, OsAbi, RELOCATION_TYPES, relocationWidth } from "./elf.ts";
 import { fullTargetId, identityOf } from "./identity.ts";
@@ -96,6 +98,11 @@ function printHeader(record: KernelRecord): string {
 const suffixOf = ({ encoding, opcode }: Instruction): string =>
   encoding === Encoding.Vop3 && opcode.format === Format.Vop1 && opcode.dst === null ? "_e64" : "";
 
+function printAsData(instruction: Instruction, target: Target): string {
+  const words = new Int32Array(MAX_INSTRUCTION_DWORDS);
+  return printWords([...words.subarray(0, encode(instruction, target, words, 0))]);
+}
+
 function printFunction(
   { source, code, align }: PlacedFunction,
   header: string,
@@ -113,7 +120,8 @@ function printFunction(
     if (code.length > 1 || code[0].some((instruction) => instruction.target)) text += `${blockPrefix}${index}:\n`;
     for (const instruction of code[index]) {
       if (rows?.has(instruction)) text += printRow(rows.get(instruction)!);
-      text += `\t${printInstruction(instruction, target, labelOf)}${suffixOf(instruction)}\n`;
+      if (instruction.isData) text += printAsData(instruction, target);
+      else text += `\t${printInstruction(instruction, target, labelOf)}${suffixOf(instruction)}\n`;
     }
   }
   const end = `${prefix}func_end${number}`;

@@ -135,10 +135,7 @@ function selectCast(s: Selector, { args: [source], type, flags }: Value): Temp {
     return isNonNull ? offset : chooseByCompare(s, IntPredicate.Ne, pointer, flatNull, offset, segmentNull);
   }
   if (source.type.bits === 64 && type.bits === 64) return pointer;
-  if (from === AddressSpace.Constant32 && type.bits === 64)
-    return s.fn.pair(pointer, s.constant(highBitsOfShortPointers(s)));
-  if (to === AddressSpace.Constant32 && source.type.bits === 64) return s.low(pointer);
-  throw s.refuse(`a cast from address space ${from} to ${to} is not supported`);
+  return to === AddressSpace.Constant32 ? s.low(pointer) : s.fn.pair(pointer, s.constant(highBitsOfShortPointers(s)));
 }
 
 export const POINTER_RULES: Rules = {

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { assemble, check, compile } from "../../src/index.ts";
 import { readElf } from "../../src/object/elf-reader.ts";
 import { compileAndRun, kernel, perLane } from "../machine/support.ts";
-import { needsLlvm } from "../support/environment.ts";
+import { llvm, needsLlvm } from "../support/environment.ts";
 import { assemblyOf, assertRefused, linesOf, llc, MESA, objectOf, PAL } from "./support.ts";
 
 /** Parameters without a value become the function's own. */
@@ -169,3 +169,17 @@ for (const [code, expected, step] of COMPUTED) {
     }
   });
 }
+
+test("an image load with lwe alone has a status, which its assembly leaves out as llvm-mc wants", needsLlvm, () => {
+  const source = `define amdgpu_ps i32 @f(<8 x i32> inreg %image, i32 %x) {
+  %both = call { float, i32 } @llvm.amdgcn.image.load.1d(i32 1, i32 %x, <8 x i32> %image, i32 2, i32 0)
+  %status = extractvalue { float, i32 } %both, 1
+  ret i32 %status
+}`;
+  for (const cpu of ["gfx900", "gfx90a", "gfx1100"]) {
+    const assembly = assemblyOf(source, cpu);
+    const [, data] = /image_load v(\d+), .* lwe/.exec(assembly);
+    assert.match(assembly, new RegExp(`v_readfirstlane_b32 s0, v${Number(data) + 1}\\b`));
+    llvm("llvm-mc", [`-triple=${PAL}`, `-mcpu=${cpu}`, "-filetype=null"], assembly);
+  }
+});

@@ -43,6 +43,11 @@ test("so do integers beside each power of two, alone and in arrays", needsLlvm, 
   assertReadsAsItsText(assemble(globals.map((value, i) => `@g${i} = addrspace(1) global ${value}`).join("\n")));
 });
 
+test("so do an fp128 and a personality", needsLlvm, () => {
+  const quad = "@q = addrspace(1) global fp128 0xL0123456789ABCDEFBFFF000000000001";
+  assertReadsAsItsText(assemble(`${quad}\ndeclare i32 @p(...)\ndefine void @f() personality ptr @p { ret void }`));
+});
+
 test("attributes are spelled as in text", needsLlvm, () => {
   const spellings = ["none", "read", "argmem: readwrite", "read, argmem: none, inaccessiblemem: write"];
   const text = spellings.map((effects, i) => `declare void @f${i}(ptr captures(none)) memory(${effects})`).join("\n");

@@ -39,7 +39,7 @@ test("what can't be lowered is refused at its line", () => {
     ["%r = call double @llvm.tan.f64(double %x)", /llvm.tan is not supported/],
     ["%r = load [1000000 x [1000000 x {}]], ptr %p", /at most 16384 scalars/],
     ["store [1000000000 x i8] zeroinitializer, ptr %p", /at most 16384 scalars/],
-    ["%r = load fp128, ptr %p", /fp128/],
+    ["%r = load x86_fp80, ptr %p", /x86_fp80/],
     ["%r = atomicrmw add ptr %p, i32 1 monotonic, align 2", /aligned/],
     ["%r = atomicrmw add ptr %p, i128 1 monotonic", /16 bytes/],
   ]) {

@@ -1,8 +1,8 @@
 // Operations that neither real programs nor random ones reach.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assemble, compile, run } from "../../src/index.ts";
-import { CHIPS, compileAndRun, kernel, perLane } from "./support.ts";
+import { assemble, compile, disassemble, run } from "../../src/index.ts";
+import { assertGives, CHIPS, compileAndRun, kernel, perLane } from "./support.ts";
 
 for (const cpu of CHIPS) {
   const gives = (body, value) => assert.deepEqual(compileAndRun(kernel(body), { cpu }), perLane(value));
@@ -99,3 +99,61 @@ define i32 @inner(ptr addrspace(5) %outer) noinline {
     assert.deepEqual([findings, mismatches], [[], []]);
   });
 }
+
+test("an fp128 is moved as its bits, from text and from a variable", () => {
+  const quad = "0xL00000002000000010000000400000003";
+  const body = `
+  %stored = load volatile fp128, ptr addrspace(1) @quad
+  %odd = trunc i32 %id to i1
+  %chosen = select i1 %odd, fp128 %stored, fp128 0xL00000006000000050000000800000007
+  %passed = call fp128 @same(fp128 %chosen)
+  %dwords = bitcast fp128 %passed to <4 x i32>
+  %pair = lshr i32 %id, 1
+  %place = and i32 %pair, 3
+  %result = extractelement <4 x i32> %dwords, i32 %place`;
+  const source = `@quad = addrspace(1) global fp128 ${quad}
+define fp128 @same(fp128 %x) noinline { ret fp128 %x }${kernel(body)}`;
+  assertGives(source, (id) => ((id >> 1) & 3) + (id & 1 ? 1 : 5), "fp128");
+  assert.throws(() => compile(source.replace("ret fp128 %x", "%y = fneg fp128 %x ret fp128 %y"), { cpu: "gfx900" }), {
+    message: "AMD GPUs have no arithmetic on fp128",
+    line: 2,
+  });
+});
+
+test("a cast between spaces that share no memory may stand in a branch that no lane takes", () => {
+  const body = `
+  %flat = addrspacecast ptr addrspace(1) %out to ptr
+  %never = icmp ugt i32 %id, 100
+  br i1 %never, label %shared, label %done
+shared:
+  %local = addrspacecast ptr addrspace(1) %out to ptr addrspace(3)
+  store i32 1, ptr addrspace(3) %local
+  br label %done
+done:
+  %result = add i32 %id, 1`;
+  assertGives(kernel(body), (id) => id + 1, "the cast");
+});
+
+test("a personality is passed over", () => {
+  const source = kernel("%result = add i32 %id, 1").replace('"1,64"', '"1,64" personality ptr @unwind');
+  assertGives(`${source}\ndeclare i32 @unwind(...)`, (id) => id + 1, "the personality");
+});
+
+test("data in inline assembly is written so that it assembles again", () => {
+  const source = 'define void @f() { call void asm sideeffect ".space 8", ""() ret void }';
+  const textOf = (object) => disassemble(object).split("f:")[1];
+  const direct = compile(source, { cpu: "gfx900", filetype: "obj" }).output;
+  assert.match(textOf(direct), /\.long 0x0 .*\n\s*\.long 0x0 /);
+  assert.equal(textOf(assemble(compile(source, { cpu: "gfx900" }).output, { cpu: "gfx900" })), textOf(direct));
+});
+
+test("the masks of a long run of selects wait with them", () => {
+  const source = `define void @f(ptr addrspace(1) %p, i32 %i) {
+  %old = load <2048 x i32>, ptr addrspace(1) %p
+  %new = insertelement <2048 x i32> %old, i32 1, i32 %i
+  store <2048 x i32> %new, ptr addrspace(1) %p
+  ret void
+}`;
+  const spills = compile(source, { cpu: "gfx900", verify: true }).output.split("v_writelane").length - 1;
+  assert.ok(spills < 8, `${spills} SGPRs are spilled`);
+});

@@ -189,8 +189,8 @@ export class BitcodeModule implements Module {
     const [typeId, convention, isDeclaration, linkage, attributes, align, section, visibility = 0] = fields;
     const type = this.tables.types.get(typeId);
     if (type.kind !== TypeKind.Function) malformed("a function has no function type");
-    if (fields[10] || fields[13] || fields[14]) {
-      throw new WavecError(`@${name} has a prologue, a prefix or a personality, which are not supported on AMD GPUs`);
+    if (fields[10] || fields[13]) {
+      throw new WavecError(`@${name} has a prologue or a prefix, which is not supported on AMD GPUs`);
     }
     const symbol = new GlobalSymbol(
       "function" as const,

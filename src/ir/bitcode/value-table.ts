@@ -5,7 +5,7 @@ import { MAX_NESTING } from "../limits.ts";
 import type { Global, InlineAsm } from "../module.ts";
 import { Flag, Op } from "../ops.ts";
 import { typeFault } from "../type-rules.ts";
-import { I1, I8, I32, memberType, pointerType, shapedLike, type Type, TypeKind } from "../types.ts";
+import { F128, I1, I8, I32, memberType, pointerType, shapedLike, type Type, TypeKind } from "../types.ts";
 import { addressType } from "../values.ts";
 import { takeRange } from "./attribute-table.ts";
 import { type BitRecord, type Bitstream, type BlockSpan, malformed } from "./bitstream.ts";
@@ -172,6 +172,7 @@ export class ValueTable {
   }
 
   private number(type: Type, record: BitRecord): Value {
+    if (type === F128) return this.pool.bigConstant(type, record.takeBig() | (record.takeBig() << 64n));
     if (type.kind === TypeKind.Foreign) throw new WavecError(`${type.name} does not exist on AMD GPUs`);
     if (type.kind !== TypeKind.Int && !type.isFloat) malformed("a number has the wrong type");
     const isSigned = record.code === Code.Integer;

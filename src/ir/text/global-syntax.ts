@@ -64,6 +64,14 @@ function skipAttachments(p: Parser, names: number[] | null): void {
   }
 }
 
+/** Nothing unwinds on a GPU, so nothing calls it. */
+function skipPersonality(p: Parser): void {
+  p.next();
+  readType(p);
+  if (p.at(Token.Global) || p.word === Word.null) p.next();
+  else p.fail("a personality must be the name of a function");
+}
+
 /** Reads `define` or `declare` up to the body. */
 export function readFunctionHeader(p: Parser): GlobalEntry {
   const isDefinition = p.word === Word.define;
@@ -90,9 +98,8 @@ export function readFunctionHeader(p: Parser): GlobalEntry {
   if (!isIntrinsic) entry.attributesAt = p.start;
   do skipFunctionAttributes(p);
   while (takeProperty(p, symbol));
-  if (p.word === Word.prefix || p.word === Word.prologue || p.word === Word.personality) {
-    p.fail(`${p.word.text} is not supported on AMD GPUs`);
-  }
+  if (p.word === Word.prefix || p.word === Word.prologue) p.fail(`${p.word.text} is not supported on AMD GPUs`);
+  if (p.word === Word.personality) skipPersonality(p);
   if (isDefinition) skipAttachments(p, entry.attachmentNames);
   return entry;
 }

@@ -5,6 +5,7 @@ import {
   F16,
   F32,
   F64,
+  F128,
   foreignType,
   intType,
   LABEL,
@@ -208,13 +209,14 @@ const TYPES = {
   bfloat: BF16,
   float: F32,
   double: F64,
+  fp128: F128,
   label: LABEL,
   token: TOKEN,
   metadata: METADATA,
 };
 for (const [text, type] of Object.entries(TYPES)) keyword(text).type = type;
 for (const bits of [1, 8, 16, 32, 64]) keyword(`i${bits}`).type = intType(bits);
-for (const word of keywords("fp128 ppc_fp128 x86_fp80")) word.type = foreignType(word.text, 16);
+for (const word of keywords("ppc_fp128 x86_fp80")) word.type = foreignType(word.text, 16);
 
 // The lexer takes these types as single words, when they are spaced as LLVM prints them.
 export const POINTER_WORDS = Array.from({ length: 10 }, (_, space) => keyword(`ptr addrspace(${space})`));

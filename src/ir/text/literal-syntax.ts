@@ -2,7 +2,7 @@ import type { Value } from "../body.ts";
 import { doubleWords, narrowDouble } from "../floats.ts";
 import { MAX_INTEGER_BITS } from "../limits.ts";
 import { typeName } from "../type-name.ts";
-import { BF16, F16, F64, type Type, TypeKind } from "../types.ts";
+import { BF16, F16, F64, F128, type Type, TypeKind } from "../types.ts";
 import { Char, EXACT_DIGITS, hexDigit, Token } from "./lexer.ts";
 import type { Parser } from "./parser.ts";
 
@@ -44,8 +44,16 @@ function decimalValue({ bytes, start, end, source }: Parser): number {
   return Number(source.text.slice(start, end));
 }
 
+/** `0xL`, the low 64 bits, and the high ones. */
+function quadConstant(p: Parser): Value {
+  const match = /^0xL([\da-fA-F]{16})([\da-fA-F]{16})$/.exec(p.source.text.slice(p.start, p.end));
+  if (!match) return p.fail("an fp128 is written as 0xL and 32 hexadecimal digits");
+  return p.pool.bigConstant(F128, BigInt(`0x${match[2]}${match[1]}`));
+}
+
 /** The current decimal or hexadecimal token as a constant. */
 export function floatConstant(p: Parser, type: Type): Value {
+  if (type === F128) return quadConstant(p);
   if (type.kind === TypeKind.Foreign) p.fail(`${type.name} does not exist on AMD GPUs`);
   if (!type.isFloat) p.fail(`a floating-point number is not a valid ${typeName(type)}`);
   let low = 0;

@@ -5,11 +5,12 @@ import { inRange } from "../chips.ts";
 import { type BitField, EXPORT, ExportTarget, IMAGE, INTERP, SMEM } from "../controls.ts";
 import { Feature } from "../features.ts";
 import type { Form } from "../forms.ts";
-import { Encoding, MemoryModifier } from "../instruction.ts";
+import { Encoding, type Instruction, MemoryModifier } from "../instruction.ts";
 import { Slot } from "../layouts.ts";
 import { Format, type Opcode, OpcodeFlag } from "../opcode.ts";
-import { codeOf, NONE, Reg } from "../operand.ts";
+import { codeOf, NONE, operand, Reg } from "../operand.ts";
 import type { OffsetRange, Target } from "../target.ts";
+import { imageDataDwords } from "../widths.ts";
 import { attribute } from "./alu.ts";
 import { formatOption } from "./buffer-formats.ts";
 import { cacheOptions, memoryFlag } from "./cache-policy.ts";
@@ -211,7 +212,15 @@ function imageParts(opcode: Opcode, form: Form, target: Target): Parts {
     ...imageFlag("da"),
     ...(opcode.traits.has("nod16") ? [] : imageFlag("d16")),
   ];
-  return { operands: [...dataOperand(opcode, 2, target), addresses, ...sourcesAt(opcode, [0, 1], target)], options };
+  // The status that `lwe` adds is not counted in assembly, unless `tfe` asks for it too.
+  const data = dataOperand(opcode, 2, target).map((part) => ({
+    ...part,
+    print: (inst: Instruction) =>
+      inst.dst !== NONE && IMAGE.lwe.get(inst.control)
+        ? printRegister(operand(codeOf(inst.dst), imageDataDwords(inst, target)))
+        : part.print(inst),
+  }));
+  return { operands: [...data, addresses, ...sourcesAt(opcode, [0, 1], target)], options };
 }
 
 /** Name, the first target, how many (0 for one without a number), and the chips. */

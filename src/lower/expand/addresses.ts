@@ -206,14 +206,24 @@ export function lowerIntToPtr(b: Builder, value: Value): Value {
   return x.op === Op.PtrToInt && x.args[0].type === type ? x.args[0] : b.place(value);
 }
 
+const isSegment = ({ space }: Type): boolean => space === AddressSpace.Local || space === AddressSpace.Private;
+
+/** Whether pointers of two address spaces can reach the same memory. */
+function overlap(a: Type, b: Type): boolean {
+  if (a.space === AddressSpace.Region || b.space === AddressSpace.Region) return false;
+  return isSegment(a) || isSegment(b) ? a.space === AddressSpace.Flat || b.space === AddressSpace.Flat : true;
+}
+
 export function lowerAddressSpaceCast(b: Builder, value: Value): Value {
   const { type } = value;
   const x = value.args[0];
+  if (x.type === type) return x;
   if (isFat(type) && x.type.space === AddressSpace.BufferResource) return b.parts(type, [b.int(0), ...x.args]);
   if (!isWhole(type) || !isWhole(x.type)) {
     throw b.error(`addrspacecast from address space ${x.type.space} to ${type.space} is not supported`);
   }
-  if (x.op === Op.Undef) return b.undefined(type);
+  // Optimizers leave such casts in the branch that a test of the address space rules out. They give poison.
+  if (x.op === Op.Undef || !overlap(x.type, type)) return b.undefined(type);
   const own = inOwnSpace(b, x);
   if (own.type === type) return own;
   if (x.op === Op.Alloca || (isConstant(x) && x.type.bits === 32 && x.imm !== -1)) value.flags |= Flag.NonNegative;

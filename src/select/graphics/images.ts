@@ -145,8 +145,6 @@ class ImageCall {
 
     const failure = args[args.length - 2].imm;
     if (failure >>> 0 > 3) throw s.refuse(`${nameOf(call)} has an unknown failure control, ${failure}`);
-    // Assembly has no way to write that.
-    if (failure === 2) throw s.refuse(`${nameOf(call)} with lwe needs tfe too`);
     const isUnnormalized = form.hasSampler ? args[resourceAt + 2].imm : Number(target.generation < 12);
     this.policy = args[args.length - 1].imm;
     this.hasStatus = failure !== 0 && form.data === 0;
@@ -178,7 +176,7 @@ function keepChannels(dmask: number, places: number): number {
 function selectLoad(s: Selector, call: Value, form: ImageForm): Temp | null {
   const image = new ImageCall(s, call, form);
   const { hasStatus } = image;
-  if (hasStatus) requireStatus(s, call);
+  if (image.modifiers & MemoryModifier.Tfe) requireStatus(s, call);
   const returns = call.type.bits > 0;
   const isD16 = returns && elementBits(call.imm) === 16;
   const dwords = returns ? (bitsOf(call.imm) + 31) >> 5 : 0;
