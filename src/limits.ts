@@ -93,7 +93,7 @@ export function addCallees(
     const unknown = defaultLimits(target);
     own.sgprs = Math.max(own.sgprs, limits.sgprs, unknown.sgprs);
     own.vgprs = Math.max(own.vgprs, limits.vgprs, unknown.vgprs);
-    if (node.callsUnknown && target.has(Feature.Agprs)) own.agprs = own.vgprs;
+    if (node.callsUnknown && target.has(Feature.Agprs)) own.agprs = Math.max(own.agprs, own.vgprs);
     own.usesVcc = true;
     own.usesFlatScratch = target.has(Feature.FlatInstructions);
     own.dynamicStack = true;

@@ -9,7 +9,7 @@ export const NO_ATTRIBUTES: Attributes = new Map();
 
 export interface ParamInfo {
   attributes: Attributes;
-  /** The type in `byval`, `byref` or `sret`. */
+  /** The type in `byval`, `byref`, `sret` or `elementtype`. */
   pointee: Type | null;
 }
 
@@ -103,6 +103,7 @@ export interface InlineAsm {
   text: string;
   constraints: string;
   hasSideEffects: boolean;
+  params: readonly ParamInfo[];
 }
 
 /** How the source spells each argument, instruction and label. */

@@ -1,34 +1,13 @@
 // Parameters, calls and returns as the dwords of the calling convention; a kernel's parameters as loads.
 
 import { NO_ARGS, type Value } from "../ir/body.ts";
-import { type CallSite, type InlineAsm, type ParamInfo, PLAIN_PARAM } from "../ir/module.ts";
+import { type CallSite, type ParamInfo, PLAIN_PARAM } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
-import {
-  AddressSpace,
-  BF16,
-  F16,
-  F32,
-  I1,
-  I32,
-  pointerType,
-  scalarOf,
-  type Type,
-  TypeKind,
-  VOID,
-} from "../ir/types.ts";
+import { AddressSpace, BF16, F16, F32, I32, pointerType, scalarOf, type Type, TypeKind, VOID } from "../ir/types.ts";
 import { Feature } from "../isa/chips.ts";
-import { mapped, tabulate } from "../lists.ts";
+import { tabulate } from "../lists.ts";
 import { type Builder, tupleType } from "./builder.ts";
-import {
-  countDwords,
-  elementsOf,
-  fromDwords,
-  fromRegisters,
-  registerType,
-  toDwords,
-  toInteger,
-  toRegisters,
-} from "./dwords.ts";
+import { elementsOf, fromDwords, toDwords, toInteger } from "./dwords.ts";
 import { promisesNoEffect } from "./effects.ts";
 import { offsetBy } from "./expand/addresses.ts";
 import { isFat } from "./expand/fat-pointers.ts";
@@ -209,20 +188,4 @@ export function lowerCall(b: Builder, value: Value): Value {
   b.append(call);
   if (slot !== null) return load(b, type, slot, slot.imm);
   return type === VOID ? call : fromPieces(b, type, elementsOf(b, call).reverse());
-}
-
-export interface LoweredAsm extends InlineAsm {
-  /** How many dwords of the result each output takes. */
-  outputDwords: number[];
-}
-
-export function lowerInlineAsm(b: Builder, value: Value): Value {
-  const { type } = value;
-  if (type.members.includes(I1)) throw b.error("inline assembly with several outputs can't give an i1");
-  const operands = mapped(value.args, (arg) => toRegisters(b, arg));
-  const outputs = type === VOID ? [] : type.kind === TypeKind.Struct ? type.members : [type];
-  const call = b.append(b.copy(value, registerType(type), operands));
-  const { text, constraints, hasSideEffects } = value.data as InlineAsm;
-  call.data = { text, constraints, hasSideEffects, outputDwords: outputs.map(countDwords) } satisfies LoweredAsm;
-  return fromRegisters(b, call, type);
 }

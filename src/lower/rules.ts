@@ -4,7 +4,7 @@ import { Op } from "../ir/ops.ts";
 import { TypeKind } from "../ir/types.ts";
 import { lowerAtomicRmw, lowerCompareExchange } from "./atomics.ts";
 import type { Builder, Rule } from "./builder.ts";
-import { lowerCall, lowerInlineAsm, lowerReturn } from "./calls.ts";
+import { lowerCall, lowerReturn } from "./calls.ts";
 import { lowerBitCast } from "./dwords.ts";
 import * as addresses from "./expand/addresses.ts";
 import * as conversions from "./expand/conversions.ts";
@@ -17,6 +17,7 @@ import * as memory from "./expand/memory.ts";
 import { nextVariadic } from "./expand/variadics.ts";
 import * as vectors from "./expand/vectors.ts";
 import { foldBinary } from "./fold.ts";
+import { lowerInlineAsm } from "./inline-asm.ts";
 
 const keep: Rule = (b, value) => b.append(value);
 

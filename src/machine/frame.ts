@@ -61,6 +61,7 @@ export class Frame {
   maxSgprs: number;
   maxVgprs: number;
   maxAgprs = 0;
+  private fewestVgprs = FEWEST_VGPRS;
   /** One past the highest that allocation used. */
   sgprs = 0;
   vgprs = 0;
@@ -71,7 +72,7 @@ export class Frame {
   avoided: Set<number> | null = null;
   alsoSaved: readonly number[] = [];
   functionSpare = FUNCTION_SPARE;
-  /** Lanes of whole-wave VGPRs that hold spilled SGPRs. */
+  /** Lanes of whole-wave VGPRs that hold SGPRs: those lent to inline assembly, and then spilled ones. */
   scalarSlots = 0;
   /** Slots of spilled vector values. The first `agprSlots` are the last of `agprs`, and the rest start at an offset. */
   vectorSlots = 0;
@@ -98,8 +99,6 @@ export class Frame {
   agprs = 0;
   /** One past the highest SGPR outside allocation that inline assembly uses. */
   namedSgprs = 0;
-  /** Inline assembly names the SGPRs of the scratch resource, so the kernel can have no scratch. */
-  lendsResource = false;
 
   constructor(target: Target, isKernel: boolean, maxSgprs: number, maxVgprs: number) {
     this.isKernel = isKernel;
@@ -141,24 +140,26 @@ export class Frame {
 
   /** Lets allocation use a register that inline assembly names, if that can be arranged. */
   admit(code: number): boolean {
-    if (code >= Reg.V0) this.maxVgprs = Math.max(this.maxVgprs, Math.min(code - Reg.V0 + 1 + WHOLE_WAVE_ROOM, 256));
-    const isResource = this.usesBuffer && this.shader === null && code < SCRATCH_RESOURCE + 4;
-    this.lendsResource ||= isResource && this.isKernel && !this.movesStack;
+    if (code >= Reg.V0) {
+      const needed = Math.min(code - Reg.V0 + 1 + WHOLE_WAVE_ROOM, 256);
+      this.maxVgprs = Math.max(this.maxVgprs, needed);
+      this.fewestVgprs = Math.max(this.fewestVgprs, needed);
+    }
     return this.isAllocatable(code);
   }
 
-  /** Whether an SGPR outside allocation holds nothing that matters. */
+  /** Whether an SGPR holds nothing that inline assembly must leave as it is. */
   mayOverwrite(code: number): boolean {
-    const isLeafKernel = this.isKernel && this.shader === null && !this.movesStack;
-    this.namedSgprs = Math.max(this.namedSgprs, code + 1);
-    return isLeafKernel || (this.shader === null && (code & ~1) === this.functionSpare);
+    if (this.shader !== null || this.isAllocatable(code)) return false;
+    if (this.isKernel && !this.movesStack) return code >= SCRATCH_RESOURCE + 4;
+    return (code & ~1) === this.functionSpare;
   }
 
-  /** Where AGPRs share the file, they leave fewer VGPRs. */
+  /** Where AGPRs share the file, they leave fewer VGPRs, though never too few for those that inline assembly names. */
   admitAgprs(count: number, target: Target): boolean {
     const more = Math.max(alignUp(count, 4) - alignUp(this.agprs, 4), 0);
-    if (target.has(Feature.UnifiedRegisterFile) && this.maxVgprs < 256)
-      this.maxVgprs = Math.max(this.maxVgprs - more, Math.min(this.maxVgprs, FEWEST_VGPRS));
+    if (more > 0 && target.has(Feature.UnifiedRegisterFile) && this.maxVgprs < 256)
+      this.maxVgprs = Math.max(this.maxVgprs - more, Math.min(this.maxVgprs, this.fewestVgprs));
     this.agprs = Math.max(this.agprs, count);
     return count <= 256;
   }
@@ -191,7 +192,7 @@ export class Frame {
     if (
       this.shader !== null
         ? code >= this.scratchResource - 2 - this.liveMaskSgprs
-        : this.usesBuffer && code < SCRATCH_RESOURCE + 4 && !this.lendsResource
+        : this.usesBuffer && code < SCRATCH_RESOURCE + 4
     )
       return false;
     if (this.isKernel && !this.movesStack) return code < (this.maxSgprs & ~1) - 2;

@@ -167,9 +167,20 @@ export interface Constraints {
   ties: number[];
   /** Where allocation put each result. */
   placed: Operand[];
+  loans: Loan[];
   /** The template of inline assembly, and its place in the source. */
   text: string;
   position: number;
+}
+
+/** An SGPR that inline assembly names, and that allocation can't give it. Emission moves values in and out. */
+export interface Loan {
+  code: number;
+  /** The operand that goes there, and the result that comes from there, or -1. */
+  input: number;
+  output: number;
+  /** The scalar slot that keeps what it held, or -1. */
+  slot: number;
 }
 
 export interface Move {

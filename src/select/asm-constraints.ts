@@ -28,6 +28,9 @@ const NAMED = new Map<string, [kind: Constraint["kind"], register: number, dword
   ["exec_hi", ["special", Reg.ExecHi, 1]],
 ]);
 
+/** It names 16 bits of a VGPR. */
+export const isHalf = ({ name }: Constraint): boolean => name.includes(".");
+
 /** `text` is without its "=", "&" or "~". Null for one that is not known. */
 export function parseConstraint(text: string): Constraint | null {
   const any = (kind: Constraint["kind"], register = -1): Constraint => ({ kind, register, dwords: 0, name: "" });
@@ -38,7 +41,8 @@ export function parseConstraint(text: string): Constraint | null {
   const name = /\{(.*)\}/.exec(text)?.[1].toLowerCase() ?? "";
   const named = NAMED.get(name);
   if (named !== undefined) return { kind: named[0], register: named[1], dwords: named[2], name };
-  const [, letter, single, first = single, last = first] = /^([vsa])(?:(\d+)|\[(\d+)(?::(\d+))?\])$/.exec(name) ?? [];
+  const whole = name.replace(/^(v\d+)\.[lh]$/, "$1");
+  const [, letter, single, first = single, last = first] = /^([vsa])(?:(\d+)|\[(\d+)(?::(\d+))?\])$/.exec(whole) ?? [];
   const kind = letter as keyof typeof FIRST_CODES | undefined;
   if (kind === undefined || Number(last) < Number(first) || Number(last) >= FILE_SIZES[kind]) return null;
   return { kind, register: FIRST_CODES[kind] + Number(first), dwords: Number(last) - Number(first) + 1, name };

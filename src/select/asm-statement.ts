@@ -1,6 +1,6 @@
 // What a statement of inline assembly says, whatever its operands are.
 import type { InlineAsm } from "../ir/module.ts";
-import { Reg } from "../isa/operand.ts";
+import { leavesChoice } from "./asm-choices.ts";
 import { type Constraint, parseConstraint } from "./asm-constraints.ts";
 
 /** A line with more than blanks and a comment. */
@@ -8,7 +8,7 @@ const INSTRUCTION = /^[^\S\n\r]*[^\s;]/m;
 const OPERAND = /\$(?:\$|(\d+)|\{(\d+)(:\w)?\})/g;
 
 export interface WrittenConstraint {
-  /** Without its "=", "&" or "~". */
+  /** Without its "=", "&", "%" or "~". */
   text: string;
   constraint: Constraint | null;
 }
@@ -34,22 +34,25 @@ export class AsmStatement {
   readonly isInert: boolean;
   readonly namesM0: boolean;
   readonly clobbersMemory: boolean;
-  /** Above the AGPRs that it names. */
-  readonly firstFreeAgpr: number = 0;
+  /** Its constraints must go through `chooseConstraints` first. */
+  readonly hasChoices: boolean = false;
+  /** The `Reg` codes of the AGPRs that it names. */
+  readonly namedAgprs: number[] = [];
 
-  constructor({ text, constraints }: InlineAsm) {
+  constructor(text: string, constraints: string) {
     this.constraints = constraints;
     this.isInert = !INSTRUCTION.test(text);
     this.namesM0 = /\bm0\b/i.test(`${constraints} ${text}`);
     for (const written of constraints.split(",")) {
       const item = written.trim();
       if (item === "") continue;
-      const bare = item.replace(/^(=&?|~)/, "");
+      const bare = item.replace(/^(=&?|~|%)/, "");
       const constraint = parseConstraint(bare);
       const list = item[0] === "=" ? this.outputs : item[0] === "~" ? this.clobbers : this.inputs;
       list.push({ text: bare, constraint });
-      if (constraint?.kind === "a" && constraint.register >= 0)
-        this.firstFreeAgpr = Math.max(this.firstFreeAgpr, constraint.register - Reg.A0 + constraint.dwords);
+      this.hasChoices ||= leavesChoice(bare);
+      for (let index = 0; constraint?.kind === "a" && index < constraint.dwords; index++)
+        this.namedAgprs.push(constraint.register + index);
     }
     this.clobbersMemory = this.clobbers.some((clobber) => clobber.text === "{memory}");
 
@@ -68,7 +71,7 @@ export class AsmStatement {
 export function statementOf(known: Map<string, AsmStatement>, asm: InlineAsm): AsmStatement {
   const earlier = known.get(asm.text);
   if (earlier?.constraints === asm.constraints) return earlier;
-  const statement = new AsmStatement(asm);
+  const statement = new AsmStatement(asm.text, asm.constraints);
   known.set(asm.text, statement);
   return statement;
 }

@@ -6,14 +6,17 @@ import { I1 } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { operand, Reg } from "../isa/operand.ts";
 import { listOf, mapped, tabulate } from "../lists.ts";
-import type { LoweredAsm } from "../lower/calls.ts";
+import type { LoweredAsm } from "../lower/inline-asm.ts";
 import { FIRST_SAVED_AGPR } from "../machine/frame.ts";
-import { Bank, define, isVector, Kind, type Temp, Trait } from "../machine/mir.ts";
+import { Bank, define, isVector, Kind, type Loan, type Temp, Trait } from "../machine/mir.ts";
 import { S, V } from "../machine/mnemonics.ts";
-import { type Constraint, parseConstraint } from "./asm-constraints.ts";
-import { type AsmStatement, statementOf, type WrittenConstraint } from "./asm-statement.ts";
+import { alignUp } from "../numbers.ts";
+import { chooseConstraints } from "./asm-choices.ts";
+import { type Constraint, isHalf, parseConstraint } from "./asm-constraints.ts";
+import { AsmStatement, statementOf, type WrittenConstraint } from "./asm-statement.ts";
 import { changesM0, needM0 } from "./graphics/m0.ts";
 import { constraintsOf } from "./inputs.ts";
+import * as word from "./scalar-or-vector.ts";
 import { dwordsOf, type Rules, type Selector } from "./selector.ts";
 
 /** Nothing is kept in these from one instruction to the next, or else they are not the program's to overwrite. */
@@ -36,6 +39,9 @@ const bankOf = ({ kind }: Constraint): Bank => (kind === "v" ? Bank.Vector : Ban
 /** AGPRs and special registers are not allocated: values are copied to and from them around the assembly. */
 const isOutsideAllocation = ({ kind }: Constraint): boolean => kind === "a" || kind === "special";
 
+const rangeName = (file: string, first: number, dwords: number): string =>
+  dwords > 1 ? `${file}[${first}:${first + dwords - 1}]` : `${file}${first}`;
+
 const joined = (s: Selector, values: Temp[]): Temp =>
   values.length === 1 ? values[0] : s.fn.tuple(values.flatMap((value) => value.parts));
 
@@ -49,13 +55,15 @@ class AsmCall {
   private readonly results: (Temp | null)[] = [];
   /** For each operand of the text: its spelling, or its place among the allocated outputs or inputs. */
   private readonly operands: (string | { isInput: boolean; index: number })[] = [];
-  private nextAgpr: number;
+  private nextAgpr: number = Reg.A0;
+  private nextSlot = 0;
+  /** In dwords. */
+  private scalarResults = 0;
   private m0: Temp | null = null;
 
   constructor(s: Selector, statement: AsmStatement) {
     this.s = s;
     this.statement = statement;
-    this.nextAgpr = statement.firstFreeAgpr;
   }
 
   select(value: Value): Temp | null {
@@ -86,7 +94,7 @@ class AsmCall {
       define(inst.dst, inst);
     }
     s.fn.frame.usesLds = true;
-    const results = mapped(this.results, (result, index) => result ?? this.copyOut(this.outputs[index]));
+    const results = mapped(this.results, (result, index) => this.valueOf(this.outputs[index], result));
     return outputs.length > 0 ? joined(s, results) : null;
   }
 
@@ -105,7 +113,9 @@ class AsmCall {
   }
 
   /** Makes sure that the function has the registers that an operand names. */
-  private claim({ register, name }: Constraint, dwords: number): void {
+  private claim(constraint: Constraint, dwords: number): void {
+    const { register, name } = constraint;
+    if (dwords > 1 && isHalf(constraint)) throw this.s.refuse(`${name} can't hold ${dwords} dwords`);
     for (let code = register; register >= 0 && code < register + dwords; code++) {
       if (!this.s.fn.frame.admit(code)) throw this.s.refuse(`inline assembly can't use ${name} in this function`);
       this.s.fn.frame.named.push(code);
@@ -123,27 +133,49 @@ class AsmCall {
       if (dwords > constraint.dwords) throw s.refuse(`${constraint.name} can't hold ${dwords} dwords`);
       return { ...constraint, dwords };
     }
-    const first = constraint.register >= 0 ? constraint.register - Reg.A0 : (this.nextAgpr + 1) & ~1;
-    if (constraint.register < 0) this.nextAgpr = first + dwords;
-    const isSaved = first + dwords > FIRST_SAVED_AGPR && s.target.has(Feature.UnifiedRegisterFile);
-    if ((isSaved && !s.fn.frame.isKernel) || !s.fn.frame.admitAgprs(first + dwords, s.target))
-      throw s.refuse(`inline assembly can't use a${first + dwords - 1} in this function`);
-    const name = dwords > 1 ? `a[${first}:${first + dwords - 1}]` : `a${first}`;
-    return { kind: "a", register: Reg.A0 + first, dwords, name };
+    const { frame } = s.fn;
+    const register = constraint.register >= 0 ? constraint.register : this.takeAgprs(dwords);
+    const first = register - Reg.A0;
+    if (!frame.admitAgprs(first + dwords, s.target)) throw s.refuse("this inline assembly needs more than 256 AGPRs");
+    if (!frame.isKernel && s.target.has(Feature.UnifiedRegisterFile)) {
+      for (let code = Math.max(register, Reg.A0 + FIRST_SAVED_AGPR); code < register + dwords; code++)
+        if (!frame.clobbered.includes(code)) frame.clobbered.push(code);
+    }
+    return { kind: "a", register, dwords, name: rangeName("a", first, dwords) };
+  }
+
+  /** The next run of AGPRs that the statement does not name. */
+  private takeAgprs(dwords: number): number {
+    let first = alignUp(this.nextAgpr, 2);
+    while (this.statement.namedAgprs.some((code) => code >= first && code < first + dwords)) first += 2;
+    this.nextAgpr = first + dwords;
+    return first;
+  }
+
+  private loanOf(code: number): Loan {
+    const { frame } = this.s.fn;
+    const { loans } = this.constraints;
+    const known = loans.find((loan) => loan.code === code);
+    if (known !== undefined) return known;
+    if (code >= this.s.target.maxSgprs) throw this.s.refuse(`${this.s.target.chip.name} has no s${code}`);
+    const slot = this.statement.isInert || frame.mayOverwrite(code) ? -1 : this.nextSlot++;
+    const loan = { code, input: -1, output: -1, slot };
+    loans.push(loan);
+    frame.scalarSlots = Math.max(frame.scalarSlots, this.nextSlot);
+    frame.namedSgprs = Math.max(frame.namedSgprs, code + 1);
+    return loan;
   }
 
   private addResult(constraint: Constraint, register: number, dwords: number): Temp {
     const result = this.s.fn.temp(bankOf(constraint), dwords);
     result.fixed = register;
+    if (result.bank === Bank.Scalar) this.scalarResults += dwords;
     this.constraints.results.push(result);
     this.constraints.ties.push(-1);
     return result;
   }
 
-  private addOutput(stated: Constraint, dwords: number): void {
-    const isReadInPlace = this.statement.isInert && this.isReserved(stated, dwords);
-    const constraint: Constraint = isReadInPlace ? { ...stated, kind: "special", dwords } : stated;
-    if (isReadInPlace) this.s.fn.frame.mayOverwrite(stated.register + dwords - 1);
+  private addOutput(constraint: Constraint, dwords: number): void {
     if (constraint.kind === "i" || constraint.kind === "tied") throw this.s.refuse("an output must be a register");
     if (isOutsideAllocation(constraint)) {
       const placed = this.placeOutside(constraint, dwords);
@@ -152,14 +184,29 @@ class AsmCall {
       this.operands.push(placed.name);
       return;
     }
-    this.claim(constraint, dwords);
-    this.operands.push({ isInput: false, index: this.constraints.results.length });
+    const { register, name } = constraint;
+    const { results } = this.constraints;
     this.outputs.push(constraint);
-    this.results.push(this.addResult(constraint, constraint.register, dwords));
+    if (this.isReserved(constraint, dwords)) {
+      this.operands.push(rangeName("s", register, dwords));
+      this.results.push(this.s.fn.tuple(tabulate(dwords, (index) => this.addScalarResult(constraint, index))));
+      return;
+    }
+    this.claim(constraint, dwords);
+    this.operands.push(isHalf(constraint) ? name : { isInput: false, index: results.length });
+    const otherHalf = isHalf(constraint) ? results.find(({ fixed }) => fixed === register) : undefined;
+    this.results.push(otherHalf ?? this.addResult(constraint, register, dwords));
+  }
+
+  private addScalarResult(constraint: Constraint, index: number): Temp {
+    const code = constraint.register + index;
+    if (this.s.fn.frame.isAllocatable(code)) return this.addResult(constraint, code, 1);
+    this.loanOf(code).output = this.constraints.results.length;
+    return this.addResult(constraint, -1, 1);
   }
 
   private addInput(written: WrittenConstraint, arg: Value): void {
-    const { s, args } = this;
+    const { s } = this;
     const temp = s.get(arg);
     const stated = this.supported(written);
     const isAnywhere = this.statement.isInert && (stated.kind === "special" || this.isReserved(stated, temp.dwords));
@@ -168,10 +215,38 @@ class AsmCall {
     const tied = own.kind === "tied" ? this.results[own.register] : null;
     if (constraint === undefined || (tied !== null && tied.dwords !== temp.dwords))
       throw s.refuse(`the inline assembly constraint "${written.text}" names no output of its size`);
-    if (isOutsideAllocation(constraint)) {
-      this.copyIn(this.placeOutside(constraint, temp.dwords), temp);
-      return;
+    if (isOutsideAllocation(constraint)) this.copyIn(this.placeOutside(constraint, temp.dwords), temp);
+    else if (this.isReserved(constraint, temp.dwords)) this.addReservedInput(constraint, temp);
+    else if (isHalf(constraint)) this.addHalfInput(constraint, temp);
+    else this.addAllocatedInput(written, constraint, arg, tied);
+  }
+
+  private addReservedInput({ register }: Constraint, value: Temp): void {
+    const { s, args } = this;
+    this.operands.push(rangeName("s", register, value.dwords));
+    for (const [index, part] of s.partsOf(value).entries()) {
+      const isLent = !s.fn.frame.isAllocatable(register + index);
+      if (isLent) this.loanOf(register + index).input = args.length;
+      this.constraints.registers.push(isLent ? -1 : register + index);
+      args.push(copyInto(s, Bank.Scalar, part));
     }
+  }
+
+  /** Two of them may share a VGPR. */
+  private addHalfInput(constraint: Constraint, value: Temp): void {
+    const { s, args } = this;
+    const { register, name } = constraint;
+    const { registers } = this.constraints;
+    this.claim(constraint, value.dwords);
+    this.operands.push(name);
+    const bits = name.endsWith("h") ? word.shiftLeft(s, value, s.constant(16)) : word.and(s, value, s.constant(0xffff));
+    const slot = registers.includes(register) ? registers.indexOf(register) : registers.push(register) - 1;
+    args[slot] = copyInto(s, Bank.Vector, slot < args.length ? word.or(s, args[slot], bits) : bits);
+  }
+
+  private addAllocatedInput(written: WrittenConstraint, constraint: Constraint, arg: Value, tied: Temp | null): void {
+    const { s, args } = this;
+    const temp = s.get(arg);
     this.operands.push({ isInput: true, index: args.length });
     this.constraints.registers.push(constraint.register);
     if (constraint.kind === "i") {
@@ -199,17 +274,30 @@ class AsmCall {
     const clobber = this.supported(written);
     if (clobber.kind === "a") this.placeOutside(clobber, clobber.dwords);
     if (isOutsideAllocation(clobber)) return;
+    const { isInert } = this.statement;
+    const room = frame.maxSgprs - (frame.avoided?.size ?? 0) - SGPRS_LEFT;
     for (let code = clobber.register; code < clobber.register + clobber.dwords; code++) {
       const isTaken = this.constraints.results.some(
         ({ fixed, dwords }) => code >= fixed && code < fixed + dwords && fixed >= 0,
       );
-      const isCrowded = code < Reg.V0 && this.constraints.results.length >= frame.maxSgprs - SGPRS_LEFT;
-      if (isTaken || (this.statement.isInert && isCrowded)) continue;
-      if (!this.statement.isInert) frame.named.push(code);
-      if (frame.admit(code)) this.addResult(clobber, code, 1);
-      else if (!this.statement.isInert && !frame.mayOverwrite(code))
-        throw this.s.refuse(`inline assembly can't use ${clobber.name} in this function`);
+      if (isTaken) continue;
+      const isCrowded = code < Reg.VccLo && this.scalarResults >= room;
+      if (isCrowded && isInert) continue;
+      if (!isInert) frame.named.push(code);
+      // An operand that may be anywhere could be in a lent register.
+      if (frame.admit(code) && (!isCrowded || this.hasUnnamedScalars)) this.addResult(clobber, code, 1);
+      else if (isInert) continue;
+      else if (code < Reg.V0) this.loanOf(code);
+      else throw this.s.refuse(`inline assembly can't use ${clobber.name} in this function`);
     }
+  }
+
+  private get hasUnnamedScalars(): boolean {
+    const { results, registers } = this.constraints;
+    return (
+      results.some(({ bank, fixed }) => bank === Bank.Scalar && fixed < 0) ||
+      this.args.some(({ bank }, index) => bank === Bank.Scalar && registers[index] < 0)
+    );
   }
 
   private copyIn({ kind, register, name }: Constraint, value: Temp): void {
@@ -220,6 +308,11 @@ class AsmCall {
     else
       for (const [index, part] of s.partsOf(value).entries())
         s.write(V.accvgpr_write_b32, s.fn.physical(operand(register + index), 1), [part]);
+  }
+
+  private valueOf(output: Constraint, result: Temp | null): Temp {
+    if (result === null) return this.copyOut(output);
+    return output.name.endsWith(".h") ? word.shiftRight(this.s, result, this.s.constant(16)) : result;
   }
 
   private copyOut({ kind, register, dwords }: Constraint): Temp {
@@ -248,6 +341,12 @@ class AsmCall {
 export const INLINE_ASM_RULES: Rules = {
   [Op.InlineAsm]: (s, value) => {
     s.asmStatements ??= new Map();
-    return new AsmCall(s, statementOf(s.asmStatements, value.data as LoweredAsm)).select(value);
+    const asm = value.data as LoweredAsm;
+    let statement = statementOf(s.asmStatements, asm);
+    if (statement.hasChoices) {
+      const inputs = value.args.map((arg) => s.get(arg));
+      statement = new AsmStatement(asm.text, chooseConstraints(asm.constraints, inputs));
+    }
+    return new AsmCall(s, statement).select(value);
   },
 };

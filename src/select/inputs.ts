@@ -50,6 +50,7 @@ export const constraintsOf = (registers: number[], results: Temp[]): Constraints
   results,
   ties: [],
   placed: [],
+  loans: [],
   text: "",
   position: 0,
 });

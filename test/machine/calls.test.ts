@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { compile } from "../../src/index.ts";
-import { llvm, needsLlvm, scratchPath } from "../support/environment.ts";
-import { CHIPS, compileAndRun, kernel, lines, perLane, runCode } from "./support.ts";
+import { llvm, needsLlvm } from "../support/environment.ts";
+import { CHIPS, compileAndRun, kernel, lines, link, perLane, runCode } from "./support.ts";
 
 const COUNT = 40;
 const list = (item) => Array.from({ length: COUNT }, (_, index) => item(index)).join(", ");
@@ -64,13 +63,6 @@ done:
   %result = phi i32 [ %n, %entry ], [ %sum, %recurse ]
   ret i32 %result
 }`;
-
-function link(objects) {
-  const paths = objects.map((_, index) => scratchPath(`part${index}.o`));
-  for (const [index, path] of paths.entries()) writeFileSync(path, objects[index]);
-  llvm("ld.lld", ["-shared", ...paths, "-o", scratchPath("mixed.hsaco")]);
-  return readFileSync(scratchPath("mixed.hsaco"));
-}
 
 for (const cpu of [...CHIPS, "gfx803", "gfx942", "gfx1201"]) {
   test(`a call with stack arguments under a partial mask on ${cpu}`, () => {

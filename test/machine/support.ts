@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { compile, run } from "../../src/index.ts";
+import { llvm, scratchPath } from "../support/environment.ts";
 
 export const CHIPS = ["gfx900", "gfx1100"];
 
@@ -11,6 +13,14 @@ export function runCode(codeObject, size = 64) {
   const { buffers, findings } = run(codeObject, launch);
   assert.deepEqual(findings, []);
   return [...new Uint32Array(buffers[0].slice().buffer)];
+}
+
+/** Links objects into a code object. */
+export function link(objects) {
+  const paths = objects.map((_, index) => scratchPath(`part${index}.o`));
+  for (const [index, path] of paths.entries()) writeFileSync(path, objects[index]);
+  llvm("ld.lld", ["-shared", ...paths, "-o", scratchPath("mixed.hsaco")]);
+  return readFileSync(scratchPath("mixed.hsaco"));
 }
 
 export const compileAndRun = (source, options) =>
@@ -33,3 +43,8 @@ export const perLane = (value) => Array.from({ length: 64 }, (_, id) => value(id
 export function assertGives(source, expected, what) {
   for (const cpu of CHIPS) assert.deepEqual(compileAndRun(source, { cpu }), perLane(expected), `${what} on ${cpu}`);
 }
+
+export const llcObject = (source, cpu, ...flags) =>
+  llvm("llc", ["-mtriple=amdgcn-amd-amdhsa", `-mcpu=${cpu}`, "-filetype=obj", ...flags], source);
+
+export const wavecObject = (source, cpu) => compile(source, { cpu, filetype: "obj", verify: true }).output;

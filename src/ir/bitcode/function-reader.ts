@@ -182,7 +182,8 @@ export class FunctionReader {
       call = this.readIntrinsicCall(intrinsic, type, list);
     } else if (assembly) {
       call = operands.create(Op.InlineAsm, type.element, this.readArguments(type));
-      call.data = assembly;
+      const { text, constraints, hasSideEffects } = assembly;
+      call.data = { text, constraints, hasSideEffects, params: call.args.map((_, i) => list.param(i)) };
     } else {
       const callee = symbol ? tables.values.addressOf(symbol, record.position) : operands.any(id);
       if (callee.type.kind !== TypeKind.Pointer) malformed("a callee is not a pointer");

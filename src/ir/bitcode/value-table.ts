@@ -82,7 +82,7 @@ export class ValueTable {
     return entry === undefined || entry instanceof Value || entry instanceof ConstantRecord ? null : entry;
   }
 
-  assemblyAt(id: number): InlineAsm | null {
+  assemblyAt(id: number): Omit<InlineAsm, "params"> | null {
     const entry = this.entries[id];
     if (!(entry instanceof ConstantRecord)) return null;
     const record = entry.record.rewind();

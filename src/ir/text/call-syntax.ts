@@ -138,9 +138,10 @@ function readInlineAsm(p: Parser, type: Type, start: number): Value {
   p.takeWord(Word.unwind);
   const text = p.takeString();
   p.expect(Token.Comma);
-  const asm: InlineAsm = { text, constraints: p.takeString(), hasSideEffects };
-  const call = p.pool.create(Op.InlineAsm, type, readArguments(p, []), start);
-  call.data = asm;
+  const constraints = p.takeString();
+  const params: ParamInfo[] = [];
+  const call = p.pool.create(Op.InlineAsm, type, readArguments(p, params), start);
+  call.data = { text, constraints, hasSideEffects, params } satisfies InlineAsm;
   skipFunctionAttributes(p);
   return call;
 }

@@ -20,7 +20,7 @@ import {
 import { S, V } from "../mnemonics.ts";
 import { ExecSwitches } from "../quads/switches.ts";
 import { narrowByCompares } from "./exec-compares.ts";
-import { InlineAssembler } from "./inline-asm.ts";
+import { InlineAssembler, lendRegisters, reclaimRegisters } from "./inline-asm.ts";
 import { layOut, Piece } from "./layout.ts";
 import { emitFarMoves, emitMoves } from "./moves.ts";
 import { shorten } from "./shorten.ts";
@@ -200,7 +200,9 @@ class Emitter {
         break;
       case Kind.InlineAsm:
         this.assembler ??= new InlineAssembler(this.fn);
+        lendRegisters(w, inst);
         this.splice(this.assembler.assemble(inst));
+        reclaimRegisters(w, inst);
         break;
     }
   }

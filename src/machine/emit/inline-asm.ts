@@ -2,11 +2,15 @@
 
 import { WavecError } from "../../error.ts";
 import { CodeBlock, type Instruction } from "../../isa/instruction.ts";
-import { codeOf, dwordsOf, isVgpr, type Operand, Reg } from "../../isa/operand.ts";
+import { codeOf, dwordsOf, isVgpr, type Operand, Reg, sgpr } from "../../isa/operand.ts";
 import { printRegister } from "../../isa/syntax/operands.ts";
 import { mapped } from "../../lists.ts";
 import { assembleInline } from "../../object/index.ts";
+import { Transfer } from "../memory-ops.ts";
 import { Bank, type Constraints, type Inst, type MachineFunction, type Temp } from "../mir.ts";
+import { S } from "../mnemonics.ts";
+import { accessLane } from "./stack.ts";
+import type { Writer } from "./writer.ts";
 
 const constantText = ({ dwords, low, high }: Temp): string =>
   String(dwords === 1 ? low : (BigInt(high) << 32n) | BigInt(low >>> 0));
@@ -69,6 +73,21 @@ export class InlineAssembler {
       this.models.set(text, models);
     }
     return models;
+  }
+}
+
+export function lendRegisters(w: Writer, { data, sources }: Inst): void {
+  for (const { code, input, slot } of (data as Constraints).loans) {
+    if (slot >= 0) accessLane(w, Transfer.Store, sgpr(code), slot);
+    if (input >= 0) w.put(S.mov_b32, sgpr(code), [sources[input]]);
+  }
+}
+
+export function reclaimRegisters(w: Writer, { data }: Inst): void {
+  const { loans, placed } = data as Constraints;
+  for (const { code, output, slot } of loans) {
+    if (output >= 0) w.put(S.mov_b32, placed[output], [sgpr(code)]);
+    if (slot >= 0) accessLane(w, Transfer.Load, sgpr(code), slot);
   }
 }
 

@@ -181,7 +181,6 @@ export class Linkage {
     const { w } = this;
     const { frame, target } = w;
     if (frame.size === 0 && !frame.movesStack && !frame.chainsOn) return;
-    if (frame.lendsResource) throw w.fn.error("inline assembly can't use s0 to s3 in a kernel that needs scratch");
     frame.inputs |= KernelInput.PrivateSegment;
     if (target.has(Feature.ArchitectedFlatScratch)) return;
     if (frame.shader !== null) {

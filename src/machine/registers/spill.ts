@@ -13,7 +13,7 @@ export function spill(fn: MachineFunction): void {
   const { frame, target } = fn;
   const sgprs = poolOf(fn, "SGPRs", 0, Reg.VccLo, SCALAR_SLACK);
   if (frame.hasCalls || fn.scalarDemand > sgprs.limit) {
-    const slots = spillPool(fn, sgprs, 0);
+    const slots = spillPool(fn, sgprs, frame.scalarSlots);
     frame.scalarSlots = slots.end;
     frame.spilledSgprs = slots.values;
   }
