@@ -1,7 +1,7 @@
 // Parameters, calls and returns as the dwords of the calling convention; a kernel's parameters as loads.
 
 import { NO_ARGS, type Value } from "../ir/body.ts";
-import { type CallSite, type ParamInfo, PLAIN_PARAM } from "../ir/module.ts";
+import { type CallSite, type Global, type ParamInfo, PLAIN_PARAM } from "../ir/module.ts";
 import { Flag, Op } from "../ir/ops.ts";
 import { AddressSpace, BF16, F16, F32, I32, pointerType, scalarOf, type Type, TypeKind, VOID } from "../ir/types.ts";
 import { Feature } from "../isa/chips.ts";
@@ -14,11 +14,11 @@ import { isFat } from "./expand/fat-pointers.ts";
 import { KERNARG_SEGMENT } from "./expand/intrinsics.ts";
 import { addStackObject, load, store } from "./expand/memory.ts";
 import { packVariadics, VA_LIST } from "./expand/variadics.ts";
+import { resultVgprs } from "./module/result-registers.ts";
 import { alignAt, dwordCount, isComposite, isWhole, partCount, partType } from "./values.ts";
 
 /** A result of more dwords goes through memory, by a hidden first parameter. */
 const MAX_RESULT_DWORDS = 32;
-const MAX_GRAPHICS_RESULT_DWORDS = 136;
 
 const KERNARG_ALIGN = 16;
 
@@ -80,12 +80,22 @@ function fromPieces(b: Builder, type: Type, reversed: Value[]): Value {
   return b.parts(type, parts);
 }
 
-/** Shaders return in as many registers as they like. */
-function returnsInMemory(b: Builder, type: Type, convention: string): boolean {
+/** Shaders return in as many registers as they like. `symbol` has the attributes that limit a graphics function. */
+function returnsInMemory(b: Builder, type: Type, convention: string, symbol = b.body.symbol): boolean {
   if (isWhole(type) || pieceCount(b, type) <= MAX_RESULT_DWORDS) return false;
   if (convention !== "amdgpu_gfx") return !convention.startsWith("amdgpu_");
-  if (pieceCount(b, type) > MAX_GRAPHICS_RESULT_DWORDS) return true;
-  throw b.error(`amdgpu_gfx results of 33 to ${MAX_GRAPHICS_RESULT_DWORDS} dwords are not supported`);
+  return pieceCount(b, type) > resultVgprs(b.context.module, symbol, b.context.target);
+}
+
+/** llc goes by the caller's limit, though the callee goes by its own. Where that can be seen, it decides. */
+function receivesInMemory(b: Builder, { type, args, data }: Value): boolean {
+  const { convention } = data as CallSite;
+  const byCaller = returnsInMemory(b, type, convention);
+  const address = args[args.length - 1];
+  const callee = address.op === Op.Global ? (address.data as Global) : null;
+  if (callee?.kind !== "function" || returnsInMemory(b, type, convention, callee) === byCaller) return byCaller;
+  if (callee.isDefinition) return !byCaller;
+  throw b.error(`this function and @${callee.name} have different limits on VGPRs, so its result has no agreed place`);
 }
 
 function addParameter(b: Builder, type: Type, info: ParamInfo): Value {
@@ -161,9 +171,7 @@ export function lowerCall(b: Builder, value: Value): Value {
   b.requireCode(type);
   const pieces: Value[] = [];
   const params: ParamInfo[] = [];
-  const slot = returnsInMemory(b, type, site.convention)
-    ? addStackObject(b, type, type.size, Math.max(type.align, 4))
-    : null;
+  const slot = receivesInMemory(b, value) ? addStackObject(b, type, type.size, Math.max(type.align, 4)) : null;
   if (slot !== null) {
     pieces.push(toInteger(b, slot));
     params.push(PLAIN_PARAM);

@@ -32,6 +32,10 @@ export function isCalleeSaved(code: number): boolean {
   return code >= 96 ? code < Reg.VccLo : (code & 8) === 0;
 }
 
+/** The same, in a call with so many VGPRs of results. */
+export const outlivesCall = (code: number, results: number): boolean =>
+  isCalleeSaved(code) && (code < Reg.V0 || code >= Reg.V0 + results);
+
 export class Frame {
   /** The hardware starts it: a kernel or a shader. */
   readonly isKernel: boolean;
@@ -68,6 +72,9 @@ export class Frame {
   usesVcc = false;
   /** The callee-saved registers that it writes, as `Reg` codes. */
   clobbered: number[] = [];
+  /** The VGPRs of its own result, and of the largest result of its calls. None of those is saved by its callee. */
+  returnedVgprs = 0;
+  receivedVgprs = 0;
   /** SGPRs that it must keep clear of, or save whether it writes them or not, for a convention other than C's. */
   avoided: Set<number> | null = null;
   alsoSaved: readonly number[] = [];
@@ -140,11 +147,7 @@ export class Frame {
 
   /** Lets allocation use a register that inline assembly names, if that can be arranged. */
   admit(code: number): boolean {
-    if (code >= Reg.V0) {
-      const needed = Math.min(code - Reg.V0 + 1 + WHOLE_WAVE_ROOM, 256);
-      this.maxVgprs = Math.max(this.maxVgprs, needed);
-      this.fewestVgprs = Math.max(this.fewestVgprs, needed);
-    }
+    if (code >= Reg.V0) this.raiseVgprs(code - Reg.V0 + 1 + WHOLE_WAVE_ROOM);
     return this.isAllocatable(code);
   }
 
@@ -224,7 +227,18 @@ export class Frame {
     while (this.hasCalls && this.named.some(isInTheWay)) this.skippedVgprs += 8;
   }
 
-  /** Keeps the whole-wave VGPRs above a VGPR in which a shader takes or passes a value. */
+  /** Makes sure of VGPRs that the convention passes values in, and of whole-wave ones above them. */
+  makeRoomFor(count: number): void {
+    this.passesIn(count - 1);
+    this.raiseVgprs(this.hasCalls ? this.wholeWaveVgpr(7) + 1 : count + WHOLE_WAVE_ROOM);
+  }
+
+  private raiseVgprs(count: number): void {
+    this.fewestVgprs = Math.max(this.fewestVgprs, Math.min(count, 256));
+    this.maxVgprs = Math.max(this.maxVgprs, Math.min(count, 256));
+  }
+
+  /** Keeps the whole-wave VGPRs above a VGPR in which it takes or passes a value. */
   passesIn(index: number): void {
     if (index >= FIRST_SAVED_VGPR) this.skippedVgprs = Math.max(this.skippedVgprs, (savedVgprsBelow(index) & ~7) + 8);
   }

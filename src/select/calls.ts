@@ -123,6 +123,8 @@ function selectCall(s: Selector, value: Value): Temp | null {
   const call = s.append(Kind.Call, s.opcode(S.swappc_b64), null, args, Trait.Effect | Trait.Barrier);
   call.data = constraintsOf(registers, results);
   if (results.length === 0) return null;
+  fn.frame.receivedVgprs = Math.max(fn.frame.receivedVgprs, results.length);
+  if (results.length > WORKITEM_IDS + 1) fn.frame.makeRoomFor(results.length);
   for (const [index, result] of results.entries()) result.fixed = Reg.V0 + index;
   call.dst = fn.tuple([...results]);
   define(call.dst, call);
@@ -137,6 +139,8 @@ function selectReturn(s: Selector, value: Value): null {
   }
   const args = value.args.map((arg) => (arg.op === Op.Undef ? s.fn.undefined : s.get(arg)));
   const registers = [...args.map((_, index) => Reg.V0 + index), RETURN_ADDRESS, RETURN_ADDRESS + 1];
+  s.fn.frame.returnedVgprs = args.length;
+  if (args.length > WORKITEM_IDS + 1) s.fn.frame.makeRoomFor(args.length);
   args.push(...s.inputs.returnAddress());
   jumpTo(s, RETURN_ADDRESS, args, registers);
   return null;

@@ -55,19 +55,18 @@ ${MANY_VALUES}
   ${jump("end", -1, "i32", "%same")}
 }`;
 
-const WIDE = "<50 x i32>";
-/** Its SGPRs spill around the call, to a VGPR that must not be one of the 50 that it passes on. */
-const CALLING = `
+/** Its SGPRs spill around the call, to a VGPR that must not be one of those that it is passed. */
+const calling = (wide) => `
 define internal amdgpu_cs_chain void @middle(ptr addrspace(1) inreg %out, i32 %id, i32 %value) {
-  %one = insertelement ${WIDE} poison, i32 %value, i32 0
-  %all = shufflevector ${WIDE} %one, ${WIDE} poison, ${WIDE} zeroinitializer
-  ${jump("wide", -1, WIDE, "%all")}
+  %one = insertelement ${wide} poison, i32 %value, i32 0
+  %all = shufflevector ${wide} %one, ${wide} poison, ${wide} zeroinitializer
+  ${jump("wide", -1, wide, "%all")}
 }
-define internal amdgpu_cs_chain void @wide(ptr addrspace(1) inreg %out, ${WIDE} %all) {
+define internal amdgpu_cs_chain void @wide(ptr addrspace(1) inreg %out, ${wide} %all) {
 ${lines(COUNT, (i) => `  %s${i} = call i32 asm sideeffect "s_mov_b32 $0, ${i}", "=s"()`)}
   %id = call amdgpu_gfx i32 @lane()
 ${lines(COUNT, (i) => `  call void asm sideeffect "; $0", "s"(i32 %s${i})`)}
-  %total = call i32 @llvm.vector.reduce.add(${WIDE} %all)
+  %total = call i32 @llvm.vector.reduce.add(${wide} %all)
   ${pair("%id", "%total")}
   ${jump("end", -1, PAIR, "%pair")}
 }
@@ -94,10 +93,13 @@ for (const cpu of ["gfx1030", "gfx1100", "gfx1201"]) {
   });
 
   test(`a chained shader with many arguments makes a call on ${cpu}`, () => {
-    assert.deepEqual(
-      results(pipeline(-1, CALLING), { cpu }),
-      perLane((id) => 150 * id),
-    );
+    for (const count of [50, 128, 220]) {
+      const source = pipeline(-1, calling(`<${count} x i32>`)).replace("[128 x", "[512 x");
+      assert.deepEqual(
+        results(source, { cpu }),
+        perLane((id) => 3 * count * id),
+      );
+    }
   });
 
   test(`a preserving shader passes on the VGPRs that it has no arguments in on ${cpu}`, () => {

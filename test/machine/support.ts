@@ -15,11 +15,11 @@ export function runCode(codeObject, size = 64) {
   return [...new Uint32Array(buffers[0].slice().buffer)];
 }
 
-/** Links objects into a code object. */
-export function link(objects) {
+/** Links objects into a code object or, with "-r", into one object. */
+export function link(objects, kind = "-shared") {
   const paths = objects.map((_, index) => scratchPath(`part${index}.o`));
   for (const [index, path] of paths.entries()) writeFileSync(path, objects[index]);
-  llvm("ld.lld", ["-shared", ...paths, "-o", scratchPath("mixed.hsaco")]);
+  llvm("ld.lld", [kind, ...paths, "-o", scratchPath("mixed.hsaco")]);
   return readFileSync(scratchPath("mixed.hsaco"));
 }
 

@@ -87,7 +87,7 @@ class Allocator {
     frame.usesVcc = scalars.wasWritten(Reg.VccLo) || scalars.wasWritten(Reg.VccHi);
     if (frame.isKernel) return;
     for (const file of [scalars, vectors]) {
-      for (let code = file.first; code < file.used; code++) {
+      for (let code = file.first + (file === vectors ? frame.returnedVgprs : 0); code < file.used; code++) {
         if (isCalleeSaved(code) && file.wasWritten(code)) frame.clobbered.push(code);
       }
     }
@@ -191,7 +191,7 @@ class Allocator {
   private allocateTransfer(inst: Inst): void {
     const { placer } = this;
     const { registers, results } = inst.data as Constraints;
-    if (inst.kind === Kind.Call) placer.shelterFromCall();
+    if (inst.kind === Kind.Call) placer.shelterFromCall(results.length);
     inst.args.forEach((arg, index) => {
       placer.copyTo(registers[index], arg);
     });

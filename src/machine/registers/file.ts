@@ -4,7 +4,7 @@ import { Feature } from "../../isa/features.ts";
 import { Reg } from "../../isa/operand.ts";
 import { maxVgprsForOccupancy, occupancy } from "../../isa/target.ts";
 import { alignUp } from "../../numbers.ts";
-import { isCalleeSaved } from "../frame.ts";
+import { isCalleeSaved, outlivesCall } from "../frame.ts";
 import type { MachineFunction, Temp } from "../mir.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -166,8 +166,11 @@ export class RegisterFile {
     return code >= 0 ? code : this.lowest(0, false, this.end, ANY_LOAD);
   }
 
-  findSaved(): number {
-    return this.lowest(~0, true, this.end, ANY_LOAD);
+  /** A free register that outlives a call with so many VGPRs of results. */
+  findSaved(results: number): number {
+    for (let code = this.first; code < this.end; code++)
+      if (outlivesCall(code, results) && this.isFree(code)) return code;
+    return -1;
   }
 
   private lowest(savedBits: number, bySaved: boolean, limit: number, until: number): number {

@@ -2,7 +2,7 @@
 
 import { Reg } from "../../isa/operand.ts";
 import { listOf } from "../../lists.ts";
-import { isCalleeSaved } from "../frame.ts";
+import { isCalleeSaved, outlivesCall } from "../frame.ts";
 import { Bank, type Inst, Kind, type MachineFunction, type Move, type Temp } from "../mir.ts";
 import { ANY_PROMISE, CODES, RegisterFile } from "./file.ts";
 import { webOf } from "./hints.ts";
@@ -251,15 +251,15 @@ export class Placer {
   }
 
   /** Moves all that outlives a call into callee-saved registers. */
-  shelterFromCall(): void {
+  shelterFromCall(results: number): void {
     this.releaseOperands();
     for (const file of [this.scalars, this.vectors]) {
       const end = file === this.scalars ? Reg.VccHi + 1 : file.used;
       for (let code = file.first; code < end; code++) {
-        const temp = isCalleeSaved(code) ? null : file.holder(code);
+        const temp = outlivesCall(code, results) ? null : file.holder(code);
         if (temp === null) continue;
         this.lift(temp);
-        file.take(file.findSaved(), temp);
+        file.take(file.findSaved(results), temp);
       }
     }
   }

@@ -1,6 +1,6 @@
 // Brings the demand for each register file within its limit, so that allocation cannot fail.
 import { Reg } from "../../isa/operand.ts";
-import { isCalleeSaved } from "../frame.ts";
+import { outlivesCall } from "../frame.ts";
 import type { MachineFunction } from "../mir.ts";
 import { Pool } from "./pool.ts";
 import { SpillSlots } from "./spill-slots.ts";
@@ -48,7 +48,7 @@ function poolOf({ frame }: MachineFunction, name: Pool["name"], first: number, e
   for (let code = first; code < end; code++) {
     if (!frame.isAllocatable(code)) continue;
     all++;
-    if (isCalleeSaved(code)) saved++;
+    if (outlivesCall(code, frame.receivedVgprs)) saved++;
   }
   return new Pool(name, all - slack, saved);
 }

@@ -28,6 +28,7 @@ import { nameOf } from "./operands.ts";
 /** The registers that the convention has for arguments, and as many for results. */
 const MOST_SGPRS = 44;
 const MOST_VGPRS = 136;
+const MOST_CHAINED_VGPRS = 255;
 
 /** Leaves a run of callee-saved VGPRs for whole-wave values. */
 const ROOM_FOR_CALLS = 24;
@@ -77,9 +78,13 @@ function requireRegister(s: Selector, code: number, what: string): number {
   const { frame } = s.fn;
   const isChain = frame.shader!.isChained || what === CHAINED;
   const isVgpr = code >= Reg.V0;
+  if (isVgpr && isChain) frame.makeRoomFor(code - Reg.V0 + 1);
   const chainedSgprs = frame.usesBuffer ? CHAINED_RESOURCE : Reg.VccLo;
-  const [sgprs, vgprs] = isChain ? [chainedSgprs, frame.maxVgprs] : [MOST_SGPRS, MOST_VGPRS];
-  const most = isVgpr ? Reg.V0 + Math.min(vgprs, frame.maxVgprs - (frame.hasCalls ? ROOM_FOR_CALLS : 0)) : sgprs;
+  const room = frame.hasCalls ? ROOM_FOR_CALLS : 0;
+  const [sgprs, vgprs] = isChain
+    ? [chainedSgprs, MOST_CHAINED_VGPRS - room]
+    : [MOST_SGPRS, Math.min(MOST_VGPRS, frame.maxVgprs - room)];
+  const most = isVgpr ? Reg.V0 + vgprs : sgprs;
   if (isVgpr) frame.passesIn(code - Reg.V0);
   if (code < most && frame.isAllocatable(code)) return code;
   throw s.refuse(`this shader has too many ${what} in ${isVgpr ? "VGPRs" : "SGPRs"}`);
