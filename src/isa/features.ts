@@ -170,6 +170,8 @@ export enum Feature {
   MfmaInlineLiteralBug,
   Shift64HighRegisterBug,
   CvtFp8Vop1Bug,
+  /** The clamp bit of an fp8 conversion picks the format E5M3. */
+  Fp8E5m3,
   InstructionPrefetchBug,
   LdsMisalignedBug,
   Offset3fBug,
@@ -321,6 +323,7 @@ export const FEATURES: Record<Feature, readonly [chips: ChipRange, attribute?: s
   [Feature.ScratchSwizzleBug]: ["11"],
   [Feature.MfmaInlineLiteralBug]: ["908", "mfma-inline-literal-bug"],
   [Feature.Shift64HighRegisterBug]: ["90a"],
+  [Feature.Fp8E5m3]: ["1250", "fp8e5m3-insts"],
   [Feature.CvtFp8Vop1Bug]: ["942", "cvt-fp8-vop1-bug"],
   [Feature.InstructionPrefetchBug]: ["101", "inst-fwd-prefetch-bug"],
   [Feature.LdsMisalignedBug]: ["101", "lds-misaligned-bug"],

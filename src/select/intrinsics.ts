@@ -16,6 +16,7 @@ import { CLUSTER_INTRINSICS, workgroupId } from "./clusters.ts";
 import { selectMedian } from "./float-bounds.ts";
 import { byWidth, floatOp, forType } from "./floats.ts";
 import { GRAPHICS_INTRINSICS, ruleFromName } from "./graphics/index.ts";
+import { opcodeFor } from "./graphics/operands.ts";
 import { ARGUMENTS, DISPATCH, DISPATCH_ID, QUEUE } from "./inputs.ts";
 import { LANE_INTRINSICS } from "./lanes.ts";
 import { DOT_INTRINSICS, matrixRule } from "./matrix.ts";
@@ -37,6 +38,14 @@ const DEBUG_TRAP = 3;
 function floatIntrinsic(name: string): Rule {
   const ids = byWidth(name);
   return (s, value) => floatOp(s, forType(ids, value.args[0].type), value.args, value);
+}
+
+/** The same, with one for bfloat, which lowering has made an i16. */
+function transcendental(name: string): Rule {
+  const usual = floatIntrinsic(name);
+  const forBfloat = mnemonic(`v_${name}_bf16`);
+  return (s, value) =>
+    value.type.isFloat ? usual(s, value) : s.op(opcodeFor(s, value, forBfloat).id, [s.get(value.args[0])]);
 }
 
 /** One instruction, with the intrinsic's operands in order. */
@@ -123,13 +132,14 @@ const AMDGCN: Record<string, Rule> = {
   "is.shared": (s, { args }) => isInSegment(s, s.get(args[0]), AddressSpace.Local),
   "is.private": (s, { args }) => isInSegment(s, s.get(args[0]), AddressSpace.Private),
 
-  rcp: floatIntrinsic("rcp"),
-  rsq: floatIntrinsic("rsq"),
-  sqrt: floatIntrinsic("sqrt"),
-  exp2: floatIntrinsic("exp"),
-  log: floatIntrinsic("log"),
-  sin: floatIntrinsic("sin"),
-  cos: floatIntrinsic("cos"),
+  rcp: transcendental("rcp"),
+  rsq: transcendental("rsq"),
+  sqrt: transcendental("sqrt"),
+  exp2: transcendental("exp"),
+  log: transcendental("log"),
+  sin: transcendental("sin"),
+  cos: transcendental("cos"),
+  tanh: transcendental("tanh"),
   fract: floatIntrinsic("fract"),
   fmed3: (s, value) => selectMedian(s, value.args, value),
   class: floatIntrinsic("cmp_class"),

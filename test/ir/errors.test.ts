@@ -70,6 +70,23 @@ const UNSUPPORTED = [
   [inFunction('fence ^syncscope("device") acquire'), 'the scope "device" does not exist on AMD GPUs'],
   [inFunction("^indirectbr ptr %p, []\nb:"), "indirectbr is not supported on AMD GPUs"],
   [inFunction("call void ^@llvm.x86.sse.sfence()"), "llvm.x86.sse.sfence is not an intrinsic that wavec knows"],
+  [
+    inFunction("%a = ^call <2 x half> @llvm.amdgcn.rcp(<2 x half> poison)"),
+    "llvm.amdgcn.rcp takes and gives only scalars",
+  ],
+  [inFunction("%a = ^call bfloat @llvm.amdgcn.fract(bfloat 1.0)"), "llvm.amdgcn.fract is not for bfloat"],
+  [
+    inFunction(
+      "%a = ^call <2 x i16> @llvm.amdgcn.raw.buffer.atomic.add(<2 x i16> poison, <4 x i32> poison, i32 0, i32 0, i32 0)",
+    ),
+    "llvm.amdgcn.raw.buffer.atomic.add is for scalars",
+  ],
+  [
+    inFunction(
+      "%a = ^call <2 x float> @llvm.amdgcn.raw.buffer.atomic.fadd(<2 x float> poison, <4 x i32> poison, i32 0, i32 0, i32 0)",
+    ),
+    "llvm.amdgcn.raw.buffer.atomic.fadd is for scalars, or two 16-bit floats",
+  ],
   ["declare void @f(<^vscale x 4 x i32>)", "scalable vectors do not exist on AMD GPUs"],
   ["declare void @f(^i65537)", "an integer type has from 1 to 65536 bits"],
   [`@g = external global ${"{".repeat(200)}^${"{".repeat(100)}${"}".repeat(300)}`, "this is nested more than 200 deep"],

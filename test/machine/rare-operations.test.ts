@@ -157,3 +157,28 @@ test("the masks of a long run of selects wait with them", () => {
   const spills = compile(source, { cpu: "gfx900", verify: true }).output.split("v_writelane").length - 1;
   assert.ok(spills < 8, `${spills} SGPRs are spilled`);
 });
+
+test("transcendentals of a bfloat take its own instructions, and are refused where there are none", () => {
+  const body = `
+  %power = and i32 %id, 7
+  %whole = shl i32 1, %power
+  %x = uitofp i32 %whole to bfloat
+  %inverse = call bfloat @llvm.amdgcn.rcp(bfloat %x)
+  %log = call bfloat @llvm.amdgcn.log(bfloat %inverse)
+  %two = call bfloat @llvm.amdgcn.sqrt(bfloat 4.0)
+  %product = fmul bfloat %log, %two
+  %result = fptosi bfloat %product to i32`;
+  assert.deepEqual(
+    compileAndRun(kernel(body), { cpu: "gfx1250" }),
+    perLane((id) => -2 * (id & 7)),
+  );
+  assert.throws(() => compile(kernel(body), { cpu: "gfx950" }), /gfx950 has no instruction for this llvm.amdgcn.rcp/);
+});
+
+test("E5M3 conversions are refused where their bit would clamp", () => {
+  const source = kernel(
+    "%x = call float @llvm.amdgcn.cvt.f32.fp8.e5m3(i32 %id, i32 0)\n%result = fptoui float %x to i32",
+  );
+  assert.match(compile(source, { cpu: "gfx1250" }).output, /v_cvt_f32_fp8_e64 .* clamp/);
+  for (const cpu of ["gfx950", "gfx1201"]) assert.throws(() => compile(source, { cpu }), /does not exist on/);
+});

@@ -41,6 +41,15 @@ const isPartOf = (part: Type, whole: Type, start: Value): boolean =>
 const isHalfOf = (half: Type, whole: Type): boolean => half.element === whole.element && 2 * half.count === whole.count;
 const widens = (from: Type, to: Type): boolean => from.element.bits < to.element.bits;
 
+/** Operations of one instruction each. Those of the first list have a form for bfloat on some chips. */
+const TRANSCENDENTAL = "rcp|rsq|sqrt|exp2|log|sin|cos|tanh";
+const OTHER_ARITHMETIC =
+  "fract|fmed3|class|frexp|trig|div|fmad|rsq\\.clamp|log\\.clamp|sffbh|[su]bfe|s\\.sendmsg\\.rtn";
+
+/** A pair of 16-bit floats is the only vector that an atomic adds. Swaps only move bits. */
+const isAtomicOperand = (type: Type): boolean =>
+  isScalar(type) || (type.bits === 32 && type.element.bits === 16 && isFloat(type));
+
 /** A call must pass each check whose pattern matches its name. */
 const CHECKS: [pattern: RegExp, holds: TypeCheck["holds"], fault: string][] = [
   [/^amdgcn\.(?!waterfall|cs\.chain)/, (call) => everyType(call, hasBytes), "takes and gives no token or empty value"],
@@ -54,6 +63,22 @@ const CHECKS: [pattern: RegExp, holds: TypeCheck["holds"], fault: string][] = [
     /^(mem(cpy|move|set)|convert\.|(return|frame)address|amdgcn\.(ballot|[if]cmp|div\.scale|wave\.reduce|make\.buffer\.rsrc)\b)/,
     (call) => everyType(call, isScalar),
     "takes and gives only scalars",
+  ],
+  [
+    new RegExp(`^amdgcn\\.(${TRANSCENDENTAL}|${OTHER_ARITHMETIC})\\b`),
+    (call) => everyType(call, isScalar),
+    "takes and gives only scalars",
+  ],
+  [
+    new RegExp(`^amdgcn\\.(${OTHER_ARITHMETIC}|.*tbuffer|.*format|image\\.(?!atomic))`),
+    (call) => everyType(call, (type) => scalarOf(type) !== BF16),
+    "is not for bfloat",
+  ],
+  [/^amdgcn\..*\.atomic\.(fadd|pk\.add)/, ({ type }) => isAtomicOperand(type), "is for scalars, or two 16-bit floats"],
+  [
+    /^amdgcn\.(.*buffer|image|flat|global)\.atomic\.(?!fadd|pk\.add|swap|cmpswap)/,
+    ({ type }) => isScalar(type),
+    "is for scalars",
   ],
   [/^convert\./, (call) => everyType(call, (type) => type !== BF16), "is not for bfloat"],
   [/^amdgcn\.image\.atomic/, ({ args }) => isScalar(args[1].type), "takes scalar coordinates"],

@@ -1,6 +1,8 @@
 // Arithmetic that few chips have: old clamping forms, 8-bit floats and the like.
+
 import type { Value } from "../../ir/body.ts";
 import { F32, I1 } from "../../ir/types.ts";
+import { Feature } from "../../isa/features.ts";
 import { Modifier } from "../../isa/instruction.ts";
 import { mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { type Inst, type Temp, Trait } from "../../machine/mir.ts";
@@ -28,7 +30,6 @@ const plain =
 const typed =
   (name: string): Rule =>
   (s, call) => {
-    if (!call.type.isFloat) throw s.refuse(`${nameOf(call)} is supported for half, float and double`);
     return emit(s, call, `${name}_f${call.type.bits}`, operands(s, call)).dst;
   };
 
@@ -116,19 +117,26 @@ const eightBitFloats = (format: string): Record<string, Rule> => ({
   [`cvt.sr.${format}.f16`]: modified(`cvt.sr.${format}.f16`, DESTINATION_BYTE, 3),
 });
 
+/** On other chips, the clamp bit that picks this format clamps. */
+const withE5m3 =
+  (rule: Rule): Rule =>
+  (s, call) => {
+    if (!s.target.has(Feature.Fp8E5m3)) throw s.refuse(`${nameOf(call)} does not exist on ${s.target.chip.name}`);
+    return rule(s, call);
+  };
+
 const FIXED = new Map<string, Rule>(
   Object.entries({
     "rcp.legacy": typed("rcp_legacy"),
     "rsq.legacy": typed("rsq_legacy"),
     "log.clamp": typed("log_clamp"),
     "rsq.clamp": selectClampedRoot,
-    tanh: typed("tanh"),
     "mul.u24": product24(V.mul_u32_u24, V.mul_hi_u32_u24),
     "mul.i24": product24(V.mul_i32_i24, V.mul_hi_i32_i24),
-    "cvt.f32.fp8.e5m3": fromField("cvt.f32.fp8", 8, Modifier.Clamp),
+    "cvt.f32.fp8.e5m3": withE5m3(fromField("cvt.f32.fp8", 8, Modifier.Clamp)),
     "fdiv.fast": selectFastDivision,
-    "cvt.pk.fp8.f32.e5m3": modified("cvt.pk.fp8.f32", Modifier.OpSelDst, 1, Modifier.Clamp),
-    "cvt.sr.fp8.f32.e5m3": modified("cvt.sr.fp8.f32", DESTINATION_BYTE, 3, Modifier.Clamp),
+    "cvt.pk.fp8.f32.e5m3": withE5m3(modified("cvt.pk.fp8.f32", Modifier.OpSelDst, 1, Modifier.Clamp)),
+    "cvt.sr.fp8.f32.e5m3": withE5m3(modified("cvt.sr.fp8.f32", DESTINATION_BYTE, 3, Modifier.Clamp)),
     bitop3: ((s, call) => {
       const inst = emit(s, call, `bitop3_b${call.type.bits}`, operands(s, call, 3));
       inst.immediate = call.args[3].imm & 255;
