@@ -143,6 +143,7 @@ export class FunctionCompiler {
       maxFlatWorkgroupSize: this.workgroupSize,
       ldsAddress: (variable) => lds.addressOf(variable, symbol),
       staticLds: lds.sizeOf(symbol),
+      gdsSize: () => lds.gdsOf(symbol),
       allowsUnaligned: triple.includes("amdhsa") || target.has(Feature.UnalignedAccessMode),
       isGraphicsDriver,
       absoluteAddresses: isGraphicsDriver && options.filetype !== "hsaco",
@@ -162,6 +163,7 @@ export class FunctionCompiler {
       scratch: frame.size,
       dynamicStack: frame.hasDynamicStack || frame.chainsOn,
       lds: context.staticLds,
+      namedBarriers: this.state.lds.barriersOf(this.node.symbol),
       spilledSgprs: frame.spilledSgprs,
       spilledVgprs: frame.spilledVgprs,
     };

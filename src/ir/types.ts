@@ -240,6 +240,9 @@ export function memberType(type: Type, index: number): Type | undefined {
 export const isSized = (type: Type): boolean =>
   (type.kind >= TypeKind.Int && type.kind <= TypeKind.Struct) || type.kind === TypeKind.Foreign;
 
+/** LDS and GDS, whose variables are in no section. */
+export const isOnChip = (space: AddressSpace): boolean => space === AddressSpace.Local || space === AddressSpace.Region;
+
 export const NAMED_BARRIER = foreignType('target("amdgcn.named.barrier", 0)', 16);
 NAMED_BARRIER.align = 4;
 export const F128 = foreignType("fp128", 16);

@@ -3,7 +3,7 @@ import { type Block, type Body, NO_ARGS, type Value } from "../ir/body.ts";
 import type { Intrinsic } from "../ir/intrinsics.ts";
 import type { Global } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
-import { AddressSpace, I8, I64, TypeKind } from "../ir/types.ts";
+import { I8, I64, isOnChip, TypeKind } from "../ir/types.ts";
 import { appended, listOf, mapped } from "../lists.ts";
 import { Builder } from "./builder.ts";
 import { lowerParameters } from "./calls.ts";
@@ -52,7 +52,7 @@ function resolveConstant(b: Builder, x: Value): Value {
 function resolveGlobal(b: Builder, x: Value): Value {
   const symbol = x.data as Global;
   if (!isWhole(x.type)) throw b.error(`@${symbol.name} cannot be in address space ${symbol.space}`);
-  if (symbol.space !== AddressSpace.Local) return x;
+  if (!isOnChip(symbol.space)) return x;
   const address = symbol.kind === "variable" ? b.context.ldsAddress(symbol) : -1;
   if (address >= 0) return b.constant(x.type, address);
   if (symbol.kind === "alias") return resolve(b, b.context.module.readInitializer(symbol));

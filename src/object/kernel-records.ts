@@ -25,6 +25,7 @@ export interface KernelRecord {
 
 /** Version 4 can't say that a stack is dynamic, so it gets this many bytes more. */
 const ASSUMED_STACK = 16384;
+const BARRIER_BLOCK = 4;
 const PREFETCH_UNIT = 128;
 
 /** The VGPRs that a wave is charged for, with its AGPRs. */
@@ -67,6 +68,7 @@ function describe(program: Program, { source, size }: PlacedFunction, leastSgprs
   const workitemVgprs = target.has(Feature.PackedWorkitemIds) ? 1 : descriptor.system_vgpr_workitem_id + 1;
   descriptor.group_segment_fixed_size = resources.lds;
   descriptor.private_segment_fixed_size = scratch;
+  descriptor.named_barrier_count = Math.ceil(resources.namedBarriers / BARRIER_BLOCK);
   descriptor.kernarg_size = kernel?.kernargSize ?? 0;
   descriptor.user_sgpr_count = registers.userSgprs;
   descriptor.user_sgpr_kernarg_preload_length = kernel?.preloaded ?? 0;

@@ -84,6 +84,7 @@ export interface Resources {
   /** Recursion or a dynamic alloca may need more than `scratch`. */
   dynamicStack: boolean;
   lds: number;
+  namedBarriers: number;
   spilledSgprs: number;
   spilledVgprs: number;
 }

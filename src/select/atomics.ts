@@ -6,7 +6,6 @@ import { atomicMnemonic } from "../isa/atomics.ts";
 import { Feature } from "../isa/features.ts";
 import { MemoryModifier } from "../isa/instruction.ts";
 import { Format, type Mnemonic } from "../isa/opcode.ts";
-import { integerAttribute } from "../lower/module/attributes.ts";
 import { memoryRules } from "../machine/finish/memory-model.ts";
 import { dataSlot, MEMORY_PREFIXES } from "../machine/memory-ops.ts";
 import { ABSENT, Bank, Kind, type Temp, Trait } from "../machine/mir.ts";
@@ -41,10 +40,6 @@ const NAMES: Partial<Record<AtomicOp, [string, string]>> = {
 const atomicFor = (format: Format, name: string, type: string, returns: boolean): Mnemonic =>
   atomicMnemonic(format === Format.Ds ? "ds" : MEMORY_PREFIXES[format]!, name, type, returns);
 
-/** m0 holds it, as the bound of the access. */
-const gdsSize = (s: Selector): Temp =>
-  s.constant(integerAttribute(s.context.module, s.context.node.symbol, "amdgpu-gds-size")[0] ?? 0);
-
 function atomicAddress(s: Selector, pointer: Value): Address {
   if (pointer.type.space !== AddressSpace.Region || !s.target.has(Feature.Gds)) return vectorAddress(s, pointer, 0);
   return { format: Format.Ds, args: [s.get(pointer), ABSENT, ABSENT], offset: 0, modifiers: MemoryModifier.Gds };
@@ -61,7 +56,7 @@ function emitAtomic(s: Selector, value: Value, id: Mnemonic, at: Address, return
   const inst = s.append(Kind.Op, s.opcode(id), dst, at.args, Trait.Effect | Trait.Barrier | (isTied ? Trait.Tied : 0));
   inst.immediate = at.offset;
   inst.modifiers = at.modifiers | rules.modifiers;
-  if (space === AddressSpace.Region) needM0(s, inst, gdsSize(s));
+  if (space === AddressSpace.Region) needM0(s, inst, s.constant(s.context.gdsSize()));
   if (rules.after.length > 0) emitCode(s, rules.after);
   return dst && s.slice(dst, 0, dwords);
 }

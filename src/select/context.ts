@@ -19,6 +19,8 @@ export interface SelectContext {
   maxFlatWorkgroupSize: number;
   /** Bytes of LDS that a kernel has before any dynamic LDS. */
   staticLds: number;
+  /** The bound of GDS accesses, which m0 holds. */
+  gdsSize(): number;
   /** The driver allows unaligned accesses. */
   allowsUnaligned: boolean;
   /** The triple is amdpal or mesa3d. */

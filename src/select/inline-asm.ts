@@ -153,12 +153,12 @@ class AsmCall {
   }
 
   private loanOf(code: number): Loan {
-    const { frame } = this.s.fn;
+    const { frame, target } = this.s.fn;
     const { loans } = this.constraints;
     const known = loans.find((loan) => loan.code === code);
     if (known !== undefined) return known;
-    if (code >= this.s.target.maxSgprs) throw this.s.refuse(`${this.s.target.chip.name} has no s${code}`);
     const slot = this.statement.isInert || frame.mayOverwrite(code) ? -1 : this.nextSlot++;
+    if (slot >= 0 && code >= target.maxSgprs) throw this.s.refuse(`${target.chip.name} has no s${code}`);
     const loan = { code, input: -1, output: -1, slot };
     loans.push(loan);
     frame.scalarSlots = Math.max(frame.scalarSlots, this.nextSlot);

@@ -36,8 +36,6 @@ export function relocatedDword(s: Selector, symbol: string, kind: RelocationKind
 
 function selectGlobal(s: Selector, value: Value): Temp {
   const global = value.data as Global;
-  if (global.space === AddressSpace.Region)
-    throw s.refuse(`@${global.name} is in GDS, where wavec places no variables`);
   if (s.context.absoluteAddresses || global.space === AddressSpace.Local) {
     const low = relocatedDword(s, global.name, "abs32@lo");
     return value.type.bits === 32 ? low : s.fn.pair(low, relocatedDword(s, global.name, "abs32@hi"));

@@ -1,5 +1,5 @@
 import type { FunctionSymbol, Global, Module, VariableSymbol } from "../../ir/module.ts";
-import { AddressSpace } from "../../ir/types.ts";
+import { isOnChip } from "../../ir/types.ts";
 import { MAX_WORK_GROUP, maxWorkGroupSize } from "../../ir/work-group.ts";
 import { Feature } from "../../isa/chips.ts";
 import type { Target } from "../../isa/target.ts";
@@ -12,8 +12,8 @@ export class CallNode {
   readonly symbol: FunctionSymbol;
   /** The defined functions that it names, through aliases too. */
   readonly callees: CallNode[] = [];
-  /** The LDS variables that it names itself. */
-  readonly ldsVariables: VariableSymbol[] = [];
+  /** The variables in LDS and GDS that it names itself. */
+  readonly variables: VariableSymbol[] = [];
   /** Makes an indirect call, or calls a function that is defined elsewhere. */
   callsUnknown = false;
   /** Can reach itself by direct calls. The other members of its cycle are next to it in the order. */
@@ -136,7 +136,7 @@ function addUses(module: Module, node: CallNode, nodes: Map<Global, CallNode>, q
   }
   for (const reference of symbol.references) {
     const used = resolveAlias(module, reference);
-    if (used.kind === "variable" && used.space === AddressSpace.Local) node.ldsVariables.push(used);
+    if (used.kind === "variable" && isOnChip(used.space)) node.variables.push(used);
     if (used.kind !== "function" || isEntry(used)) continue;
     const callee = nodes.get(used);
     if (callee) {

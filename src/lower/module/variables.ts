@@ -1,7 +1,7 @@
 import type { Value } from "../../ir/body.ts";
 import type { Global, Module, VariableSymbol } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
-import { AddressSpace, type Type, TypeKind } from "../../ir/types.ts";
+import { isOnChip, type Type, TypeKind } from "../../ir/types.ts";
 import type { ProgramAlias, ProgramVariable } from "../../object/program.ts";
 import { evaluateConstant } from "./constants.ts";
 import { constructorPointers } from "./constructors.ts";
@@ -10,7 +10,7 @@ import { isEmitted, programSymbol } from "./symbols.ts";
 /** The largest variable that may hold anything but zeros. */
 const MAX_INITIALIZED_BYTES = 2 ** 30;
 
-const isInMemory = ({ space }: Global): boolean => space !== AddressSpace.Local && space !== AddressSpace.Region;
+const isInMemory = ({ space }: Global): boolean => !isOnChip(space);
 
 /** The variables that the output defines, with their initializers as bytes and relocations. */
 export function emitVariables(module: Module): ProgramVariable[] {

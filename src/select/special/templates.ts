@@ -7,7 +7,7 @@ import { needM0 } from "../graphics/m0.ts";
 import { opcodeFor, uniformOperand } from "../graphics/operands.ts";
 import { copyInto } from "../inline-asm.ts";
 import { constraintsOf } from "../inputs.ts";
-import { and, shiftLeft } from "../scalar-or-vector.ts";
+import { and, or, shiftLeft, shiftRight } from "../scalar-or-vector.ts";
 import type { Rule, Selector } from "../selector.ts";
 
 /** The instruction as this chip spells it. */
@@ -58,6 +58,26 @@ const selectFirstSignal: Rule = (s, call) => {
   return emitText(s, text, [], [s.fn.temp(Bank.Scalar, s.target.maskDwords)]).dst;
 };
 
+/** Of the named barrier that the first operand points to. */
+const barrierNumber = (s: Selector, { args }: Value): Temp =>
+  and(s, shiftRight(s, s.get(args[0]), s.constant(4)), s.constant(63));
+
+/** m0 has the barrier, and any count of members in its upper half. */
+function onNamedBarrier(name: string): Rule {
+  return (s, call) => {
+    const members = call.args.length > 1 ? shiftLeft(s, s.get(call.args[1]), s.constant(16)) : s.zero;
+    needM0(s, emitText(s, `${spelled(s, call, name)} m0`, []), or(s, barrierNumber(s, call), members));
+    return null;
+  };
+}
+
+function barrierState(s: Selector, call: Value, barrier: Temp): Temp | null {
+  const text = `${spelled(s, call, "s_get_barrier_state")} $0, m0\ns_wait_kmcnt 0`;
+  const inst = emitText(s, text, [], [s.fn.temp(Bank.Scalar)]);
+  needM0(s, inst, barrier);
+  return inst.dst;
+}
+
 /** From gfx90a on, a wave sync's data must be in an even register. */
 export function selectEvenWaveSync(s: Selector, call: Value, name: string): null {
   const inst = emitText(s, `${spelled(s, call, name)} $0 gds`, [copyInto(s, Bank.Vector, s.get(call.args[0]))]);
@@ -75,12 +95,12 @@ const RULES: Record<string, Rule> = {
   "image.bvh8.intersect.ray": wideRayTest("image_bvh8_intersect_ray"),
   "s.barrier.signal.isfirst": selectFirstSignal,
   "s.barrier.leave": (s, call) => emitText(s, spelled(s, call, "s_barrier_leave"), []).dst,
-  "s.get.barrier.state": (s, call) => {
-    const text = `${spelled(s, call, "s_get_barrier_state")} $0, m0\ns_wait_kmcnt 0`;
-    const inst = emitText(s, text, [], [s.fn.temp(Bank.Scalar)]);
-    needM0(s, inst, s.get(call.args[0]));
-    return inst.dst;
-  },
+  "s.barrier.init": onNamedBarrier("s_barrier_init"),
+  "s.barrier.join": onNamedBarrier("s_barrier_join"),
+  "s.barrier.signal.var": onNamedBarrier("s_barrier_signal"),
+  "s.wakeup.barrier": onNamedBarrier("s_wakeup_barrier"),
+  "s.get.barrier.state": (s, call) => barrierState(s, call, s.get(call.args[0])),
+  "s.get.named.barrier.state": (s, call) => barrierState(s, call, barrierNumber(s, call)),
   "s.get.waveid.in.workgroup": (s, call) =>
     emitText(s, `${spelled(s, call, "s_get_waveid_in_workgroup")} $0`, [], [s.fn.temp(Bank.Scalar)]).dst,
   "s.prefetch.data": (s, call) => {
