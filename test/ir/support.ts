@@ -35,10 +35,10 @@ const paramList = (params) =>
 /** What the printer leaves out of a body. */
 function details({ data, bound, imm, imm2 }) {
   const site = data?.params && [
-    typeName(data.type),
+    data.type && typeName(data.type),
     data.convention,
     data.tail,
-    attributeList(data.attributes),
+    attributeList(data.attributes ?? []),
     paramList(data.params),
   ];
   return [bound, imm, imm2, site, data?.hasSideEffects].join();

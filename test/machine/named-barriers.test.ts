@@ -20,14 +20,21 @@ const CALLS = [
   "call i32 @llvm.amdgcn.s.get.named.barrier.state(ptr addrspace(3) %barrier)",
 ];
 
-/** Lane i gives what m0 holds after call i. */
+/** In place of each barrier instruction, a copy of its m0 goes to this register or one after it. */
+const FIRST_COPY = 90;
+function withCopiesOfM0(assembly) {
+  let next = FIRST_COPY;
+  return assembly.replace(BARRIER_INSTRUCTION, () => `s_mov_b32 s${next++}, m0`);
+}
+
+/** Lane i gives the m0 of call i. */
 const WATCHED = `
   %barrier = getelementptr ${BARRIER}, ptr addrspace(3) @all, i32 %index
   %r0 = add i32 0, 0
 ${lines(
   CALLS.length,
   (i) => `  ${CALLS[i]}
-  %m${i} = call i32 asm sideeffect "v_mov_b32 $0, m0", "=v"()
+  %m${i} = call i32 asm sideeffect "s_mov_b32 $0, s${FIRST_COPY + i}", "=s"()
   %is${i} = icmp eq i32 %id, ${i}
   %r${i + 1} = select i1 %is${i}, i32 %m${i}, i32 %r${i}`,
 )}
@@ -48,7 +55,7 @@ for (const [name, code] of Object.entries(SOURCES)) {
     assert.deepEqual(mnemonics(ours), mnemonics(theirs));
     for (const assembly of [ours, theirs]) {
       assert.match(assembly, /\.amdhsa_named_barrier_count 2/);
-      const rest = assemble(assembly.replace(BARRIER_INSTRUCTION, ""), { cpu, filetype: "hsaco" });
+      const rest = assemble(withCopiesOfM0(assembly), { cpu, filetype: "hsaco" });
       assert.deepEqual(runCode(rest).slice(0, 5), [0x70003, 3, 0x70003, 3, 3]);
     }
   });

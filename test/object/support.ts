@@ -61,7 +61,15 @@ export function makeFunction(name: string, cpu: string, text: string, rest = {})
     blocks: assembleInline(text, target),
     spareSgprs: 20,
     error: (message) => new WavecError(message),
-    resources: { ...registers, usesVcc: true, usesFlatScratch: false, scratch: 0, dynamicStack: false, lds: 64 },
+    resources: {
+      ...registers,
+      usesVcc: true,
+      usesFlatScratch: false,
+      scratch: 0,
+      dynamicStack: false,
+      lds: 64,
+      namedBarriers: 0,
+    },
     kernel: null,
     ...rest,
   };

@@ -74,7 +74,11 @@ const CHECKS: [pattern: RegExp, holds: TypeCheck["holds"], fault: string][] = [
     (call) => everyType(call, (type) => scalarOf(type) !== BF16),
     "is not for bfloat",
   ],
-  [/^amdgcn\..*\.atomic\.(fadd|pk\.add)/, ({ type }) => isAtomicOperand(type), "is for scalars, or two 16-bit floats"],
+  [
+    /^amdgcn\.(.*buffer|image)\.atomic\.(fadd|pk\.add)/,
+    ({ type }) => isAtomicOperand(type),
+    "is for scalars, or two 16-bit floats",
+  ],
   [
     /^amdgcn\.(.*buffer|image|flat|global)\.atomic\.(?!fadd|pk\.add|swap|cmpswap)/,
     ({ type }) => isScalar(type),
