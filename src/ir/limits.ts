@@ -16,3 +16,5 @@ export const MAX_INITIALIZER_VALUES = 2 ** 23;
 export const MAX_PARKED = 1024;
 /** The sum, over a function's blocks, of the registers that are live where each starts. */
 export const MAX_LIVE_ENTRIES = 2 ** 23;
+export const tooManyLive = (blocks: number): string =>
+  `this function keeps too many values live across its ${blocks} blocks`;

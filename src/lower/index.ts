@@ -2,6 +2,7 @@ import type { Body } from "../ir/body.ts";
 import { markUnclobberedLoads } from "./clobbers.ts";
 import type { LowerContext } from "./context.ts";
 import { shapeControlFlow } from "./control-flow.ts";
+import { refuseCrowded } from "./crowding.ts";
 import { removeDeadCode } from "./dead-code.ts";
 import { legalize } from "./legalize.ts";
 import { simplifyFrontEndCode } from "./optimize/front-end.ts";
@@ -37,5 +38,6 @@ export const LOWER_PASSES: readonly LowerPass[] = [
   { name: "hoist-invariants", run: hoistInvariants, optional: true },
   { name: "step-pointers", run: stepPointers, optional: true },
   { name: "sink", run: sinkIntoBranches, optional: true },
+  { name: "check-crowding", run: refuseCrowded },
   { name: "mark-unclobbered-loads", run: markUnclobberedLoads },
 ];

@@ -1,6 +1,6 @@
 // Which values are live between blocks, each on its bank's graph, and how many registers each point needs.
 import { IntTable } from "../analysis/int-table.ts";
-import { MAX_LIVE_ENTRIES } from "../ir/limits.ts";
+import { MAX_LIVE_ENTRIES, tooManyLive } from "../ir/limits.ts";
 import { appended, listOf } from "../lists.ts";
 import { Bank, type Block, type Inst, Kind, type MachineFunction, type Temp, Trait, tiedSlot } from "./mir.ts";
 
@@ -65,8 +65,7 @@ export function findLiveness(fn: MachineFunction, isChosen?: (temp: Temp) => boo
     temp.mark = 0;
     if (isChosen === undefined || isChosen(temp)) entries += markLive(fn, temp, pending, latest);
     else pending.length = 0;
-    if (entries > MAX_LIVE_ENTRIES)
-      throw fn.error(`this function keeps too many values live across its ${fn.blocks.length} blocks`);
+    if (entries > MAX_LIVE_ENTRIES) throw fn.error(tooManyLive(fn.blocks.length));
   }
 }
 

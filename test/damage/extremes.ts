@@ -155,6 +155,7 @@ export const EXTREME: Record<string, { build(): string; refusal?: RegExp }> = {
     build: () => kernel("call void @llvm.memcpy.inline.p0.p0.i64(ptr %flat, ptr null, i64 4000000000, i1 true)"),
   },
   "a long vector": { build: () => operation("fdiv", "<65536 x double>"), refusal: SCALARS },
+  "a vector of loops": { build: () => operation("frem", "<4000 x double>"), refusal: /live across its \d+ blocks/ },
   "a vector of wide integers": { build: () => operation("mul", "<100 x i4096>"), refusal: VALUES },
   "many splats": {
     build: () => kernel(lines(4000, () => "store volatile <16384 x i8> splat (i8 1), ptr %flat")),
