@@ -56,6 +56,10 @@ const CASES = [
     `void @image.store.2d.v4f16.i32(<4 x half> %halves, i32 15, i32 %n, i32 1, ${IMAGE}, i32 0, i32 0)`,
   ],
   [graphics("gfx600"), `i32 @image.atomic.cmpswap.2d.i32.i32(i32 %n, i32 1, i32 %n, i32 2, ${IMAGE}, i32 0, i32 0)`],
+  [
+    graphics("gfx1200"),
+    `<4 x half> @image.atomic.pk.add.f16.1d.v4f16.i32(<4 x half> splat (half 1.0), i32 %n, ${IMAGE}, i32 0, i32 0)`,
+  ],
   [graphics("gfx600"), `<4 x float> @image.getresinfo.cube.v4f32.i32(i32 15, i32 %n, ${IMAGE}, i32 0, i32 0)`],
   [graphics("gfx600"), `<2 x float> @image.getlod.2d.v2f32.f32(i32 3, float %x, float 1.0, ${SAMPLER})`],
   [

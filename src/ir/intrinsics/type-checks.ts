@@ -46,7 +46,7 @@ const TRANSCENDENTAL = "rcp|rsq|sqrt|exp2|log|sin|cos|tanh";
 const OTHER_ARITHMETIC =
   "fract|fmed3|class|frexp|trig|div|fmad|rsq\\.clamp|log\\.clamp|sffbh|[su]bfe|s\\.sendmsg\\.rtn";
 
-/** A pair of 16-bit floats is the only vector that an atomic adds. Swaps only move bits. */
+/** A pair of 16-bit floats is the only vector that a buffer atomic adds. Swaps only move bits. */
 const isAtomicOperand = (type: Type): boolean =>
   isScalar(type) || (type.bits === 32 && type.element.bits === 16 && isFloat(type));
 
@@ -75,10 +75,11 @@ const CHECKS: [pattern: RegExp, holds: TypeCheck["holds"], fault: string][] = [
     "is not for bfloat",
   ],
   [
-    /^amdgcn\.(.*buffer|image)\.atomic\.(fadd|pk\.add)/,
-    ({ type }) => isAtomicOperand(type),
-    "is for scalars, or two 16-bit floats",
+    /^amdgcn\.image\.atomic\.pk\.add/,
+    ({ type }) => type.element.bits === 16 && (type.count === 2 || type.count === 4),
+    "is for two or four 16-bit floats",
   ],
+  [/^amdgcn\..*buffer\.atomic\.fadd/, ({ type }) => isAtomicOperand(type), "is for scalars, or two 16-bit floats"],
   [
     /^amdgcn\.(.*buffer|image|flat|global)\.atomic\.(?!fadd|pk\.add|swap|cmpswap)/,
     ({ type }) => isScalar(type),
