@@ -1,11 +1,12 @@
 // Bundles the playground into dist/playground/: a page, a script and a style sheet that need no server.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { bundleKeepingShapes } from "./keep-shapes.mjs";
 
-const COMMON = { bundle: true, minify: true, format: "iife", target: "es2023", metafile: true };
+const COMMON = { bundle: true, format: "iife", target: "es2023", metafile: true };
 
 // A page that is opened as a file can start a worker only from text that it holds.
-const worker = await build({ ...COMMON, entryPoints: ["web/worker/main.ts"], write: false });
+const worker = await bundleKeepingShapes({ ...COMMON, entryPoints: ["web/worker/main.ts"] }, { minify: true });
 const examples = readdirSync("examples", { withFileTypes: true })
   .filter((entry) => entry.isFile())
   .map(({ name }) => [name, readFileSync(`examples/${name}`, "utf8")]);
@@ -16,9 +17,10 @@ const page = await build({
     { in: "web/main.ts", out: "playground" },
     { in: "web/styles/index.css", out: "playground" },
   ],
+  minify: true,
   outdir: "dist/playground",
   define: {
-    WORKER_SOURCE: JSON.stringify(worker.outputFiles[0].text),
+    WORKER_SOURCE: JSON.stringify(worker.code),
     EXAMPLE_FILES: JSON.stringify(Object.fromEntries(examples)),
   },
 });

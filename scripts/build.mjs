@@ -5,8 +5,10 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync 
 import { basename } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
 import { build } from "esbuild";
+import { bundleKeepingShapes } from "./keep-shapes.mjs";
 
-const COMMON = { bundle: true, target: "es2023", minifyWhitespace: true, lineLimit: 500, legalComments: "inline" };
+const COMMON = { bundle: true, target: "es2023", legalComments: "inline" };
+const COMPACT = { minifyWhitespace: true, lineLimit: 500 };
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 
 const BUNDLED_PACKAGES = ["@msgpack/msgpack", "fast-png", "fflate", "iobuffer", "yaml"];
@@ -38,40 +40,40 @@ async function buildLibrary() {
   const options = { ...COMMON, entryPoints: ["src/index.ts"], outfile: "dist/index.mjs" };
   const { metafile } = await build({ ...options, format: "esm", metafile: true, write: false });
   const { exports } = metafile.outputs[options.outfile];
-  await build({
-    ...options,
-    format: "iife",
-    globalName: "library",
-    footer: { js: `export const { ${exports.join(", ")} } = library;` },
-    // Short names keep the package under 3 MB. The command keeps its own, for stack traces and profiles.
-    minifyIdentifiers: true,
-  });
+  const footer = { js: `export const { ${exports.join(", ")} } = library;` };
+  // Short names keep the package under 3 MB. The command keeps its own, for stack traces and profiles.
+  const minifying = { ...COMPACT, minifyIdentifiers: true };
+  const { code } = await bundleKeepingShapes({ ...options, globalName: "library", footer }, minifying);
+  writeFileSync(options.outfile, code);
 }
 
 /** A script whose value is a function that returns the exports of `entry`. */
-async function bundleCommand(entry, plugins) {
-  const { outputFiles } = await build({
+function commandOptions(entry, plugins) {
+  return {
     ...COMMON,
     entryPoints: [entry],
     plugins,
     platform: "node",
-    format: "iife",
     globalName: "command",
     mainFields: ["module", "main"],
     supported: { "dynamic-import": false },
     banner: { js: '(function (require, __dirname) { "use strict";' },
     footer: { js: "return command; })" },
     define: { WAVEC_VERSION: JSON.stringify(version) },
-    write: false,
-  });
-  // The launcher reads it as Latin-1, which is fastest. esbuild leaves other letters in regular expressions.
+  };
+}
+
+/** The launcher reads a bundle as Latin-1, which is fastest. esbuild leaves other letters in regular expressions. */
+function asAscii(code) {
   const escaped = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped);
+  return code.replace(/[\u0080-\uffff]/g, escaped);
 }
 
 async function buildCommand() {
-  const compiler = await bundleCommand("src/cli/start/compiler-bundle.ts", [WITHOUT_OTHER_COMMANDS]);
-  const commands = await bundleCommand("src/cli/main.ts", []);
+  // A process that only compiles its arguments is never idle, so it needn't keep shapes.
+  const brief = commandOptions("src/cli/start/compiler-bundle.ts", [WITHOUT_OTHER_COMMANDS]);
+  const compiler = asAscii((await build({ ...brief, ...COMPACT, format: "iife", write: false })).outputFiles[0].text);
+  const commands = asAscii((await bundleKeepingShapes(commandOptions("src/cli/main.ts", []), COMPACT)).code);
   // One stream, since the second bundle holds most of the first.
   const params = { [constants.BROTLI_PARAM_QUALITY]: 7, [constants.BROTLI_PARAM_LGWIN]: 23 };
   writeFileSync("dist/bundles.br", brotliCompressSync(compiler + commands, { params }));
@@ -81,6 +83,7 @@ async function buildCommand() {
   };
   await build({
     ...COMMON,
+    ...COMPACT,
     entryPoints: { wavec: "src/cli/start/launcher.ts", thread: "src/cli/start/thread.ts" },
     outdir: "dist",
     platform: "node",

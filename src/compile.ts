@@ -1,5 +1,5 @@
 // Compiles a module: what concerns all of it first, then one function at a time, callees before their callers.
-import { checkOptions } from "./arguments.ts";
+import { checkArgument, checkOptions, TEXT_OR_BYTES } from "./arguments.ts";
 import { type CompiledFunction, FunctionCompiler, type FunctionReport, type ModuleState } from "./compile-function.ts";
 import { WavecError } from "./error.ts";
 import type { FunctionSymbol, Global, Module } from "./ir/module.ts";
@@ -20,6 +20,7 @@ import { writeAssembly, writeCodeObject, writeObject } from "./object/index.ts";
 import { COMPILE_RULES, type CompileOptions } from "./options.ts";
 import { timed } from "./pipeline.ts";
 import { Reporter, type Reports } from "./report/reporter.ts";
+import { keepingShapes } from "./shapes.ts";
 
 export interface CompileResult<Output = string | Uint8Array> extends Reports {
   output: Output;
@@ -41,8 +42,13 @@ export function compile(
 export function compile(source: string | Uint8Array, options?: CompileOptions): CompileResult;
 export function compile(source: string | Uint8Array, options: CompileOptions = {}): CompileResult {
   checkOptions(options, COMPILE_RULES);
+  checkArgument("the source", source, TEXT_OR_BYTES);
   try {
-    return new ModuleCompiler(source, options).run();
+    return keepingShapes(
+      source.length,
+      () => new ModuleCompiler(source, options).run(),
+      ({ output }) => output.length,
+    );
   } catch (error) {
     if (error instanceof WavecError) error.file ??= options.file;
     throw error;

@@ -1,3 +1,4 @@
+import { listOf } from "../lists.ts";
 export enum TypeKind {
   Void,
   Int,
@@ -30,7 +31,7 @@ export enum AddressSpace {
   BufferStrided = 9,
 }
 
-const NO_MEMBERS: readonly Type[] = [];
+const NO_MEMBERS: readonly Type[] = listOf();
 const NO_OFFSETS: readonly number[] = [];
 
 /** Types are interned, so `===` compares them. Layout is the AMDGPU data layout's. */

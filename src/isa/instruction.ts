@@ -120,8 +120,12 @@ export class Instruction {
 
   constructor(opcode: Opcode, dst: Operand, sources: Operand[]) {
     this.opcode = opcode;
-    // A second write. V8 bets that a field written once is constant, and drops all code that reads it when it loses.
+    // Second writes. V8 bets that a field written once is constant, and drops all code that reads it when it loses.
     this.dst = dst;
+    this.literalHigh = 0;
+    this.isData = false;
+    this.reference = null;
+    this.paired = null;
     this.sources = sources;
   }
 
@@ -156,4 +160,11 @@ export class CodeBlock {
   constructor(index: number) {
     this.index = index;
   }
+}
+
+/** In the shape that compiled instructions have, which `new Array` does not give. */
+export function emptySources(opcode: Opcode): Operand[] {
+  const sources: Operand[] = [];
+  while (sources.length < opcode.sources.length) sources.push(NONE);
+  return sources;
 }

@@ -3,7 +3,7 @@ import { decode } from "./decoder.ts";
 import { encode } from "./encoder.ts";
 import { Feature } from "./features.ts";
 import { formOf, hasShortForm } from "./forms.ts";
-import { Encoding, Instruction, MemoryModifier } from "./instruction.ts";
+import { Encoding, emptySources, Instruction, MemoryModifier } from "./instruction.ts";
 import { DualForm, isWide } from "./layouts.ts";
 import { DataType, Format, type Opcode, OpcodeFlag } from "./opcode.ts";
 import { codeOf, NONE, type Operand, operand, Reg } from "./operand.ts";
@@ -128,7 +128,7 @@ function parseParts(
   syntax: Syntax,
   target: Target,
 ): { inst: Instruction; given: Option[] } {
-  const inst = new Instruction(opcode, NONE, new Array<Operand>(opcode.sources.length).fill(NONE));
+  const inst = new Instruction(opcode, NONE, emptySources(opcode));
   let missing = syntax.operands.length - scanner.countOperands();
   // A flat atomic that says it returns has its result, so what it lacks is its base.
   const keepsResult = opcode.format === Format.Flat && /_RETURN\b/.test(scanner.text);

@@ -92,19 +92,26 @@ export function loadOpcode(target: Target, id: Mnemonic): Opcode | null {
 /** Every operation's canonical name. */
 export const canonicalNames = (): string[] => [...rows().keys()];
 
-/** By chip: the canonical name of each spelling. */
-const spellings: Map<string, string>[] = [];
+let respellings: Map<string, string[]> | undefined;
 
-function spellingsOf(chip: Chip): Map<string, string> {
-  if (spellings[chip.index] !== undefined) return spellings[chip.index];
-  const names = new Map<string, string>();
-  for (const [name, row] of rows()) {
-    const placement = place(row, chip);
-    if (placement !== undefined) names.set(placement.spelling, name);
+/** The operations that some chip may spell so. */
+function candidatesFor(spelling: string): string[] {
+  if (respellings === undefined) {
+    respellings = new Map();
+    let name = "";
+    for (const section in SECTIONS) {
+      for (const word of SECTIONS[section][0].match(/\n\w+|:\w+/g)!) {
+        const text = word.slice(1);
+        if (word[0] === "\n") name = text;
+        else if (respellings.get(text)?.push(name) === undefined) respellings.set(text, [name]);
+      }
+    }
   }
-  spellings[chip.index] = names;
-  return names;
+  return [...new Set([spelling, ...(respellings.get(spelling) ?? [])])];
 }
+
+const isSpelled = (name: string, chip: Chip, spelling: string): boolean =>
+  place(rows().get(name), chip)?.spelling === spelling;
 
 /** By its canonical name. Unlike `mnemonic`, it takes any text without giving it an id. */
 export const opcodeNamed = (target: Target, name: string | undefined): Opcode | undefined =>
@@ -173,8 +180,19 @@ export function opcodeByDualCode(target: Target, code: number): Opcode | undefin
   );
 }
 
-export const opcodeBySpelling = (target: Target, spelling: string): Opcode | undefined =>
-  opcodeNamed(target, spellingsOf(target.chip).get(spelling));
+/** By chip: the canonical name of each spelling that has been met. */
+const spellings: Map<string, string>[] = [];
+
+export function opcodeBySpelling(target: Target, spelling: string): Opcode | undefined {
+  const { chip } = target;
+  spellings[chip.index] ??= new Map();
+  let name = spellings[chip.index].get(spelling);
+  if (name === undefined) {
+    name = candidatesFor(spelling).findLast((each) => isSpelled(each, chip, spelling));
+    if (name !== undefined) spellings[chip.index].set(spelling, name);
+  }
+  return opcodeNamed(target, name);
+}
 
 const bySpelling = new Map<string, { id: Mnemonic; chip: Chip }[]>();
 
@@ -182,11 +200,8 @@ const bySpelling = new Map<string, { id: Mnemonic; chip: Chip }[]>();
 export function operationsSpelled(spelling: string): { id: Mnemonic; chip: Chip }[] {
   const found = bySpelling.get(spelling) ?? [];
   if (found.length > 0) return found;
-  for (const [name, first] of rows()) {
-    let mentions = name === spelling;
-    for (let row: Row | undefined = first; row !== undefined; row = row.next) mentions ||= row.text.includes(spelling);
-    if (!mentions) continue;
-    for (const chip of CHIPS) if (place(first, chip)?.spelling === spelling) found.push({ id: mnemonic(name), chip });
+  for (const name of candidatesFor(spelling)) {
+    for (const chip of CHIPS) if (isSpelled(name, chip, spelling)) found.push({ id: mnemonic(name), chip });
   }
   if (found.length > 0) bySpelling.set(spelling, found);
   return found.sort((a, b) => b.chip.index - a.chip.index);

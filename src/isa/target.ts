@@ -82,8 +82,8 @@ export class Target {
     const vgprScale = (this.has(Feature.LargeVgprFile) ? 1.5 : 1) * (64 / this.waveSize);
     this.constantBusWidth = generation >= 10 ? 2 : 1;
     this.maxSgprs = generation >= 10 ? 106 : generation < 8 ? 104 : this.has(Feature.SgprInitBug) ? 96 : 102;
-    this.totalVgprs = (generation >= 10 || unified ? 512 : 256) * vgprScale;
-    this.vgprGranule = (family >= Family.Gfx103 || unified ? 8 : 4) * vgprScale;
+    this.totalVgprs = ((generation >= 10 || unified ? 512 : 256) * vgprScale) | 0;
+    this.vgprGranule = ((family >= Family.Gfx103 || unified ? 8 : 4) * vgprScale) | 0;
     this.maxUserSgprs = family === Family.Gfx125 ? 32 : 16;
     this.maxWavesPerSimd = unified ? 8 : generation < 10 ? 10 : family === Family.Gfx101 ? 20 : 16;
     this.simdsPerUnit = generation >= 10 && this.cumode && family !== Family.Gfx125 ? 2 : 4;

@@ -1,4 +1,5 @@
 // Atomic operations that the chip lacks, or can't be trusted with, become loops around a compare-and-swap.
+
 import type { Value } from "../ir/body.ts";
 import { intrinsic } from "../ir/intrinsics.ts";
 import {
@@ -17,6 +18,7 @@ import {
 import { AddressSpace, F16, F32, F64, I1, I32, I64, pointerType, type Type, TypeKind } from "../ir/types.ts";
 import { atomicMnemonic } from "../isa/atomics.ts";
 import { Feature } from "../isa/chips.ts";
+import { mapped } from "../lists.ts";
 import type { Builder } from "./builder.ts";
 import type { LowerContext } from "./context.ts";
 import { fromDwords, toDwords, toInteger } from "./dwords.ts";
@@ -130,7 +132,7 @@ function update(b: Builder, operation: AtomicOp, old: Value, x: Value): Value {
     case AtomicOp.FMinimum: {
       const op = operation === AtomicOp.FMaximum ? Op.MaxNum : Op.MinNum;
       if (old.type.element === old.type) return propagateNaN(b, op, old, x, 0);
-      const elements = old.args.map((element, i) => propagateNaN(b, op, element, x.args[i], 0));
+      const elements = mapped(old.args, (element, i) => propagateNaN(b, op, element, x.args[i], 0));
       return b.parts(old.type, elements);
     }
     case AtomicOp.UIncWrap:

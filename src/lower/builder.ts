@@ -5,7 +5,7 @@ import type { Intrinsic } from "../ir/intrinsics.ts";
 import { type FloatPredicate, type IntPredicate, Op } from "../ir/ops.ts";
 import { F64, I1, I32, I64, type Type, TypeKind, vectorType } from "../ir/types.ts";
 import type { Feature } from "../isa/chips.ts";
-import { tabulate } from "../lists.ts";
+import { listOf, tabulate } from "../lists.ts";
 import type { LowerContext } from "./context.ts";
 import { noteTraits } from "./effects.ts";
 import { StrideReducer } from "./optimize/strides.ts";
@@ -125,7 +125,7 @@ export class Builder {
   private splitConstant(type: Type, number: number): Value {
     this.requireCode(type);
     if (type.kind === TypeKind.BFloat) return this.cast(Op.FPTrunc, type, this.constant(F64, number));
-    const parts: Value[] = [];
+    const parts: Value[] = listOf();
     for (let i = 0; i < partCount(type); i++) {
       const part = isWide(type) ? Math.floor(number / 2 ** (32 * Math.min(i, 2))) : number;
       parts.push(this.constant(partType(type, i), part));

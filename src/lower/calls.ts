@@ -5,7 +5,7 @@ import { type CallSite, type Global, type ParamInfo, PLAIN_PARAM } from "../ir/m
 import { Flag, Op } from "../ir/ops.ts";
 import { AddressSpace, BF16, F16, F32, I32, pointerType, scalarOf, type Type, TypeKind, VOID } from "../ir/types.ts";
 import { Feature } from "../isa/chips.ts";
-import { tabulate } from "../lists.ts";
+import { listOf, tabulate } from "../lists.ts";
 import { type Builder, tupleType } from "./builder.ts";
 import { elementsOf, fromDwords, toDwords, toInteger } from "./dwords.ts";
 import { promisesNoEffect } from "./effects.ts";
@@ -75,7 +75,7 @@ function fromPieces(b: Builder, type: Type, reversed: Value[]): Value {
   }
   if (isWidened(b, type)) return narrowed(b, type, reversed.pop()!);
   if (!isSpread(b, type)) return fromDwords(b, type, reversed.splice(-dwordCount(type)).reverse());
-  const parts: Value[] = [];
+  const parts: Value[] = listOf();
   for (let i = 0; i < partCount(type); i++) parts.push(fromPieces(b, partType(type, i), reversed));
   return b.parts(type, parts);
 }
@@ -169,7 +169,7 @@ export function lowerCall(b: Builder, value: Value): Value {
   const site = value.data as CallSite;
   if (site.type.special && site.tail === "musttail") throw b.error("musttail can't pass on variable arguments");
   b.requireCode(type);
-  const pieces: Value[] = [];
+  const pieces: Value[] = listOf();
   const params: ParamInfo[] = [];
   const slot = receivesInMemory(b, value) ? addStackObject(b, type, type.size, Math.max(type.align, 4)) : null;
   if (slot !== null) {

@@ -91,7 +91,7 @@ export function markUnclobberedLoads(body: Body): void {
   const { blocks } = body;
   const writes = new Writes();
   /** Loads after a synchronization, which stores anywhere in the kernel may precede. */
-  const late: Value[] = [];
+  const late: Value[] = listOf();
   for (const block of blocks) {
     if (block.cycle?.header === block && block.cycle.parent === null) {
       for (let i = block.index; i <= block.cycle.last.index; i++)

@@ -127,7 +127,7 @@ function shapeCycle(body: Body, cycle: Cycle): [Block, Block] {
 function shapeCycles(body: Body): boolean {
   const { blocks } = body;
   const shapes = body.cycles.map((cycle) => shapeCycle(body, cycle));
-  const order: Block[] = [];
+  const order: Block[] = listOf();
   const open: number[] = [];
   let next = 0;
   for (const block of blocks) {

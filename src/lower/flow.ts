@@ -37,7 +37,7 @@ export function fromLeaves(b: Builder, type: Type, leaves: Value[]): Value {
       next += dwordCount(type);
       return fromDwords(b, type, leaves, 32 * (next - dwordCount(type)));
     }
-    const parts: Value[] = [];
+    const parts: Value[] = listOf();
     for (let i = 0; i < partCount(type); i++) parts.push(take(partType(type, i)));
     return b.parts(type, parts);
   };

@@ -2,7 +2,7 @@
 import type { Value } from "../ir/body.ts";
 import type { InlineAsm } from "../ir/module.ts";
 import { I1, I32, structType, type Type, TypeKind, VOID } from "../ir/types.ts";
-import { mapped } from "../lists.ts";
+import { listOf, mapped } from "../lists.ts";
 import type { Builder } from "./builder.ts";
 import { countDwords, fromRegisters, registerType, toRegisters } from "./dwords.ts";
 import { store } from "./expand/memory.ts";
@@ -53,7 +53,7 @@ function lowerConverting(b: Builder, value: Value): Value {
 
   const held = (type: Type, item: string): Type => (type === I1 && !HOLDS_MASK.test(item) ? I32 : type);
   const resized = (x: Value, type: Type): Value => (x.type === type ? x : b.resize(x, type, false));
-  const operands = inputs.map((item, index) => {
+  const operands = mapped(inputs, (item, index) => {
     const arg = value.args[pointers.length + index];
     return resized(arg, held(arg.type, outputs[Number(item)] ?? item));
   });
@@ -62,7 +62,7 @@ function lowerConverting(b: Builder, value: Value): Value {
   const directly = items.map((item) => (INDIRECT.test(item) ? item.replace("*", "") : item)).join(",");
   const whole = inRegisters(b, value, type, operands, directly);
 
-  const results: Value[] = [];
+  const results: Value[] = listOf();
   for (const [index, item] of outputs.entries()) {
     const result = resized(members.length > 1 ? whole.args[index] : whole, types[index]);
     if (INDIRECT.test(item)) store(b, result, pointers.shift()!, result.type.align);

@@ -15,7 +15,7 @@ function lossOf({ op, data }: Value): LaneLoss {
 
 export function splitAtKills(body: Body): void {
   if (!body.losesLanes) return;
-  const order: Block[] = [];
+  const order: Block[] = listOf();
   for (const block of body.blocks) split(body, block, order);
   for (const [index, block] of order.entries()) block.index = index;
   const exit = order[order.length - 1];

@@ -145,9 +145,9 @@ export function legalize(body: Body, context: LowerContext): void {
   const needsHigh = context.optimize > 0 ? findReadUpperHalves(body) : null;
   const open: OpenPhis = { whole: [], split: [] };
   const scratch = new LastScratchLoad();
-  const switches: Block[] = [];
+  const switches: Block[] = listOf();
   // By source block, where its code ends if expansions have split it.
-  const tails: Block[] = [];
+  const tails: Block[] = listOf();
   for (let index = 0; index < sourceCount; index++) {
     const block = blocks[index];
     const { values } = block;

@@ -69,7 +69,7 @@ function applyPeephole(fn: MachineFunction, inst: Inst): boolean {
   const rows = rowsByMnemonic[id];
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
-    if ((inst.modifiers === 0 || row[2] === true) && row[1](fn, inst)) return true;
+    if ((inst.modifiers === 0 || (row.length > 2 && row[2])) && row[1](fn, inst)) return true;
   }
   return false;
 }

@@ -131,7 +131,7 @@ class ExecMasks {
 
   private phi(block: Block, result: Temp | null, inputs: Temp[], arrivals: Arrival[]): Temp {
     const dst = result ?? this.fn.temp(Bank.Scalar, this.fn.target.maskDwords);
-    const held = inputs.map((input, index) => this.inRegister(input, arrivals[index].from));
+    const held = mapped(inputs, (input, index) => this.inRegister(input, arrivals[index].from));
     dst.parts.forEach((part, index) => {
       const args = mapped(held, (input) => this.fn.part(input, index));
       block.phis = appended(block.phis, new Inst(Kind.Phi, this.b.pseudo, part, args, block));
@@ -147,7 +147,7 @@ class ExecMasks {
 
   private parkingAt(parked: Parked, at: Station): Parking {
     for (const parking of parked) if (parking.at === at) return parking;
-    return { at, masks: [this.none, ...maskPhisOf(at).map(() => this.fn.undefined)] };
+    return { at, masks: listOf(this.none, ...mapped(maskPhisOf(at), () => this.fn.undefined)) };
   }
 
   /** A kernel's lanes need not be taken up again only to end. */

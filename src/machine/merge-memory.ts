@@ -157,7 +157,7 @@ class Merger {
   private beside(access: Inst, side: keyof Additions): Builder {
     this.builder ??= new Builder(this.fn);
     this.additions ??= new Map();
-    if (!this.additions.has(access)) this.additions.set(access, { before: [], after: [] });
+    if (!this.additions.has(access)) this.additions.set(access, { before: listOf(), after: listOf() });
     this.builder.moveTo(access.block, this.additions.get(access)![side]);
     this.builder.position = access.position;
     return this.builder;

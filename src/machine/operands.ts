@@ -100,7 +100,7 @@ class Legalizer {
       const arg = args[slot];
       if (arg.bank === Bank.Physical) continue;
       // Further image addresses have no row, nor has what a load overwrites.
-      const info = opcode.sources[slot] ?? null;
+      const info = slot < opcode.sources.length ? opcode.sources[slot] : null;
       if (info === null || info.kinds & OperandKind.Vgpr) args[slot] = this.inBank(arg, Bank.Vector);
       else if (!this.isInline(arg, info)) args[slot] = this.inBank(arg, Bank.Scalar);
     }
@@ -242,7 +242,7 @@ class Legalizer {
     const ownsConstants = bank === Bank.Scalar && value.bank === Bank.Mixed && !isVector(value);
     if (ownsConstants && value.copy !== null && reaches(this.homeOf(value.copy, value), this.b.block))
       return value.copy;
-    const parts: Temp[] = [];
+    const parts: Temp[] = listOf();
     for (let index = 0; index < value.dwords; index++) {
       const part = this.fn.part(value, index);
       parts.push(ownsConstants && part.bank !== bank ? this.copy(part, bank) : this.inBank(part, bank));

@@ -2,6 +2,7 @@ import { checkArgument, TEXT_OR_BYTES } from "../arguments.ts";
 import { WavecError } from "../error.ts";
 import { FileKind, refuseOtherKinds, textOf } from "../file-kinds.ts";
 import { resolveTarget, type Target } from "../isa/target.ts";
+import { keepingShapes } from "../shapes.ts";
 import { FULL_TARGET_ID } from "./assembler/amdgpu-directives.ts";
 import { type Assembler, assembleLines } from "./assembler/assembler.ts";
 import type { Scanner } from "./assembler/scanner.ts";
@@ -27,6 +28,14 @@ export interface AssembleOptions {
 
 export function assemble(source: string | Uint8Array, options: AssembleOptions = {}): Uint8Array {
   checkArgument("the source", source, TEXT_OR_BYTES);
+  return keepingShapes(
+    source.length,
+    () => assembleFile(source, options),
+    (output) => output.length,
+  );
+}
+
+function assembleFile(source: string | Uint8Array, options: AssembleOptions): Uint8Array {
   const { filetype = "obj", onInstruction } = options;
   try {
     if (!["obj", "hsaco", "raw"].includes(filetype)) {

@@ -6,7 +6,7 @@ import { Op } from "../ir/ops.ts";
 import { AddressSpace } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Reg } from "../isa/operand.ts";
-import { listOf, tabulate } from "../lists.ts";
+import { listOf, mapped, tabulate } from "../lists.ts";
 import { RETURN_ADDRESS, STACK_POINTER, WORKITEM_IDS } from "../machine/frame.ts";
 import { Bank, define, Kind, type Temp, Trait } from "../machine/mir.ts";
 import { S } from "../machine/mnemonics.ts";
@@ -88,7 +88,7 @@ function selectCall(s: Selector, value: Value): Temp | null {
   const site = value.data as CallSite;
   const callee = value.args[value.args.length - 1];
   const isTail = s.tailCalls.includes(value);
-  const args: Temp[] = [];
+  const args: Temp[] = listOf();
   const registers: number[] = [];
   const pass = (temp: Temp, register: number): void => {
     args.push(...s.partsOf(temp));
@@ -137,7 +137,7 @@ function selectReturn(s: Selector, value: Value): null {
     s.write(S.endpgm, null, listOf());
     return null;
   }
-  const args = value.args.map((arg) => (arg.op === Op.Undef ? s.fn.undefined : s.get(arg)));
+  const args = mapped(value.args, (arg) => (arg.op === Op.Undef ? s.fn.undefined : s.get(arg)));
   const registers = [...args.map((_, index) => Reg.V0 + index), RETURN_ADDRESS, RETURN_ADDRESS + 1];
   s.fn.frame.returnedVgprs = args.length;
   if (args.length > WORKITEM_IDS + 1) s.fn.frame.makeRoomFor(args.length);

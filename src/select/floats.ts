@@ -1,4 +1,5 @@
 // Floating-point arithmetic and conversions.
+
 import { leadingZeros } from "../analysis/known-bits.ts";
 import type { Value } from "../ir/body.ts";
 import { Flag, Op } from "../ir/ops.ts";
@@ -6,6 +7,7 @@ import { F16, F32, F64, type Type, TypeKind } from "../ir/types.ts";
 import { Feature } from "../isa/features.ts";
 import { Modifier } from "../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
+import { listOf } from "../lists.ts";
 import { Bank, isVector, type Temp } from "../machine/mir.ts";
 import { F, V } from "../machine/mnemonics.ts";
 import { orPacked } from "./packed.ts";
@@ -32,7 +34,7 @@ const FMA = byWidth("fma");
 /** Emits an operation, with negations and absolute values of its operands as modifiers. `negate` adds to those. */
 export function floatOp(s: Selector, id: Mnemonic, operands: readonly Value[], at: Value, negate = 0): Temp {
   let modifiers = negate;
-  const args: Temp[] = [];
+  const args: Temp[] = listOf();
   for (let slot = 0; slot < operands.length; slot++) {
     let value = operands[slot];
     for (; value.op === Op.FNeg || value.op === Op.FAbs; value = value.args[0]) {

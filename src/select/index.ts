@@ -3,7 +3,7 @@
 import type { Body, Value } from "../ir/body.ts";
 import { Op } from "../ir/ops.ts";
 import { I1 } from "../ir/types.ts";
-import { mapped, slotsFor } from "../lists.ts";
+import { listOf, mapped, slotsFor } from "../lists.ts";
 import type { MachineFunction, Temp } from "../machine/mir.ts";
 import { planStations } from "../machine/stations.ts";
 import { hasConstantOffset } from "./addresses.ts";
@@ -91,7 +91,7 @@ export function selectInstructions(fn: MachineFunction, body: Body, context: Sel
 
 /** Counts uses and finds what the frame must allow for. Returns the allocas that have a fixed place. */
 function survey(s: Selector, body: Body): Value[] {
-  const stackObjects: Value[] = [];
+  const stackObjects: Value[] = listOf();
   const { uses, foldedUses } = s;
   const { frame } = s.fn;
   for (const block of body.blocks) {

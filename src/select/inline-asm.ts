@@ -344,7 +344,7 @@ export const INLINE_ASM_RULES: Rules = {
     const asm = value.data as LoweredAsm;
     let statement = statementOf(s.asmStatements, asm);
     if (statement.hasChoices) {
-      const inputs = value.args.map((arg) => s.get(arg));
+      const inputs = mapped(value.args, (arg) => s.get(arg));
       statement = new AsmStatement(asm.text, chooseConstraints(asm.constraints, inputs));
     }
     return new AsmCall(s, statement).select(value);

@@ -6,7 +6,7 @@ import { Flag, Op } from "../ir/ops.ts";
 import { AddressSpace, F32 } from "../ir/types.ts";
 import { HardwareRegister, HWREG } from "../isa/controls.ts";
 import { type Mnemonic, mnemonic } from "../isa/opcode.ts";
-import { listOf } from "../lists.ts";
+import { listOf, mapped } from "../lists.ts";
 import { barrierCode } from "../machine/finish/memory-model.ts";
 import { STACK_POINTER } from "../machine/frame.ts";
 import { Bank, isVector, type Temp } from "../machine/mir.ts";
@@ -80,7 +80,7 @@ function selectExponent(s: Selector, value: Value): Temp {
 
 /** The result is the value's dwords, and then the flag as a lane mask. */
 function selectDivScale(s: Selector, value: Value): Temp {
-  const [numerator, denominator] = value.args.map((arg) => s.get(arg));
+  const [numerator, denominator] = mapped(value.args, (arg) => s.get(arg));
   const id = value.args[0].type === F32 ? F.div_scale_f32 : F.div_scale_f64;
   const args = [value.args[2].imm ? numerator : denominator, denominator, numerator];
   const inst = value.flags & Flag.Volatile ? s.emit(id, args) : s.pure(id, args);
@@ -97,7 +97,7 @@ function selectSetRegister(s: Selector, { args }: Value): null {
 /** The scalar instruction differs for fields that are empty or reach past the top. */
 function bitFieldRule(signed: boolean): Rule {
   return (s, { args }) => {
-    const [x, offset, width] = args.map((arg) => s.get(arg));
+    const [x, offset, width] = mapped(args, (arg) => s.get(arg));
     const isInside =
       bothConstant(offset, width) && offset.low >= 0 && width.low > 0 && width.low < 32 && offset.low <= 32 - width.low;
     return isInside
@@ -107,7 +107,7 @@ function bitFieldRule(signed: boolean): Rule {
 }
 
 const barrierOnly: Rule = (s) => {
-  emitCode(s, []);
+  emitCode(s, listOf());
   return null;
 };
 

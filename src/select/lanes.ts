@@ -58,7 +58,7 @@ function selectInverseBallot(s: Selector, { args }: Value): Temp {
   const inRegister = (part: Temp): Temp =>
     part.bank === Bank.Constant ? s.emit(S.mov_b32, [part]).dst! : firstLane(s, part);
   const parts = [...s.partsOf(s.get(args[0])), s.zero];
-  return s.fn.tuple(parts.slice(0, s.target.maskDwords).map(inRegister));
+  return s.fn.tuple(mapped(parts.slice(0, s.target.maskDwords), inRegister));
 }
 
 function selectBallot(s: Selector, { args, type }: Value): Temp {
@@ -127,7 +127,7 @@ function rowPermutation(name: string): Rule {
   const id = mnemonic(name);
   return (s, value) => {
     s.opcode(id);
-    const selectors = value.args.slice(2, -2).map((arg) => s.get(arg));
+    const selectors = mapped(value.args.slice(2, -2), (arg) => s.get(arg));
     const [fetchesInactive, readsZero] = value.args.slice(-2).map((arg) => arg.imm !== 0);
     const ignoresOld = fetchesInactive || readsZero || value.args[0].op === Op.Undef;
     const permute = (source: Temp, old: Temp): Temp => {
@@ -145,7 +145,7 @@ function rowPermutation(name: string): Rule {
 function lanePermutation(name: string): Rule {
   const id = mnemonic(name);
   return (s, value) => {
-    const selectors = value.args.slice(1).map((arg) => s.get(arg));
+    const selectors = mapped(value.args.slice(1), (arg) => s.get(arg));
     s.opcode(id);
     const permute = (part: Temp): Temp => convergent(s, id, [part, ...selectors], Trait.ReadsOutsideExec).dst!;
     return byDword(s, value, 0, (part) => (isVector(part) ? permute(part) : part));
@@ -162,7 +162,7 @@ function rowSwap(name: string): Rule {
     const operands = args
       .slice(0, 2)
       .map((arg) => (fetchesInactive ? s.besideDefinition([arg], () => copy(arg)) : copy(arg)));
-    const results = operands.map(() => s.fn.temp(Bank.Vector));
+    const results = mapped(operands, () => s.fn.temp(Bank.Vector));
     const traits = Trait.Convergent | Trait.Barrier | Trait.EarlyClobber;
     const inst = s.append(Kind.InlineAsm, s.pseudo, null, operands, traits);
     const flags = `${readsZero ? " bound_ctrl:1" : ""}${fetchesInactive ? " fi:1" : ""}`;

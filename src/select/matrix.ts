@@ -1,4 +1,5 @@
 // Dot products and matrix multiplies. machine/registers/accumulators.ts moves accumulators to AGPRs.
+
 import type { Value } from "../ir/body.ts";
 import type { Intrinsic } from "../ir/intrinsics.ts";
 import { MFMA, WMMA } from "../isa/controls.ts";
@@ -6,6 +7,7 @@ import { Modifier } from "../isa/instruction.ts";
 import { mnemonic, type Opcode, OpcodeFlag, Kind as OperandKind } from "../isa/opcode.ts";
 import { operand, Reg } from "../isa/operand.ts";
 import { matrixDwords } from "../isa/widths.ts";
+import { mapped } from "../lists.ts";
 import { isZero } from "../lower/values.ts";
 import { isConstant, type Temp, Trait, tiedSlot } from "../machine/mir.ts";
 import { V } from "../machine/mnemonics.ts";
@@ -158,7 +160,7 @@ function selectMatrix(s: Selector, value: Value, name: string, roles: string[]):
   } else {
     const factors = sources.toSpliced(sum, 1).flatMap((source) => s.partsOf(source));
     const own = (part: Temp): Temp => (factors.includes(part) ? s.emit(V.mov_b32, [part]).dst! : part);
-    sources[sum] = fn.tuple(accumulator.map(own));
+    sources[sum] = fn.tuple(mapped(accumulator, own));
   }
   const outside = Trait.ReadsOutsideExec | Trait.WritesOutsideExec;
   const inst = convergent(s, opcode.id, sources, outside | (ties ? Trait.Tied : Trait.EarlyClobber));

@@ -99,7 +99,7 @@ function takePreloaded(s: Selector, pointer: Value, bytes: number, parts: Temp[]
 function scalarLoad(s: Selector, value: Value): Temp {
   const [pointer] = value.args;
   const bytes = Math.max(value.type.storeSize, 4);
-  const parts: Temp[] = [];
+  const parts: Temp[] = listOf();
   if (s.context.preload !== null && isPadded(pointer)) takePreloaded(s, pointer, bytes, parts);
   for (let offset = 4 * parts.length; offset < bytes; ) {
     const size = Math.min(1 << (31 - Math.clz32(bytes - offset)), s.fn.frame.widestScalarLoad);
@@ -152,7 +152,7 @@ function selectLoad(s: Selector, value: Value): Temp {
     }
   }
 
-  const parts: Temp[] = [];
+  const parts: Temp[] = listOf();
   for (let offset = 0, size = 0; offset < bytes; offset += size) {
     size = sizeAt(s, value, space, bytes, offset);
     const loaded = emitPiece(s, value, pointer, offset, size, null).dst!;
@@ -182,7 +182,7 @@ export const MEMORY_RULES: Rules = {
   [Op.Store]: selectStore,
   [Op.Fence]: (s, value) => {
     const { before, after } = rulesFor(s, value, "fence", AddressSpace.Flat);
-    emitCode(s, [...before, ...after]);
+    emitCode(s, listOf(...before, ...after));
     return null;
   },
 };

@@ -75,7 +75,7 @@ function contracted(s: Selector, sum: Value): Value[] | null {
 
 function selectPacked(s: Selector, value: Value): Temp {
   if (!value.divergent && !value.type.element.isFloat) {
-    const [x, y] = value.args.map((arg) => s.get(arg));
+    const [x, y] = mapped(value.args, (arg) => s.get(arg));
     if (!isVector(x) && !isVector(y)) return onScalarPairs(s, value.op, x, y);
   }
   const factorsAndAddend = value.op === Op.FAdd ? contracted(s, value) : null;

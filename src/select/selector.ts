@@ -99,7 +99,7 @@ export class Selector extends Builder {
   }
 
   partsOf(temp: Temp, start = 0, count = temp.dwords - start): Temp[] {
-    const parts: Temp[] = [];
+    const parts: Temp[] = listOf();
     for (let index = start; index < start + count; index++) parts.push(this.fn.part(temp, index));
     return parts;
   }

@@ -7,11 +7,14 @@ import { Token } from "./lexer.ts";
 import type { Parser } from "./parser.ts";
 import { readType } from "./type-syntax.ts";
 
+/** A keyword's text is a slice of a longer string, which is slow to compare. */
+const INTERNED = new Map([...NUMBERED_CONVENTIONS.values()].map((name) => [name, name]));
+
 export function readConvention(p: Parser): string {
   const { word, start } = p;
   if (word.role === Role.Convention) {
     p.next();
-    return word.text;
+    return INTERNED.get(word.text) ?? word.text;
   }
   if (!p.takeWord(Word.cc)) return "ccc";
   const number = p.takeCount("a calling convention", 1023);

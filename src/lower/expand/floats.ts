@@ -42,7 +42,7 @@ export function promote(b: Builder, value: Value, wider = F32): Value {
 
 /** The sum is exact in a double, once an addend too small for that is raised: it can still only break a tie. */
 function fuseBrainFloats(b: Builder, { args }: Value): Value {
-  const [x, y, addend] = args.map((arg) => b.convert(arg, F64));
+  const [x, y, addend] = mapped(args, (arg) => b.convert(arg, F64));
   const product = b.fmul(x, y);
   const least = b.fmul(b.fabs(product), 2 ** -30);
   const isTiny = b.and(b.fcmp(Olt, b.fabs(addend), least), b.fcmp(Ogt, b.fabs(addend), 0));

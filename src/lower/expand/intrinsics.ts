@@ -67,7 +67,7 @@ function lanewise(rule: (b: Builder, args: Value[], type: Type, call: Value) => 
 const floatFunction = (rule: (b: Builder, x: Value, precision: Precision, y: Value) => Value): Rule =>
   lanewise((b, args, type, call) => {
     if (type === F64) throw b.error(`llvm.${rowOf(call).name} has no double form on AMD GPUs`, "link a math library");
-    const [x, y] = args.map((arg) => b.convert(arg, F32));
+    const [x, y] = mapped(args, (arg) => b.convert(arg, F32));
     const flags = type === F32 ? call.flags : call.flags | Flag.Approximate;
     return b.convert(rule(b, x, { flags, hasDenormals: type !== F16 && keepsDenormals32(b) }, y), type);
   });

@@ -1,10 +1,12 @@
 // Loads and stores of any type as accesses to bytes, shorts and dwords; stack objects.
+
 import { trailingZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
 import { Effect, type Intrinsic } from "../../ir/intrinsics.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { AddressSpace, I1, I8, I16, I32, pointerType, type Type, VOID } from "../../ir/types.ts";
 import { Feature } from "../../isa/features.ts";
+import { listOf } from "../../lists.ts";
 import { type Builder, tupleType } from "../builder.ts";
 import { elementsOf, fromDwords, toDwords } from "../dwords.ts";
 import {
@@ -114,7 +116,7 @@ export function lowerLoad(b: Builder, value: Value): Value {
   b.requireCode(type);
   prepareAccess(b, value);
   if (isComposite(type)) {
-    const members: Value[] = [];
+    const members: Value[] = listOf();
     for (let i = 0; i < partCount(type); i++) {
       members.push(lowerLoad(b, pieceOf(b, value, memberOffset(type, i), partType(type, i))));
     }
@@ -135,7 +137,7 @@ function loadAsDwords(b: Builder, value: Value): Value {
   // Reading on to the end of an aligned dword can't fault.
   const roundsUp = value.imm >= 4 && size > 2 && !(value.flags & Flag.Volatile);
   const count = roundsUp ? (size + 3) >> 2 : size >> 2;
-  let dwords: Value[] = [];
+  let dwords: Value[] = listOf();
   for (let i = 0; i < count; i += MAX_TUPLE) {
     const more = elementsOf(b, placeLoad(b, pieceOf(b, value, 4 * i, tupleType(Math.min(MAX_TUPLE, count - i)))));
     dwords = i === 0 ? more : dwords.concat(more);

@@ -1,8 +1,10 @@
 // Variable arguments lie in a buffer on the caller's stack. A flat pointer to it is one more parameter, and a `va_list`.
+
 import type { Value } from "../../ir/body.ts";
 import type { ParamInfo } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { AddressSpace, I8, pointerType } from "../../ir/types.ts";
+import { mapped } from "../../lists.ts";
 import type { Builder, Rule } from "../builder.ts";
 import { fromDwords } from "../dwords.ts";
 import { offsetBy } from "./addresses.ts";
@@ -15,7 +17,9 @@ const SLOT_ALIGN = 4;
 const slotSize = (bytes: number): number => Math.ceil(bytes / SLOT_ALIGN) * SLOT_ALIGN;
 
 export function packVariadics(b: Builder, args: Value[], infos: ParamInfo[]): Value {
-  const values = args.map((arg, i) => (infos[i].attributes.has("byval") ? load(b, infos[i].pointee!, arg, 1) : arg));
+  const values = mapped(args, (arg, i) =>
+    infos[i].attributes.has("byval") ? load(b, infos[i].pointee!, arg, 1) : arg,
+  );
   const bytes = values.reduce((sum, { type }) => sum + slotSize(type.size), 0);
   const buffer = addStackObject(b, I8, Math.max(bytes, SLOT_ALIGN), SLOT_ALIGN);
   let offset = 0;

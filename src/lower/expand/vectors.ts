@@ -3,7 +3,7 @@ import { trailingZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
 import { Flag, IntPredicate, Op } from "../../ir/ops.ts";
 import { I32, TypeKind } from "../../ir/types.ts";
-import { mapped, slotsFor } from "../../lists.ts";
+import { listOf, mapped, slotsFor } from "../../lists.ts";
 import type { Builder } from "../builder.ts";
 import { fromDwords, toDword, toDwords } from "../dwords.ts";
 import { foldSelect } from "../fold.ts";
@@ -59,7 +59,7 @@ function pick(b: Builder, choices: Value[], index: Value): Value {
   let level = choices;
   for (let bit = 1; level.length > 1; bit *= 2) {
     const isOdd = b.icmp(IntPredicate.Ne, b.and(index, bit), 0);
-    const next: Value[] = [];
+    const next: Value[] = listOf();
     for (let i = 0; i < level.length; i += 2) next.push(b.select(isOdd, level[i + 1] ?? level[i], level[i]));
     level = next;
   }

@@ -3,7 +3,7 @@
 import type { Value } from "../../ir/body.ts";
 import { IntPredicate, Op } from "../../ir/ops.ts";
 import { I32, I64 } from "../../ir/types.ts";
-import { mapped } from "../../lists.ts";
+import { listOf, mapped } from "../../lists.ts";
 import type { Builder } from "../builder.ts";
 import { unsignedPredicate } from "../fold.ts";
 import { integerOf, isZero } from "../values.ts";
@@ -40,7 +40,7 @@ export function lowerWideBinary(b: Builder, op: Op, x: Value, y: Value): Value {
 
 /** Two dwords at a time, so that most carries are the hardware's. */
 function addDwords(b: Builder, op: Op, x: Value[], y: Value[]): Value[] {
-  const result: Value[] = [];
+  const result: Value[] = listOf();
   let carry: Value | null = null;
   for (let i = 0; i < x.length; i += 2) {
     const isSingle = i + 1 === x.length;

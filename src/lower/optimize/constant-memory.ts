@@ -1,8 +1,10 @@
 // What a load from a constant variable gives. Device libraries keep their options in such variables.
+
 import type { Body, Value } from "../../ir/body.ts";
 import type { Global, Module, VariableSymbol } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { I8, type Type, TypeKind } from "../../ir/types.ts";
+import { mapped } from "../../lists.ts";
 import { isPlainAccess } from "../effects.ts";
 import { isComposite, isWhole, memberOffset } from "../values.ts";
 import { constantOffset } from "./stack-objects.ts";
@@ -43,7 +45,7 @@ export function evaluateLoad(body: Body, module: Module, load: Value, known: (va
   let pointer = known(load.args[0]);
   let offset = 0;
   for (let depth = 0; depth < MAX_STEPS && pointer.op !== Op.Global; depth++, pointer = known(pointer.args[0])) {
-    if (pointer.op === Op.GetElementPtr) offset += constantOffset(pointer.data as Type, pointer.args.map(known));
+    if (pointer.op === Op.GetElementPtr) offset += constantOffset(pointer.data as Type, mapped(pointer.args, known));
     else if (pointer.op !== Op.AddrSpaceCast) return null;
   }
   const contents = pointer.op === Op.Global ? fixedContents(module, pointer.data as Global) : null;

@@ -6,7 +6,7 @@ import { type Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
 import type { Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { sameValue } from "../../ir/values.ts";
-import { listOf } from "../../lists.ts";
+import { listOf, mapped } from "../../lists.ts";
 import { mergeChains } from "../control-flow.ts";
 import { current, removeDeadCode } from "../dead-code.ts";
 import { evaluate } from "../evaluate.ts";
@@ -59,7 +59,7 @@ export class Propagation {
     if (fact !== null) return fact;
     if (value.op === Op.Load) return evaluateLoad(body, module, value, known);
     const mayFold = value.op > Op.Phi && value.op < Op.Alloca && isConstant(known(value.args[0]));
-    return mayFold ? evaluate(body, value, value.args.map(known)) : null;
+    return mayFold ? evaluate(body, value, mapped(value.args, known)) : null;
   }
 
   /** Tells `found` each value of a block that another stands for. Gives the one successor it can go to, or null. */

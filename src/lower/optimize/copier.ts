@@ -71,7 +71,7 @@ export class Copier {
   /** The blocks must have consecutive indices. */
   copy(sources: Block[]): Block[] {
     this.sources = sources;
-    this.copies = sources.map((source) => {
+    this.copies = mapped(sources, (source) => {
       const block = new Block(-1, source.position);
       block.phis = this.shells(source.phis, block);
       block.values = this.shells(source.values, block);

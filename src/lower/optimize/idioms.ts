@@ -1,8 +1,10 @@
 // Long ways in which front ends and their libraries spell one operation. These see source IR, vectors included.
+
 import type { Body, Value } from "../../ir/body.ts";
 import { IntPredicate, Op } from "../../ir/ops.ts";
 import { I1, TypeKind } from "../../ir/types.ts";
 import { sameValue } from "../../ir/values.ts";
+import { mapped } from "../../lists.ts";
 import { PACKED_FLOAT_OPS, PACKED_INTEGER_OPS } from "../expand/packed.ts";
 import { isConstant, isZero } from "../values.ts";
 
@@ -69,7 +71,7 @@ function findVectorOperation(value: Value): void {
   const model = value.args[1];
   const ops = type.element.isFloat ? PACKED_FLOAT_OPS : PACKED_INTEGER_OPS;
   if (type.element.bits !== 16 || !ops.includes(model.op) || model.block === null) return;
-  const vectors = model.args.map((arg) => (arg.op === Op.ExtractElement ? arg.args[0] : arg));
+  const vectors = mapped(model.args, (arg) => (arg.op === Op.ExtractElement ? arg.args[0] : arg));
   if (vectors.some((vector) => vector.type !== type)) return;
   let insert = value;
   for (let lane = type.count - 1; lane >= 0; lane--, insert = insert.args[0]) {

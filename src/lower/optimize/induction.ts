@@ -1,8 +1,10 @@
 // A 64-bit address that a loop computes from its counter becomes a pointer that the loop steps.
+
 import { leadingZeros } from "../../analysis/known-bits.ts";
 import type { Block, Body, Cycle, Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
 import { I64 } from "../../ir/types.ts";
+import { listOf } from "../../lists.ts";
 import { Builder } from "../builder.ts";
 import type { LowerContext } from "../context.ts";
 import { removeDeadCode } from "../dead-code.ts";
@@ -80,7 +82,7 @@ export function stepPointers(body: Body, context: LowerContext): void {
   let b: Builder | null = null;
   for (const cycle of body.cycles) {
     if (cycle.irreducible) continue;
-    const addresses: Value[] = [];
+    const addresses: Value[] = listOf();
     // Only what runs on every trip.
     for (let block = cycle.last; block !== cycle.header.dominator; block = block.dominator!) {
       if (block.cycle !== cycle) continue;

@@ -132,7 +132,7 @@ class Splicer {
     copier.release();
     blocks[0].values = blocks[0].values.filter((value) => value.op !== Op.Alloca);
     const rest = new Block(0, call.position);
-    const results: Value[] = [];
+    const results: Value[] = listOf();
     for (const copy of blocks) {
       // A call may now be passed the caller's allocas.
       for (const value of copy.values) if (value.op === Op.Call) value.data = { ...(value.data as CallSite), tail: "" };

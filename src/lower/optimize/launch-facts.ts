@@ -1,9 +1,11 @@
 // What a kernel's attributes say of its hidden arguments. Device libraries read them for the sizes of a launch.
+
 import type { Body, Value } from "../../ir/body.ts";
 import type { Module } from "../../ir/module.ts";
 import { IntPredicate, Op } from "../../ir/ops.ts";
 import { I1, I16, I32, type Type } from "../../ir/types.ts";
 import { requiredWorkGroupSize } from "../../ir/work-group.ts";
+import { mapped } from "../../lists.ts";
 import { isPlainAccess } from "../effects.ts";
 import { codeObjectVersion, isKernel } from "../module/index.ts";
 import { constantOffset, intrinsicName } from "./stack-objects.ts";
@@ -19,7 +21,7 @@ function dimensionRead(load: Value, field: number, type: Type, known: (value: Va
   let pointer = known(load.args[0]);
   let offset = -field;
   if (pointer.op === Op.GetElementPtr) {
-    offset += constantOffset(pointer.data as Type, pointer.args.map(known));
+    offset += constantOffset(pointer.data as Type, mapped(pointer.args, known));
     pointer = known(pointer.args[0]);
   }
   return intrinsicName(pointer) === "amdgcn.implicitarg.ptr" ? [0, type.size, 2 * type.size].indexOf(offset) : -1;

@@ -1,7 +1,9 @@
 // Merges equal calls that read memory or look across lanes. Legalization has merged the pure ones.
+
 import { type Body, standingFor, Trait, type Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import { sameValue } from "../../ir/values.ts";
+import { listOf } from "../../lists.ts";
 import { current, hasSideEffects } from "../dead-code.ts";
 import { isMergeableCall, touchesMemory } from "../effects.ts";
 
@@ -25,7 +27,7 @@ const ignoresMemory = (call: Value): boolean => !touchesMemory(call);
 /** It stays within a block, where the mask is the same. Dead-code removal rewrites the uses. */
 export function mergeCalls(body: Body): void {
   if (!(body.traits & Trait.MergeableCalls)) return;
-  let available: Value[] = [];
+  let available: Value[] = listOf();
   for (const { values } of body.blocks) {
     for (let i = 0; i < values.length; i++) {
       const value = values[i];

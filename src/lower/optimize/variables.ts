@@ -3,7 +3,7 @@
 import { type Block, type Body, NO_ARGS, type Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import type { Type } from "../../ir/types.ts";
-import { listOf, slotsFor } from "../../lists.ts";
+import { listOf, mapped, slotsFor } from "../../lists.ts";
 
 export class Variable {
   readonly type: Type;
@@ -27,7 +27,7 @@ export class Variable {
 }
 
 function findFrontiers(blocks: Block[]): Block[][] {
-  const frontiers: Block[][] = blocks.map(() => []);
+  const frontiers: Block[][] = mapped(blocks, () => []);
   for (const join of blocks) {
     if (join.preds.length < 2) continue;
     for (const pred of join.preds) {
@@ -51,7 +51,7 @@ export class Renamer {
     const { blocks } = body;
     this.body = body;
     this.block = blocks[0];
-    this.phis = blocks.map(() => []);
+    this.phis = mapped(blocks, () => []);
     const frontiers = findFrontiers(blocks);
     for (const variable of variables) {
       const work = variable.crossesBlocks ? variable.writers.slice() : [];
@@ -80,7 +80,7 @@ export class Renamer {
   /** Has `rewrite` go through each block with `read` and `write`, dominators first. */
   run(rewrite: (block: Block) => void): void {
     const { undo, body } = this;
-    const edges: [Block, number][][] = body.blocks.map(() => []);
+    const edges: [Block, number][][] = mapped(body.blocks, () => []);
     for (const join of body.blocks) {
       if (this.phis[join.index].length > 0)
         for (const [i, pred] of join.preds.entries()) edges[pred.index].push([join, i]);

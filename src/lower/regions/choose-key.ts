@@ -1,9 +1,11 @@
 // Chooses what an implicit loop is keyed on: the fewest dwords from which the operands can be computed again.
+
 import { isRepeatable, LARGEST_EXPRESSION } from "../../analysis/invariance.ts";
 import { variesAt } from "../../analysis/uniformity.ts";
 import type { Block, Value } from "../../ir/body.ts";
 import { Op } from "../../ir/ops.ts";
 import { I32 } from "../../ir/types.ts";
+import { listOf } from "../../lists.ts";
 import { dwordCount, isWhole } from "../values.ts";
 
 export interface KeyChoice {
@@ -37,7 +39,7 @@ const costOf = ({ type }: Value): number => (isWhole(type) || type.element === I
  */
 export function chooseKey(operands: Value[], block: Block, order: Int32Array): KeyChoice {
   let cut = [...new Set(operands)];
-  const passed: Value[] = [];
+  const passed: Value[] = listOf();
   let best = { sources: cut, stepCount: 0, cost: Infinity };
   for (;;) {
     const cost = cut.reduce((sum, value) => sum + costOf(value), 0);

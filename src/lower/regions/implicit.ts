@@ -5,7 +5,7 @@ import { variesAt } from "../../analysis/uniformity.ts";
 import type { Body, Value } from "../../ir/body.ts";
 import type { Intrinsic } from "../../ir/intrinsics.ts";
 import { Op } from "../../ir/ops.ts";
-import { mapped } from "../../lists.ts";
+import { listOf, mapped } from "../../lists.ts";
 import { Builder } from "../builder.ts";
 import type { LowerContext } from "../context.ts";
 import { elementsOf, fromDwords } from "../dwords.ts";
@@ -29,7 +29,7 @@ function needsLoop(user: Value): boolean {
 }
 
 function findSites(body: Body): Map<Value, Site> | null {
-  const users: Value[] = [];
+  const users: Value[] = listOf();
   for (const { values } of body.blocks) {
     for (let i = 0; i < values.length; i++) {
       const value = values[i];
@@ -66,7 +66,7 @@ export function addImplicitLoops(body: Body, context: LowerContext): boolean {
 function writeLoop(b: Builder, writer: LoopWriter, user: Value, { slots, sources, steps }: Site): void {
   writer.position = b.position = user.position;
   b.block = writer.block;
-  const dwords = sources.map((source) => (isWhole(source.type) ? keyDwords(b, source) : elementsOf(b, source)));
+  const dwords = mapped(sources, (source) => (isWhole(source.type) ? keyDwords(b, source) : elementsOf(b, source)));
   const indices = [...new Set(dwords.flat())];
   const loop = writer.open(indices);
 

@@ -1,4 +1,5 @@
 // The passes for waterfall regions. docs/regions.md says what they promise.
+
 import { fixClosers } from "../../analysis/regions/closers.ts";
 import { formRegions } from "../../analysis/regions/form.ts";
 import { hasMarkers, matchOf, passEndOf } from "../../analysis/regions/markers.ts";
@@ -7,6 +8,7 @@ import { waveShapeOf } from "../../analysis/wave-shape.ts";
 import { type Body, type Cycle, Trait, type Value } from "../../ir/body.ts";
 import { I1 } from "../../ir/types.ts";
 import { Feature } from "../../isa/features.ts";
+import { listOf } from "../../lists.ts";
 import type { LowerContext } from "../context.ts";
 import { reorder, shapeControlFlow } from "../control-flow.ts";
 import { removeDeadCode } from "../dead-code.ts";
@@ -59,7 +61,7 @@ function dropUniformKeys(body: Body): boolean {
   for (const cycle of body.cycles) {
     const match = matchOf(cycle);
     if (match === null) continue;
-    const kept: Value[] = [];
+    const kept: Value[] = listOf();
     for (let slot = 0; slot < match.args.length; slot += 2) {
       const [index, key] = match.args.slice(slot, slot + 2);
       if (variesAt(index, cycle.header)) kept.push(index, key);

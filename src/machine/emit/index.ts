@@ -253,7 +253,7 @@ class Emitter {
 
   /** Inline assembly may have branches of its own. */
   private splice(blocks: CodeBlock[]): void {
-    const pieces = blocks.map((_, index) => (index === 0 && blocks.length === 1 ? this.piece : new Piece()));
+    const pieces = mapped(blocks, (_, index) => (index === 0 && blocks.length === 1 ? this.piece : new Piece()));
     if (pieces[0] !== this.piece) this.piece.next = pieces[0];
     blocks.forEach(({ instructions }, index) => {
       const piece = pieces[index];

@@ -3,7 +3,7 @@
 import type { Instruction } from "../../isa/instruction.ts";
 import { type Mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { codeOf, Reg } from "../../isa/operand.ts";
-import { truncate } from "../../lists.ts";
+import { listOf, truncate } from "../../lists.ts";
 import { S } from "../mnemonics.ts";
 import type { Piece } from "./layout.ts";
 
@@ -32,7 +32,7 @@ const repeatsTest = ({ sources }: Instruction, previous: Instruction): boolean =
 /** Has what reads SCC from `start` on expect its opposite. Fails, and changes nothing, unless all can. */
 function invertReaders(piece: Piece, start: number): boolean {
   const { instructions } = piece;
-  const selects: Instruction[] = [];
+  const selects: Instruction[] = listOf();
   let end = start;
   for (; end < instructions.length; end++) {
     const { id, flags } = instructions[end].opcode;

@@ -1,4 +1,5 @@
 // What makes code faster on hardware without changing what it does.
+
 import { AluDelay, DELAY_ALU, Message } from "../../isa/controls.ts";
 import { encodedDwords } from "../../isa/encoder.ts";
 import { Feature } from "../../isa/features.ts";
@@ -9,6 +10,7 @@ import { controlInstruction } from "../../isa/sync/counters.ts";
 import { VA_VDST } from "../../isa/sync/hazard-rule.ts";
 import { Kind, kindsOf, Trait, traitsOf } from "../../isa/sync/kinds.ts";
 import type { Target } from "../../isa/target.ts";
+import { listOf } from "../../lists.ts";
 import type { FinishInput } from "./input.ts";
 import { replaceInstructions } from "./insertions.ts";
 
@@ -28,7 +30,7 @@ export function addHints(code: FinishInput): void {
   if (delays) forgetResults();
   for (const block of blocks) {
     const { instructions } = block;
-    const out: Instruction[] = [];
+    const out: Instruction[] = listOf();
     openDelay = -1;
     let clauseEnd = 0;
     for (let i = 0; i < instructions.length; i++) {

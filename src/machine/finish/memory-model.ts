@@ -4,7 +4,7 @@ import { Flag, failureOrderingOf, isOneSpace, Ordering, orderingOf, Scope, scope
 import { AddressSpace } from "../../ir/types.ts";
 import { Family } from "../../isa/chips.ts";
 import { Feature } from "../../isa/features.ts";
-import { Instruction, MemoryModifier } from "../../isa/instruction.ts";
+import { emptySources, Instruction, MemoryModifier } from "../../isa/instruction.ts";
 import { type Mnemonic, mnemonic } from "../../isa/opcode.ts";
 import { NONE, operand, Reg } from "../../isa/operand.ts";
 import { Counter, controlInstruction, NOT_LDS, Wait } from "../../isa/sync/counters.ts";
@@ -308,7 +308,7 @@ class Sequence implements MemoryRules {
   private addCacheOperations(table: ByReach<readonly CacheOperation[]>, out: Instruction[]): void {
     for (const [id, modifiers] of table[this.reach()]) {
       const opcode = this.target.opcode(id)!;
-      const instruction = new Instruction(opcode, NONE, new Array(opcode.sources.length).fill(NONE));
+      const instruction = new Instruction(opcode, NONE, emptySources(opcode));
       instruction.modifiers = modifiers;
       out.push(instruction);
     }
@@ -366,7 +366,7 @@ const INLINE_MINUS_ONE = operand(Reg.Zero + 65);
 
 /** `llvm.amdgcn.s.barrier`. A workgroup of one wave needs no instruction, but accesses must still not cross the place. */
 export function barrierCode(target: Target, maxWorkgroupSize: number): Instruction[] {
-  if (maxWorkgroupSize <= target.waveSize) return [];
+  if (maxWorkgroupSize <= target.waveSize) return listOf();
   if (!target.has(Feature.SplitBarriers)) return [controlInstruction(target, S_BARRIER, 0)];
   // The workgroup's own barrier is number -1.
   const signal = new Instruction(target.opcode(S_BARRIER_SIGNAL)!, NONE, [INLINE_MINUS_ONE]);

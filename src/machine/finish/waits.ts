@@ -1,4 +1,5 @@
 // Puts the loosest right wait before each instruction that needs one.
+
 import { INTERP } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import type { CodeBlock, Instruction } from "../../isa/instruction.ts";
@@ -7,6 +8,7 @@ import { COUNTERS, Counter, NOT_LDS, queuesOf, UNORDERED, Wait } from "../../isa
 import { Footprint } from "../../isa/sync/footprint.ts";
 import { CounterModel, InFlight, type Pending } from "../../isa/sync/in-flight.ts";
 import { Kind, kindsOf, Trait, traitsOf } from "../../isa/sync/kinds.ts";
+import { listOf } from "../../lists.ts";
 import { AwaitedRegisters } from "./awaited.ts";
 import { fallsThrough, isCall, perTarget } from "./code.ts";
 import type { FinishInput } from "./input.ts";
@@ -45,7 +47,7 @@ class WaitInserter extends InsertingWalk<InFlight> {
     const wait = this.tools.wait.clear();
     caller.enterFunction();
     caller.demandAtReturn(wait);
-    const out: Instruction[] = [];
+    const out: Instruction[] = listOf();
     wait.emit(this.target, out);
     this.results[0] = out.concat(this.results[0]);
   }
@@ -55,7 +57,7 @@ class WaitInserter extends InsertingWalk<InFlight> {
     const { footprint, awaited } = this.tools;
     const wait = this.tools.wait.clear();
     awaited.update(state);
-    const out: Instruction[] = [];
+    const out: Instruction[] = listOf();
     for (let i = 0; i < instructions.length; i++) {
       const instruction = instructions[i];
       const kinds = kindsOf(instruction.opcode);

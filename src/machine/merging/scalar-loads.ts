@@ -106,7 +106,7 @@ export class EarlierLoads {
   private join(earlier: Inst, load: Inst): boolean {
     const { fn } = this;
     const start = Math.min(earlier.immediate, load.immediate);
-    const wanted: Temp[] = [];
+    const wanted: Temp[] = listOf();
     let early = 0;
     for (const { dst, immediate } of [earlier, load]) {
       early = 0;

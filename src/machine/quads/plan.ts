@@ -1,8 +1,10 @@
 // Decides which lanes each instruction runs in. docs/cross-lane.md explains the modes.
+
 import type { FunctionSymbol } from "../../ir/module.ts";
 import { ExportTarget } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { Format } from "../../isa/opcode.ts";
+import { listOf } from "../../lists.ts";
 import { Bank, type Block, define, type Inst, Kind, type LanePlan, type MachineFunction, Trait } from "../mir.ts";
 import { Departures } from "./departures.ts";
 import { foldDppMoves, untieQuadMoves } from "./dpp.ts";
@@ -23,7 +25,7 @@ export function planLanes(fn: MachineFunction, symbol: FunctionSymbol): void {
   if (markers.length > 0) spreadStrictModes(fn, markers);
   if (markers.length > 0 && !isPixelShader) for (const block of fn.blocks) dropNeedlessMasking(fn, block);
   for (const inst of insts) {
-    if (inst.kind === Kind.Code) inst.args = [];
+    if (inst.kind === Kind.Code) inst.args = listOf();
     else if (inst.traits & Trait.LosesLanes) moveToEnd(inst);
     else if (isPixelShader) preferWholeQuadMode(inst, departures);
   }
@@ -64,7 +66,7 @@ function dropNeedlessMasking({ maskOps }: MachineFunction, block: Block): void {
 }
 
 function instsWith(fn: MachineFunction, traits: number): Inst[] {
-  const found: Inst[] = [];
+  const found: Inst[] = listOf();
   for (const block of fn.blocks) for (const inst of block.insts) if (inst.traits & traits) found.push(inst);
   return found;
 }

@@ -5,7 +5,7 @@ import { inlineConstant } from "../../isa/constants.ts";
 import { Feature } from "../../isa/features.ts";
 import { DataType, type Mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
 import { operand, Reg } from "../../isa/operand.ts";
-import { listOf } from "../../lists.ts";
+import { listOf, mapped } from "../../lists.ts";
 import { alignUp } from "../../numbers.ts";
 import { refreshLiveness } from "../liveness.ts";
 import { Bank, type Block, Inst, isVector, Kind, type MachineFunction, type Temp, Trait, tiedSlot } from "../mir.ts";
@@ -58,10 +58,10 @@ function walkBack(roots: Inst[], visit: (def: Inst) => boolean): void {
 
 /** Those whose result comes round as an accumulator again. A copy of any other result would follow at once. */
 function carriedByPhis(products: Inst[]): Inst[] {
-  const phis: Inst[] = [];
+  const phis: Inst[] = listOf();
   walkBack(products, (def) => def.kind === Kind.Phi && phis.push(def) > 0);
   const candidates = new Set(products);
-  const carried: Inst[] = [];
+  const carried: Inst[] = listOf();
   walkBack(phis, (def) => candidates.has(def) && carried.push(def) > 0);
   return carried;
 }
@@ -132,7 +132,7 @@ class AccumulatorPlacer {
   private inFile(value: Temp, inAgpr: boolean): Temp {
     if (value.bank !== Bank.Vector || value.parts.every((part) => part.inAgpr === inAgpr)) return value;
     const copy = (part: Temp): Temp => (part.inAgpr === inAgpr ? part : inAgpr ? this.write(part) : this.read(part));
-    return this.fn.tuple(value.parts.map(copy));
+    return this.fn.tuple(mapped(value.parts, copy));
   }
 
   private read(part: Temp): Temp {

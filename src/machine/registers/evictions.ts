@@ -1,4 +1,5 @@
 // Chooses the values that are *evicted*: in no register between blocks, so that each block that needs one reloads it.
+import { listOf } from "../../lists.ts";
 import { refreshLiveness } from "../liveness.ts";
 import { type Block, type Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
 import { movePhisToMemory } from "./memory-phis.ts";
@@ -68,7 +69,7 @@ export class Evictions {
   /** The values that a block hands to its successors in registers, phi operands aside. */
   livingOn(block: Block): Temp[] {
     const seen = this.fn.stamp();
-    const temps: Temp[] = [];
+    const temps: Temp[] = listOf();
     for (const succ of block.succs(this.pool.bank)) {
       for (const temp of succ.liveIn) {
         if (temp.mark === seen || !this.isResident(temp)) continue;
@@ -123,7 +124,7 @@ export class Evictions {
     const { pool } = this;
     const entering = this.entering(block);
     const used = this.fn.stamp();
-    const byFirstUse: Temp[] = [];
+    const byFirstUse: Temp[] = listOf();
     for (const inst of block.insts) {
       for (const arg of inst.args) {
         for (const part of arg.parts) {

@@ -1,5 +1,7 @@
 // Finds the tuple that each value should be allocated for, and the values that phis would like in one register.
+
 import { Reg } from "../../isa/operand.ts";
+import { listOf } from "../../lists.ts";
 import { tiedOperandOf } from "../liveness.ts";
 import { Bank, type Constraints, type Inst, Kind, type MachineFunction, NO_TEMPS, type Temp, Trait } from "../mir.ts";
 
@@ -16,8 +18,8 @@ export function webOf(temp: Temp): Temp | null {
 }
 
 export function findHints(fn: MachineFunction): void {
-  const tied: Inst[] = [];
-  const transfers: Inst[] = [];
+  const tied: Inst[] = listOf();
+  const transfers: Inst[] = listOf();
   for (const block of fn.blocks) {
     for (let index = 0; index < block.insts.length; index++) {
       const { args, traits, kind } = block.insts[index];

@@ -36,7 +36,7 @@ class Insertions {
 /** Returns the values that now live in their slots from the start. The others are loaded where their phis were. */
 export function movePhisToMemory(phis: ReadonlySet<Inst>, slots: SpillSlots): Temp[] {
   const changes = new Map<Block, Insertions>();
-  const stored: Temp[] = [];
+  const stored: Temp[] = listOf();
   const feeding = new Set<Temp>();
   for (const block of new Set([...phis].map((phi) => phi.block))) {
     for (const { args } of block.phis) for (const arg of args) if (arg.def?.block === block) feeding.add(arg);

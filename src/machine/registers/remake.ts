@@ -1,6 +1,6 @@
 // Where VGPRs run out, computes cheap values again in each block that uses them, in place of spilling them. That pays
 // for offsets from a common base, such as the addresses that are hoisted out of a loop.
-import { mapped } from "../../lists.ts";
+import { listOf, mapped } from "../../lists.ts";
 import { refreshLiveness } from "../liveness.ts";
 import { Bank, type Block, Inst, isVector, Kind, type MachineFunction, type Temp } from "../mir.ts";
 
@@ -55,7 +55,7 @@ function choose({ liveIn }: Block, excess: number, bases: Map<Temp, Temp>, kept:
 
 /** Each value is made just before its first use in the block, and that includes the block that first made it. */
 function remakeIn(fn: MachineFunction, block: Block, bases: Map<Temp, Temp>): void {
-  const out: Inst[] = [];
+  const out: Inst[] = listOf();
   const copies = new Map<Temp, Temp>();
   const localOf = (temp: Temp): Temp => {
     if (!bases.has(temp)) return temp;

@@ -121,7 +121,7 @@ export class SpillSlots {
   }
 
   private measureLifetimes(): Inst[] {
-    const accesses: Inst[] = [];
+    const accesses: Inst[] = listOf();
     let position = 0;
     const extend = (owner: Temp): void => {
       const lifetime = this.lifetimes[owner.id];

@@ -1,5 +1,5 @@
 // Inserts the spills and reloads of one pool. Within a block, the value whose next use is furthest away makes room.
-import { listOf, retain } from "../../lists.ts";
+import { listOf, mapped, retain } from "../../lists.ts";
 import { keepsOperands, measurePressure, tiedOperandOf } from "../liveness.ts";
 import { Bank, type Block, Inst, Kind, type MachineFunction, type Temp } from "../mir.ts";
 import { Evictions, State } from "./evictions.ts";
@@ -45,7 +45,7 @@ export class Spiller {
   run(): void {
     const { fn, pool, evictions } = this;
     evictions.choose(this.slots);
-    const outgoing = fn.blocks.map((block) => this.rewrite(block));
+    const outgoing = mapped(fn.blocks, (block) => this.rewrite(block));
     for (const block of this.storedLate) this.storeAfterDefinitions(block);
     this.slots.assign();
     const isOfOtherPool = (temp: Temp): boolean => !pool.owns(temp);
@@ -312,7 +312,7 @@ export class Spiller {
   }
 
   private storeAfterDefinitions(block: Block): void {
-    const out: Inst[] = [];
+    const out: Inst[] = listOf();
     const storeResults = (inst: Inst): void => {
       for (const part of this.resultsOf(inst)) {
         if ((this.state[part.id] & (State.NeededElsewhere | State.Stored)) !== State.NeededElsewhere) continue;

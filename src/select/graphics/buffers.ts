@@ -1,4 +1,5 @@
 // Loads, stores and atomics through a buffer resource.
+
 import { fillsLowZeros } from "../../analysis/known-bits.ts";
 import type { Value } from "../../ir/body.ts";
 import { Flag, Op } from "../../ir/ops.ts";
@@ -7,6 +8,7 @@ import { BUFFER_FORMAT } from "../../isa/controls.ts";
 import { Feature } from "../../isa/features.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import { Format, type Mnemonic, mnemonic } from "../../isa/opcode.ts";
+import { listOf } from "../../lists.ts";
 import { memoryOp, Transfer } from "../../machine/memory-ops.ts";
 import { ABSENT, Bank, type Inst, isConstant, Kind, type MemoryAccess, type Temp, Trait } from "../../machine/mir.ts";
 import { isDwordFormat } from "../../machine/typed-buffers.ts";
@@ -131,7 +133,7 @@ function loadBytes(
   describe: (inst: Inst, size: number) => void,
 ): Temp {
   const dwords = dwordsOf(call.type);
-  const parts: Temp[] = [];
+  const parts: Temp[] = listOf();
   for (let done = 0, size = 0; done < bytes; done += size) {
     size = pieceBytes(s, bytes - done);
     const inst = transfer(s, call, memoryOp(Format.Mubuf, Transfer.Load, size), at, done, (size + 3) >> 2);
@@ -299,7 +301,7 @@ export function selectScalarBufferLoad(s: Selector, call: Value): Temp {
     });
   }
 
-  const parts: Temp[] = [];
+  const parts: Temp[] = listOf();
   for (let done = 0, size = 0; done < bytes; done += size) {
     const left = Math.min(bytes - done, s.fn.frame.widestScalarLoad);
     size = s.has(memoryOp(Format.Smem, Transfer.Load, left, true)) ? left : 1 << (32 - Math.clz32(left - 1));

@@ -7,7 +7,7 @@ import type { Type } from "../../ir/types.ts";
 import { Feature } from "../../isa/features.ts";
 import { mnemonic } from "../../isa/opcode.ts";
 import { Reg } from "../../isa/operand.ts";
-import { listOf, tabulate } from "../../lists.ts";
+import { listOf, mapped, tabulate } from "../../lists.ts";
 import { isReturnedInVgprs, pieceCount } from "../../lower/calls.ts";
 import { tupleOf } from "../../lower/module/attributes.ts";
 import { FIRST_CHAINED_VGPR } from "../../lower/module/shader.ts";
@@ -115,7 +115,7 @@ export function returnFromShader(s: Selector, { args }: Value): null {
   const next = { sgpr: 0, vgpr: Reg.V0 };
   const inVgpr = vectorPieces(s, s.context.node.symbol.valueType.element);
   const registers = args.map((_, index) => requireRegister(s, inVgpr[index] ? next.vgpr++ : next.sgpr++, "results"));
-  const values = args.map((arg, index) => {
+  const values = mapped(args, (arg, index) => {
     if (arg.op === Op.Undef) return s.fn.undefined;
     return inVgpr[index] ? s.get(arg) : asScalar(s, s.get(arg));
   });
@@ -130,7 +130,7 @@ function requireChains(s: Selector): void {
 
 /** Operands: the shader to jump to, its exec, its SGPR and VGPR arguments, and flags. */
 function selectChain(s: Selector, call: Value): null {
-  const [address, mask, scalars, vectors] = call.args.slice(0, 4).map((arg) => s.partsOf(s.get(arg)));
+  const [address, mask, scalars, vectors] = mapped(call.args.slice(0, 4), (arg) => s.partsOf(s.get(arg)));
   requireChains(s);
   if (s.fn.frame.shader?.stage !== "cs") throw s.refuse(`${nameOf(call)} is for compute shaders`);
   if (call.args[4].imm !== 0) throw s.refuse(`${nameOf(call)} with dynamic VGPRs is not supported`);
@@ -162,7 +162,7 @@ function initializeExec(s: Selector, call: Value, mask: () => Temp): null {
   if (block !== s.fn.blocks[0]) throw s.refuse(`${nameOf(call)} must be in the entry block`);
   s.fn.frame.initializesExec = true;
   s.forget();
-  s.moveTo(block, []);
+  s.moveTo(block, listOf());
   s.write(s.fn.maskOps.mov, s.exec, [mask()]);
   out.splice(1, 0, ...s.out);
   s.moveTo(block, out);

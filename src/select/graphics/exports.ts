@@ -5,7 +5,7 @@ import { EXPORT } from "../../isa/controls.ts";
 import { mnemonic } from "../../isa/opcode.ts";
 import { exportTargetNames } from "../../isa/syntax/memory.ts";
 import type { Target } from "../../isa/target.ts";
-import { listOf } from "../../lists.ts";
+import { listOf, mapped } from "../../lists.ts";
 import { perTarget } from "../../machine/finish/code.ts";
 import { ABSENT, Bank, type Inst, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { dwordsOf, type Rule, type Selector } from "../selector.ts";
@@ -27,8 +27,8 @@ function emitExport(s: Selector, call: Value, sources: number[], enabled = call.
   if (targetsOf(s.target)[destination] === undefined)
     throw s.refuse(`${s.target.chip.name} has no export target ${destination}`);
   if (args[2].type.bits !== 32) throw s.refuse(`${nameOf(call)} takes 32-bit values`);
-  const values: Temp[] = [];
-  const channels = sources.map((source, channel) => {
+  const values: Temp[] = listOf();
+  const channels = mapped(sources, (source, channel) => {
     if (!((enabled >> channel) & 1)) return ABSENT;
     values[source] ??= vectorOperand(s, args[source]);
     return values[source];

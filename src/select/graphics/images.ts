@@ -9,7 +9,7 @@ import { Feature } from "../../isa/features.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import { type Mnemonic, mnemonic, type Opcode } from "../../isa/opcode.ts";
 import { maxImageAddresses } from "../../isa/widths.ts";
-import { tabulate } from "../../lists.ts";
+import { listOf, mapped, tabulate } from "../../lists.ts";
 import { ABSENT, Bank, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { shiftRight } from "../scalar-or-vector.ts";
 import { dwordsOf, type Rule, type Selector } from "../selector.ts";
@@ -124,10 +124,10 @@ class ImageCall {
       throw s.refuse(`on ${target.chip.name}, an image's gradients and coordinates must have the same width`);
     this.opcode = opcodeFor(s, call, form.ids[Number(g16 && target.has(Feature.ImageG16))]);
 
-    const address: Temp[] = [];
+    const address: Temp[] = listOf();
     let next = first;
     const take = (count: number, packs: boolean): void => {
-      const values = args.slice(next, next + count).map((arg) => (packs ? s.get(arg) : vectorOperand(s, arg)));
+      const values = mapped(args.slice(next, next + count), (arg) => (packs ? s.get(arg) : vectorOperand(s, arg)));
       address.push(...(packs ? inPairs(s, values) : values));
       next += count;
     };
@@ -250,7 +250,7 @@ const RAY_TESTS = [mnemonic("image_bvh_intersect_ray"), mnemonic("image_bvh64_in
 /** Operands: the node, the ray's extent, origin, direction and inverse direction, and the resource. */
 function selectRayTest(s: Selector, call: Value): Temp {
   const { target } = s;
-  const parts = call.args.slice(0, 5).map((arg) => s.get(arg));
+  const parts = mapped(call.args.slice(0, 5), (arg) => s.get(arg));
   const opcode = opcodeFor(s, call, RAY_TESTS[parts[0].dwords - 1]);
   const a16 = parts[3].dwords === 2;
   if (a16) {

@@ -39,7 +39,7 @@ export function placeM0Writes(s: Selector): void {
   const isFixed = other === undefined && bound === null && isAtHandOnEntry(only) && only.bank !== Bank.Vector;
   if (isFixed && !blocks.some(({ insts }) => insts.some((inst) => writesM0(s, inst)))) {
     // With one value throughout, its readers are free to move.
-    s.moveTo(blocks[0], []);
+    s.moveTo(blocks[0], listOf());
     blocks[0].insts.splice(1, 0, s.write(S.mov_b32, m0, [only]));
     if (s.target.generation >= 11) for (const { insts } of blocks) groupParameterLoads(insts);
     return;

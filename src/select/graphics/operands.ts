@@ -118,7 +118,7 @@ function packHalves(s: Selector, low: Temp, high: Temp): Temp {
 
 /** Two 16-bit values to a dword. */
 export function inPairs(s: Selector, halves: Temp[]): Temp[] {
-  const dwords: Temp[] = [];
+  const dwords: Temp[] = listOf();
   for (let index = 0; index < halves.length; index += 2) {
     dwords.push(index + 1 < halves.length ? packHalves(s, halves[index], halves[index + 1]) : halves[index]);
   }
@@ -132,7 +132,7 @@ export function pairsForQuads(s: Selector, halves: Value[]): Temp[] {
     const pack = (): Temp =>
       inPairs(
         s,
-        pair.map((half) => s.get(half)),
+        mapped(pair, (half) => s.get(half)),
       )[0];
     return pair.some((half) => isVector(s.temps[half.id] ?? s.zero)) ? s.besideDefinition(pair, pack) : pack();
   });

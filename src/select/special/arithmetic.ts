@@ -5,6 +5,7 @@ import { F32, I1 } from "../../ir/types.ts";
 import { Feature } from "../../isa/features.ts";
 import { Modifier } from "../../isa/instruction.ts";
 import { mnemonic, OpcodeFlag } from "../../isa/opcode.ts";
+import { mapped } from "../../lists.ts";
 import { type Inst, type Temp, Trait } from "../../machine/mir.ts";
 import { F, V } from "../../machine/mnemonics.ts";
 import { nameOf, opcodeFor } from "../graphics/operands.ts";
@@ -20,7 +21,7 @@ function emit(s: Selector, call: Value, name: string, args: Temp[], modifiers = 
 }
 
 const operands = (s: Selector, call: Value, count = call.args.length): Temp[] =>
-  call.args.slice(0, count).map((arg) => s.get(arg));
+  mapped(call.args.slice(0, count), (arg) => s.get(arg));
 
 const plain =
   (name: string): Rule =>

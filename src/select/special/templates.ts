@@ -1,7 +1,9 @@
 // Intrinsics that are selected as inline assembly, since only its constraints can say what their instructions need.
+
 import type { Value } from "../../ir/body.ts";
 import { mnemonic } from "../../isa/opcode.ts";
 import { Reg } from "../../isa/operand.ts";
+import { mapped } from "../../lists.ts";
 import { Bank, type Constraints, define, type Inst, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { needM0 } from "../graphics/m0.ts";
 import { opcodeFor, uniformOperand } from "../graphics/operands.ts";
@@ -33,7 +35,7 @@ function emitText(s: Selector, text: string, args: Temp[], results: Temp[] = [],
 function rayStack(name: string, dwords: number): Rule {
   return (s, call) => {
     const text = `${spelled(s, call, name)} $0, $1, $3, $4 offset:${call.args[3].imm & 0xffff}`;
-    const args = call.args.slice(0, 3).map((arg) => vector(s, arg));
+    const args = mapped(call.args.slice(0, 3), (arg) => vector(s, arg));
     return emitText(s, text, args, [s.fn.temp(Bank.Vector, dwords), s.fn.temp(Bank.Vector)], [-1, 0]).dst;
   };
 }
@@ -41,7 +43,7 @@ function rayStack(name: string, dwords: number): Rule {
 /** It transforms the ray's origin and direction in place. The waits don't know that, so it has its own. */
 function wideRayTest(name: string): Rule {
   return (s, call) => {
-    const [node, extent, mask, origin, direction, offsets] = call.args.map((arg) => s.get(arg));
+    const [node, extent, mask, origin, direction, offsets] = mapped(call.args, (arg) => s.get(arg));
     const address = [node, s.fn.pair(extent, and(s, mask, s.constant(0xff))), origin, direction, offsets];
     const resource = inBank(s, Bank.Scalar, uniformOperand(s, call, 6));
     const args = [...address.map((part) => inBank(s, Bank.Vector, part)), resource];

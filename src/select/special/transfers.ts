@@ -1,9 +1,11 @@
 // Memory operations that no IR instruction stands for: copies into LDS, transposing loads, counters and wave syncs.
+
 import type { Value } from "../../ir/body.ts";
 import { AddressSpace } from "../../ir/types.ts";
 import { Feature } from "../../isa/features.ts";
 import { MemoryModifier } from "../../isa/instruction.ts";
 import { Format, type Mnemonic, mnemonic } from "../../isa/opcode.ts";
+import { mapped } from "../../lists.ts";
 import { dataSlot, MEMORY_PREFIXES, memoryOp, Transfer } from "../../machine/memory-ops.ts";
 import { ABSENT, Bank, type Inst, isVector, Kind, type Temp, Trait } from "../../machine/mir.ts";
 import { type Address, vectorAddress } from "../addresses.ts";
@@ -49,7 +51,7 @@ const selectLoadToLds: Rule = (s, call) => {
 
 function tensorCopy(name: string): Rule {
   return (s, call) => {
-    const groups = call.args.slice(0, -1).map((arg) => s.get(arg));
+    const groups = mapped(call.args.slice(0, -1), (arg) => s.get(arg));
     while (groups.length < 4) groups.push(ABSENT);
     emitInOrder(s, call, mnemonic(name), groups).modifiers = cacheBits(s, call.args[call.args.length - 1].imm);
     return null;
