@@ -11,15 +11,16 @@ const isWaterfall = (row) => row.name.includes("waterfall");
 const ROWS = allIntrinsics().filter((row) => row.name.startsWith("amdgcn.") && !isWaterfall(row));
 
 const SPECIAL_TYPES = [
-  [/reduce\.f/, "float"],
-  [/make\.buffer\.rsrc/, "ptr addrspace(8)"],
+  [/reduce\.f/, { any: "float" }],
+  [/make\.buffer\.rsrc/, { ptr: "ptr addrspace(8)" }],
+  [/image\.atomic\.pk\.add/, { fp: "<2 x half>" }],
 ];
 
 /** A function that calls the intrinsic twice: with uniform operands, and with divergent ones. */
 function sample({ name, signature }) {
   const { result, params } = spellSignature(
     signature,
-    (word) => SPECIAL_TYPES.find(([pattern]) => pattern.test(name))?.[1] ?? SAMPLE_TYPES[word],
+    (word) => SPECIAL_TYPES.find(([pattern]) => pattern.test(name))?.[1][word] ?? SAMPLE_TYPES[word],
   );
   const list = [...params.map(({ type }) => type), ...(signature.endsWith("...") ? ["..."] : [])];
   const operand = ({ type, isFree }, free) =>
