@@ -117,3 +117,27 @@ define internal i32 @second(i32 inreg %n, i32 %x) noinline {
     perLane((id) => 9 * id),
   );
 });
+
+test("a tail call's arguments may take the registers of what only other paths need", () => {
+  const source = `
+define i32 @choose(i32 inreg %mode, i32 %x) {
+entry:
+  %jumps = icmp eq i32 %mode, 0
+  br i1 %jumps, label %jump, label %test
+jump:
+  %y = tail call i32 @last(${list(7, (i) => `i32 inreg ${i}`)}, i32 %x)
+  ret i32 %y
+test:
+  %odd = trunc i32 %x to i1
+  br i1 %odd, label %store, label %done
+store:
+  store volatile i32 %x, ptr addrspace(1) null
+  ret i32 1
+done:
+  ret i32 2
+}
+declare i32 @last(${list(7, () => "i32 inreg")}, i32)`;
+  const { output } = compile(source, { cpu: "gfx900", verify: true });
+  const [, saved] = /s_mov_b64 s\[(\d+):\d+\], exec/.exec(output);
+  assert.match(output, new RegExp(`s_mov_b32 s${saved}, \\d[^:]*s_setpc_b64`));
+});

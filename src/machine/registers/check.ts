@@ -100,8 +100,11 @@ function applyMoves(contents: Contents, moves: Move[], bank: Bank): void {
   for (const [index, move] of own.entries()) contents.set(move.to, values[index]);
 }
 
-function runBlock(fn: MachineFunction, block: Block, bank: Bank, contents: Contents, judge: boolean): Contents {
-  for (const inst of block.insts) {
+function runBlock(fn: MachineFunction, block: Block, bank: Bank, entry: Contents, judge: boolean): Contents {
+  let contents = entry;
+  // A tail call keeps its edge to the function's exit, but never takes it. So its arguments overwrite nothing there.
+  let beforeArguments: Contents | null = null;
+  for (const [position, inst] of block.insts.entries()) {
     const fail = (problem: string): void => {
       if (judge) throw new Error(`allocation of b${block.index}: ${problem} at ${printInst(inst)}`);
     };
@@ -120,6 +123,7 @@ function runBlock(fn: MachineFunction, block: Block, bank: Bank, contents: Conte
     };
     if (inst.kind === Kind.Copy) {
       for (const { from, value } of inst.data as Move[]) if (from >= 0) expect(from, value);
+      if (block.insts[position + 1]?.kind === Kind.Return) beforeArguments = new Map(contents);
       applyMoves(contents, inst.data as Move[], bank);
       continue;
     }
@@ -127,6 +131,7 @@ function runBlock(fn: MachineFunction, block: Block, bank: Bank, contents: Conte
       const code = codeOf(inst.sources[slot]);
       if (bankOf(code) === bank) for (const [index, part] of arg.parts.entries()) expect(code + index, part);
     });
+    if (inst.kind === Kind.Return) contents = beforeArguments ?? contents;
     transfer(inst, bank, contents, expect);
     const constraints = inst.kind === Kind.Entry || (inst.kind >= Kind.Call && inst.kind <= Kind.InlineAsm);
     if (constraints) {
