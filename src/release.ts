@@ -8,7 +8,8 @@ import { type Inst, type MachineFunction, NO_TEMPS } from "./machine/mir.ts";
 const NO_INSTS: Inst[] = [null!].slice(1);
 
 /** Blocks keep their edges and terminators, which the machine passes read. */
-export function releaseValues({ blocks }: Body): void {
+export function releaseValues({ blocks, constants }: Body): void {
+  constants.shrink();
   for (const block of blocks) {
     const { phis, values } = block;
     for (let i = 0; i < phis.length; i++) phis[i].args = NO_ARGS;
@@ -18,7 +19,8 @@ export function releaseValues({ blocks }: Body): void {
   }
 }
 
-export function releaseInstructions({ blocks }: MachineFunction): void {
+export function releaseInstructions({ blocks, constants }: MachineFunction): void {
+  constants.clear();
   for (const block of blocks) {
     const { phis, insts } = block;
     for (let i = 0; i < phis.length; i++) phis[i].args = NO_TEMPS;

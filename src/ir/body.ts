@@ -195,7 +195,7 @@ export class Body extends ValuePool {
   traits = 0;
   /** Some of its code came straight from a front end. Set by `simplifyFrontEndCode`. */
   isUnoptimized = false;
-  private readonly constants = new ConstantTable();
+  readonly constants = new ConstantTable();
 
   constructor(symbol: FunctionSymbol, source: Pick<Module, "error">) {
     super();

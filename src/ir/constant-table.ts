@@ -17,6 +17,13 @@ export class ConstantTable {
     this.put(constant);
   }
 
+  /** Drops a table that has grown. */
+  shrink(): void {
+    if (this.slots.length === FIRST_SIZE) return;
+    this.slots = new Array(FIRST_SIZE);
+    this.count = 0;
+  }
+
   private put(constant: Value): void {
     this.slots[this.slotOf(constant.type, constant.imm, constant.imm2)] = constant;
   }

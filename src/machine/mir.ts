@@ -362,7 +362,7 @@ export class MachineFunction {
   /** Makes an error located at a position of the source, or else at the function. */
   readonly error: (message: string, position?: number) => WavecError;
   readonly undefined: Temp;
-  private readonly constants = new Map<number, Temp>();
+  readonly constants = new Map<number, Temp>();
   private stamps = 0;
 
   constructor(target: Target, frame: Frame, error: (message: string, position?: number) => WavecError) {

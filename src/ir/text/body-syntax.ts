@@ -48,6 +48,7 @@ export class BodyReader {
     do this.readBlock();
     while (!p.at(Token.CloseBrace) && p.word !== Word.uselistorder);
     for (const local of p.forward) if (!isDefined(local)) p.fail(`${p.spellingAt(local.position)} is not defined`);
+    p.endBody();
     return this.body;
   }
 

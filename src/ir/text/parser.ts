@@ -75,6 +75,12 @@ export class Parser extends Lexer {
     this.seek(position);
   }
 
+  /** The table of names would otherwise keep every value alive until the next body. */
+  endBody(): void {
+    this.locals = NO_LOCALS;
+    this.forward = [];
+  }
+
   get inBody(): boolean {
     return this.locals !== NO_LOCALS;
   }
