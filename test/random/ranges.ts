@@ -42,15 +42,20 @@ const HALF_EDGES = edgesOf(16);
 
 /** Every 16-bit value meets another edge in each pass, on alternate sides. */
 const everyValueWithEdge: Sweep = (row, pass) => {
+  if (pass >= 2 * HALF_EDGES.length) return null;
   const pair = [BigInt(row), HALF_EDGES[(row + (pass >> 1)) % HALF_EDGES.length]];
   return pass & 1 ? pair.reverse() : pair;
 };
 
+/** Spreads any sample of the rows over all the pairs. */
+const SCRAMBLING_PRIME = 100_003;
+
 function everyPairOfEdges(bits: number): Sweep {
   const edges = edgesOf(bits);
   return (row, pass) => {
-    const random = new Random(pass * ROWS + row);
-    return [random.pick(edges), random.pick(edges)];
+    if (pass * ROWS >= edges.length ** 2) return null;
+    const index = (pass * ROWS + row) * SCRAMBLING_PRIME;
+    return [edges[index % edges.length], edges[Math.floor(index / edges.length) % edges.length]];
   };
 }
 
