@@ -29,6 +29,8 @@ const OVERLOADS = {
   int: ["i32", "i32", "i64", "i16"],
   fp: ["float", "float", "half", "half", "double"],
 };
+/** Any other predicate gives poison. */
+const PREDICATES = { "amdgcn.fcmp": times(16, (n) => n), "amdgcn.icmp": times(10, (n) => 32 + n) };
 const NAMED_BITS = { half: 16, bfloat: 16, float: 32, double: 64 };
 const CONSTANTS = [0, 0, 1, 2, 3, 64, -1, -16, 0x3c00, 0x3c003c00, 0x3f80, 0x3f800000, 0x40000000, 0xffff, 0x12345678];
 
@@ -141,7 +143,8 @@ class Writer {
     const { random } = this;
     const { name, signature } = random.pick(rows);
     const { result, params } = spellSignature(signature, (word) => random.pick(OVERLOADS[word]));
-    const immediate = (type: string): number => random.below(type === "i1" ? 2 : random.pick([4, 4, 48]));
+    const immediate = (type: string): number =>
+      name in PREDICATES ? random.pick(PREDICATES[name]) : random.below(type === "i1" ? 2 : random.pick([4, 4, 48]));
     const operands = params.map(({ type, isFree }) => `${type} ${isFree ? this.operand(type) : immediate(type)}`);
     const value = this.define(`call ${result} @llvm.${name}(${operands.join(", ")})`);
     if (!result.startsWith("{")) return [[value, result]];
